@@ -1,0 +1,140 @@
+/*
+ * What LLVM's C API lacks, exported from bridge.cpp. Strings that are returned belong to the caller and are
+ * freed with g_free. Functions that can fail return such a string, or NULL on success.
+ */
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Pipelines */
+
+/* Sees each pass just before and after it runs on a module, call-graph component, function or loop. */
+struct pass_observer {
+    /* Returning false skips the pass. `function` is NULL for a pass over several functions. May be NULL. */
+    bool (*before)(void *context, const char *pass, LLVMValueRef function);
+    void (*after)(void *context, const char *pass); /* may be NULL */
+    void *context;
+};
+
+/* A pass builder and its analysis managers, for one target. `machine` may be NULL and stays the caller's. */
+struct bridge_runner *bridge_runner_new(LLVMTargetMachineRef machine, const char *const *plugins,
+                                        char **error);
+void bridge_runner_free(struct bridge_runner *runner);
+/* Parses `text`, and gives in `*expanded` the pipeline with every adaptor and default spelled out. */
+char *bridge_runner_parse(struct bridge_runner *runner, const char *text, char **expanded);
+char *bridge_runner_run(struct bridge_runner *runner, const char *text, LLVMModuleRef module,
+                        const struct pass_observer *observer);
+char *bridge_runner_pass_names(struct bridge_runner *runner);
+char *bridge_load_plugin(const char *path);
+char *bridge_set_llvm_options(int count, const char *const *options);
+
+/* Modules */
+
+/* Reads text or bitcode without verifying it. As in opt, a missing data layout follows from the triple. */
+char *bridge_parse_module(LLVMContextRef context, const char *name, const char *data, size_t size_bytes,
+                          LLVMModuleRef *module);
+/* With `broken_debug_info` given, faults in debug info are reported there and not as an error. */
+char *bridge_verify_module(LLVMModuleRef module, bool *broken_debug_info);
+/* Use-list order can decide whether a pass goes wrong, so text that must reproduce a fault keeps it. */
+char *bridge_print_module(LLVMModuleRef module, bool keep_use_order);
+/* Sorts the uses of `value` by ascending rank. */
+void bridge_sort_uses(LLVMValueRef value, uint64_t (*rank)(void *context, LLVMUseRef use), void *context);
+
+/* Instructions */
+
+enum inst_flag {
+    FLAG_NUW = 1 << 0, /* also of a getelementptr */
+    FLAG_NSW = 1 << 1,
+    FLAG_EXACT = 1 << 2,
+    FLAG_DISJOINT = 1 << 3,
+    FLAG_NNEG = 1 << 4,
+    FLAG_SAMESIGN = 1 << 5,
+    FLAG_INBOUNDS = 1 << 6, /* implies FLAG_NUSW */
+    FLAG_NUSW = 1 << 7,
+    FLAG_REASSOC = 1 << 8, /* from here on in the order of LLVMFastMathFlags */
+    FLAG_NNAN = 1 << 9,
+    FLAG_NINF = 1 << 10,
+    FLAG_NSZ = 1 << 11,
+    FLAG_ARCP = 1 << 12,
+    FLAG_CONTRACT = 1 << 13,
+    FLAG_AFN = 1 << 14,
+    FLAGS_FAST_MATH = 0x7f << 8,
+};
+
+/* The flags of an instruction or constant expression. */
+unsigned inst_flags(LLVMValueRef value);
+/* The flags that this instruction can carry. */
+unsigned inst_possible_flags(LLVMValueRef inst);
+/* Sets exactly these flags, as far as the instruction can carry them. */
+void inst_set_flags(LLVMValueRef inst, unsigned flags);
+
+/* Moving keeps the name and the debug location; debug records stay where they were. */
+void inst_move_before(LLVMValueRef inst, LLVMValueRef position);
+/* Inserts a detached instruction before `position`, or at the end of `block` where that is NULL. */
+void inst_insert(LLVMValueRef inst, LLVMBasicBlockRef block, LLVMValueRef position);
+/* Moves the instructions from `first` to the end of its block, with debug records, to the end of `to`. */
+void block_splice_tail(LLVMBasicBlockRef to, LLVMValueRef first);
+/* Whether `a` precedes `b` in their common block, in amortised constant time. */
+bool inst_comes_before(LLVMValueRef a, LLVMValueRef b);
+unsigned use_operand_index(LLVMUseRef use);
+/* Removing moves the last entry or case into the gap. */
+void phi_remove_entry(LLVMValueRef phi, unsigned index);
+void phi_set_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block);
+/* `successor` is the case's successor index; 0 is the default and cannot be removed. Weights follow along. */
+void switch_remove_case(LLVMValueRef inst, unsigned successor);
+/* A builder that never folds, so that constant operands keep their instruction and its flags. */
+LLVMBuilderRef literal_builder_new(LLVMContextRef context);
+void literal_builder_free(LLVMBuilderRef builder);
+
+/* Debug records */
+
+void debug_record_erase(LLVMDbgRecordRef record);
+/* Copies the records in front of `from` to the front of `to`, which must be in a block. */
+void debug_records_clone(LLVMValueRef to, LLVMValueRef from);
+/* Passes each value that the records in front of `inst` refer to through `map`; NULL leaves it. */
+void debug_records_remap(LLVMValueRef inst, LLVMValueRef (*map)(void *context, LLVMValueRef value),
+                         void *context);
+
+/* Constants, globals and attributes */
+
+/* The little-endian words of an integer constant, owned by its context. */
+const uint64_t *const_int_words(LLVMValueRef constant);
+/* The exact bits of a scalar floating-point constant. */
+void const_float_bits(LLVMValueRef constant, uint64_t words[2]);
+/* The scalar of a vector-typed ConstantInt or ConstantFP or of a scalable splat, else NULL. */
+LLVMValueRef const_splat_value(LLVMValueRef constant);
+bool const_gep_has_inrange(LLVMValueRef constant);
+void const_remove_dead_users(LLVMValueRef constant);
+bool global_is_dso_local(LLVMValueRef global);
+void global_set_dso_local(LLVMValueRef global, bool local);
+/* The bounds of a `range` attribute, as words owned by the context; returns the width in bits. */
+unsigned attribute_range(LLVMAttributeRef attribute, const uint64_t **lower, const uint64_t **upper);
+/* Range `index` of an `initializes` attribute; false past the last. */
+bool attribute_initializes(LLVMAttributeRef attribute, unsigned index, int64_t *lower, int64_t *upper);
+LLVMAttributeRef attribute_new_initializes(LLVMContextRef context, int64_t lower, int64_t upper);
+/* The kind of any attribute but a string attribute, for which it is 0. */
+unsigned attribute_kind(LLVMAttributeRef attribute);
+char *attribute_to_string(LLVMAttributeRef attribute);
+/* Equal for two functions or calls of one context exactly when all their attributes are; NULL for none. */
+const void *attributes_identity(LLVMValueRef function_or_call);
+
+/* LLVM's constant folder, for passes/ alone. Each returns NULL where it cannot fold. */
+
+/* `operands` stand in for those of `inst`, a call's callee included. Not for phis and loads. */
+LLVMValueRef fold_inst(LLVMValueRef inst, LLVMValueRef *operands, unsigned count);
+LLVMValueRef fold_load(LLVMModuleRef module, LLVMValueRef constant_pointer, LLVMTypeRef type);
+
+/* LLVM's own analyses, for checking ours. Reports each reachable block; either other block may be NULL. */
+void bridge_visit_structure(LLVMValueRef function,
+                            void (*visit)(void *context, LLVMBasicBlockRef block, LLVMBasicBlockRef dominator,
+                                          LLVMBasicBlockRef loop_header),
+                            void *context);
+bool bridge_is_lcssa(LLVMValueRef function);
+
+LLVM_C_EXTERN_C_END

@@ -1,0 +1,33 @@
+/* Reading, verifying and writing modules. A module belongs to the caller; so does each returned string
+ * (g_free). */
+#pragma once
+
+#include "base/error.h"
+#include "ir/bridge.h"
+
+enum { MODULE_MAX_BYTES = 256 << 20, MODULE_MAX_NESTING = 1000 };
+
+/* Registers all targets. Call it once, before anything else that touches LLVM. */
+void llvm_start(void);
+/* A context whose diagnostics never end the process. Contexts only grow, so use a fresh one for each case. */
+LLVMContextRef context_new(void);
+
+/* `g_auto(scoped_context)` disposes of a context, and with it of all its modules. */
+typedef LLVMContextRef scoped_context;
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(scoped_context, LLVMContextDispose, NULL)
+
+/* The contents of `path`, or of standard input for "-". */
+GBytes *module_read_bytes(const char *path, GError **error);
+/* Parses and verifies text or bitcode from anywhere: no input makes it crash. Messages begin with `name`. */
+LLVMModuleRef module_parse(LLVMContextRef context, const char *name, GBytes *bytes, GError **error);
+/* Parses, without verifying or guarding, what module_parse has accepted before or what LLVM has written. */
+LLVMModuleRef module_parse_trusted(LLVMContextRef context, const char *name, GBytes *bytes, GError **error);
+LLVMModuleRef module_load(LLVMContextRef context, const char *path, GError **error);
+
+/* NULL for a valid module, else the verifier's complaint. */
+char *module_verify(LLVMModuleRef module);
+char *module_to_text(LLVMModuleRef module);
+GBytes *module_to_bitcode(LLVMModuleRef module);
+/* One instruction or other value, without indentation. */
+char *value_to_text(LLVMValueRef value);
+char *type_to_text(LLVMTypeRef type);

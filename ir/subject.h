@@ -1,0 +1,45 @@
+/* A subject is anything that transforms a module. Its users cannot tell how it does so. */
+#pragma once
+
+#include "base/error.h"
+#include "ir/bridge.h"
+
+struct subject_spec {
+    const char *passes;
+    const char *const *plugins;      /* ends with NULL; may be NULL */
+    const char *opt_path;            /* another opt binary; NULL for the linked LLVM */
+    const char *const *llvm_options; /* ends with NULL; may be NULL */
+    bool verbatim;                   /* take `passes` as written, even a spelling that is known to crash */
+};
+
+enum subject_status {
+    SUBJECT_DONE,
+    SUBJECT_UNUSABLE, /* no fault: the other opt cannot read the input, or we cannot read its output */
+    /* In this process these three end or stall the process instead, and its supervisor sees that. */
+    SUBJECT_INVALID, /* the other opt's verifier rejected its own output */
+    SUBJECT_CRASHED,
+    SUBJECT_HUNG,
+};
+
+/* Copies `spec`. An unknown pass or a plugin that does not load is an error. */
+struct subject *subject_open(const struct subject_spec *spec, GError **error);
+void subject_close(struct subject *subject);
+typedef struct subject scoped_subject;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_subject, subject_close)
+
+const struct subject_spec *subject_spec(const struct subject *subject);
+/* The nested pipeline that stock opt accepts. */
+const char *subject_pipeline(const struct subject *subject);
+/* Such as "22.1.8". */
+const char *subject_version(const struct subject *subject);
+unsigned subject_major_version(const struct subject *subject);
+/* What `opt --print-passes` would print. The caller frees it. */
+char *subject_pass_names(struct subject *subject);
+
+/*
+ * Transforms `*module`, which may be replaced by another in the same context. `observer` may be NULL, and
+ * sees only passes that run in this process. Any other status than SUBJECT_DONE comes with a `*message` to
+ * free.
+ */
+enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
+                                const struct pass_observer *observer, char **message);

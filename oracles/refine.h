@@ -1,0 +1,67 @@
+/* Refinement: the search for an input on which the target does something that the source cannot do. */
+#pragma once
+
+#include "oracles/interp/program.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum search_effort {
+    EFFORT_QUICK,    /* a few inputs: fuzzing */
+    EFFORT_MODERATE, /* a few hundred: reduction and blame */
+    EFFORT_THOROUGH, /* `check` */
+};
+
+/* Unsoundness that upstream has long lived with. A fault has a label when it depends on that feature. */
+enum label { LABEL_UNDEF = 1 << 0, LABEL_BYTE_POISON = 1 << 1, LABEL_PROVENANCE = 1 << 2 };
+enum { LABEL_COUNT = 3 };
+/* "undef", "byte-poison" or "provenance". */
+const char *label_name(enum label label);
+
+struct refine_options {
+    enum search_effort effort;
+    uint64_t seed;
+    unsigned ignored_labels;
+    /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */
+    const char *const *first_input;
+};
+
+/* All strings are g_malloc'ed lines of valid UTF-8. */
+struct counterexample {
+    char *kind;    /* for signatures: "value", "poison", "undef", "ub", "memory", "call", "unwind" or
+                      "termination" */
+    char *summary; /* "the result became poison" */
+    char *call;    /* "@advance(ptr to a 4-byte object, i64 100)" */
+    char *before;  /* "returns that pointer + 800" */
+    char *after;   /* "returns poison, from %q = getelementptr ... (out of bounds)" */
+    char **replay; /* the arguments that follow `passfuzz run FILE` to repeat the run; ends with NULL */
+    unsigned labels;
+    /* NULL, or an annotation such as "!tbaa" that the source's run passed and that is not enforced. */
+    char *unenforced;
+};
+
+enum refine_outcome { REFINE_AGREES, REFINE_INCONCLUSIVE, REFINE_VIOLATED };
+
+struct refinement {
+    enum refine_outcome outcome; /* agreeing takes at least one compared run of changed code */
+    uint32_t runs_compared;
+    char *reason; /* if inconclusive: a short phrase, fit to be counted, such as "inline assembly" */
+    struct counterexample counterexample; /* if violated */
+};
+
+/* The scratch memory of the search. One serves any number of checks. */
+struct refiner *refiner_new(void);
+void refiner_free(struct refiner *refiner);
+
+/* The target's module must still exist unchanged, since a counterexample quotes its instructions. */
+void refine_modules(struct refiner *refiner, const struct program *source, const struct program *target,
+                    const struct refine_options *options, struct refinement *result);
+/* The same for two functions of one program. They must exist and have the same type. */
+void refine_functions(struct refiner *refiner, const struct program *program, const char *source,
+                      const char *target, const struct refine_options *options, struct refinement *result);
+/* Whether a few inputs find a run of some entry point that ends without undefined behaviour. */
+bool refine_finds_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed);
+void refinement_clear(struct refinement *result);
+
+/* Removes every annotation that `counterexample.unenforced` could name. Returns whether there was one. */
+bool strip_unenforced_annotations(LLVMModuleRef module);

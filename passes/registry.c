@@ -1,0 +1,23 @@
+/* The table of our passes. It registers itself, so that the tool, the fuzz targets and the plugin need only
+ * link it. */
+#include "passes/framework.h"
+
+/* clang-format off */
+#define ALL_PASSES(X)           \
+    /* control flow and loops */ \
+    /* constants and calls */   \
+    /* memory and code shape */ \
+    /* end of the table */
+/* clang-format on */
+
+#define DECLARE(name) extern const struct pass pass_##name;
+#define ADDRESS(name) &pass_##name,
+ALL_PASSES(DECLARE)
+
+__attribute__((constructor)) static void register_passes(void)
+{
+    static const struct pass *const passes[] = {ALL_PASSES(ADDRESS) NULL};
+    static const struct pass_registry registry = {.passes = passes,
+                                                  .run_on_function = framework_run_on_function};
+    pass_registry_set(&registry);
+}
