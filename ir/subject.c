@@ -149,3 +149,13 @@ enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
         runner ? bridge_runner_run(runner, subject->pipeline, *module, observer) : g_strdup(error->message);
     return *message ? SUBJECT_UNUSABLE : SUBJECT_DONE;
 }
+
+void subject_prefetch(struct subject *subject G_GNUC_UNUSED, const LLVMModuleRef *modules G_GNUC_UNUSED,
+                      unsigned count G_GNUC_UNUSED)
+{
+}
+
+unsigned subject_batch_size(const struct subject *subject G_GNUC_UNUSED)
+{
+    return 1;
+}

@@ -10,6 +10,7 @@ struct subject_spec {
     const char *opt_path;            /* another opt binary; NULL for the linked LLVM */
     const char *const *llvm_options; /* ends with NULL; may be NULL */
     bool verbatim;                   /* take `passes` as written, even a spelling that is known to crash */
+    unsigned timeout_ms;             /* of CPU time, after which another opt counts as hung; 0 for 10 s */
 };
 
 enum subject_status {
@@ -43,3 +44,12 @@ char *subject_pass_names(struct subject *subject);
  */
 enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
                                 const struct pass_observer *observer, char **message);
+
+/*
+ * Starting another opt costs as much as hundreds of cases. This transforms `count` modules with one process,
+ * where the pipeline has only function passes, and keeps the results: subject_run then finds the result for
+ * an equal module, until the next call. It leaves the modules as they are, and it is only ever a hint.
+ */
+void subject_prefetch(struct subject *subject, const LLVMModuleRef *modules, unsigned count);
+/* How many modules are worth prefetching at once; 1 where prefetching does nothing. */
+unsigned subject_batch_size(const struct subject *subject);

@@ -1,0 +1,53 @@
+/*
+ * A finding: one distinct fault, blamed and reduced. It mirrors finding.json, which docs/findings.md
+ * describes. A finding owns all its strings.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "oracles/judge.h"
+
+#include <jansson.h>
+
+enum { FINDING_FORMAT = 1 };
+
+/* What decides whether a module shows the fault, apart from the pipeline. */
+struct finding_setting {
+    char *program;          /* "passfuzz", or the variant that has the fault */
+    char **program_options; /* that switch the fault on in that variant */
+    char **plugins, **llvm_options;
+    char *opt_path; /* NULL for the linked LLVM */
+    bool no_semantics, debug_invariant;
+    bool verbatim; /* the pipeline works only exactly as written */
+};
+
+struct finding {
+    char *id;        /* the folder's name: the pass, the verdict and a hash of the signature */
+    char *signature; /* equal for two cases that count as the same fault */
+    char **needs;    /* the features of reduced.ll that the signature is made of, sorted */
+    enum verdict verdict;
+    char *reason, *detail;   /* as in a judgement; `detail` may be NULL */
+    char *pass;              /* the guilty one */
+    char *pipeline;          /* shows the fault on reduced.ll */
+    char *original_pipeline; /* shows it on before.ll */
+    char *version;           /* of the subject's LLVM */
+    struct finding_setting setting;
+    struct counterexample witness; /* of a miscompile, on reduced.ll */
+    uint32_t instructions, original_instructions;
+    char *origin, *found_by; /* which case it was, and the command that met it; each may be NULL */
+    json_t *hits;            /* campaign -> count, so that merging twice counts nothing twice */
+    bool fixed;              /* the last replay did not show the fault */
+    char *folder;            /* where it was read from or published; not stored */
+};
+
+void finding_free(struct finding *finding);
+typedef struct finding scoped_finding;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_finding, finding_free)
+
+/* `path` is a finding's folder or a file in it. */
+struct finding *finding_load(const char *path, GError **error);
+json_t *finding_to_json(const struct finding *finding);
+uint64_t finding_hits(const struct finding *finding);
+
+/* The lines "miscompile in mergefunc: ..." and below them the witness or the top frames. Free with g_free. */
+char *finding_describe(const struct finding *finding);

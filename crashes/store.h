@@ -1,0 +1,32 @@
+/*
+ * The findings of a campaign, as plain files under DIR/findings. A finding is written to a hidden folder and
+ * published by one rename, and finding.json is only ever replaced by one, so a reader, a kill or a full disk
+ * never meets half of either. Writers take turns through a lock, so any number of processes may share DIR.
+ */
+#pragma once
+
+#include "crashes/finding.h"
+
+struct store_file {
+    const char *name, *text;
+};
+
+/* Creates DIR/findings, and removes what a killed writer left. */
+bool store_prepare(const char *dir, GError **error);
+
+/* All findings (struct finding), in the order of reports: fixed ones last, and labelled ones before them. */
+GPtrArray *store_list(const char *dir, GError **error);
+
+/*
+ * Publishes `finding` with `files`, which end with a NULL name, and sets its folder. If its id is taken, only
+ * its hits are added, and `*is_new` is false unless that finding was marked as fixed.
+ */
+bool store_publish(const char *dir, struct finding *finding, const struct store_file *files, bool *is_new,
+                   GError **error);
+bool store_add_hits(const char *dir, const char *id, const char *campaign, uint64_t hits, GError **error);
+bool store_mark_fixed(const char *dir, const char *id, bool fixed, GError **error);
+/* Replaces the files of the finding in `finding->folder` by those of a smaller case, all at once. */
+bool store_rewrite(const struct finding *finding, const struct store_file *files, GError **error);
+
+/* Adds the findings of `from` to `dir`. The result is the same in any order and when repeated. */
+bool store_merge(const char *dir, const char *from, GError **error);

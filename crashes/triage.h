@@ -1,0 +1,59 @@
+/*
+ * From a failing case to a finding: confirm it alone, blame a pass, recognise a known fault or else reduce
+ * it, and publish it. A triager runs the subject only in a child process of its own, so it may live in any
+ * process, and each worker of a campaign may have one on the same folder.
+ */
+#pragma once
+
+#include "crashes/finding.h"
+
+struct triage_options {
+    struct judge_options judge;         /* as the failure was judged; copied, but not its pointers */
+    unsigned timeout_ms;                /* after which a pass counts as hung */
+    const char *const *known;           /* folders whose findings are silenced; may be NULL */
+    const char *baseline_opt;           /* NULL, or an opt whose own faults are not reported */
+    const char *campaign;               /* names the counter of hits: one per seed and shard */
+    const char *found_by;               /* the command line, for reports; may be NULL */
+    const char *program;                /* "passfuzz" or "passfuzz-planted", for test.ll */
+    const char *const *program_options; /* such as "--fault", "NAME", for test.ll; may be NULL */
+};
+
+enum triage_outcome {
+    TRIAGE_NEW,         /* published just now, or marked as fixed and back */
+    TRIAGE_REPEAT,      /* another hit of a finding in the folder */
+    TRIAGE_KNOWN,       /* silenced by `known` */
+    TRIAGE_IN_BASELINE, /* the baseline gets it wrong too */
+    TRIAGE_NO_FAULT,    /* run alone, the case shows no fault, or only one with an ignored label */
+    TRIAGE_FAILED,      /* with an error: a full disk, say. The triager stays usable. */
+};
+
+/* `subject` and the strings of `options` must outlive the triager. It prepares the store in `dir`. */
+struct triager *triager_open(const char *dir, struct subject *subject, const struct triage_options *options,
+                             GError **error);
+/* Does not flush. */
+void triager_close(struct triager *triager);
+typedef struct triager scoped_triager;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_triager, triager_close)
+
+struct failure {
+    const struct test_case *test_case;
+    /* NULL, or what was seen: its witness is tried first. After a crash or hang the verdict is enough. */
+    const struct judgement *judgement;
+    const char *origin; /* such as "case 1234 of seed 1", or a file's name; may be NULL */
+};
+
+/*
+ * Takes about a millisecond for a hit of a known fault, and seconds for a new one, so suspend any watchdog.
+ * Unless the outcome is one of the last three, `*finding` is set to one that the triager owns.
+ */
+enum triage_outcome triager_submit(struct triager *triager, const struct failure *failure,
+                                   const struct finding **finding, GError **error);
+
+/* New findings are published at once, but further hits only by this. Call it at each checkpoint. */
+bool triager_flush(struct triager *triager, GError **error);
+
+/*
+ * For resuming: replays each stored finding with this subject, marks those that are gone as fixed and unmarks
+ * those that are back, and counts both kinds.
+ */
+bool triager_replay_stored(struct triager *triager, unsigned *open, unsigned *fixed, GError **error);
