@@ -10,6 +10,7 @@ endif
 CFLAGS ?= -O2 -g -gdwarf-4
 CXXFLAGS ?= -O1
 PREFIX ?= /usr/local
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 # Expanded on first use, because `make setup all` installs these tools after make has read this file.
 LIBRARIES := glib-2.0 gio-2.0 jansson gmp mpfr
@@ -34,7 +35,7 @@ BRIDGE := build/obj/ir/bridge.o
 # $(call objects,VARIANT,SOURCES) names objects; $(eval $(call variant,VARIANT,FLAGS)) says how to build them.
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
 define variant
-build/$(1)/%.o: %.c | $$(filter setup,$$(MAKECMDGOALS))
+build/$(1)/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $$(@D)
 	@echo "  CC    $$@"
 	@$$(CC) $$(C_BASE) $$(CFLAGS) $(2) -MMD -MP -c $$< -o $$@
@@ -55,7 +56,7 @@ CLI_OBJECTS := $(call objects,obj,$(CLI_SOURCES))
 
 all: build/passfuzz build/libpassfuzz-passes.so ## build the tool and the pass plugin
 
-$(BRIDGE): ir/bridge.cpp | $(filter setup,$(MAKECMDGOALS))
+$(BRIDGE): ir/bridge.cpp | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo "  CXX   $@"
 	@$(CXX) $(CXX_BASE) $(CXXFLAGS) -MMD -MP -c $< -o $@

@@ -1,0 +1,15 @@
+# Campaigns from the checkout. PASS is any pipeline, TIME is in seconds, and OUT is the folder of all results.
+
+PASS ?= mergefunc
+TIME ?= 20
+OUT ?= passfuzz-out
+
+# $(call quote,TEXT) is TEXT as one word of a shell command.
+quote = '$(subst ','\'',$(1))'
+PASS_FOLDER = $(shell printf %s $(call quote,$(PASS)) | tr -c 'A-Za-z0-9-' _ | cut -c 1-80)
+
+.PHONY: fuzz
+# Status 1 means that the campaign found a fault, which is its job and no error of the build.
+fuzz: all ## run a short campaign; PASS=PIPELINE TIME=SECONDS
+	build/passfuzz fuzz -passes=$(call quote,$(PASS)) --time $(TIME) -o $(call quote,$(OUT)/$(PASS_FOLDER)) \
+		$(FLAGS) || [ $$? = 1 ]

@@ -1,0 +1,11 @@
+# The Debian 12 packages that the project uses. Whatever needs one of them lists `| $(AFTER_SETUP)`, or depends
+# on an object file, so that `make -j setup test` installs first and builds afterwards.
+
+BUILD_PACKAGES := make clang-22 llvm-22-dev pkg-config libglib2.0-dev libjansson-dev libgmp-dev libmpfr-dev \
+	libzydis-dev
+TEST_PACKAGES := llvm-22-tools llvm-22-runtime libclang-rt-22-dev python3-psutil afl++ csmith libcsmith-dev
+LINT_PACKAGES := clang-format-22 clang-tidy-22 shellcheck mypy git
+
+.PHONY: setup
+setup: ## install the missing Debian packages (through sudo unless you are root)
+	@tools/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
