@@ -1,0 +1,90 @@
+#include "generators/profile.h"
+
+#include <llvm-c/TargetMachine.h>
+#include <llvm/Config/llvm-config.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    uint8_t percent;
+} features[] = {
+#define X(identifier, name, percent) {name, percent},
+    FOR_EACH_FEATURE(X)
+#undef X
+};
+
+const char *feature_name(enum feature feature)
+{
+    return features[feature].name;
+}
+
+struct profile profile_default(void)
+{
+    struct profile profile;
+    memset(&profile, 0, sizeof profile); /* the padding too, for memcmp */
+    for (int i = 0; i < FEATURE_COUNT; i++)
+        profile.percent[i] = features[i].percent;
+    profile.min_size = 3;
+    profile.max_size = 60;
+    profile.llvm_version = LLVM_VERSION_MAJOR;
+    g_strlcpy(profile.triple, LLVM_DEFAULT_TARGET_TRIPLE, sizeof profile.triple);
+    return profile;
+}
+
+bool profile_set_triple(struct profile *profile, const char *triple, GError **error)
+{
+    char *normal = LLVMNormalizeTargetTriple(triple), *problem = NULL;
+    LLVMTargetRef target;
+    bool known =
+        strlen(normal) < sizeof profile->triple && !LLVMGetTargetFromTriple(normal, &target, &problem);
+    if (known || !*triple)
+        strncpy(profile->triple, known ? normal : "", sizeof profile->triple);
+    LLVMDisposeMessage(normal);
+    LLVMDisposeMessage(problem);
+    return known || !*triple || fail(error, "unknown target triple '%s'", triple);
+}
+
+void profile_set_min_size(struct profile *profile, unsigned instructions)
+{
+    profile->min_size = CLAMP(instructions, 1, PROFILE_MAX_SIZE);
+    profile->max_size = profile->min_size;
+}
+
+size_t profile_tape_bytes(const struct profile *profile)
+{
+    return 512 + 24 * (size_t)profile->max_size;
+}
+
+json_t *profile_to_json(const struct profile *profile)
+{
+    json_t *percents = json_object();
+    for (int i = 0; i < FEATURE_COUNT; i++)
+        json_object_set_new(percents, features[i].name, json_integer(profile->percent[i]));
+    return json_pack("{s:o, s:i, s:i, s:i, s:s}", "features", percents, "min_size", profile->min_size,
+                     "max_size", profile->max_size, "llvm_version", profile->llvm_version, "triple",
+                     profile->triple);
+}
+
+bool profile_from_json(const json_t *json, struct profile *profile, GError **error)
+{
+    json_t *percents;
+    json_error_t problem;
+    int min_size, max_size, version;
+    const char *triple;
+    if (json_unpack_ex((json_t *)json, &problem, 0, "{s:o, s:i, s:i, s:i, s:s}", "features", &percents,
+                       "min_size", &min_size, "max_size", &max_size, "llvm_version", &version, "triple",
+                       &triple))
+        return fail(error, "bad generator profile: %s", problem.text);
+    if (min_size < 1 || min_size > max_size || max_size > PROFILE_MAX_SIZE)
+        return fail(error, "bad generator profile: sizes from %d to %d", min_size, max_size);
+    *profile = profile_default();
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        const json_t *percent = json_object_get(percents, features[i].name);
+        if (percent)
+            profile->percent[i] = CLAMP(json_integer_value(percent), 0, 100);
+    }
+    profile->min_size = min_size;
+    profile->max_size = max_size;
+    profile->llvm_version = version;
+    return profile_set_triple(profile, triple, error);
+}

@@ -1,0 +1,146 @@
+#include "generators/seeds.h"
+
+#include "ir/module.h"
+#include "ir/walk.h"
+
+/* A test file holds many unrelated functions, and a mutation touches one: small seeds waste less time. */
+enum { SEED_INSTRUCTIONS = 40, MAX_PIECES = 256 };
+
+struct seed_pool {
+    GPtrArray *seeds, *skipped;
+};
+
+void seed_pool_free(struct seed_pool *pool)
+{
+    g_ptr_array_unref(pool->seeds);
+    g_ptr_array_unref(pool->skipped);
+    g_free(pool);
+}
+
+static bool is_root(LLVMValueRef function)
+{
+    return !LLVMIsDeclaration(function) && !value_has_uses(function) && !global_has_local_linkage(function);
+}
+
+/* Deletes the functions and variables that were used before, or are declarations, and now have no user. */
+static void sweep(LLVMModuleRef module, GHashTable *kept)
+{
+    for (bool again = true; again;) {
+        again = false;
+        FOR_EACH_FUNCTION_SAFE(function, module) {
+            const_remove_dead_users(function);
+            if (!value_has_uses(function) && !g_hash_table_contains(kept, function)) {
+                LLVMDeleteFunction(function);
+                again = true;
+            }
+        }
+    }
+}
+
+/* A copy of `module` with the roots numbered `first` to `last` and the functions that they need. */
+static GBytes *cut_piece(LLVMModuleRef module, unsigned first, unsigned last)
+{
+    LLVMModuleRef piece = LLVMCloneModule(module);
+    g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
+    unsigned number = 0;
+    FOR_EACH_FUNCTION(function, piece) {
+        if (is_root(function) && number++ >= first && number <= last + 1)
+            g_hash_table_add(kept, function);
+    }
+    sweep(piece, kept);
+    g_autofree char *problem = module_verify(piece);
+    GBytes *bitcode = problem ? NULL : module_to_bitcode(piece);
+    LLVMDisposeModule(piece);
+    return bitcode;
+}
+
+static void add_pieces(struct seed_pool *pool, LLVMModuleRef module)
+{
+    size_t total = module_instruction_count(module), enough = MAX(SEED_INSTRUCTIONS, total / MAX_PIECES);
+    unsigned first = 0, number = 0, count_before = pool->seeds->len;
+    size_t instructions = 0;
+    FOR_EACH_FUNCTION(function, module) {
+        if (total > 4 * SEED_INSTRUCTIONS && is_root(function)) {
+            FOR_EACH_INST_IN_FUNCTION(inst, function)
+                instructions++;
+            number++;
+        }
+        if (instructions >= enough || (instructions && !LLVMGetNextFunction(function))) {
+            GBytes *piece = cut_piece(module, first, number - 1);
+            if (piece)
+                g_ptr_array_add(pool->seeds, piece);
+            first = number;
+            instructions = 0;
+        }
+    }
+    if (pool->seeds->len == count_before)
+        g_ptr_array_add(pool->seeds, module_to_bitcode(module));
+}
+
+static bool add_file(struct seed_pool *pool, const char *path, GError **error)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = module_load(context, path, error);
+    if (module && !module_instruction_count(module))
+        return fail(error, "%s: defines no function", path);
+    if (module)
+        add_pieces(pool, module);
+    return module != NULL;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool add_folder(struct seed_pool *pool, const char *folder, GError **error)
+{
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; dir && (name = g_dir_read_name(dir));)
+        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_names);
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autoptr(GError) problem = NULL;
+        if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            add_folder(pool, path, &problem);
+        else if (g_str_has_suffix(path, ".ll") || g_str_has_suffix(path, ".bc"))
+            add_file(pool, path, &problem);
+        if (problem)
+            g_ptr_array_add(pool->skipped, g_strndup(problem->message, strcspn(problem->message, "\n")));
+    }
+    return dir != NULL;
+}
+
+struct seed_pool *seed_pool_load(const char *const *paths, GError **error)
+{
+    g_autoptr(scoped_seed_pool) pool = g_new(struct seed_pool, 1);
+    pool->seeds = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    pool->skipped = g_ptr_array_new_with_free_func(g_free);
+    for (const char *const *path = paths; *path; path++)
+        if (!(g_file_test(*path, G_FILE_TEST_IS_DIR) ? add_folder : add_file)(pool, *path, error))
+            return NULL;
+    if (pool->seeds->len)
+        return g_steal_pointer(&pool);
+    if (pool->skipped->len)
+        fail(error, "no usable seed: %s", (char *)pool->skipped->pdata[0]);
+    else
+        fail(error, "%s: no .ll or .bc file to use as a seed", *paths ? *paths : "--seeds");
+    return NULL;
+}
+
+unsigned seed_pool_count(const struct seed_pool *pool)
+{
+    return pool->seeds->len;
+}
+
+GBytes *seed_pool_get(const struct seed_pool *pool, uint64_t number)
+{
+    return pool->seeds->pdata[number % pool->seeds->len];
+}
+
+const GPtrArray *seed_pool_skipped(const struct seed_pool *pool)
+{
+    return pool->skipped;
+}

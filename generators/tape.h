@@ -1,0 +1,68 @@
+/*
+ * The tape: the bytes from which a generator reads every choice. Each reader maps 0 to its simplest answer,
+ * and a tape that has run out yields zeros for ever. So every byte string gives a valid module, and cutting
+ * or zeroing bytes gives a smaller one.
+ */
+#pragma once
+
+#include "base/random.h"
+
+#include <string.h>
+
+struct tape {
+    const uint8_t *next, *end;
+};
+
+/* Makes a tape from a seed. A longer tape of the same seed begins with the shorter one. */
+static inline void tape_fill(uint8_t *bytes, size_t size_bytes, uint64_t seed)
+{
+    struct random random = {hash_finish(seed)};
+    uint64_t word = 0;
+    for (size_t i = 0; i < size_bytes; i++) {
+        word = i % 8 ? word >> 8 : random_next(&random);
+        bytes[i] = (uint8_t)word;
+    }
+}
+
+static inline bool tape_is_spent(const struct tape *tape)
+{
+    return tape->next == tape->end;
+}
+
+static inline unsigned tape_byte(struct tape *tape)
+{
+    return tape_is_spent(tape) ? 0 : *tape->next++;
+}
+
+/* A number below `bound`, or 0 where `bound` is 0. It grows with the bytes that are read. */
+static inline unsigned tape_below(struct tape *tape, unsigned bound)
+{
+    if (bound <= 64)
+        return tape_byte(tape) * bound >> 8;
+    uint64_t fraction = tape_byte(tape) << 8;
+    fraction |= tape_byte(tape);
+    return (unsigned)(fraction * bound >> 16);
+}
+
+/* A number from `low` to `high`, both included. */
+static inline unsigned tape_between(struct tape *tape, unsigned low, unsigned high)
+{
+    return low + tape_below(tape, high - low + 1);
+}
+
+/* True in about `percent` cases of a hundred. */
+static inline bool tape_chance(struct tape *tape, unsigned percent)
+{
+    return tape_byte(tape) * 100 >= (100 - percent) * 256;
+}
+
+static inline uint64_t tape_word(struct tape *tape)
+{
+    uint64_t word = 0;
+    for (int i = 0; i < 8; i++)
+        word |= (uint64_t)tape_byte(tape) << 8 * i;
+    return word;
+}
+
+/* One element of an array. Put the simplest first. */
+#define TAPE_PICK(tape, array) ((array)[tape_below((tape), sizeof(array) / sizeof *(array))])

@@ -1,0 +1,107 @@
+#include "generators/tuner.h"
+
+#include "generators/recipe.h"
+#include "ir/module.h"
+
+void tuner_init(struct tuner *tuner, const struct profile *start)
+{
+    memset(tuner, 0, sizeof *tuner);
+    memcpy(&tuner->start, start, sizeof *start);
+}
+
+/* The share of cases that responded, drawn towards `overall` while there are few. */
+static float response_rate(struct tuner_count count, float overall)
+{
+    const float prior_cases = 30;
+    return ((float)count.responded + prior_cases * overall) / ((float)count.tried + prior_cases);
+}
+
+/* Multiplies the odds of a feature by the square of how much likelier it makes a response. */
+static unsigned learnt_percent(const struct tuner *tuner, enum feature feature)
+{
+    const struct tuner_count *counts = tuner->counts[feature];
+    float start = tuner->start.percent[feature];
+    if (start == 0 || start == 100)
+        return (unsigned)start;
+    float overall = (float)(counts[0].responded + counts[1].responded + 1) /
+                    (float)(counts[0].tried + counts[1].tried + 1);
+    float lift = response_rate(counts[1], overall) / response_rate(counts[0], overall);
+    float on = start * lift * lift, percent = 100 * on / (on + 100 - start);
+    return (unsigned)(CLAMP(percent, MAX(start / 2, 1), 95) + 0.5F);
+}
+
+struct profile tuner_profile(const struct tuner *tuner)
+{
+    struct profile profile = tuner->start;
+    for (int i = 0; i < FEATURE_COUNT; i++)
+        profile.percent[i] = learnt_percent(tuner, i);
+    return profile;
+}
+
+struct profile tuner_choose(const struct tuner *tuner, uint64_t seed)
+{
+    struct profile profile = tuner_profile(tuner);
+    struct random random = {hash_finish(~seed)};
+    for (int i = 0; i < FEATURE_COUNT; i++)
+        profile.percent[i] = random_below(&random, 100) < profile.percent[i] ? 100 : 0;
+    return profile;
+}
+
+void tuner_learn(struct tuner *tuner, const struct profile *profile, bool responded)
+{
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        struct tuner_count *count = &tuner->counts[i][profile->percent[i] != 0];
+        if (count->tried >= 1U << 30)
+            *count = (struct tuner_count){count->tried / 2, count->responded / 2};
+        count->tried++;
+        count->responded += responded;
+    }
+}
+
+static bool subject_changes(struct subject *subject, const struct recipe *recipe)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = recipe_build(recipe, context, NULL);
+    g_autofree char *before = module_to_text(module), *message = NULL;
+    if (subject_run(subject, &module, NULL, &message) != SUBJECT_DONE)
+        return false;
+    g_autofree char *after = module_to_text(module);
+    /* The first line names the module, and another opt renames it. */
+    return g_strcmp0(strchr(before, '\n'), strchr(after, '\n')) != 0;
+}
+
+void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned cases)
+{
+    size_t tape_bytes = profile_tape_bytes(&tuner->start);
+    g_autofree uint8_t *tape = g_malloc(tape_bytes);
+    for (uint64_t seed = 0; seed < cases; seed++) {
+        tape_fill(tape, tape_bytes, seed);
+        struct recipe recipe = {.profile = tuner_choose(tuner, seed), .tape = tape, .tape_bytes = tape_bytes};
+        tuner_learn(tuner, &recipe.profile, subject_changes(subject, &recipe));
+    }
+}
+
+json_t *tuner_to_json(const struct tuner *tuner)
+{
+    json_t *json = json_object();
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        const struct tuner_count *counts = tuner->counts[i];
+        json_object_set_new(
+            json, feature_name(i),
+            json_pack("[iiii]", counts[0].tried, counts[0].responded, counts[1].tried, counts[1].responded));
+    }
+    return json;
+}
+
+void tuner_read_counts(struct tuner *tuner, const json_t *json)
+{
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        const json_t *numbers = json_object_get(json, feature_name(i));
+        for (int on = 0; on < 2; on++) {
+            json_int_t tried = json_integer_value(json_array_get(numbers, 2 * on));
+            json_int_t responded = json_integer_value(json_array_get(numbers, 2 * on + 1));
+            if (responded >= 0 && responded <= tried && tried <= 1 << 30)
+                tuner->counts[i][on] = (struct tuner_count){tried, responded};
+        }
+    }
+}

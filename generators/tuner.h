@@ -1,0 +1,35 @@
+/*
+ * The tuner learns which features a pipeline responds to, without knowing anything about the pipeline. It
+ * hands out profiles in which each feature is either on or off, and counts how often each choice led to a
+ * response. Features that help are then chosen more often, but none is ever given up.
+ *
+ * It is plain data. Choosing does not change it, so cases stay a pure function of their seeds for as long as
+ * nothing is learnt: where runs must repeat exactly, learn from a fixed set of seeds first, and then stop.
+ */
+#pragma once
+
+#include "generators/profile.h"
+#include "ir/subject.h"
+
+/* Learning from more cases than this changes little. */
+enum { TUNER_ENOUGH_CASES = 1500 };
+
+struct tuner {
+    struct profile start;
+    struct tuner_count {
+        uint32_t tried, responded;
+    } counts[FEATURE_COUNT][2]; /* with the feature off, and on */
+};
+
+void tuner_init(struct tuner *tuner, const struct profile *start);
+struct profile tuner_choose(const struct tuner *tuner, uint64_t seed);
+/* `profile` came from tuner_choose; `responded` is the judgement's `checked` or, failing that, `changed`. */
+void tuner_learn(struct tuner *tuner, const struct profile *profile, bool responded);
+/* One profile for all cases, with the chances that were learnt. */
+struct profile tuner_profile(const struct tuner *tuner);
+/* Learns by running the subject on `cases` fixed modules. A subject in this process may end or stall it. */
+void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned cases);
+
+json_t *tuner_to_json(const struct tuner *tuner);
+/* Reads back the counts alone, and ignores what it does not understand. */
+void tuner_read_counts(struct tuner *tuner, const json_t *json);
