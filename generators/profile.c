@@ -1,5 +1,6 @@
 #include "generators/profile.h"
 
+#include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
