@@ -425,6 +425,74 @@ void debug_records_remap(LLVMValueRef inst, LLVMValueRef (*map)(void *context, L
     }
 }
 
+void debug_records_remap_metadata(LLVMValueRef inst,
+                                  LLVMMetadataRef (*map)(void *context, LLVMMetadataRef node), void *context)
+{
+    auto mapped = [=](auto *node) { return static_cast<decltype(node)>(unwrap(map(context, wrap(node)))); };
+    for (DbgRecord &record : unwrap<Instruction>(inst)->getDbgRecordRange()) {
+        record.setDebugLoc(mapped(record.getDebugLoc().get()));
+        if (auto *label = dyn_cast<DbgLabelRecord>(&record)) {
+            label->setLabel(mapped(label->getLabel()));
+            continue;
+        }
+        auto &variable = cast<DbgVariableRecord>(record);
+        variable.setVariable(mapped(variable.getVariable()));
+        if (variable.isDbgAssign())
+            variable.setAssignId(mapped(variable.getAssignID()));
+    }
+}
+
+unsigned node_operand_count(LLVMMetadataRef node)
+{
+    return isa<MDNode>(unwrap(node)) ? unwrap<MDNode>(node)->getNumOperands() : 0;
+}
+
+LLVMMetadataRef node_operand(LLVMMetadataRef node, unsigned index)
+{
+    return wrap(unwrap<MDNode>(node)->getOperand(index).get());
+}
+
+bool node_is_distinct(LLVMMetadataRef node)
+{
+    return unwrap<MDNode>(node)->isDistinct();
+}
+
+LLVMMetadataRef node_draft(LLVMMetadataRef node)
+{
+    return wrap(unwrap<MDNode>(node)->clone().release());
+}
+
+void node_set_operand(LLVMMetadataRef node, unsigned index, LLVMMetadataRef value)
+{
+    unwrap<MDNode>(node)->replaceOperandWith(index, unwrap(value));
+}
+
+LLVMMetadataRef node_finish(LLVMMetadataRef draft, bool distinct)
+{
+    TempMDNode node(unwrap<MDNode>(draft));
+    return wrap(distinct ? MDNode::replaceWithDistinct(std::move(node))
+                         : MDNode::replaceWithUniqued(std::move(node)));
+}
+
+LLVMValueRef function_new_like(LLVMValueRef model, LLVMTypeRef type)
+{
+    auto *old = unwrap<Function>(model);
+    Function *function = Function::Create(unwrap<FunctionType>(type), old->getLinkage(),
+                                          old->getAddressSpace(), "", old->getParent());
+    function->copyAttributesFrom(old);
+    return wrap(function);
+}
+
+void function_drop_body(LLVMValueRef function)
+{
+    unwrap<Function>(function)->dropAllReferences();
+}
+
+bool alloca_has_abi_role(LLVMValueRef alloca)
+{
+    return unwrap<AllocaInst>(alloca)->isUsedWithInAlloca() || unwrap<AllocaInst>(alloca)->isSwiftError();
+}
+
 const uint64_t *const_int_words(LLVMValueRef constant)
 {
     return unwrap<ConstantInt>(constant)->getValue().getRawData();

@@ -101,6 +101,31 @@ void debug_records_clone(LLVMValueRef to, LLVMValueRef from);
 void debug_records_remap(LLVMValueRef inst, LLVMValueRef (*map)(void *context, LLVMValueRef value),
                          void *context);
 
+/* Passes the location, variable, label and assignment ID of each record in front of `inst` through `map`. */
+void debug_records_remap_metadata(LLVMValueRef inst,
+                                  LLVMMetadataRef (*map)(void *context, LLVMMetadataRef node), void *context);
+
+/* Metadata nodes of any kind */
+
+/* 0 for metadata that is not a node. Operands may be NULL. */
+unsigned node_operand_count(LLVMMetadataRef node);
+LLVMMetadataRef node_operand(LLVMMetadataRef node, unsigned index);
+bool node_is_distinct(LLVMMetadataRef node);
+/* A temporary copy, whose operands may be set until node_finish turns it into a real node. */
+LLVMMetadataRef node_draft(LLVMMetadataRef node);
+/* For drafts and distinct nodes. */
+void node_set_operand(LLVMMetadataRef node, unsigned index, LLVMMetadataRef value);
+LLVMMetadataRef node_finish(LLVMMetadataRef draft, bool distinct);
+
+/* Functions */
+
+/* An unnamed declaration at the end of the module, with all properties of `model` but comdat and metadata. */
+LLVMValueRef function_new_like(LLVMValueRef model, LLVMTypeRef type);
+/* Deletes the blocks, the metadata and the personality, and keeps the linkage. */
+void function_drop_body(LLVMValueRef function);
+/* Whether an alloca is marked `inalloca` or `swifterror`. */
+bool alloca_has_abi_role(LLVMValueRef alloca);
+
 /* Constants, globals and attributes */
 
 /* The little-endian words of an integer constant, owned by its context. */
