@@ -1,0 +1,9 @@
+/* Names for the code addresses of a process that was forked from this one, and so shares its layout. */
+#pragma once
+
+/*
+ * The frames of a stack that base/activity.h recorded, innermost first, from the first one above the C and
+ * C++ runtimes. Each is a function without its parameters, or "libLLVM.so.22.1+0x1a2b" where the file has no
+ * name for it. Free the result with g_strfreev.
+ */
+char **symbols_name_stack(void *const *frames, int count);

@@ -1,0 +1,260 @@
+#include "cli/options.h"
+
+#include "passes/faults.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MAX_JOBS = 1024 };
+
+/* The shared options as GOption delivers them. */
+struct raw_options {
+    char **faults, **ignored, *seed;
+    gboolean list_faults, verbatim, no_semantics, debug_invariant, json;
+    int jobs, memory_mib;
+};
+
+static void raw_options_clear(struct raw_options *raw)
+{
+    g_strfreev(raw->faults);
+    g_strfreev(raw->ignored);
+    g_free(raw->seed);
+}
+
+typedef struct raw_options scoped_raw_options;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_raw_options, raw_options_clear)
+
+static void add_shared_entries(GArray *entries, unsigned groups, struct options *options,
+                               struct raw_options *raw)
+{
+    struct subject_spec *spec = &options->subject;
+    int fault_flags = fault_list() ? 0 : G_OPTION_FLAG_HIDDEN;
+    const struct {
+        unsigned group;
+        GOptionEntry entry;
+    } shared[] = {
+        {OPTIONS_SUBJECT,
+         {"passes", 'p', 0, G_OPTION_ARG_FILENAME, &spec->passes,
+          "The pipeline, as for opt; a flat list may be in any order", "PIPELINE"}},
+        {OPTIONS_SUBJECT,
+         {"load-pass-plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &spec->plugins, "Load passes from a plugin",
+          "FILE"}},
+        {OPTIONS_SUBJECT,
+         {"opt", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->opt_paths,
+          "Run the pipeline in this opt binary, not in the linked LLVM", "PATH"}},
+        {OPTIONS_SUBJECT,
+         {"verbatim", 0, 0, G_OPTION_ARG_NONE, &raw->verbatim,
+          "Take the pipeline as written, even a spelling that is known to crash", NULL}},
+        {OPTIONS_JUDGE,
+         {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &raw->ignored,
+          "Drop miscompiles that depend on undef, byte-poison or provenance", "LABEL"}},
+        {OPTIONS_JUDGE,
+         {"no-semantics", 0, 0, G_OPTION_ARG_NONE, &raw->no_semantics,
+          "The passes change meaning on purpose: look only for other faults", NULL}},
+        {OPTIONS_JUDGE,
+         {"debug-invariant", 0, 0, G_OPTION_ARG_NONE, &raw->debug_invariant,
+          "Require that debug info does not change the code", NULL}},
+        {OPTIONS_JUDGE,
+         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options->limits.cpu_seconds,
+          "CPU time after which one run of the pipeline is a hang", "SECONDS"}},
+        {OPTIONS_JUDGE,
+         {"memory", 0, 0, G_OPTION_ARG_INT, &raw->memory_mib, "Memory that one worker may use (default 4096)",
+          "MIB"}},
+        {OPTIONS_SEED, {"seed", 0, 0, G_OPTION_ARG_FILENAME, &raw->seed, "Seed of all random choices", "N"}},
+        {OPTIONS_JOBS,
+         {"jobs", 'j', 0, G_OPTION_ARG_INT, &raw->jobs, "Worker processes (default: one for each core)",
+          "N"}},
+        {OPTIONS_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &raw->json, "Print one JSON object a line", NULL}},
+        {0,
+         {"fault", 0, fault_flags, G_OPTION_ARG_FILENAME_ARRAY, &raw->faults, "Switch a planted fault on",
+          "NAME"}},
+        {0,
+         {"list-faults", 0, fault_flags, G_OPTION_ARG_NONE, &raw->list_faults, "List the planted faults",
+          NULL}},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+        if ((shared[i].group & groups) == shared[i].group)
+            g_array_append_val(entries, shared[i].entry);
+}
+
+/* The entry that `word` names, and in `*value` what is attached to it, or NULL. */
+static const GOptionEntry *entry_for(const GOptionEntry *entries, const char *word, const char **value)
+{
+    const char *name = word + (word[1] == '-' ? 2 : 1);
+    size_t length = strcspn(name, "=");
+    *value = name[length] ? name + length + 1 : NULL;
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+        if ((strlen(entry->long_name) == length && strncmp(entry->long_name, name, length) == 0) ||
+            (length == 1 && entry->short_name == *name))
+            return entry;
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+        if (entry->short_name == word[1] && entry->arg == G_OPTION_ARG_INT && g_ascii_isdigit(word[2])) {
+            *value = word + 2;
+            return entry;
+        }
+    return NULL;
+}
+
+/* Sorts the arguments into files, LLVM's options, and ours, which it respells as --name=value for GOption. */
+static bool sort_arguments(struct options *options, unsigned groups, const GOptionEntry *entries, char **argv,
+                           GStrvBuilder *ours, GError **error)
+{
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    char **at = argv + 1;
+    for (; *at && !g_str_equal(*at, "--"); at++) {
+        bool is_file = (*at)[0] != '-' || !(*at)[1];
+        const char *value = NULL;
+        const GOptionEntry *entry = is_file ? NULL : entry_for(entries, *at, &value);
+        if (is_file && groups & OPTIONS_END_AT_FILE)
+            break;
+        if (is_file) {
+            g_strv_builder_add(files, *at);
+        } else if (g_strv_contains((const char *const[]){"-h", "-help", "--help", NULL}, *at)) {
+            g_strv_builder_add(ours, "--help");
+        } else if (!entry) {
+            return fail(error, "unknown option %s%s", *at,
+                        groups & OPTIONS_SUBJECT ? "; LLVM's own options go after --" : "");
+        } else if (entry->arg == G_OPTION_ARG_NONE && value) {
+            return fail(error, "--%s takes no value", entry->long_name);
+        } else if (entry->arg != G_OPTION_ARG_NONE && !value && !(value = *++at)) {
+            return fail(error, "%s needs a value", at[-1]);
+        } else {
+            g_autofree char *spelled = g_strconcat("--", entry->long_name, value ? "=" : NULL, value, NULL);
+            g_strv_builder_add(ours, spelled);
+        }
+    }
+    at += *at && g_str_equal(*at, "--");
+    if (groups & OPTIONS_SUBJECT && !(groups & OPTIONS_END_AT_FILE))
+        options->subject.llvm_options = *at ? (const char *const *)g_strdupv(at) : NULL;
+    else
+        g_strv_builder_addv(files, (const char **)at);
+    options->files = g_strv_builder_end(files);
+    options->file_count = g_strv_length(options->files);
+    return true;
+}
+
+static bool add_label(unsigned *labels, const char *name, GError **error)
+{
+    for (unsigned i = 0; i < LABEL_COUNT; i++)
+        if (g_str_equal(name, label_name(1u << i))) {
+            *labels |= 1u << i;
+            return true;
+        }
+    return fail(error, "--ignore %s: the labels are undef, byte-poison and provenance", name);
+}
+
+static bool apply_lists(struct options *options, const struct raw_options *raw, GError **error)
+{
+    for (char **fault = raw->faults; fault && *fault; fault++)
+        if (!fault_switch_on(*fault))
+            return fail(error, "--fault %s: %s", *fault,
+                        fault_list() ? "no such fault; --list-faults names them"
+                                     : "only passfuzz-planted has planted faults");
+    for (char **list = raw->ignored; list && *list; list++) {
+        g_auto(GStrv) names = g_strsplit(*list, ",", 0);
+        for (char **name = names; *name; name++)
+            if (!add_label(&options->judge.search.ignored_labels, *name, error))
+                return false;
+    }
+    for (char **path = options->opt_paths; path && *path; path++)
+        options->subject.opt_path = *path;
+    return true;
+}
+
+static bool apply(struct options *options, const struct raw_options *raw, GError **error)
+{
+    if (raw->jobs < 1 || raw->jobs > MAX_JOBS)
+        return fail(error, "-j %d: give a number from 1 to %d", raw->jobs, MAX_JOBS);
+    if (!(options->limits.cpu_seconds > 0) || isinf(options->limits.cpu_seconds))
+        return fail(error, "--timeout %g: give a positive number of seconds", options->limits.cpu_seconds);
+    if (raw->memory_mib < 128)
+        return fail(error, "--memory %d: a worker needs at least 128 MiB", raw->memory_mib);
+    guint64 seed = options->judge.search.seed;
+    if (raw->seed && !g_ascii_string_to_unsigned(raw->seed, 10, 0, UINT64_MAX, &seed, NULL))
+        return fail(error, "--seed %s: give a whole number that is not negative", raw->seed);
+    options->judge.search.seed = seed;
+    options->has_seed = raw->seed != NULL;
+    options->jobs = (unsigned)raw->jobs;
+    options->limits.memory_bytes = (size_t)raw->memory_mib << 20;
+    options->subject.verbatim = raw->verbatim;
+    options->judge.no_semantics = raw->no_semantics;
+    options->judge.debug_invariant = raw->debug_invariant;
+    options->json = raw->json;
+    return apply_lists(options, raw, error);
+}
+
+static bool run_parser(const struct command *command, const GOptionEntry *entries, char ***words,
+                       GError **error)
+{
+    g_autofree char *program = g_strconcat("passfuzz ", command->name, NULL);
+    g_autofree char *summary = g_strconcat(command->summary, ".", NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_option_context_set_summary(context, summary);
+    g_option_context_set_description(context, command->details);
+    g_option_context_add_main_entries(context, entries, NULL);
+    return g_option_context_parse_strv(context, words, error);
+}
+
+bool options_parse(struct options *options, const struct command *command, unsigned groups,
+                   const GOptionEntry *entries, int argc G_GNUC_UNUSED, char **argv, GError **error)
+{
+    g_auto(scoped_raw_options) raw = {.jobs = (int)MIN(g_get_num_processors(), MAX_JOBS),
+                                      .memory_mib = (int)(WORKER_DEFAULT_LIMITS.memory_bytes >> 20)};
+    if (options->limits.cpu_seconds == 0)
+        options->limits.cpu_seconds = WORKER_DEFAULT_LIMITS.cpu_seconds;
+    g_autoptr(GArray) all = g_array_new(true, true, sizeof(GOptionEntry));
+    for (; entries && entries->long_name; entries++)
+        g_array_append_vals(all, entries, 1);
+    add_shared_entries(all, groups, options, &raw);
+
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GStrvBuilder) ours = g_strv_builder_new();
+    g_strv_builder_add(ours, argv[0]);
+    bool sorted = sort_arguments(options, groups, (GOptionEntry *)all->data, argv, ours, &problem);
+    g_auto(GStrv) words = g_strv_builder_end(ours);
+    if (!sorted || !run_parser(command, (GOptionEntry *)all->data, &words, &problem) ||
+        !apply(options, &raw, &problem)) {
+        usage_error(command, error, "%s", problem->message);
+        return false;
+    }
+    if (raw.list_faults) {
+        options_print_faults();
+        exit(STATUS_CLEAN);
+    }
+    return true;
+}
+
+void options_clear(struct options *options)
+{
+    g_strfreev(options->files);
+    g_strfreev(options->opt_paths);
+    g_free((char *)options->subject.passes);
+    g_strfreev((char **)options->subject.plugins);
+    g_strfreev((char **)options->subject.llvm_options);
+}
+
+struct subject *options_open_subject(const struct options *options, GError **error)
+{
+    if (!options->subject.passes) {
+        fail(error, "say which passes to run, as in -passes=sccp");
+        return NULL;
+    }
+    return subject_open(&options->subject, error);
+}
+
+int usage_error(const struct command *command, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fail(error, "%s\nTry 'passfuzz %s --help'.", message, command->name);
+    return STATUS_USAGE;
+}
+
+void options_print_faults(void)
+{
+    for (const struct fault *fault = fault_list(); fault; fault = fault->next)
+        printf("%s\t%s\t%s\n", fault->name, fault->pass, fault->summary);
+}
