@@ -35,6 +35,15 @@ LLVMAttributeRef call_attr_get(LLVMValueRef call, LLVMAttributeIndex index, cons
     return callee ? attr_get(callee, index, name) : own;
 }
 
+LLVMAttributeRef param_attr_get(LLVMValueRef param, const char *name)
+{
+    LLVMValueRef function = LLVMGetParamParent(param);
+    unsigned number = 0;
+    while (LLVMGetParam(function, number) != param)
+        number++;
+    return attr_get(function, attrs_of_param(number), name);
+}
+
 void attr_add(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute)
 {
     if (LLVMIsAFunction(holder))

@@ -18,6 +18,7 @@ unsigned attr_kind_named(const char *name);
 LLVMAttributeRef attr_get(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 /* Looks at the call, and then at the function that it calls directly. */
 LLVMAttributeRef call_attr_get(LLVMValueRef call, LLVMAttributeIndex index, const char *name);
+LLVMAttributeRef param_attr_get(LLVMValueRef param, const char *name);
 void attr_add(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);
 /* For attributes without an argument, `value` is 0. */
 void attr_add_named(LLVMValueRef holder, LLVMAttributeIndex index, const char *name, uint64_t value);

@@ -401,6 +401,26 @@ void literal_builder_free(LLVMBuilderRef builder)
     delete reinterpret_cast<IRBuilder<NoFolder> *>(builder);
 }
 
+bool type_has_fixed_size(LLVMTypeRef type)
+{
+    return unwrap(type)->isSized() && !unwrap(type)->isScalableTy();
+}
+
+unsigned layout_index_bits(LLVMTargetDataRef layout, LLVMTypeRef pointer_type)
+{
+    return unwrap(layout)->getIndexTypeSizeInBits(unwrap(pointer_type));
+}
+
+bool layout_is_non_integral(LLVMTargetDataRef layout, LLVMTypeRef pointer_type)
+{
+    return unwrap(layout)->isNonIntegralPointerType(unwrap(pointer_type));
+}
+
+bool layout_is_legal_integer(LLVMTargetDataRef layout, unsigned width_bits)
+{
+    return unwrap(layout)->isLegalInteger(width_bits);
+}
+
 void debug_record_erase(LLVMDbgRecordRef record)
 {
     unwrap(record)->eraseFromParent();

@@ -92,6 +92,15 @@ void switch_remove_case(LLVMValueRef inst, unsigned successor);
 LLVMBuilderRef literal_builder_new(LLVMContextRef context);
 void literal_builder_free(LLVMBuilderRef builder);
 
+/* Types and the data layout */
+
+/* False for unsized and scalable types. Asking the C API for the size of those aborts. */
+bool type_has_fixed_size(LLVMTypeRef type);
+/* The width in which a getelementptr on this type of pointer computes. */
+unsigned layout_index_bits(LLVMTargetDataRef layout, LLVMTypeRef pointer_type);
+bool layout_is_non_integral(LLVMTargetDataRef layout, LLVMTypeRef pointer_type);
+bool layout_is_legal_integer(LLVMTargetDataRef layout, unsigned width_bits);
+
 /* Debug records */
 
 void debug_record_erase(LLVMDbgRecordRef record);

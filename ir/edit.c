@@ -31,6 +31,15 @@ void value_take_name(LLVMValueRef to, LLVMValueRef from)
     LLVMSetValueName2(to, name, length);
 }
 
+LLVMValueRef phi_new(LLVMBasicBlockRef block, LLVMTypeRef type, const char *name)
+{
+    /* A builder would put it behind the debug records of the first instruction. */
+    g_auto(scoped_builder) nowhere = LLVMCreateBuilderInContext(LLVMGetTypeContext(type));
+    LLVMValueRef phi = LLVMBuildPhi(nowhere, type, name);
+    inst_insert(phi, block, LLVMGetFirstInstruction(block));
+    return phi;
+}
+
 int phi_find_entry(LLVMValueRef phi, LLVMBasicBlockRef block)
 {
     for (unsigned i = 0, count = LLVMCountIncoming(phi); i < count; i++)

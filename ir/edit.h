@@ -10,6 +10,8 @@ void use_set(LLVMUseRef use, LLVMValueRef value);
 /* Gives `to` the name of `from`, which is left unnamed. */
 void value_take_name(LLVMValueRef to, LLVMValueRef from);
 
+/* An empty phi at the start of `block`. */
+LLVMValueRef phi_new(LLVMBasicBlockRef block, LLVMTypeRef type, const char *name);
 /* The first entry of `phi` for `block`, or -1. */
 int phi_find_entry(LLVMValueRef phi, LLVMBasicBlockRef block);
 LLVMValueRef phi_value_for(LLVMValueRef phi, LLVMBasicBlockRef block);
