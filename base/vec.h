@@ -33,4 +33,4 @@ static inline void *vec_regrow(struct arena *arena, const void *items, uint32_t 
 
 /* Declares `item` as a pointer to each element in turn. The body must not push to the vector. */
 #define VEC_FOR_EACH(item, vec) \
-    for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)
+    for (__typeof__(*(vec)->items) *item = (vec)->items; item && item < (vec)->items + (vec)->count; item++)

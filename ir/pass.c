@@ -3,6 +3,7 @@
 #include <string.h>
 
 static const struct pass_registry *current;
+static const struct pass_watcher *watching;
 
 void pass_registry_set(const struct pass_registry *registry)
 {
@@ -29,5 +30,26 @@ bool pass_run_on_function(const struct pass *pass, LLVMValueRef function)
 
 bool pass_run_on_module(const struct pass *pass, LLVMModuleRef module)
 {
-    return pass->run_on_module(module);
+    struct pass_run run = {.pass = pass, .module = module};
+    pass_run_begin(&run);
+    run.changed = pass->run_on_module(module);
+    pass_run_end(&run);
+    return run.changed;
+}
+
+void pass_watch(const struct pass_watcher *watcher)
+{
+    watching = watcher;
+}
+
+void pass_run_begin(const struct pass_run *run)
+{
+    if (watching)
+        watching->before(watching->context, run);
+}
+
+void pass_run_end(const struct pass_run *run)
+{
+    if (watching)
+        watching->after(watching->context, run);
 }

@@ -1,0 +1,24 @@
+/*
+ * Removing and merging blocks. Each function checks for itself that the edit is possible, and returns whether
+ * it made it. None updates a `struct cfg`. A block whose address is taken is never deleted.
+ */
+#pragma once
+
+#include "ir/walk.h"
+
+/* Replaces each phi of `block` that has only one value, and simplifies its users (see simplify.h). */
+bool collapse_phis(struct arena *arena, LLVMBasicBlockRef block);
+/* Tells the phis of `block` that one edge from `pred` is gone, and collapses them. */
+void remove_predecessor(struct arena *arena, LLVMBasicBlockRef block, LLVMBasicBlockRef pred);
+/* Replaces each phi that has the same entries as an earlier one. */
+bool merge_duplicate_phis(struct arena *arena, LLVMBasicBlockRef block);
+
+/* Appends `block` to its only predecessor, which must jump to it, and deletes it. */
+bool merge_into_predecessor(LLVMBasicBlockRef block);
+/* Deletes a block that holds only phis and a jump, sending its predecessors straight to the target. */
+bool remove_forwarding_block(struct arena *arena, LLVMBasicBlockRef block);
+/* Deletes a block that only unreachable blocks lead to. If any still does, or its address is taken, it stays
+ * and holds only `unreachable`. */
+bool remove_dead_block(LLVMBasicBlockRef block);
+/* Returns how many blocks it deleted or emptied. Phis that are left with a single value stay. */
+unsigned remove_unreachable_blocks(struct arena *arena, LLVMValueRef function);

@@ -1,0 +1,14 @@
+/* Replacing a terminator by a simpler one. Phis lose one entry for each edge that goes; phis that are left
+ * with a single value, and conditions that are left unused, stay for the caller to clean up. */
+#pragma once
+
+#include "ir/walk.h"
+
+/* Folds a branch, switch or indirectbr whose outcome is known or makes no difference, drops cases that equal
+ * the default, and turns a switch of one case into a branch. Returns whether it changed anything. */
+bool fold_terminator(LLVMBasicBlockRef block);
+/* Ends `block` with a jump to `target`, which must be one of its successors, or with `unreachable` for NULL.
+ */
+void terminator_keep_only(LLVMBasicBlockRef block, LLVMBasicBlockRef target);
+/* Replaces `inst`, which is no phi or pad, and all that follows it in its block by `unreachable`. */
+void truncate_to_unreachable(LLVMValueRef inst);
