@@ -19,7 +19,7 @@ LLVM_LIB = $(eval LLVM_LIB := $(shell $(LLVM_CONFIG) --libdir))$(LLVM_LIB)
 INCLUDES = $(eval INCLUDES := -I. -isystem $(shell $(LLVM_CONFIG) --includedir) \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
 LIBS = $(eval LIBS := -L$(LLVM_LIB) $(shell $(LLVM_CONFIG) --link-shared --libs) \
-	$(shell pkg-config --libs $(LIBRARIES)) -lm)$(LIBS)
+	$(shell pkg-config --libs $(LIBRARIES)) -lZydis -lm)$(LIBS)
 
 WARNINGS := -Wall -Wextra -Werror
 C_BASE = -std=c17 -D_GNU_SOURCE -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
@@ -38,7 +38,7 @@ define variant
 build/$(1)/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $$(@D)
 	@echo "  CC    $$@"
-	@$$(CC) $$(C_BASE) $$(CFLAGS) $(2) -MMD -MP -c $$< -o $$@
+	@$$(CC) $$(C_BASE) $$(CFLAGS) $(2) $$(if $$(filter passes/%,$$<),-include passes/section.h) -MMD -MP -c $$< -o $$@
 endef
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=undefined
 $(eval $(call variant,obj,))

@@ -1,0 +1,89 @@
+"""What all benchmarks share: where the tools are, running one for its CPU time, and printing tables.
+
+Every figure is CPU time, of a command and the processes that it waited for. That keeps a ratio meaningful on
+a machine that is also doing other work.
+"""
+
+import functools
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+PASSFUZZ = BUILD / "passfuzz"
+
+Command = Sequence[object]
+
+
+@functools.cache
+def llvm(tool: str) -> Path:
+    config = os.environ.get("LLVM_CONFIG", "llvm-config-22")
+    return Path(subprocess.check_output([config, "--bindir"], text=True).strip()) / tool
+
+
+@dataclass
+class Run:
+    status: int  # negative for a signal
+    output: str
+    errors: str
+    cpu_seconds: float
+
+    def summary(self) -> Any:
+        """The last line of the output, as JSON."""
+        return json.loads(self.output.splitlines()[-1])
+
+
+def attempt(command: Command, cpu_limit_seconds: int = 0, cwd: Path | None = None) -> Run:
+    """Runs `command`, whatever becomes of it."""
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(
+            [str(word) for word in command], stdin=subprocess.DEVNULL, stdout=output, stderr=errors, cwd=cwd
+        )
+        if cpu_limit_seconds:
+            resource.prlimit(process.pid, resource.RLIMIT_CPU, (cpu_limit_seconds, cpu_limit_seconds))
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        return Run(
+            process.returncode,
+            output.read().decode(errors="replace"),
+            errors.read().decode(errors="replace"),
+            usage.ru_utime + usage.ru_stime,
+        )
+
+
+def run(command: Command, statuses: Collection[int] = (0,), cwd: Path | None = None) -> Run:
+    """Runs `command`. Another status than those expected ends the benchmark."""
+    result = attempt(command, cwd=cwd)
+    if result.status not in statuses:
+        sys.exit(f"{' '.join(map(str, command))}\nended with status {result.status}:\n{result.errors}")
+    return result
+
+
+class Table:
+    """A Markdown table that prints each row as soon as it is known."""
+
+    def __init__(self, title: str, *columns: str, first_width: int = 24) -> None:
+        self.widths = [max(len(columns[0]), first_width), *(max(len(column), 6) for column in columns[1:])]
+        print(f"\n## {title}\n")
+        self.row(*columns)
+        self.row(*("-" * width for width in self.widths))
+
+    def row(self, first: object, *rest: object) -> None:
+        cells = [str(first).ljust(self.widths[0])]
+        cells += [str(cell).rjust(width) for cell, width in zip(rest, self.widths[1:], strict=True)]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def target(met: bool, claim: str) -> bool:
+    print(f"\n{'PASS' if met else 'FAIL'}: {claim}", flush=True)
+    return met
