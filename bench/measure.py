@@ -19,6 +19,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSFUZZ = BUILD / "passfuzz"
+TIME_PASS = BUILD / "bench" / "time-pass"
 
 Command = Sequence[object]
 
@@ -87,3 +88,12 @@ class Table:
 def target(met: bool, claim: str) -> bool:
     print(f"\n{'PASS' if met else 'FAIL'}: {claim}", flush=True)
     return met
+
+
+def own_passes(only: Sequence[str] = ()) -> dict[str, str | None]:
+    """Our passes, or those named, each with the pipeline of its upstream counterpart."""
+    passes: dict[str, str | None] = run([TIME_PASS]).summary()
+    for name in only:
+        if name not in passes:
+            sys.exit(f"{name} is none of our passes: {' '.join(passes)}")
+    return {name: passes[name] for name in only or passes}

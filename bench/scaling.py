@@ -1,0 +1,51 @@
+"""Each of our passes against its upstream counterpart, on modules of 10,000 and 100,000 instructions."""
+
+import argparse
+import math
+import sys
+from pathlib import Path
+
+import large_modules
+from measure import BUILD, TIME_PASS, Table, attempt, llvm, own_passes, run, target
+
+SMALL, LARGE = 10_000, 100_000
+MAX_RATIO = 2
+MAX_GROWTH = 20  # for ten times the size; the rest is allowed to the processor's caches
+NOISE_SECONDS = 0.002
+CPU_LIMIT_SECONDS = 15
+
+
+def module(shape: str, instructions: int) -> Path:
+    path = BUILD / "bench" / f"{shape}-{instructions}.bc"
+    if not path.exists() or path.stat().st_mtime < Path(large_modules.__file__).stat().st_mtime:
+        path.with_suffix(".ll").write_text(large_modules.SHAPES[shape](instructions))
+        run([llvm("llvm-as"), path.with_suffix(".ll"), "-o", path])
+    return path
+
+
+def seconds(pipeline: str, path: Path) -> float:
+    """Infinite for a pass that fails or passes the limit."""
+    result = attempt([TIME_PASS, pipeline, path], CPU_LIMIT_SECONDS)
+    sys.stderr.write(result.errors)
+    return float(result.summary()["seconds"]) if result.status == 0 else math.inf
+
+
+def compare(table: Table, name: str, upstream: str | None, shape: str) -> bool:
+    small, large = (seconds(name, module(shape, instructions)) for instructions in (SMALL, LARGE))
+    theirs = seconds(upstream, module(shape, LARGE)) if upstream else math.nan
+    met = large < NOISE_SECONDS or (large / small <= MAX_GROWTH and not large > theirs * MAX_RATIO)
+    figures = [small * 1000, large * 1000, large / small, theirs * 1000, large / theirs]
+    table.row(f"{name}, {shape}", *("-" if math.isnan(x) else f"{x:.1f}" for x in figures), "ok" if met else "MISS")
+    return met
+
+
+def section(options: argparse.Namespace) -> bool:
+    columns = ["10,000 (ms)", "100,000 (ms)", "growth", "upstream (ms)", "ratio", "target"]
+    table = Table("Our passes on large modules", "pass, shape", *columns, first_width=34)
+    results = [
+        compare(table, name, upstream, shape)
+        for name, upstream in own_passes(options.passes).items()
+        for shape in options.shapes or large_modules.SHAPES
+    ]
+    claim = f"at most {MAX_RATIO} times upstream's time, and {MAX_GROWTH} times the time for 10 times the size"
+    return target(all(results), f"{claim}: {sum(results)} of {len(results)}")

@@ -1,0 +1,76 @@
+/*
+ * Usage: time-pass PIPELINE FILE prints, as JSON, the CPU time of the pipeline alone, without reading or
+ * verifying, and the size of the module before and after. With no arguments it lists our passes, each with
+ * its upstream counterpart or null.
+ */
+#include "bench/clock.h"
+#include "ir/module.h"
+#include "ir/pass.h"
+#include "ir/subject.h"
+#include "ir/walk.h"
+
+#include <jansson.h>
+#include <math.h>
+
+enum { MAX_REPEATS = 3 };
+static const double REPEAT_BELOW_SECONDS = 0.2;
+
+static int count_instructions(LLVMModuleRef module)
+{
+    int count = 0;
+    FOR_EACH_FUNCTION(function, module)
+        FOR_EACH_INST_IN_FUNCTION(inst, function)
+            count++;
+    return count;
+}
+
+static json_t *list_passes(void)
+{
+    json_t *passes = json_object();
+    for (const struct pass *const *pass = pass_list(); *pass; pass++)
+        json_object_set_new(passes, (*pass)->name, json_pack("s?", (*pass)->upstream));
+    return passes;
+}
+
+static json_t *time_pipeline(const char *passes, const char *path, GError **error)
+{
+    g_auto(scoped_context) context = context_new();
+    g_autoptr(scoped_subject) subject = subject_open(&(struct subject_spec){.passes = passes}, error);
+    LLVMModuleRef input = subject ? module_load(context, path, error) : NULL;
+    if (!input)
+        return NULL;
+    double best_seconds = INFINITY;
+    LLVMModuleRef output = NULL;
+    for (int i = 0; i == 0 || (i < MAX_REPEATS && best_seconds < REPEAT_BELOW_SECONDS); i++) {
+        output = LLVMCloneModule(input);
+        g_autofree char *message = NULL;
+        double start = cpu_seconds();
+        subject_run(subject, &output, NULL, &message);
+        best_seconds = fmin(best_seconds, cpu_seconds() - start);
+    }
+    g_autofree char *problem = module_verify(output);
+    if (problem) {
+        fail(error, "%s made an invalid module: %s", passes, problem);
+        return NULL;
+    }
+    return json_pack("{sfsisi}", "seconds", best_seconds, "before", count_instructions(input), "after",
+                     count_instructions(output));
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 1 && argc != 3) {
+        g_printerr("usage: time-pass [PIPELINE FILE]\n");
+        return 2;
+    }
+    llvm_start();
+    g_autoptr(GError) error = NULL;
+    json_auto_t *result = argc == 1 ? list_passes() : time_pipeline(argv[1], argv[2], &error);
+    if (!result) {
+        g_printerr("time-pass: %s\n", error->message);
+        return 2;
+    }
+    json_dumpf(result, stdout, 0);
+    putchar('\n');
+    return 0;
+}
