@@ -176,6 +176,7 @@ static bool apply(struct options *options, const struct raw_options *raw, GError
     options->has_seed = raw->seed != NULL;
     options->jobs = (unsigned)raw->jobs;
     options->limits.memory_bytes = (size_t)raw->memory_mib << 20;
+    options->subject.timeout_ms = (unsigned)CLAMP(options->limits.cpu_seconds * 1000, 1, INT_MAX);
     options->subject.verbatim = raw->verbatim;
     options->judge.no_semantics = raw->no_semantics;
     options->judge.debug_invariant = raw->debug_invariant;

@@ -341,6 +341,16 @@ void inst_set_flags(LLVMValueRef inst, unsigned flags)
         LLVMSetFastMathFlags(inst, flags / FLAG_REASSOC);
 }
 
+uint32_t inst_details(LLVMValueRef inst)
+{
+    struct Exposed : Value {
+        using Value::getSubclassDataFromValue;
+    };
+    const auto *i = unwrap<Instruction>(inst);
+    return uint32_t{(i->*&Exposed::getSubclassDataFromValue)()} << 16 | i->getRawSubclassOptionalData() << 1 |
+           i->hasMetadataOtherThanDebugLoc() * DETAIL_HAS_METADATA;
+}
+
 void inst_move_before(LLVMValueRef inst, LLVMValueRef position)
 {
     auto *before = unwrap<Instruction>(position);

@@ -74,6 +74,10 @@ unsigned inst_possible_flags(LLVMValueRef inst);
 /* Sets exactly these flags, as far as the instruction can carry them. */
 void inst_set_flags(LLVMValueRef inst, unsigned flags);
 
+enum { DETAIL_HAS_METADATA = 1 };
+/* LLVM's own packing of the flags, predicate, alignment, ordering and the like: good only for comparing. */
+uint32_t inst_details(LLVMValueRef inst);
+
 /* Moving keeps the name and the debug location; debug records stay where they were. */
 void inst_move_before(LLVMValueRef inst, LLVMValueRef position);
 /* Inserts a detached instruction before `position`, or at the end of `block` where that is NULL. */

@@ -38,8 +38,11 @@ struct judge_options {
     bool no_semantics;     /* the subject changes meaning on purpose */
     bool rerun_invariants; /* also those that need a second run: determinism, use-list order */
     bool debug_invariant;  /* for any subject, adding debug info must not change the code */
-    /* NULL, or an observer of the first run of the pipeline; blame skips passes through it. */
+    /* NULL, or an observer of the first run of the pipeline. Later runs skip the passes that it skipped. */
     const struct pass_observer *observer;
+    /* NULL, or a function that is shown the valid output of that first run, changed or not. */
+    void (*inspect_output)(void *context, LLVMModuleRef output);
+    void *inspect_context;
 };
 
 struct judgement {
@@ -64,3 +67,5 @@ void judge_pair(struct judge *judge, LLVMModuleRef before, LLVMModuleRef after,
 void judge_functions(struct judge *judge, LLVMModuleRef module, const struct judge_options *options,
                      struct judgement *result);
 void judgement_clear(struct judgement *result);
+typedef struct judgement scoped_judgement;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_judgement, judgement_clear)
