@@ -223,6 +223,11 @@ char *bridge_runner_pass_names(bridge_runner *runner)
     return owned(names);
 }
 
+char *bridge_runner_pass_name(bridge_runner *runner, const char *class_name)
+{
+    return owned(runner->pass_name(class_name));
+}
+
 char *bridge_load_plugin(const char *path)
 {
     return message(PassPlugin::Load(path).takeError());
@@ -273,6 +278,11 @@ char *bridge_print_module(LLVMModuleRef module, bool keep_use_order)
     raw_string_ostream out(text);
     unwrap(module)->print(out, nullptr, keep_use_order);
     return owned(text);
+}
+
+void bridge_erase_named_metadata(LLVMNamedMDNodeRef node)
+{
+    unwrap(node)->eraseFromParent();
 }
 
 void bridge_sort_uses(LLVMValueRef value, uint64_t (*rank)(void *context, LLVMUseRef use), void *context)
@@ -516,6 +526,20 @@ LLVMValueRef function_new_like(LLVMValueRef model, LLVMTypeRef type)
 void function_drop_body(LLVMValueRef function)
 {
     unwrap<Function>(function)->dropAllReferences();
+}
+
+void function_copy_properties(LLVMValueRef to, LLVMValueRef from)
+{
+    unwrap<Function>(to)->copyAttributesFrom(unwrap<Function>(from));
+}
+
+void global_move_to(LLVMValueRef global, LLVMModuleRef module)
+{
+    unwrap<GlobalValue>(global)->removeFromParent();
+    if (auto *function = dyn_cast<Function>(unwrap(global)))
+        unwrap(module)->getFunctionList().push_back(function);
+    else
+        unwrap(module)->insertGlobalVariable(unwrap<GlobalVariable>(global));
 }
 
 bool alloca_has_abi_role(LLVMValueRef alloca)

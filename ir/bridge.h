@@ -31,6 +31,8 @@ char *bridge_runner_parse(struct bridge_runner *runner, const char *text, char *
 char *bridge_runner_run(struct bridge_runner *runner, const char *text, LLVMModuleRef module,
                         const struct pass_observer *observer);
 char *bridge_runner_pass_names(struct bridge_runner *runner);
+/* The name in pipelines of the pass with this C++ class, or else the class's own. */
+char *bridge_runner_pass_name(struct bridge_runner *runner, const char *class_name);
 char *bridge_load_plugin(const char *path);
 char *bridge_set_llvm_options(int count, const char *const *options);
 
@@ -43,6 +45,7 @@ char *bridge_parse_module(LLVMContextRef context, const char *name, const char *
 char *bridge_verify_module(LLVMModuleRef module, bool *broken_debug_info);
 /* Use-list order can decide whether a pass goes wrong, so text that must reproduce a fault keeps it. */
 char *bridge_print_module(LLVMModuleRef module, bool keep_use_order);
+void bridge_erase_named_metadata(LLVMNamedMDNodeRef node);
 /* Sorts the uses of `value` by ascending rank. */
 void bridge_sort_uses(LLVMValueRef value, uint64_t (*rank)(void *context, LLVMUseRef use), void *context);
 
@@ -136,6 +139,10 @@ LLVMMetadataRef node_finish(LLVMMetadataRef draft, bool distinct);
 LLVMValueRef function_new_like(LLVMValueRef model, LLVMTypeRef type);
 /* Deletes the blocks, the metadata and the personality, and keeps the linkage. */
 void function_drop_body(LLVMValueRef function);
+/* Attributes, calling convention, alignment, section and the like, but not linkage, comdat or metadata. */
+void function_copy_properties(LLVMValueRef to, LLVMValueRef from);
+/* Moves a function or variable to the end of another module of its context. Its uses stay as they are. */
+void global_move_to(LLVMValueRef global, LLVMModuleRef module);
 /* Whether an alloca is marked `inalloca` or `swifterror`. */
 bool alloca_has_abi_role(LLVMValueRef alloca);
 

@@ -95,6 +95,26 @@ LLVMModuleRef module_parse_trusted(LLVMContextRef context, const char *name, GBy
     return module;
 }
 
+bool module_replace(LLVMModuleRef *module, const char *data, size_t size_bytes, GError **error)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(data, size_bytes);
+    const char *name = LLVMGetModuleIdentifier(*module, &(size_t){0});
+    LLVMModuleRef parsed = module_parse_trusted(LLVMGetModuleContext(*module), name, bytes, error);
+    if (!parsed)
+        return false;
+    const char *source_name = LLVMGetSourceFileName(*module, &size_bytes);
+    LLVMSetSourceFileName(parsed, source_name, size_bytes);
+    LLVMDisposeModule(*module);
+    *module = parsed;
+    return true;
+}
+
+LLVMModuleRef module_from_text(LLVMContextRef context, const char *text)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    return module_parse_trusted(context, "", bytes, NULL);
+}
+
 /* The bitcode reader crashes on some corrupt files, so a child process tries first. */
 static bool reader_survives(const char *name, GBytes *bytes, GError **error)
 {

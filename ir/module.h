@@ -22,6 +22,10 @@ GBytes *module_read_bytes(const char *path, GError **error);
 LLVMModuleRef module_parse(LLVMContextRef context, const char *name, GBytes *bytes, GError **error);
 /* Parses, without verifying or guarding, what module_parse has accepted before or what LLVM has written. */
 LLVMModuleRef module_parse_trusted(LLVMContextRef context, const char *name, GBytes *bytes, GError **error);
+/* Puts what module_parse_trusted makes of `data` in the place of `*module`, which on failure stays. */
+bool module_replace(LLVMModuleRef *module, const char *data, size_t size_bytes, GError **error);
+/* module_parse_trusted for a string. */
+LLVMModuleRef module_from_text(LLVMContextRef context, const char *text);
 LLVMModuleRef module_load(LLVMContextRef context, const char *path, GError **error);
 
 /* NULL for a valid module, else the verifier's complaint. */

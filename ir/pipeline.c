@@ -73,23 +73,33 @@ static void append_loop_passes(GString *list, char *const *passes, size_t count)
     }
 }
 
-static char *respell_leaf(const char *element)
+static bool parses_inside(const struct pipeline_parser *parser, const char *before, const char *element,
+                          const char *after)
 {
-    /* Outside the default pipelines instcombine aborts unless one round reaches a fixed point. */
-    if (!is_pass(element, "instcombine") || strstr(element, "verify-fixpoint"))
+    g_autofree char *text = g_strconcat(before, element, after, NULL), *expanded = NULL;
+    g_autofree char *problem = parser->parse(parser->context, text, &expanded);
+    return !problem;
+}
+
+static char *respell_leaf(const struct pipeline_parser *parser, const char *element)
+{
+    /* Since LLVM 18, instcombine aborts outside the default pipelines unless one round reaches a fixed point.
+     */
+    if (!is_pass(element, "instcombine") || strstr(element, "verify-fixpoint") ||
+        !parses_inside(parser, "", "instcombine<no-verify-fixpoint>", ""))
         return g_strdup(element);
     const char *options = strchr(element, '<');
     return g_strdup_printf("instcombine<no-verify-fixpoint%s%s", options ? ";" : ">",
                            options ? options + 1 : "");
 }
 
-static char *respell(const char *element, bool in_function)
+static char *respell(const struct pipeline_parser *parser, const char *element, bool in_function)
 {
     const char *open = strchr(element, '(');
     if (!open || !g_str_has_suffix(element, ")")) {
         /* Among function passes, a loop pass gets an adaptor without MemorySSA. */
         return in_function && needs_memory_ssa(element) ? g_strdup_printf("loop-mssa(%s)", element)
-                                                        : respell_leaf(element);
+                                                        : respell_leaf(parser, element);
     }
     g_autofree char *adaptor = g_strndup(element, (size_t)(open - element));
     g_autofree char *inside = g_strndup(open + 1, strlen(open) - 2);
@@ -102,44 +112,38 @@ static char *respell(const char *element, bool in_function)
         return g_string_free(list, false);
     }
     for (char **pass = inner; *pass; pass++) {
-        g_autofree char *respelled = respell(*pass, !g_str_equal(adaptor, "loop-mssa"));
+        g_autofree char *respelled = respell(parser, *pass, !g_str_equal(adaptor, "loop-mssa"));
         append_element(list, respelled);
     }
     g_autofree char *joined = g_string_free(list, false);
     return g_strdup_printf("%s(%s)", adaptor, joined);
 }
 
-static bool parses_inside(struct bridge_runner *runner, const char *before, const char *element,
-                          const char *after)
-{
-    g_autofree char *text = g_strconcat(before, element, after, NULL), *expanded = NULL;
-    g_autofree char *problem = bridge_runner_parse(runner, text, &expanded);
-    return !problem;
-}
-
-static bool find_level(struct bridge_runner *runner, const char *element, enum level *level, GError **error)
+static bool find_level(const struct pipeline_parser *parser, const char *element, enum level *level,
+                       GError **error)
 {
     g_autofree char *expanded = NULL;
     g_autofree char *problem =
-        *element ? bridge_runner_parse(runner, element, &expanded) : g_strdup("a pass name is empty");
+        *element ? parser->parse(parser->context, element, &expanded) : g_strdup("a pass name is empty");
     if (problem)
         return fail(error, "%s", problem);
     bool is_wrapped = !g_str_has_prefix(element, "function(") && !g_str_has_prefix(element, "function<") &&
                       !g_str_has_prefix(element, "cgscc(");
     *level = LEVEL_MODULE;
-    if (is_wrapped && g_str_has_prefix(expanded, "cgscc(") && parses_inside(runner, "cgscc(", element, ")"))
+    if (is_wrapped && g_str_has_prefix(expanded, "cgscc(") && parses_inside(parser, "cgscc(", element, ")"))
         *level = LEVEL_CGSCC;
     else if (is_wrapped && g_str_has_prefix(expanded, "function(") &&
-             parses_inside(runner, "function(", element, ")"))
+             parses_inside(parser, "function(", element, ")"))
         *level = !strchr(element, '(') && g_str_has_prefix(expanded, "function(loop") &&
-                         parses_inside(runner, "function(loop(", element, "))")
+                         parses_inside(parser, "function(loop(", element, "))")
                      ? LEVEL_LOOP
                      : LEVEL_FUNCTION;
     return true;
 }
 
 /* Appends the run of elements that share one adaptor, starting at `first`, and returns the index after it. */
-static size_t append_group(GString *pipeline, char **elements, const enum level *levels, size_t first)
+static size_t append_group(const struct pipeline_parser *parser, GString *pipeline, char **elements,
+                           const enum level *levels, size_t first)
 {
     enum level level = MIN(levels[first], LEVEL_FUNCTION);
     g_autoptr(GString) group = g_string_new("");
@@ -151,7 +155,7 @@ static size_t append_group(GString *pipeline, char **elements, const enum level 
                 next++;
             append_loop_passes(group, elements + start, next - start);
         } else {
-            g_autofree char *respelled = respell(elements[start], false);
+            g_autofree char *respelled = respell(parser, elements[start], false);
             append_element(group, respelled);
         }
     }
@@ -167,7 +171,7 @@ static size_t append_group(GString *pipeline, char **elements, const enum level 
     return next;
 }
 
-char *pipeline_normalize(struct bridge_runner *runner, const char *typed, GError **error)
+char *pipeline_normalize(const struct pipeline_parser *parser, const char *typed, GError **error)
 {
     g_auto(GStrv) elements = pipeline_split(typed);
     if (!elements) {
@@ -176,10 +180,92 @@ char *pipeline_normalize(struct bridge_runner *runner, const char *typed, GError
     }
     g_autofree enum level *levels = g_new(enum level, g_strv_length(elements));
     for (size_t i = 0; elements[i]; i++)
-        if (!find_level(runner, elements[i], &levels[i], error))
+        if (!find_level(parser, elements[i], &levels[i], error))
             return NULL;
     GString *pipeline = g_string_new("");
     for (size_t next = 0; elements[next];)
-        next = append_group(pipeline, elements, levels, next);
+        next = append_group(parser, pipeline, elements, levels, next);
     return g_string_free(pipeline, false);
+}
+
+static char *wrap(const char *adaptors, const char *pass)
+{
+    GString *text = g_string_new(adaptors);
+    g_string_append(text, pass);
+    for (const char *at = adaptors; *at; at++)
+        if (*at == '(')
+            g_string_append_c(text, ')');
+    return g_string_free(text, false);
+}
+
+/* The elements inside an adaptor, or NULL for a pass. */
+static char **inner_elements(const char *element, size_t *prefix_length)
+{
+    const char *open = strchr(element, '(');
+    if (!open || !g_str_has_suffix(element, ")"))
+        return NULL;
+    *prefix_length = (size_t)(open + 1 - element);
+    g_autofree char *inside = g_strndup(open + 1, strlen(open) - 2);
+    return pipeline_split(inside);
+}
+
+static void collect_leaves(char **elements, const char *adaptors, GStrvBuilder *leaves)
+{
+    for (; elements && *elements; elements++) {
+        size_t length = 0;
+        g_auto(GStrv) inner = inner_elements(*elements, &length);
+        g_autofree char *text =
+            inner ? g_strdup_printf("%s%.*s", adaptors, (int)length, *elements) : wrap(adaptors, *elements);
+        if (inner)
+            collect_leaves(inner, text, leaves);
+        else if (**elements)
+            g_strv_builder_add(leaves, text);
+    }
+}
+
+char **pipeline_leaves(const char *pipeline)
+{
+    g_autoptr(GStrvBuilder) leaves = g_strv_builder_new();
+    g_auto(GStrv) elements = pipeline_split(pipeline);
+    collect_leaves(elements, "", leaves);
+    return g_strv_builder_end(leaves);
+}
+
+char *pipeline_leaf_name(const char *leaf)
+{
+    const char *name = strrchr(leaf, '(') ? strrchr(leaf, '(') + 1 : leaf;
+    return g_strndup(name, strcspn(name, "<)"));
+}
+
+static char *keep_leaves(char **elements, const bool **keep)
+{
+    GString *list = g_string_new("");
+    for (; elements && *elements; elements++) {
+        size_t length = 0;
+        g_auto(GStrv) inner = inner_elements(*elements, &length);
+        g_autofree char *kept = inner ? keep_leaves(inner, keep) : NULL;
+        g_autofree char *wrapped =
+            kept && *kept ? g_strdup_printf("%.*s%s)", (int)length, *elements, kept) : NULL;
+        if (wrapped)
+            append_element(list, wrapped);
+        else if (!inner && **elements && *(*keep)++)
+            append_element(list, *elements);
+    }
+    return g_string_free(list, false);
+}
+
+char *pipeline_filter(const char *pipeline, const bool *keep)
+{
+    g_auto(GStrv) elements = pipeline_split(pipeline);
+    return keep_leaves(elements, &keep);
+}
+
+bool pipeline_has_only_function_passes(const char *pipeline)
+{
+    g_auto(GStrv) elements = pipeline_split(pipeline);
+    for (char **element = elements; element && *element; element++)
+        if (!g_str_has_prefix(*element, "function(") && !g_str_has_prefix(*element, "function<") &&
+            !g_str_equal(*element, "require<profile-summary>"))
+            return false;
+    return elements != NULL;
 }

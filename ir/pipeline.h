@@ -2,13 +2,28 @@
 #pragma once
 
 #include "base/error.h"
-#include "ir/bridge.h"
+
+/* Whoever will run the pipeline. `parse` is as bridge_runner_parse. */
+struct pipeline_parser {
+    char *(*parse)(void *context, const char *text, char **expanded);
+    void *context;
+};
 
 /*
  * Nests a flat list in any order, keeping adjacent loop passes together, and respells passes that crash for
  * no fault of their own. The caller frees the result. An unknown pass is an error that names it.
  */
-char *pipeline_normalize(struct bridge_runner *runner, const char *typed, GError **error);
+char *pipeline_normalize(const struct pipeline_parser *parser, const char *typed, GError **error);
 
 /* The elements between the outermost commas, or NULL if the brackets do not balance. Free with g_strfreev. */
 char **pipeline_split(const char *pipeline);
+
+/* Each pass as a pipeline of its own, inside the adaptors that hold it: "function(loop(indvars))". */
+char **pipeline_leaves(const char *pipeline);
+/* The pass of such a leaf, without its options: "indvars". The caller frees it. */
+char *pipeline_leaf_name(const char *leaf);
+/* The pipeline with only those leaves for which `keep` is true. The caller frees it. */
+char *pipeline_filter(const char *pipeline, const bool *keep);
+
+/* For a nested pipeline. */
+bool pipeline_has_only_function_passes(const char *pipeline);

@@ -1,6 +1,9 @@
+/* A pipeline runs either in this process, through the bridge, or in another opt, through ir/remote.h. */
 #include "ir/subject.h"
 
+#include "ir/module.h"
 #include "ir/pipeline.h"
+#include "ir/remote.h"
 
 #include <llvm/Config/llvm-config.h>
 
@@ -12,8 +15,10 @@ struct target_runner {
 
 struct subject {
     struct subject_spec spec;
-    char *pipeline;
-    GHashTable *runners; /* triple -> struct target_runner */
+    char *pipeline, *expanded;
+    GHashTable *runners;   /* triple -> struct target_runner */
+    struct remote *remote; /* NULL for the linked LLVM */
+    struct subject_steps steps;
 };
 
 static void target_runner_free(void *data)
@@ -45,7 +50,8 @@ static struct bridge_runner *runner_for(struct subject *subject, const char *tri
     if (!target->machine && !subject->spec.verbatim && strstr(subject->spec.passes, "codegenprepare"))
         target->machine = machine_for(LLVM_DEFAULT_TARGET_TRIPLE);
     g_autofree char *problem = NULL;
-    target->runner = bridge_runner_new(target->machine, subject->spec.plugins, &problem);
+    target->runner =
+        bridge_runner_new(target->machine, subject->remote ? NULL : subject->spec.plugins, &problem);
     if (!target->runner) {
         fail(error, "%s", problem);
         target_runner_free(target);
@@ -73,21 +79,36 @@ static bool configure_llvm(const struct subject_spec *spec, GError **error)
     return !problem || fail(error, "%s", g_strchomp(problem));
 }
 
-static bool settle_pipeline(struct subject *subject, GError **error)
+static struct bridge_runner *host_runner(struct subject *subject)
 {
-    struct bridge_runner *runner = runner_for(subject, LLVM_DEFAULT_TARGET_TRIPLE, error);
-    if (!runner)
-        return false;
-    const char *typed = subject->spec.passes;
-    subject->pipeline = subject->spec.verbatim ? g_strdup(typed) : pipeline_normalize(runner, typed, error);
-    g_autofree char *expanded = NULL;
-    g_autofree char *problem =
-        subject->pipeline ? bridge_runner_parse(runner, subject->pipeline, &expanded) : NULL;
+    return runner_for(subject, LLVM_DEFAULT_TARGET_TRIPLE, NULL);
+}
+
+static char *parse_pipeline(void *context, const char *text, char **expanded)
+{
+    struct subject *subject = context;
+    return subject->remote ? opt_binary_parse(remote_binary(subject->remote), text, expanded)
+                           : bridge_runner_parse(host_runner(subject), text, expanded);
+}
+
+bool subject_set_passes(struct subject *subject, const char *passes, GError **error)
+{
+    const struct pipeline_parser parser = {parse_pipeline, subject};
+    g_autofree char *pipeline =
+        subject->spec.verbatim ? g_strdup(passes) : pipeline_normalize(&parser, passes, error);
+    char *expanded = NULL;
+    g_autofree char *problem = pipeline ? parse_pipeline(subject, pipeline, &expanded) : NULL;
     if (problem)
         fail(error, "%s", problem);
-    if (!expanded)
-        g_prefix_error(error, "-passes=%s: ", typed);
-    return expanded != NULL;
+    if (!expanded) {
+        g_prefix_error(error, "-passes=%s: ", passes);
+        return false;
+    }
+    g_free(subject->pipeline);
+    g_free(subject->expanded);
+    subject->pipeline = g_steal_pointer(&pipeline);
+    subject->expanded = expanded;
+    return true;
 }
 
 struct subject *subject_open(const struct subject_spec *spec, GError **error)
@@ -99,19 +120,29 @@ struct subject *subject_open(const struct subject_spec *spec, GError **error)
         .opt_path = g_strdup(spec->opt_path),
         .llvm_options = (const char *const *)g_strdupv((char **)spec->llvm_options),
         .verbatim = spec->verbatim,
+        .timeout_ms = spec->timeout_ms ? spec->timeout_ms : SUBJECT_DEFAULT_TIMEOUT_MS,
     };
+    subject->steps.limit = SUBJECT_ALL_STEPS;
     subject->runners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, target_runner_free);
-    return configure_llvm(spec, error) && settle_pipeline(subject, error) ? g_steal_pointer(&subject) : NULL;
+    if (spec->opt_path ? !(subject->remote = remote_open(&subject->spec, error))
+                       : !configure_llvm(spec, error))
+        return NULL;
+    bool ready = runner_for(subject, LLVM_DEFAULT_TARGET_TRIPLE, error) &&
+                 subject_set_passes(subject, spec->passes, error);
+    return ready ? g_steal_pointer(&subject) : NULL;
 }
 
 void subject_close(struct subject *subject)
 {
+    g_clear_pointer(&subject->remote, remote_close);
     g_hash_table_unref(subject->runners);
     g_free((char *)subject->spec.passes);
     g_strfreev((char **)subject->spec.plugins);
     g_free((char *)subject->spec.opt_path);
     g_strfreev((char **)subject->spec.llvm_options);
     g_free(subject->pipeline);
+    g_free(subject->expanded);
+    g_free(subject->steps.next);
     g_free(subject);
 }
 
@@ -125,9 +156,14 @@ const char *subject_pipeline(const struct subject *subject)
     return subject->pipeline;
 }
 
-const char *subject_version(const struct subject *subject G_GNUC_UNUSED)
+const char *subject_expanded_pipeline(const struct subject *subject)
 {
-    return LLVM_VERSION_STRING;
+    return subject->expanded;
+}
+
+const char *subject_version(const struct subject *subject)
+{
+    return subject->remote ? opt_binary_version(remote_binary(subject->remote)) : LLVM_VERSION_STRING;
 }
 
 unsigned subject_major_version(const struct subject *subject)
@@ -137,25 +173,104 @@ unsigned subject_major_version(const struct subject *subject)
 
 char *subject_pass_names(struct subject *subject)
 {
-    return bridge_runner_pass_names(runner_for(subject, LLVM_DEFAULT_TARGET_TRIPLE, NULL));
+    return subject->remote ? opt_binary_pass_names(remote_binary(subject->remote))
+                           : bridge_runner_pass_names(host_runner(subject));
+}
+
+void subject_set_timeout(struct subject *subject, unsigned timeout_ms)
+{
+    subject->spec.timeout_ms = timeout_ms;
+}
+
+void subject_limit_steps(struct subject *subject, int limit)
+{
+    subject->steps.limit = limit;
+}
+
+const struct subject_steps *subject_steps(const struct subject *subject)
+{
+    return &subject->steps;
+}
+
+/* Skips the steps past the limit. A required pass runs all the same, so the module is saved at the limit. */
+struct step_gate {
+    struct subject_steps *steps;
+    const struct pass_observer *inner;
+    LLVMModuleRef module;
+    char *saved;
+    bool overran;
+};
+
+static bool gate_before(void *context, const char *pass, LLVMValueRef function)
+{
+    struct step_gate *gate = context;
+    int step = gate->steps->count++;
+    if (step == gate->steps->limit) {
+        gate->steps->next = g_strdup(pass);
+        gate->saved = bridge_print_module(gate->module, true);
+    }
+    if (step >= gate->steps->limit)
+        return false;
+    return !gate->inner || !gate->inner->before || gate->inner->before(gate->inner->context, pass, function);
+}
+
+static void gate_after(void *context, const char *pass)
+{
+    struct step_gate *gate = context;
+    if (gate->saved)
+        gate->overran = true;
+    else if (gate->inner && gate->inner->after)
+        gate->inner->after(gate->inner->context, pass);
+}
+
+static char *run_to_limit(struct subject *subject, struct bridge_runner *runner, LLVMModuleRef *module,
+                          const struct pass_observer *observer)
+{
+    struct step_gate gate = {.steps = &subject->steps, .inner = observer, .module = *module};
+    char *problem = bridge_runner_run(runner, subject->pipeline, *module,
+                                      &(struct pass_observer){gate_before, gate_after, &gate});
+    if (gate.overran)
+        module_replace(module, gate.saved, strlen(gate.saved), NULL);
+    g_free(gate.saved);
+    return problem;
+}
+
+static enum subject_status run_remote(struct subject *subject, LLVMModuleRef *module, char **message)
+{
+    enum subject_status status =
+        remote_run(subject->remote, subject->pipeline, &subject->steps, module, message);
+    /* Up to LLVM 21, opt calls a step by its class. */
+    g_autofree char *class_name = g_steal_pointer(&subject->steps.next);
+    if (class_name)
+        subject->steps.next = bridge_runner_pass_name(host_runner(subject), class_name);
+    return status;
 }
 
 enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
                                 const struct pass_observer *observer, char **message)
 {
+    subject->steps.count = 0;
+    g_clear_pointer(&subject->steps.next, g_free);
+    if (subject->remote)
+        return run_remote(subject, module, message);
     g_autoptr(GError) error = NULL;
     struct bridge_runner *runner = runner_for(subject, LLVMGetTarget(*module), &error);
-    *message =
-        runner ? bridge_runner_run(runner, subject->pipeline, *module, observer) : g_strdup(error->message);
+    if (!runner)
+        *message = g_strdup(error->message);
+    else if (subject->steps.limit == SUBJECT_ALL_STEPS)
+        *message = bridge_runner_run(runner, subject->pipeline, *module, observer);
+    else
+        *message = run_to_limit(subject, runner, module, observer);
     return *message ? SUBJECT_UNUSABLE : SUBJECT_DONE;
 }
 
-void subject_prefetch(struct subject *subject G_GNUC_UNUSED, const LLVMModuleRef *modules G_GNUC_UNUSED,
-                      unsigned count G_GNUC_UNUSED)
+unsigned subject_batch_size(const struct subject *subject)
 {
+    return subject->remote && pipeline_has_only_function_passes(subject->pipeline) ? REMOTE_BATCH_SIZE : 1;
 }
 
-unsigned subject_batch_size(const struct subject *subject G_GNUC_UNUSED)
+void subject_prefetch(struct subject *subject, const LLVMModuleRef *modules, unsigned count)
 {
-    return 1;
+    if (subject_batch_size(subject) > 1)
+        remote_prefetch(subject->remote, subject->pipeline, modules, count);
 }

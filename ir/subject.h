@@ -4,13 +4,15 @@
 #include "base/error.h"
 #include "ir/bridge.h"
 
+enum { SUBJECT_DEFAULT_TIMEOUT_MS = 10000, SUBJECT_ALL_STEPS = -1 };
+
 struct subject_spec {
     const char *passes;
     const char *const *plugins;      /* ends with NULL; may be NULL */
     const char *opt_path;            /* another opt binary; NULL for the linked LLVM */
     const char *const *llvm_options; /* ends with NULL; may be NULL */
     bool verbatim;                   /* take `passes` as written, even a spelling that is known to crash */
-    unsigned timeout_ms;             /* of CPU time, after which another opt counts as hung; 0 for 10 s */
+    unsigned timeout_ms; /* of CPU time, after which another opt counts as hung; 0 for the default */
 };
 
 enum subject_status {
@@ -31,6 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_subject, subject_close)
 const struct subject_spec *subject_spec(const struct subject *subject);
 /* The nested pipeline that stock opt accepts. */
 const char *subject_pipeline(const struct subject *subject);
+/* The same with every default pipeline and option spelled out. A plugin's pass may appear under its class. */
+const char *subject_expanded_pipeline(const struct subject *subject);
 /* Such as "22.1.8". */
 const char *subject_version(const struct subject *subject);
 unsigned subject_major_version(const struct subject *subject);
@@ -53,3 +57,18 @@ enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
 void subject_prefetch(struct subject *subject, const LLVMModuleRef *modules, unsigned count);
 /* How many modules are worth prefetching at once; 1 where prefetching does nothing. */
 unsigned subject_batch_size(const struct subject *subject);
+
+/* For blame. These change what later runs do, but not what subject_spec says of the passes. */
+
+bool subject_set_passes(struct subject *subject, const char *passes, GError **error);
+void subject_set_timeout(struct subject *subject, unsigned timeout_ms);
+/* A step is one run of one pass on a module, component, function or loop. Only the first `limit` will run. */
+void subject_limit_steps(struct subject *subject, int limit);
+
+struct subject_steps {
+    int limit;  /* or SUBJECT_ALL_STEPS, and then the rest is not recorded */
+    int count;  /* of the last run, skipped ones included */
+    char *next; /* the pass of the first step that it skipped, or NULL */
+};
+
+const struct subject_steps *subject_steps(const struct subject *subject);
