@@ -31,7 +31,7 @@ struct worker {
     pid_t pid; /* 0 while there is no process */
     int channel, output;
     int start_errno;
-    bool busy;
+    bool busy, has_replied;
     GString *tail;
 
     /* What the parent saw when it last looked. */
@@ -137,6 +137,7 @@ static void start(struct worker *worker)
     setpgid(pid, pid);
     fcntl(output[0], F_SETFL, O_NONBLOCK);
     worker->pid = pid;
+    worker->has_replied = false;
     worker->channel = channel[0];
     worker->output = output[0];
     worker->resident_bytes = worker->first_resident_bytes = 0;
@@ -184,6 +185,7 @@ static void record_death(struct worker *worker, enum death_cause cause, char *de
     *death = (struct death){
         .cause = cause,
         .in_subject = last->in_subject,
+        .was_fresh = !worker->has_replied,
         .description = description,
         .pass = g_utf8_make_valid(last->pass, (gssize)strnlen(last->pass, sizeof last->pass)),
         .output = g_strchomp(g_utf8_make_valid(worker->tail->str, (gssize)worker->tail->len)),
@@ -330,10 +332,10 @@ static bool attend(struct worker *worker, const struct pollfd *events, GBytes **
         collect_output(worker);
     if (!events[0].revents)
         return watch(worker, death);
-    if ((*reply = receive_message(worker->channel)))
-        worker->busy = false;
-    else
+    if (!(*reply = receive_message(worker->channel)))
         reap(worker, death);
+    worker->busy = false;
+    worker->has_replied = true;
     return true;
 }
 

@@ -32,6 +32,7 @@ enum death_cause {
 struct death {
     enum death_cause cause;
     bool in_subject;   /* otherwise the fault is passfuzz's own */
+    bool was_fresh;    /* the process had served no earlier request that could be to blame */
     char *description; /* "killed by SIGSEGV", "exited with status 1", "ran for over 10 s of CPU time" */
     char *pass;        /* the pass that had last started, or "" */
     char *output;      /* the end of what it printed during the last request */

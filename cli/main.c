@@ -12,6 +12,7 @@
 /* clang-format off */
 #define ALL_COMMANDS(X) \
     /* hunting */       \
+    X(check) \
     /* comparing */     \
     /* findings */      \
     /* running */       \

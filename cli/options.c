@@ -244,6 +244,37 @@ struct subject *options_open_subject(const struct options *options, GError **err
     return subject_open(&options->subject, error);
 }
 
+void options_spell_faults(GStrvBuilder *words)
+{
+    for (const struct fault *fault = fault_list(); fault; fault = fault->next)
+        if (fault->on)
+            g_strv_builder_add_many(words, "--fault", fault->name, NULL);
+}
+
+void options_spell_subject(const struct options *options, GStrvBuilder *words)
+{
+    const struct subject_spec *spec = &options->subject;
+    g_autofree char *passes = g_strconcat("-passes=", spec->passes, NULL);
+    options_spell_faults(words);
+    for (const char *const *plugin = spec->plugins; plugin && *plugin; plugin++)
+        g_strv_builder_add_many(words, "-load-pass-plugin", *plugin, NULL);
+    if (spec->opt_path)
+        g_strv_builder_add_many(words, "--opt", spec->opt_path, NULL);
+    g_strv_builder_add_many(words, passes, spec->verbatim ? "--verbatim" : NULL, NULL);
+    if (spec->llvm_options) {
+        g_strv_builder_add(words, "--");
+        g_strv_builder_addv(words, (const char **)spec->llvm_options);
+    }
+}
+
+const char *options_program(void)
+{
+    for (const struct fault *fault = fault_list(); fault; fault = fault->next)
+        if (fault->on)
+            return "passfuzz-planted";
+    return "passfuzz";
+}
+
 int usage_error(const struct command *command, GError **error, const char *format, ...)
 {
     va_list arguments;

@@ -42,6 +42,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_options, options_clear)
 
 /* Opens the subject. It is an error that -passes is missing. */
 struct subject *options_open_subject(const struct options *options, GError **error);
+/* Adds the words that switch on the same planted faults in another command line. */
+void options_spell_faults(GStrvBuilder *words);
+/* The same for the subject. LLVM's options come last, so nothing may follow. */
+void options_spell_subject(const struct options *options, GStrvBuilder *words);
+/* "passfuzz", or "passfuzz-planted" where a planted fault is on. */
+const char *options_program(void);
 /* Sets an error that ends by pointing to the command's --help, and returns STATUS_USAGE. */
 int usage_error(const struct command *command, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

@@ -229,12 +229,12 @@ static void trial_compare(const struct hearing *hearing, const struct trial *tri
 
 enum use_order { USES_AS_BUILT, USES_REVERSED, USES_SHUFFLED };
 
+/* The shuffle is the same for every seed of the search, so that a stored case keeps showing its fault. */
 static struct trial trial_begin_in_order(const struct hearing *hearing, enum use_order order)
 {
     struct trial trial = trial_begin(hearing);
     if (order != USES_AS_BUILT)
-        disguise_use_order(trial.module,
-                           order == USES_REVERSED ? 0 : hash_finish(hearing->options->search.seed) | 1);
+        disguise_use_order(trial.module, order == USES_SHUFFLED);
     return trial;
 }
 

@@ -81,19 +81,28 @@ void judgement_from_bytes(GBytes *bytes, struct judgement *result)
                                          << i;
 }
 
+/* NULL, or why the subject is not to blame. */
+static const char *excuse_for(const struct death *death)
+{
+    if (death->cause == DEATH_KILLED)
+        return "worker ";
+    if (!death->in_subject)
+        return "internal error of passfuzz: ";
+    /* Such as a function that needs a feature which its target lacks. */
+    if (g_strv_contains((const char *const *)death->frames, "llvm::reportFatalUsageError"))
+        return "LLVM reports a usage error: ";
+    return NULL;
+}
+
 void judgement_from_death(const struct death *death, struct judgement *result)
 {
     GString *detail = g_string_new(death->output);
-    for (unsigned i = 0; i < FRAMES_SHOWN && death->frames[i]; i++)
-        g_string_append_printf(detail, "%s#%u %s", detail->len ? "\n" : "", i, death->frames[i]);
-    *result = (struct judgement){.detail = g_string_free(detail, detail->len == 0)};
-    if (death->cause == DEATH_KILLED || !death->in_subject) {
-        result->verdict = VERDICT_INCONCLUSIVE;
-        result->reason = g_strconcat(
-            death->cause == DEATH_KILLED ? "worker " : "internal error of passfuzz: ", death->description,
-            NULL);
-        return;
-    }
-    result->verdict = death->cause == DEATH_STALL ? VERDICT_HANG : VERDICT_CRASH;
-    result->reason = g_strdup(death->description);
+    char *const *frames = death->frames;
+    for (unsigned i = 0; i < FRAMES_SHOWN && frames[i] && !g_str_equal(frames[i], "bridge_runner_run"); i++)
+        g_string_append_printf(detail, "%s#%u %s", detail->len ? "\n" : "", i, frames[i]);
+    const char *excuse = excuse_for(death);
+    enum verdict fault = death->cause == DEATH_STALL ? VERDICT_HANG : VERDICT_CRASH;
+    *result = (struct judgement){.verdict = excuse ? VERDICT_INCONCLUSIVE : fault,
+                                 .reason = g_strconcat(excuse ? excuse : "", death->description, NULL),
+                                 .detail = g_string_free(detail, detail->len == 0)};
 }

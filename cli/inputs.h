@@ -1,0 +1,16 @@
+/* The modules that a command line names, with folders opened up. */
+#pragma once
+
+#include "base/error.h"
+
+struct input {
+    char *path;
+    GBytes *bytes; /* of standard input or a pipe, which can be read only once; else NULL */
+    char *problem; /* NULL, or why this stands for no module: an empty folder, say */
+};
+
+/* Of struct input. A folder gives the .ll and .bc files anywhere under it, sorted. `paths` ends with NULL. */
+GArray *inputs_list(char *const *paths);
+/* For messages and JSON: valid UTF-8. Free it with g_free. */
+char *input_name(const struct input *input);
+GBytes *input_read(const struct input *input, GError **error);

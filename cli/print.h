@@ -1,0 +1,14 @@
+/* Output that several commands share. All of it goes to standard output. */
+#pragma once
+
+#include "ir/subject.h"
+
+#include <jansson.h>
+
+/* One line, flushed at once. It takes `json`. */
+void print_json_line(json_t *json);
+void print_indented(const char *text);
+/* `counts` is an object of integers. Prints its `limit` largest, each with its key. */
+void print_largest_counts(const json_t *counts, unsigned limit);
+/* NULL, or a sentence to free, for a subject of another major version than the LangRef that we follow. */
+char *version_caveat(const struct subject *subject);

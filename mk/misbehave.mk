@@ -1,0 +1,16 @@
+# The plugin of misbehaving passes with which the tests try the supervision and the invariants.
+
+build/misbehave.so: build/obj/tests/plugins/misbehave.o
+	@echo "  LINK  $@"
+	@$(LINK) -shared $^ -o $@
+
+build/obj/tests/plugins/misbehave.o: tests/plugins/misbehave.cpp
+	@mkdir -p $(@D)
+	@echo "  CXX   $@"
+	@$(CXX) $(CXX_BASE) -c $< -o $@
+
+test-programs: build/misbehave.so
+
+.PHONY: test-kills
+test-kills: all build/misbehave.so ## kill a campaign 200 times, and compare it with one that ran in peace
+	tests/kill-campaign build/passfuzz build/misbehave.so build/kills 200

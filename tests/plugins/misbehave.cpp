@@ -1,0 +1,168 @@
+// A plugin with one pass for each way in which a pass can misbehave. `bad-NAME` acts on the first `mul` of a
+// module and leaves a module without one alone, so that a campaign has both kinds of case.
+#include <llvm-c/Core.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <unistd.h>
+
+namespace
+{
+
+using Action = void (*)(LLVMValueRef mul);
+
+LLVMValueRef function_of(LLVMValueRef inst)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
+}
+
+void replace_by_constant(LLVMValueRef mul)
+{
+    LLVMReplaceAllUsesWith(mul, LLVMConstAllOnes(LLVMTypeOf(mul)));
+}
+
+// Adds a global that nothing uses, which changes the module and keeps its meaning.
+void leave_mark(LLVMValueRef mul, unsigned long long number)
+{
+    LLVMTypeRef type = LLVMInt64TypeInContext(LLVMGetTypeContext(LLVMTypeOf(mul)));
+    LLVMValueRef mark = LLVMAddGlobal(LLVMGetGlobalParent(function_of(mul)), type, "mark");
+    LLVMSetLinkage(mark, LLVMInternalLinkage);
+    LLVMSetInitializer(mark, LLVMConstInt(type, number, false));
+}
+
+__attribute__((noinline)) void write_through_null(LLVMValueRef)
+{
+    static int *volatile nowhere;
+    *nowhere = 1;
+}
+
+__attribute__((noinline)) void recurse(LLVMValueRef mul)
+{
+    static volatile bool deeper = true;
+    if (deeper)
+        recurse(mul);
+    deeper = true;
+}
+
+void touch_new_memory(size_t size_bytes)
+{
+    static void *volatile last;
+    last = malloc(size_bytes);
+    memset(last, 1, size_bytes);
+}
+
+void loop_forever(LLVMValueRef)
+{
+    for (volatile bool again = true; again;)
+        continue;
+}
+
+void eat_memory(LLVMValueRef)
+{
+    for (;; usleep(1000))
+        touch_new_memory(1 << 20);
+}
+
+void abort_loudly(LLVMValueRef)
+{
+    fputs("cannot handle a mul\n", stderr);
+    abort();
+}
+
+// What earlier modules did to the process is no fault of this one.
+void wear_out(LLVMValueRef)
+{
+    static int runs;
+    if (++runs > 20)
+        abort();
+}
+
+void count_runs(LLVMValueRef mul)
+{
+    static unsigned runs;
+    leave_mark(mul, ++runs);
+}
+
+// Right as long as the newest user heads the use list, as it does after parsing.
+void trust_use_order(LLVMValueRef mul)
+{
+    LLVMUseRef first = LLVMGetFirstUse(mul);
+    if (first && LLVMGetNextUse(first) && LLVMGetUser(first) == LLVMGetNextInstruction(mul))
+        LLVMSetOperand(mul, 0, mul);
+}
+
+// Believes what an annotation says about the load that feeds the product: that it never runs.
+void trust_tbaa(LLVMValueRef mul)
+{
+    LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(mul, 0));
+    if (load && LLVMGetMetadata(load, llvm::LLVMContext::MD_tbaa))
+        replace_by_constant(mul);
+}
+
+const struct {
+    const char *name;
+    Action act;
+} misdeeds[] = {
+    {"bad-value", replace_by_constant},
+    {"bad-invalid", [](LLVMValueRef mul) { LLVMSetOperand(mul, 0, mul); }},
+    {"bad-rename", [](LLVMValueRef mul) { LLVMSetValueName2(function_of(mul), "renamed", 7); }},
+    {"bad-random", [](LLVMValueRef mul) { leave_mark(mul, reinterpret_cast<uintptr_t>(mul)); }},
+    {"bad-use-order", trust_use_order},
+    {"bad-debug", [](LLVMValueRef mul) { leave_mark(mul, LLVMGetDebugLocLine(mul)); }},
+    {"bad-segv", write_through_null},
+    {"bad-abort", abort_loudly},
+    {"bad-exit", [](LLVMValueRef) { exit(0); }},
+    {"bad-stack", recurse},
+    {"bad-loop", loop_forever},
+    {"bad-sleep", [](LLVMValueRef) { sleep(1000); }},
+    {"bad-memory", eat_memory},
+    // These are odd, but no faults.
+    {"odd-leak", [](LLVMValueRef) { touch_new_memory(1 << 20); }},
+    {"odd-wear", wear_out},
+    {"odd-counter", count_runs},
+    {"odd-chatter", [](LLVMValueRef mul) { puts("chatter"), leave_mark(mul, 0); }},
+    {"odd-tbaa", trust_tbaa},
+};
+
+struct Misbehave : llvm::PassInfoMixin<Misbehave> {
+    Action act;
+
+    static llvm::StringRef name()
+    {
+        return "misbehave";
+    }
+    llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) const
+    {
+        for (llvm::Function &function : module)
+            for (llvm::BasicBlock &block : function)
+                for (llvm::Instruction &inst : block)
+                    if (inst.getOpcode() == llvm::Instruction::Mul) {
+                        act(llvm::wrap(&inst));
+                        return llvm::PreservedAnalyses::none();
+                    }
+        return llvm::PreservedAnalyses::all();
+    }
+};
+
+bool add_pass(llvm::StringRef name, llvm::ModulePassManager &manager,
+              llvm::ArrayRef<llvm::PassBuilder::PipelineElement>)
+{
+    for (const auto &misdeed : misdeeds)
+        if (name == misdeed.name) {
+            manager.addPass(Misbehave{{}, misdeed.act});
+            return true;
+        }
+    return false;
+}
+
+} // namespace
+
+extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo()
+{
+    return {LLVM_PLUGIN_API_VERSION, "misbehave", "1",
+            [](llvm::PassBuilder &builder) { builder.registerPipelineParsingCallback(add_pass); }};
+}
