@@ -141,7 +141,7 @@ static struct code_blocks find_blocks(const struct image *image, uintptr_t start
         start = (uintptr_t)code + frame->code_bytes;
     }
     uint32_t count = offsets->len;
-    return (struct code_blocks){image->base, (uint32_t *)(void *)g_array_free(offsets, false), count};
+    return (struct code_blocks){image->base, (uint32_t *)g_array_free(offsets, false), count};
 }
 
 /* NULL for a library that is not worth caching or has no build id. The number is that of the file format. */
@@ -171,8 +171,7 @@ static bool load_cache(const char *path, const struct image *image, struct code_
     size_t size_bytes;
     if (!g_file_get_contents(path, &contents, &size_bytes, NULL) || size_bytes < sizeof(uint32_t))
         return false;
-    struct code_blocks loaded = {image->base, (uint32_t *)(void *)contents,
-                                 size_bytes / sizeof(uint32_t) - 1};
+    struct code_blocks loaded = {image->base, (uint32_t *)contents, size_bytes / sizeof(uint32_t) - 1};
     if (loaded.offsets[loaded.count] != checksum(&loaded))
         return false;
     *blocks = loaded;
