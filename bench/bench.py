@@ -2,12 +2,21 @@
 """Measures passfuzz beside its peers, in CPU time, and fails if a ratio misses its target."""
 
 import argparse
+import shutil
 import sys
 
+import breakdown
+import interpreter
 import large_modules
 import scaling
+import throughput
 
-SECTIONS = {"passes": scaling.section}
+SECTIONS = {
+    "interpreter": interpreter.section,
+    "throughput": throughput.section,
+    "breakdown": breakdown.section,
+    "passes": scaling.section,
+}
 
 
 def main() -> int:
@@ -15,6 +24,9 @@ def main() -> int:
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--passes", nargs="+", default=[], metavar="PASS", help="only these of our passes")
     parser.add_argument("--shapes", nargs="+", choices=large_modules.SHAPES, help="only these large modules")
+    parser.add_argument("--time", type=int, default=5, help="CPU-seconds for each peer's loop")
+    parser.add_argument("--llubi", default=shutil.which("llubi"), metavar="PATH", help="add this peer")
+    parser.add_argument("--alive-tv", default=shutil.which("alive-tv"), metavar="PATH", help="add this peer")
     options = parser.parse_args()
     return 0 if all([SECTIONS[name](options) for name in options.sections]) else 1
 

@@ -15,15 +15,6 @@
 enum { MAX_REPEATS = 3 };
 static const double REPEAT_BELOW_SECONDS = 0.2;
 
-static int count_instructions(LLVMModuleRef module)
-{
-    int count = 0;
-    FOR_EACH_FUNCTION(function, module)
-        FOR_EACH_INST_IN_FUNCTION(inst, function)
-            count++;
-    return count;
-}
-
 static json_t *list_passes(void)
 {
     json_t *passes = json_object();
@@ -53,8 +44,8 @@ static json_t *time_pipeline(const char *passes, const char *path, GError **erro
         fail(error, "%s made an invalid module: %s", passes, problem);
         return NULL;
     }
-    return json_pack("{sfsisi}", "seconds", best_seconds, "before", count_instructions(input), "after",
-                     count_instructions(output));
+    return json_pack("{sfsisi}", "seconds", best_seconds, "before", (int)module_instruction_count(input),
+                     "after", (int)module_instruction_count(output));
 }
 
 int main(int argc, char **argv)

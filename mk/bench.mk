@@ -2,14 +2,35 @@
 
 BENCH := LLVM_CONFIG=$(LLVM_CONFIG) /usr/bin/python3 -B
 
-build/bench/time-pass: build/obj/bench/time_pass.o $(CORE_OBJECTS) $(PASS_OBJECTS)
+build/bench/time-%: build/obj/bench/time_%.o $(CORE_OBJECTS) $(PASS_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	@$(LINK) $^ $(LIBS) -o $@
 
-.PHONY: bench csmith
-bench: all build/bench/time-pass ## measure speed against the peers and the targets
+build/bench/fuzz-mutate.so: bench/fuzz_mutate_plugin.cpp | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@echo "  CXX   $@"
+	@$(CXX) $(CXX_BASE) -O2 -shared $< -o $@
+
+.PHONY: bench bench-faults bench-guidance csmith
+bench: all build/bench/time-pass build/bench/time-case build/bench/fuzz-mutate.so ## measure speed against the peers and the targets
 	@$(BENCH) bench/bench.py $(FLAGS)
+
+bench-faults: build/passfuzz-planted ## measure the time to find each planted fault
+	@$(BENCH) bench/faults.py $(FLAGS)
+
+bench-guidance: all build/passfuzz-planted ## compare guided with blind fuzzing on equal CPU time
+	@$(BENCH) bench/guidance.py $(FLAGS)
 
 csmith: all build/bench/time-pass ## check the interpreter and our passes on Csmith programs
 	@$(BENCH) bench/csmith.py $(FLAGS)
+
+PROFILE := -fprofile-instr-generate -fprofile-continuous -fcoverage-mapping
+$(eval $(call variant,profiled,$(PROFILE)))
+build/passfuzz-profiled: $(CLI_OBJECTS) $(CORE_OBJECTS) $(call objects,profiled,$(PASS_SOURCES))
+	@echo "  LINK  $@"
+	@$(LINK) $(PROFILE) $^ $(LIBS) -o $@
+
+.PHONY: coverage
+coverage: build/passfuzz-profiled build/bench/time-pass ## report the lines of passes/ that fuzzing reaches
+	@$(BENCH) bench/line_coverage.py $(FLAGS)

@@ -1,0 +1,50 @@
+"""`passfuzz run` beside other interpreters, on the C programs in kernels/."""
+
+import argparse
+import statistics
+from pathlib import Path
+
+from csmith_programs import UNOPTIMISED_IR
+from measure import BUILD, PASSFUZZ, ROOT, Command, Table, attempt, llvm, run, target
+
+MIN_SPEEDUP = 20
+KERNELS = ROOT / "bench" / "kernels"
+
+
+def compile_kernel(source: Path, *flags: str) -> Path:
+    """Only to SSA form: after more passes there would be instructions that lli cannot interpret."""
+    module = BUILD / "bench" / f"{source.stem}{''.join(flags)}.ll"
+    run([llvm("clang"), *UNOPTIMISED_IR, "-ffp-contract=off", *flags, source, "-o", module])
+    run([llvm("opt"), "-S", "-passes=sroa,early-cse,simplifycfg", module, "-o", module])
+    return module
+
+
+def native_status(module: Path) -> int:
+    run([llvm("clang"), "-w", module, "-o", module.with_suffix("")])
+    return attempt([module.with_suffix("")]).status
+
+
+def startup_seconds(interpreter: Command) -> float:
+    empty = BUILD / "bench" / "empty.ll"
+    empty.write_text("define i32 @main() {\n  ret i32 0\n}\n")
+    return min(run([*interpreter, empty]).cpu_seconds for _ in range(5))
+
+
+def section(options: argparse.Namespace) -> bool:
+    interpreters: dict[str, Command] = {"passfuzz": [PASSFUZZ, "run"], "lli": [llvm("lli"), "-force-interpreter"]}
+    if options.llubi:
+        interpreters["llubi"] = [options.llubi]
+    startup = {name: startup_seconds(command) for name, command in interpreters.items()}
+    table = Table("The interpreter", "kernel", *(f"{name} (ms)" for name in interpreters), "lli / passfuzz")
+    speedups = []
+    for source in sorted(KERNELS.glob("*.c")):
+        module = compile_kernel(source)
+        expected = [native_status(module)]
+        seconds = {
+            name: run([*command, module], expected).cpu_seconds - startup[name]
+            for name, command in interpreters.items()
+        }
+        speedups.append(seconds["lli"] / seconds["passfuzz"])
+        table.row(source.stem, *(f"{time * 1000:.0f}" for time in seconds.values()), f"{speedups[-1]:.1f}")
+    mean = statistics.geometric_mean(speedups)
+    return target(mean >= MIN_SPEEDUP, f"{mean:.1f} times lli, as a geometric mean; the target is {MIN_SPEEDUP}")
