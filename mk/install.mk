@@ -1,11 +1,28 @@
-# Installing. The installed files need nothing from the checkout.
+# Installing and packaging. The installed files need nothing from the checkout.
 
-ROOT = $(DESTDIR)$(PREFIX)
+ROOT = $(call quote,$(DESTDIR)$(PREFIX))
+MANUAL := share/man/man1/passfuzz.1
+COMPLETION := share/bash-completion/completions/passfuzz
 
-.PHONY: install uninstall
-install: all ## install under PREFIX (default /usr/local), staged in DESTDIR
-	install -D build/passfuzz "$(ROOT)/bin/passfuzz"
-	install -D -m 644 build/libpassfuzz-passes.so "$(ROOT)/lib/passfuzz/libpassfuzz-passes.so"
+build/passfuzz.1: build/passfuzz packaging/make-manual packaging/passfuzz.bash
+	@echo "  MAN   $@"
+	@packaging/make-manual $< >$@
+
+.PHONY: install uninstall deb
+install: all build/passfuzz.1 ## install under PREFIX (default /usr/local), staged in DESTDIR
+	install -D build/passfuzz $(ROOT)/bin/passfuzz
+	install -D -m 644 build/libpassfuzz-passes.so $(ROOT)/lib/passfuzz/libpassfuzz-passes.so
+	install -D -m 644 build/passfuzz.1 $(ROOT)/$(MANUAL)
+	install -D -m 644 packaging/passfuzz.bash $(ROOT)/$(COMPLETION)
+	install -D -m 644 -t $(ROOT)/share/doc/passfuzz/docs docs/*.md
+	install -m 644 -t $(ROOT)/share/doc/passfuzz $(wildcard *.md)
+	cp -R recipes $(ROOT)/share/doc/passfuzz
 
 uninstall: ## remove what `make install` installed
-	rm -rf "$(ROOT)/bin/passfuzz" "$(ROOT)/lib/passfuzz"
+	rm -rf $(ROOT)/bin/passfuzz $(ROOT)/lib/passfuzz $(ROOT)/$(MANUAL) $(ROOT)/$(COMPLETION) \
+		$(ROOT)/share/doc/passfuzz
+
+deb: all build/passfuzz.1 ## build a Debian package in build/
+	@rm -rf build/deb
+	@$(MAKE) --silent install DESTDIR=build/deb PREFIX=/usr
+	@packaging/make-deb build/deb build
