@@ -14,9 +14,8 @@ install: all build/passfuzz.1 ## install under PREFIX (default /usr/local), stag
 	install -D -m 644 build/libpassfuzz-passes.so $(ROOT)/lib/passfuzz/libpassfuzz-passes.so
 	install -D -m 644 build/passfuzz.1 $(ROOT)/$(MANUAL)
 	install -D -m 644 packaging/passfuzz.bash $(ROOT)/$(COMPLETION)
-	install -D -m 644 -t $(ROOT)/share/doc/passfuzz/docs docs/*.md
-	install -m 644 -t $(ROOT)/share/doc/passfuzz $(wildcard *.md)
-	cp -R recipes $(ROOT)/share/doc/passfuzz
+	install -d $(ROOT)/share/doc/passfuzz
+	cp -R $(wildcard *.md) docs recipes $(ROOT)/share/doc/passfuzz
 
 uninstall: ## remove what `make install` installed
 	rm -rf $(ROOT)/bin/passfuzz $(ROOT)/lib/passfuzz $(ROOT)/$(MANUAL) $(ROOT)/$(COMPLETION) \
