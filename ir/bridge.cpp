@@ -394,6 +394,18 @@ unsigned use_operand_index(LLVMUseRef use)
     return unwrap(use)->getOperandNo();
 }
 
+bool inst_is_same_operation(LLVMValueRef a, LLVMValueRef b)
+{
+    return unwrap<Instruction>(a)->isIdenticalToWhenDefined(unwrap<Instruction>(b));
+}
+
+int phi_find_entry(LLVMValueRef phi, LLVMBasicBlockRef block)
+{
+    auto blocks = unwrap<PHINode>(phi)->blocks();
+    auto found = find(blocks, unwrap(block));
+    return found == blocks.end() ? -1 : found - blocks.begin();
+}
+
 void phi_remove_entry(LLVMValueRef phi, unsigned index)
 {
     unwrap<PHINode>(phi)->removeIncomingValue(index, false);
@@ -439,6 +451,13 @@ bool layout_is_non_integral(LLVMTargetDataRef layout, LLVMTypeRef pointer_type)
 bool layout_is_legal_integer(LLVMTargetDataRef layout, unsigned width_bits)
 {
     return unwrap(layout)->isLegalInteger(width_bits);
+}
+
+bool value_has_debug_uses(LLVMValueRef value)
+{
+    auto *wrapped = LocalAsMetadata::getIfExists(unwrap(value));
+    return wrapped &&
+           !(wrapped->getAllDbgVariableRecordUsers().empty() && wrapped->getAllArgListUsers().empty());
 }
 
 void debug_record_erase(LLVMDbgRecordRef record)

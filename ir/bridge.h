@@ -90,6 +90,10 @@ void block_splice_tail(LLVMBasicBlockRef to, LLVMValueRef first);
 /* Whether `a` precedes `b` in their common block, in amortised constant time. */
 bool inst_comes_before(LLVMValueRef a, LLVMValueRef b);
 unsigned use_operand_index(LLVMUseRef use);
+/* The same operation on the same operands. Flags and metadata may differ. */
+bool inst_is_same_operation(LLVMValueRef a, LLVMValueRef b);
+/* The first entry of `phi` for `block`, or -1. Ten times as fast as asking for each entry. */
+int phi_find_entry(LLVMValueRef phi, LLVMBasicBlockRef block);
 /* Removing moves the last entry or case into the gap. */
 void phi_remove_entry(LLVMValueRef phi, unsigned index);
 void phi_set_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block);
@@ -110,6 +114,7 @@ bool layout_is_legal_integer(LLVMTargetDataRef layout, unsigned width_bits);
 
 /* Debug records */
 
+bool value_has_debug_uses(LLVMValueRef value);
 void debug_record_erase(LLVMDbgRecordRef record);
 /* Copies the records in front of `from` to the front of `to`, which must be in a block. */
 void debug_records_clone(LLVMValueRef to, LLVMValueRef from);

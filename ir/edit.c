@@ -40,14 +40,6 @@ LLVMValueRef phi_new(LLVMBasicBlockRef block, LLVMTypeRef type, const char *name
     return phi;
 }
 
-int phi_find_entry(LLVMValueRef phi, LLVMBasicBlockRef block)
-{
-    for (unsigned i = 0, count = LLVMCountIncoming(phi); i < count; i++)
-        if (LLVMGetIncomingBlock(phi, i) == block)
-            return (int)i;
-    return -1;
-}
-
 LLVMValueRef phi_value_for(LLVMValueRef phi, LLVMBasicBlockRef block)
 {
     int entry = phi_find_entry(phi, block);

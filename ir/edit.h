@@ -12,8 +12,6 @@ void value_take_name(LLVMValueRef to, LLVMValueRef from);
 
 /* An empty phi at the start of `block`. */
 LLVMValueRef phi_new(LLVMBasicBlockRef block, LLVMTypeRef type, const char *name);
-/* The first entry of `phi` for `block`, or -1. */
-int phi_find_entry(LLVMValueRef phi, LLVMBasicBlockRef block);
 LLVMValueRef phi_value_for(LLVMValueRef phi, LLVMBasicBlockRef block);
 void phi_add_entry(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef block);
 /* Drops from each phi of `to` the entry for one edge from `from`. A phi that loses its last entry is erased.

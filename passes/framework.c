@@ -1,5 +1,8 @@
 #include "passes/framework.h"
 
+#include "passes/utils/lcssa.h"
+#include "passes/utils/simple_loops.h"
+
 struct function_state *state_open(struct arena *arena, LLVMValueRef function)
 {
     struct function_state *state = ARENA_NEW(arena, struct function_state, 1);
@@ -28,7 +31,13 @@ static void analyse(struct function_state *state, unsigned needs)
 bool state_provide(struct function_state *state, unsigned needs)
 {
     analyse(state, needs);
-    return false;
+    bool changed = needs & NEED_SIMPLE_LOOPS && make_loops_simple(state->cfg);
+    if (changed) {
+        /* The new blocks need their places in the order. */
+        state_forget(state);
+        analyse(state, needs);
+    }
+    return (needs & NEED_LCSSA && make_lcssa(state->cfg)) || changed;
 }
 
 static struct kept_block describe_block(const struct function_state *state, LLVMBasicBlockRef block)

@@ -49,9 +49,13 @@ block_vec block_distinct_preds(struct arena *arena, LLVMBasicBlockRef block)
 
 bool block_has_address_taken(LLVMBasicBlockRef block)
 {
-    FOR_EACH_USE(use, LLVMBasicBlockAsValue(block))
-        if (LLVMIsABlockAddress(LLVMGetUser(use)) && value_has_uses(LLVMGetUser(use)))
-            return true;
+    FOR_EACH_USE(use, LLVMBasicBlockAsValue(block)) {
+        LLVMValueRef address = LLVMIsABlockAddress(LLVMGetUser(use));
+        if (address) {
+            const_remove_dead_users(address);
+            return value_has_uses(address);
+        }
+    }
     return false;
 }
 

@@ -115,6 +115,14 @@ struct node *node_common_dominator(struct node *a, struct node *b)
     return a;
 }
 
+struct node *node_climb(struct node *node, bool (*test)(const void *context, const struct node *node),
+                        const void *context)
+{
+    while (node->dominator && test(context, node->dominator))
+        node = test(context, node->shortcut) ? node->shortcut : node->dominator;
+    return node;
+}
+
 bool block_dominates(const struct cfg *cfg, LLVMBasicBlockRef a, LLVMBasicBlockRef b)
 {
     const struct node *upper = cfg_node(cfg, a), *lower = cfg_node(cfg, b);

@@ -11,6 +11,9 @@ void dominators_compute(struct cfg *cfg);
 bool node_dominates(const struct node *a, const struct node *b);
 /* The lowest node that dominates both, in logarithmic time. Where one is NULL, it is the other. */
 struct node *node_common_dominator(struct node *a, struct node *b);
+/* The highest dominator of `node` that passes `test`, which must hold from `node` up to it and no further. */
+struct node *node_climb(struct node *node, bool (*test)(const void *context, const struct node *node),
+                        const void *context);
 
 bool block_dominates(const struct cfg *cfg, LLVMBasicBlockRef a, LLVMBasicBlockRef b);
 /* NULL for the entry and for an unreachable block. */

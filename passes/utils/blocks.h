@@ -16,9 +16,17 @@ bool merge_duplicate_phis(struct arena *arena, LLVMBasicBlockRef block);
 /* Appends `block` to its only predecessor, which must jump to it, and deletes it. */
 bool merge_into_predecessor(LLVMBasicBlockRef block);
 /* Deletes a block that holds only phis and a jump, sending its predecessors straight to the target. */
-bool remove_forwarding_block(struct arena *arena, LLVMBasicBlockRef block);
+bool remove_forwarding_block(LLVMBasicBlockRef block);
 /* Deletes a block that only unreachable blocks lead to. If any still does, or its address is taken, it stays
- * and holds only `unreachable`. */
+ * and holds only `unreachable`; the caller must then remove the edges that unwind to it. */
 bool remove_dead_block(LLVMBasicBlockRef block);
 /* Returns how many blocks it deleted or emptied. Phis that are left with a single value stay. */
 unsigned remove_unreachable_blocks(struct arena *arena, LLVMValueRef function);
+
+/* The steps of sending an edge from `pred` past `block`, straight to its successor `target`. */
+
+/* Whether the phis of `block` are used only in it and on the edges out of it. */
+bool phis_feed_only_successors(LLVMBasicBlockRef block);
+bool block_can_be_bypassed(LLVMBasicBlockRef block, LLVMBasicBlockRef pred, LLVMBasicBlockRef target);
+/* Gives the phis of `target` their entries for one such edge. */
+void phis_add_bypass(LLVMBasicBlockRef block, LLVMBasicBlockRef pred, LLVMBasicBlockRef target);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ir/walk.h"
+#include "passes/utils/worklist.h"
 
 /* Whether the instruction could go if it had no uses. */
 bool inst_is_removable(LLVMValueRef inst);
@@ -14,8 +14,8 @@ bool value_is_used_only_by_debug_info(LLVMValueRef value);
 
 /* Deletes `value` if it is a trivially dead instruction, and so on with its operands. Returns the count. */
 unsigned delete_if_dead(struct arena *arena, LLVMValueRef value);
-/* The removable instructions that nothing else needs, even through others: so also dead chains and cycles of
- * phis. They come in the order of the function. */
-value_vec find_dead_code(struct arena *arena, LLVMValueRef function);
-/* Deletes those, and returns the count. */
+/* Does so for the whole function, and also deletes the chains and cycles of phis that feed only each other.
+ */
 unsigned delete_dead_code(struct arena *arena, LLVMValueRef function);
+/* Erases an unused instruction, and adds to `list` those that may have died with it. */
+void erase_and_revisit_operands(struct worklist *list, LLVMValueRef inst);

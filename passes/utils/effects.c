@@ -111,6 +111,11 @@ bool inst_has_side_effects(LLVMValueRef inst)
     return inst_may_write(inst) || !inst_always_continues(inst);
 }
 
+bool inst_is_lifetime_marker(LLVMValueRef inst)
+{
+    return inst_is_intrinsic(inst, "llvm.lifetime.start") || inst_is_intrinsic(inst, "llvm.lifetime.end");
+}
+
 bool inst_is_pad(LLVMValueRef inst)
 {
     LLVMOpcode opcode = inst_opcode(inst);
@@ -137,8 +142,20 @@ bool inst_can_duplicate(LLVMValueRef inst)
                                     inst_is_intrinsic(inst, "llvm.localescape"));
 }
 
+/* Under these personalities a call must name the funclet that it is in. */
+static bool has_funclets(LLVMValueRef function)
+{
+    static const char *const marks[] = {"CxxFrameHandler", "_handler", "ProcessCLRException", "wasm"};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks) && LLVMHasPersonalityFn(function); i++)
+        if (strstr(value_name(LLVMGetPersonalityFn(function)), marks[i]))
+            return true;
+    return false;
+}
+
 static bool call_is_pinned(LLVMValueRef call)
 {
+    if (has_funclets(inst_function(call)))
+        return true;
     if (LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail)
         return true;
     /* A token ties its user to a place, as it ties a gc.result to its statepoint. */
@@ -230,15 +247,6 @@ void inst_drop_guarded_facts(LLVMValueRef inst)
     LLVMDisposeValueMetadataEntries(entries);
 }
 
-static bool param_is_noundef(LLVMValueRef param)
-{
-    LLVMValueRef function = LLVMGetParamParent(param);
-    unsigned number = 0;
-    while (LLVMGetParam(function, number) != param)
-        number++;
-    return attr_get(function, attrs_of_param(number), "noundef") != NULL;
-}
-
 /* Whether the result is defined wherever all operands are. */
 static bool only_passes_on(LLVMValueRef value)
 {
@@ -272,7 +280,7 @@ static bool is_defined(LLVMValueRef value, bool allow_undef, unsigned depth)
     if (LLVMIsConstant(value))
         return !LLVMIsAConstantExpr(value);
     if (LLVMIsAArgument(value))
-        return param_is_noundef(value);
+        return param_attr_get(value, "noundef") != NULL;
     if (inst_is_call(value))
         return call_attr_get(value, ATTRS_OF_RESULT, "noundef") != NULL;
     LLVMOpcode opcode = inst_opcode(value);

@@ -17,6 +17,9 @@ bool inst_has_side_effects(LLVMValueRef inst);
 /* A load or store that is neither volatile nor atomic. */
 bool inst_is_simple_access(LLVMValueRef inst);
 
+/* The start or end of an alloca's lifetime. */
+bool inst_is_lifetime_marker(LLVMValueRef inst);
+
 /* A landingpad, catchpad, cleanuppad or catchswitch. */
 bool inst_is_pad(LLVMValueRef inst);
 bool block_is_pad(LLVMBasicBlockRef block);

@@ -6,6 +6,8 @@
 
 /* The value that can replace `inst`, or NULL. It is never `inst` itself. */
 LLVMValueRef simplify_inst(LLVMValueRef inst);
+/* One value that refines both, where one is as good as the other, undef or poison; else NULL. */
+LLVMValueRef common_refinement(LLVMValueRef a, LLVMValueRef b);
 /* Empties `list`: deletes what is dead and replaces what simplifies, and goes on with the operands and users
  * of those. Any instruction without side effects may be erased. Returns how many were. */
 unsigned simplify_worklist(struct worklist *list);

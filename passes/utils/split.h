@@ -11,6 +11,7 @@
  */
 bool edge_is_critical(LLVMBasicBlockRef from, LLVMBasicBlockRef to, bool merge_identical);
 bool edge_can_split(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+bool predecessors_can_split(LLVMBasicBlockRef block, block_vec preds);
 
 /* Puts a block on the edge to successor number `index`, or with `merge_identical` on all edges to that block.
  * Returns it, or NULL where that cannot be done. */
@@ -19,7 +20,8 @@ LLVMBasicBlockRef split_edge(struct cfg *cfg, LLVMBasicBlockRef from, unsigned i
 unsigned split_critical_edges(struct arena *arena, struct cfg *cfg, LLVMValueRef function,
                               bool merge_identical);
 /* Leads all edges from the distinct blocks `preds` to `block` through one new block, named with `suffix`, and
- * returns it, or NULL where that cannot be done. Of a loop's header, `preds` are all inside or all outside.
+ * returns it, or NULL where that cannot be done. Keeps LCSSA form. Of a loop's header, `preds` are all inside
+ * or all outside.
  */
 LLVMBasicBlockRef split_predecessors(struct arena *arena, struct cfg *cfg, LLVMBasicBlockRef block,
                                      block_vec preds, const char *suffix);

@@ -10,5 +10,7 @@ bool fold_terminator(LLVMBasicBlockRef block);
 /* Ends `block` with a jump to `target`, which must be one of its successors, or with `unreachable` for NULL.
  */
 void terminator_keep_only(LLVMBasicBlockRef block, LLVMBasicBlockRef target);
-/* Replaces `inst`, which is no phi or pad, and all that follows it in its block by `unreachable`. */
+/* Removes the cases of a switch whose target passes `test`. The default inherits their weights. */
+bool switch_remove_cases(LLVMValueRef inst, bool (*test)(LLVMValueRef inst, LLVMBasicBlockRef target));
+/* Replaces `inst` and all that follows it in its block by `unreachable`. */
 void truncate_to_unreachable(LLVMValueRef inst);
