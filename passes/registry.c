@@ -5,6 +5,15 @@
 /* clang-format off */
 #define ALL_PASSES(X)           \
     /* control flow and loops */ \
+    X(dce)                      \
+    X(simplifycfg)              \
+    X(break_crit_edges)         \
+    X(loop_simplify)            \
+    X(lcssa)                    \
+    X(loop_rotate)              \
+    X(licm)                     \
+    X(sink_invariants)          \
+    X(sink)                     \
     /* constants and calls */   \
     /* memory and code shape */ \
     /* end of the table */

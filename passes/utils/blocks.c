@@ -186,10 +186,9 @@ bool remove_dead_block(LLVMBasicBlockRef block)
     return true;
 }
 
-unsigned remove_unreachable_blocks(struct arena *arena, LLVMValueRef function)
+unsigned remove_blocks_outside(const struct cfg *cfg, LLVMValueRef function)
 {
-    const struct cfg *cfg = cfg_build(arena, function);
-    struct map emptied = {.arena = arena};
+    struct map emptied = {.arena = cfg->arena};
     /* All are emptied first, since they may branch to each other. */
     FOR_EACH_BLOCK(block, function)
         if (!block_is_reachable(cfg, block) && empty_block(block))
@@ -199,4 +198,9 @@ unsigned remove_unreachable_blocks(struct arena *arena, LLVMValueRef function)
         if (!block_is_reachable(cfg, block))
             count += remove_dead_block(block) || map_has(&emptied, block);
     return count;
+}
+
+unsigned remove_unreachable_blocks(struct arena *arena, LLVMValueRef function)
+{
+    return remove_blocks_outside(cfg_build(arena, function), function);
 }

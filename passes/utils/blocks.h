@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ir/walk.h"
+#include "passes/analysis/cfg.h"
 
 /* Replaces each phi of `block` that has only one value, and simplifies its users (see simplify.h). */
 bool collapse_phis(struct arena *arena, LLVMBasicBlockRef block);
@@ -22,6 +22,8 @@ bool remove_forwarding_block(LLVMBasicBlockRef block);
 bool remove_dead_block(LLVMBasicBlockRef block);
 /* Returns how many blocks it deleted or emptied. Phis that are left with a single value stay. */
 unsigned remove_unreachable_blocks(struct arena *arena, LLVMValueRef function);
+/* The same, for a caller that has the graph. */
+unsigned remove_blocks_outside(const struct cfg *cfg, LLVMValueRef function);
 
 /* The steps of sending an edge from `pred` past `block`, straight to its successor `target`. */
 

@@ -116,6 +116,12 @@ bool inst_is_lifetime_marker(LLVMValueRef inst)
     return inst_is_intrinsic(inst, "llvm.lifetime.start") || inst_is_intrinsic(inst, "llvm.lifetime.end");
 }
 
+bool call_must_precede_return(LLVMValueRef call)
+{
+    return LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail ||
+           inst_is_intrinsic(call, "llvm.experimental.deoptimize");
+}
+
 bool inst_is_pad(LLVMValueRef inst)
 {
     LLVMOpcode opcode = inst_opcode(inst);
@@ -154,9 +160,7 @@ static bool has_funclets(LLVMValueRef function)
 
 static bool call_is_pinned(LLVMValueRef call)
 {
-    if (has_funclets(inst_function(call)))
-        return true;
-    if (LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail)
+    if (call_must_precede_return(call) || has_funclets(inst_function(call)))
         return true;
     /* A token ties its user to a place, as it ties a gc.result to its statepoint. */
     for (unsigned i = 0, count = LLVMGetNumArgOperands(call); i < count; i++)

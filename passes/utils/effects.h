@@ -20,6 +20,9 @@ bool inst_is_simple_access(LLVMValueRef inst);
 /* The start or end of an alloca's lifetime. */
 bool inst_is_lifetime_marker(LLVMValueRef inst);
 
+/* Whether a call may be followed by nothing but a return of its result. */
+bool call_must_precede_return(LLVMValueRef call);
+
 /* A landingpad, catchpad, cleanuppad or catchswitch. */
 bool inst_is_pad(LLVMValueRef inst);
 bool block_is_pad(LLVMBasicBlockRef block);

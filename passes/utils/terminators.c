@@ -116,8 +116,7 @@ static void switch_to_branch(LLVMValueRef inst)
     LLVMInstructionEraseFromParent(inst);
 }
 
-/* The successor that is taken for a constant condition or address. NULL where that is undefined. */
-static LLVMBasicBlockRef constant_target(LLVMValueRef terminator, LLVMValueRef constant)
+LLVMBasicBlockRef terminator_target_for(LLVMValueRef terminator, LLVMValueRef constant)
 {
     LLVMOpcode opcode = inst_opcode(terminator);
     if (LLVMIsUndef(constant))
@@ -150,7 +149,7 @@ bool fold_terminator(LLVMBasicBlockRef block)
         return false;
     LLVMValueRef choice = operand(terminator, 0);
     if (LLVMIsUndef(choice) || LLVMIsAConstantInt(choice) || LLVMIsABlockAddress(choice)) {
-        terminator_keep_only(block, constant_target(terminator, choice));
+        terminator_keep_only(block, terminator_target_for(terminator, choice));
         return true;
     }
     if (has_one_target(block)) {

@@ -7,6 +7,9 @@
 /* Folds a branch, switch or indirectbr whose outcome is known or makes no difference, drops cases that equal
  * the default, and turns a switch of one case into a branch. Returns whether it changed anything. */
 bool fold_terminator(LLVMBasicBlockRef block);
+/* The successor that a branch, switch or indirectbr takes for an integer, block address or undef. NULL where
+ * that is undefined. */
+LLVMBasicBlockRef terminator_target_for(LLVMValueRef terminator, LLVMValueRef constant);
 /* Ends `block` with a jump to `target`, which must be one of its successors, or with `unreachable` for NULL.
  */
 void terminator_keep_only(LLVMBasicBlockRef block, LLVMBasicBlockRef target);
