@@ -15,6 +15,8 @@
     X(sink_invariants)          \
     X(sink)                     \
     /* constants and calls */   \
+    X(sccp)                     \
+    X(ipsccp)                   \
     /* memory and code shape */ \
     /* end of the table */
 /* clang-format on */

@@ -1,0 +1,13 @@
+/* The transfer functions: from the cells of an instruction's operands to that of its result. */
+#pragma once
+
+#include "passes/sccp/facts.h"
+
+/* Whether evaluating `inst` now would mean choosing a value for an operand that is undef. */
+bool inst_computes_with_undef(const struct facts *facts, LLVMValueRef inst);
+/* One cell of the result of `inst`, which is no phi. It is unknown while an operand that matters is. */
+struct cell evaluate(struct facts *facts, LLVMValueRef inst, unsigned member);
+/* Whether both operands of `inst` are small phis of one block, which evaluate() then reads edge by edge. */
+bool inst_pairs_phis(LLVMValueRef inst);
+/* The bound that a `range` attribute, which may be NULL, puts on a value of `type`. */
+struct cell cell_of_range_attribute(LLVMAttributeRef attribute, LLVMTypeRef type);

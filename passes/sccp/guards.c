@@ -1,0 +1,143 @@
+/*
+ * One walk down the dominator tree. Each value has a stack of the facts learnt about it, each valid below one
+ * block; a fact is popped when the walk meets the value outside that subtree. Branching on undef or poison is
+ * undefined, so a fact holds for whichever value an undef takes.
+ */
+#include "passes/sccp/guards.h"
+
+#include "passes/framework.h"
+
+DEFINE_FAULT(ipsccp_trusts_pointer_equality, "pf-ipsccp",
+             "Replace a pointer by one that it compared equal to");
+DEFINE_FAULT(ipsccp_splits_either_condition, "pf-ipsccp", "Take both halves of a failed `and` to be false");
+
+enum { MAX_CONDITION_DEPTH = 4 };
+
+struct fact {
+    struct cell bound; /* includes the outer facts */
+    const struct node *scope;
+    struct fact *outer;
+};
+
+struct walk {
+    struct map facts; /* value -> the top of its stack */
+    struct map *bounds;
+    const struct node *node;
+};
+
+static struct fact *current_fact(struct walk *walk, LLVMValueRef value)
+{
+    struct map_entry *entry = map_find(&walk->facts, value);
+    if (!entry)
+        return NULL;
+    struct fact *fact = entry->pointer;
+    while (fact && !node_dominates(fact->scope, walk->node))
+        fact = fact->outer;
+    return entry->pointer = fact;
+}
+
+static void learn(struct walk *walk, LLVMValueRef value, struct cell bound)
+{
+    if (LLVMIsConstant(value) || value_has_one_use(value) ||
+        (bound.kind != CELL_CONSTANT && bound.kind != CELL_RANGE))
+        return;
+    struct fact *outer = current_fact(walk, value), *fact = ARENA_NEW(walk->bounds->arena, struct fact, 1);
+    *fact =
+        (struct fact){outer ? cell_narrow(outer->bound, LLVMTypeOf(value), bound) : bound, walk->node, outer};
+    map_put(&walk->facts, value, fact);
+}
+
+/* Each predicate's opposite, and the one that holds with the operands exchanged. */
+static const struct {
+    LLVMIntPredicate negated, swapped;
+} predicates[] = {
+    [LLVMIntEQ] = {LLVMIntNE, LLVMIntEQ},    [LLVMIntNE] = {LLVMIntEQ, LLVMIntNE},
+    [LLVMIntUGT] = {LLVMIntULE, LLVMIntULT}, [LLVMIntUGE] = {LLVMIntULT, LLVMIntULE},
+    [LLVMIntULT] = {LLVMIntUGE, LLVMIntUGT}, [LLVMIntULE] = {LLVMIntUGT, LLVMIntUGE},
+    [LLVMIntSGT] = {LLVMIntSLE, LLVMIntSLT}, [LLVMIntSGE] = {LLVMIntSLT, LLVMIntSLE},
+    [LLVMIntSLT] = {LLVMIntSGE, LLVMIntSGT}, [LLVMIntSLE] = {LLVMIntSGT, LLVMIntSGE},
+};
+
+/* Two pointers with one address may still belong to different objects, so only integers are learnt about. */
+static void learn_from_compare(struct walk *walk, LLVMValueRef compare, bool holds)
+{
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
+    unsigned constant_side = !LLVMIsConstant(operand(compare, 0));
+    LLVMValueRef limit = operand(compare, constant_side), value = operand(compare, !constant_side);
+    predicate = constant_side == 0 ? predicates[predicate].swapped : predicate;
+    predicate = holds ? predicate : predicates[predicate].negated;
+
+    LLVMTypeRef type = LLVMTypeOf(value);
+    unsigned bits = type_range_bits(type);
+    if (bits && LLVMIsAConstantInt(limit))
+        learn(walk, value,
+              cell_of_range(type, range_satisfying(predicate, bits, LLVMConstIntGetZExtValue(limit))));
+    else if (predicate == LLVMIntEQ &&
+             (LLVMIsAConstantInt(limit) || (FAULT(ipsccp_trusts_pointer_equality) && LLVMIsConstant(limit))))
+        learn(walk, value, cell_of_constant(limit));
+}
+
+static void learn_from_condition(struct walk *walk, LLVMValueRef condition, bool holds, unsigned depth)
+{
+    LLVMValueRef outcome = LLVMConstInt(LLVMTypeOf(condition), holds, false);
+    learn(walk, condition, cell_of_constant(outcome));
+    LLVMOpcode opcode = inst_opcode(condition);
+    if (opcode == LLVMICmp)
+        learn_from_compare(walk, condition, holds);
+
+    /* A true `and` and a false `or` tell both operands, also when they are written as a select. */
+    unsigned second = 0;
+    if (opcode == (holds ? LLVMAnd : LLVMOr) || (FAULT(ipsccp_splits_either_condition) && opcode == LLVMAnd))
+        second = 1;
+    else if (opcode == LLVMSelect &&
+             operand(condition, holds ? 2 : 1) == LLVMConstInt(LLVMTypeOf(condition), !holds, false))
+        second = holds ? 1 : 2;
+    if (second && depth < MAX_CONDITION_DEPTH) {
+        learn_from_condition(walk, operand(condition, 0), holds, depth + 1);
+        learn_from_condition(walk, operand(condition, second), holds, depth + 1);
+    }
+}
+
+static void learn_from_only_edge(struct walk *walk, LLVMUseRef edge)
+{
+    LLVMValueRef terminator = LLVMGetUser(edge);
+    unsigned index = use_operand_index(edge);
+    if (inst_opcode(terminator) == LLVMBr && LLVMIsConditional(terminator))
+        learn_from_condition(walk, LLVMGetCondition(terminator),
+                             LLVMGetSuccessor(terminator, 0) == walk->node->block, 0);
+    else if (inst_opcode(terminator) == LLVMSwitch && index > 1)
+        learn(walk, operand(terminator, 0), cell_of_constant(LLVMGetSwitchCaseValue(terminator, index - 1)));
+}
+
+static void visit_block(struct walk *walk)
+{
+    LLVMValueRef label = LLVMBasicBlockAsValue(walk->node->block);
+    if (value_has_one_use(label))
+        learn_from_only_edge(walk, LLVMGetFirstUse(label));
+    /* Phis use their operands in other blocks. */
+    for (LLVMValueRef inst = block_first_non_phi(walk->node->block); inst;
+         inst = LLVMGetNextInstruction(inst)) {
+        for (unsigned i = 0, count = walk->facts.count ? operand_count(inst) : 0; i < count; i++) {
+            struct fact *fact = current_fact(walk, operand(inst, i));
+            if (fact)
+                map_put(walk->bounds, LLVMGetOperandUse(inst, i), &fact->bound);
+        }
+        if (inst_opcode(inst) == LLVMCall && inst_is_intrinsic(inst, "llvm.assume"))
+            learn_from_condition(walk, operand(inst, 0), true, 0);
+    }
+}
+
+void guards_find(struct map *bounds, LLVMValueRef function)
+{
+    struct function_state *state = state_open(bounds->arena, function);
+    state_provide(state, NEED_DOMINATORS);
+    struct node **preorder = ARENA_NEW(state->arena, struct node *, state->cfg->order.count);
+    VEC_FOR_EACH(node, &state->cfg->order)
+        preorder[(*node)->dominated.first] = *node;
+
+    struct walk walk = {.facts = {.arena = state->arena}, .bounds = bounds};
+    for (unsigned i = 0; i < state->cfg->order.count; i++) {
+        walk.node = preorder[i];
+        visit_block(&walk);
+    }
+}
