@@ -7,6 +7,7 @@ a machine that is also doing other work.
 import functools
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -20,6 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSFUZZ = BUILD / "passfuzz"
 TIME_PASS = BUILD / "bench" / "time-pass"
+OWN_PASS = re.compile(r"^  (pf-\S+) .*?(?:\[upstream: (.*)\])?$", re.MULTILINE)
 
 Command = Sequence[object]
 
@@ -92,7 +94,8 @@ def target(met: bool, claim: str) -> bool:
 
 def own_passes(only: Sequence[str] = ()) -> dict[str, str | None]:
     """Our passes, or those named, each with the pipeline of its upstream counterpart."""
-    passes: dict[str, str | None] = run([TIME_PASS]).summary()
+    listing = run([PASSFUZZ, "opt", "--print-passes"]).output
+    passes: dict[str, str | None] = {line[1]: line[2] for line in OWN_PASS.finditer(listing)}
     for name in only:
         if name not in passes:
             sys.exit(f"{name} is none of our passes: {' '.join(passes)}")

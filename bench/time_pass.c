@@ -1,11 +1,9 @@
 /*
  * Usage: time-pass PIPELINE FILE prints, as JSON, the CPU time of the pipeline alone, without reading or
- * verifying, and the size of the module before and after. With no arguments it lists our passes, each with
- * its upstream counterpart or null.
+ * verifying, and the size of the module before and after.
  */
 #include "bench/clock.h"
 #include "ir/module.h"
-#include "ir/pass.h"
 #include "ir/subject.h"
 #include "ir/walk.h"
 
@@ -14,14 +12,6 @@
 
 enum { MAX_REPEATS = 3 };
 static const double REPEAT_BELOW_SECONDS = 0.2;
-
-static json_t *list_passes(void)
-{
-    json_t *passes = json_object();
-    for (const struct pass *const *pass = pass_list(); *pass; pass++)
-        json_object_set_new(passes, (*pass)->name, json_pack("s?", (*pass)->upstream));
-    return passes;
-}
 
 static json_t *time_pipeline(const char *passes, const char *path, GError **error)
 {
@@ -50,13 +40,13 @@ static json_t *time_pipeline(const char *passes, const char *path, GError **erro
 
 int main(int argc, char **argv)
 {
-    if (argc != 1 && argc != 3) {
-        g_printerr("usage: time-pass [PIPELINE FILE]\n");
+    if (argc != 3) {
+        g_printerr("usage: time-pass PIPELINE FILE\n");
         return 2;
     }
     llvm_start();
     g_autoptr(GError) error = NULL;
-    json_auto_t *result = argc == 1 ? list_passes() : time_pipeline(argv[1], argv[2], &error);
+    json_auto_t *result = time_pipeline(argv[1], argv[2], &error);
     if (!result) {
         g_printerr("time-pass: %s\n", error->message);
         return 2;

@@ -100,8 +100,12 @@ static void print_passes(struct subject *subject)
 {
     g_autofree char *names = subject_pass_names(subject);
     puts("passfuzz's own passes:");
-    for (const struct pass *const *pass = pass_list(); *pass; pass++)
-        printf("  %-22s %s\n", (*pass)->name, (*pass)->summary);
+    for (const struct pass *const *pass = pass_list(); *pass; pass++) {
+        printf("  %-22s %s", (*pass)->name, (*pass)->summary);
+        if ((*pass)->upstream)
+            printf(" [upstream: %s]", (*pass)->upstream);
+        putchar('\n');
+    }
     fputs(names, stdout);
 }
 

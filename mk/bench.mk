@@ -32,5 +32,5 @@ build/passfuzz-profiled: $(CLI_OBJECTS) $(CORE_OBJECTS) $(call objects,profiled,
 	@$(LINK) $(PROFILE) $^ $(LIBS) -o $@
 
 .PHONY: coverage
-coverage: build/passfuzz-profiled build/bench/time-pass ## report the lines of passes/ that fuzzing reaches
+coverage: all build/passfuzz-profiled ## report the lines of passes/ that fuzzing reaches
 	@$(BENCH) bench/line_coverage.py $(FLAGS)

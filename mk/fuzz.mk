@@ -13,3 +13,8 @@ PASS_FOLDER = $(shell printf %s $(call quote,$(PASS)) | tr -c 'A-Za-z0-9-' _ | c
 fuzz: all ## run a short campaign; PASS=PIPELINE TIME=SECONDS
 	build/passfuzz fuzz -passes=$(call quote,$(PASS)) --time $(TIME) -o $(call quote,$(OUT)/$(PASS_FOLDER)) \
 		$(FLAGS) || [ $$? = 1 ]
+
+.PHONY: continuous
+continuous: all ## fuzz our passes and their counterparts in turn until Ctrl-C; TIME=SECONDS each, ROUNDS=N
+	@PATH=$(call quote,$(CURDIR)/build):"$$PATH" ROUNDS=$(ROUNDS) \
+		recipes/continuous $(call quote,$(OUT)/continuous) $(TIME) -- $(FLAGS) || [ $$? = 1 ]

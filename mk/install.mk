@@ -1,6 +1,7 @@
 # Installing and packaging. The installed files need nothing from the checkout.
 
 ROOT = $(call quote,$(DESTDIR)$(PREFIX))
+DEB_DIR ?= build
 MANUAL := share/man/man1/passfuzz.1
 COMPLETION := share/bash-completion/completions/passfuzz
 
@@ -21,7 +22,9 @@ uninstall: ## remove what `make install` installed
 	rm -rf $(ROOT)/bin/passfuzz $(ROOT)/lib/passfuzz $(ROOT)/$(MANUAL) $(ROOT)/$(COMPLETION) \
 		$(ROOT)/share/doc/passfuzz
 
-deb: all build/passfuzz.1 ## build a Debian package in build/
+deb: all build/passfuzz.1 ## build a Debian package in DEB_DIR (default build)
 	@rm -rf build/deb
 	@$(MAKE) --silent install DESTDIR=build/deb PREFIX=/usr
-	@packaging/make-deb build/deb build
+	@packaging/make-deb build/deb $(call quote,$(DEB_DIR))
+
+test-programs: build/passfuzz.1
