@@ -396,6 +396,13 @@ uint64_t module_fingerprint(struct arena *scratch, LLVMModuleRef module)
     return finish(&hasher);
 }
 
+uint64_t function_fingerprint(struct arena *scratch, LLVMValueRef function)
+{
+    struct hasher hasher = {.arena = scratch, .context = value_context(function), .numbers.arena = scratch};
+    add_function(&hasher, function);
+    return finish(&hasher);
+}
+
 uint64_t type_fingerprint(struct arena *scratch, LLVMTypeRef type)
 {
     struct hasher hasher = {.arena = scratch, .numbers.arena = scratch};

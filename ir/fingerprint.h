@@ -10,6 +10,8 @@
 #include <llvm-c/Core.h>
 #include <stdint.h>
 
-/* Both leave garbage in `scratch`. */
+/* All leave garbage in `scratch`. */
 uint64_t module_fingerprint(struct arena *scratch, LLVMModuleRef module);
+/* It tells other functions and globals apart, but knows nothing else of them. */
+uint64_t function_fingerprint(struct arena *scratch, LLVMValueRef function);
 uint64_t type_fingerprint(struct arena *scratch, LLVMTypeRef type);

@@ -12,6 +12,7 @@
 #include "ir/module.h"
 #include "oracles/disguises.h"
 #include "oracles/exports.h"
+#include "oracles/promises.h"
 
 struct judge {
     struct arena arena; /* reset for each case */
@@ -29,6 +30,7 @@ struct hearing {
     VEC(bool) decisions; /* of the first trial's observer, which the others repeat */
     uint32_t passes_seen;
     bool ran_foreign_pass;
+    struct broken_promise broken; /* the first that one of our own passes made */
 };
 
 struct trial {
@@ -189,7 +191,10 @@ static bool trial_run(struct hearing *hearing, struct trial *trial, struct judge
     hearing->trials++;
     hearing->passes_seen = 0;
     enter_subject(hearing);
+    if (hearing->trials == 1 && hearing->options->rerun_invariants)
+        promises_watch(&hearing->broken);
     enum subject_status status = subject_run(hearing->subject, &trial->module, &observer, &message);
+    promises_watch(NULL);
     if (status == SUBJECT_DONE) {
         /* A module can be too broken to look at, so a death here still counts against the pass. */
         activity_step();
@@ -398,11 +403,14 @@ void judge_case(struct judge *judge, const struct test_case *test_case, struct s
             options->inspect_output(options->inspect_context, first.module);
         trial_compare(&hearing, &first, &options->search, result);
         confirm_without_annotations(&hearing, USES_AS_BUILT, result);
+        if (hearing.broken.reason && !verdict_is_fault(result->verdict))
+            break_invariant(result, hearing.broken.reason, g_steal_pointer(&hearing.broken.place));
         /* The first module lives on meanwhile, so that the others get different addresses. */
         if (options->rerun_invariants && !verdict_is_fault(result->verdict))
             check_by_rerunning(&hearing, &first, result);
     }
     trial_end(&hearing, &first);
+    broken_promise_clear(&hearing.broken);
 }
 
 /* With no pipeline to run again, a miscompile that passed an unenforced annotation cannot be confirmed. */

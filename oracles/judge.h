@@ -36,7 +36,7 @@ static inline bool verdict_is_fault(enum verdict verdict)
 struct judge_options {
     struct refine_options search;
     bool no_semantics;     /* the subject changes meaning on purpose */
-    bool rerun_invariants; /* also those that need a second run: determinism, use-list order */
+    bool rerun_invariants; /* also the costly ones: determinism, use-list order, our passes' promises */
     bool debug_invariant;  /* for any subject, adding debug info must not change the code */
     /* NULL, or an observer of the first run of the pipeline. Later runs skip the passes that it skipped. */
     const struct pass_observer *observer;
