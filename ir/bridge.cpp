@@ -8,6 +8,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/ConstantRangeList.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/NoFolder.h>
@@ -499,6 +500,40 @@ void debug_records_remap_metadata(LLVMValueRef inst,
         if (variable.isDbgAssign())
             variable.setAssignId(mapped(variable.getAssignID()));
     }
+}
+
+void debug_declares_add_value(LLVMValueRef alloca, LLVMValueRef value, LLVMValueRef position)
+{
+    auto *before = unwrap<Instruction>(position);
+    for (DbgVariableRecord *declare : findDVRDeclares(unwrap(alloca)))
+        if (!declare->getExpression()->isComplex())
+            before->getParent()->insertDbgRecordBefore(
+                DbgVariableRecord::createDbgVariableRecord(unwrap(value), declare->getVariable(),
+                                                           declare->getExpression(), declare->getDebugLoc()),
+                before->getIterator());
+}
+
+void debug_declares_add_part(LLVMValueRef alloca, LLVMValueRef part, uint64_t offset_bytes,
+                             uint64_t size_bytes)
+{
+    for (DbgVariableRecord *declare : findDVRDeclares(unwrap(alloca))) {
+        uint64_t whole_bits = declare->getFragmentSizeInBits().value_or(0);
+        std::optional<DIExpression *> expression = declare->getExpression();
+        if ((*expression)->isComplex() || offset_bytes + size_bytes > std::min<uint64_t>(whole_bits, ~0u) / 8)
+            continue;
+        if (8 * size_bytes < whole_bits)
+            expression =
+                DIExpression::createFragmentExpression(*expression, 8 * offset_bytes, 8 * size_bytes);
+        if (expression)
+            DbgVariableRecord::createDVRDeclare(unwrap(part), declare->getVariable(), *expression,
+                                                declare->getDebugLoc(), *declare);
+    }
+}
+
+void debug_declares_erase(LLVMValueRef alloca)
+{
+    for (DbgVariableRecord *declare : findDVRDeclares(unwrap(alloca)))
+        declare->eraseFromParent();
 }
 
 unsigned node_operand_count(LLVMMetadataRef node)

@@ -126,6 +126,13 @@ void debug_records_remap(LLVMValueRef inst, LLVMValueRef (*map)(void *context, L
 void debug_records_remap_metadata(LLVMValueRef inst,
                                   LLVMMetadataRef (*map)(void *context, LLVMMetadataRef node), void *context);
 
+/* These three act on the variables that #dbg_declare records place in `alloca`. The first says that they are
+ * `value` from just before `position`, and the second that some of their bytes live in the alloca `part`. */
+void debug_declares_add_value(LLVMValueRef alloca, LLVMValueRef value, LLVMValueRef position);
+void debug_declares_add_part(LLVMValueRef alloca, LLVMValueRef part, uint64_t offset_bytes,
+                             uint64_t size_bytes);
+void debug_declares_erase(LLVMValueRef alloca);
+
 /* Metadata nodes of any kind */
 
 /* 0 for metadata that is not a node. Operands may be NULL. */

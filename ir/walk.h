@@ -7,6 +7,7 @@
 
 typedef VEC(LLVMValueRef) value_vec;
 typedef VEC(LLVMBasicBlockRef) block_vec;
+typedef VEC(LLVMUseRef) use_vec;
 
 #define WALK_(type, item, first, next) for (type item = (first); item; item = next(item))
 #define WALK_SAFE_(type, item, first, next) \

@@ -18,6 +18,11 @@
     X(sccp)                     \
     X(ipsccp)                   \
     /* memory and code shape */ \
+    X(sroa)                     \
+    X(codegenprepare)           \
+    X(clone_blocks)             \
+    X(promote_constants)        \
+    X(elide_casts)              \
     /* end of the table */
 /* clang-format on */
 

@@ -15,11 +15,6 @@ struct access access_of(LLVMTargetDataRef layout, LLVMValueRef inst)
                            type_store_bytes(layout, LLVMTypeOf(value))};
 }
 
-bool access_is_simple(LLVMValueRef inst)
-{
-    return !LLVMGetVolatile(inst) && LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic;
-}
-
 /* An object that no other pointer can access when the function starts. */
 static bool is_local_object(LLVMValueRef object)
 {

@@ -26,8 +26,6 @@ struct access {
 
 /* Of a load, store, atomicrmw or cmpxchg. */
 struct access access_of(LLVMTargetDataRef layout, LLVMValueRef inst);
-/* Whether a load or store is neither volatile nor atomic. */
-bool access_is_simple(LLVMValueRef inst);
 
 enum alias_result { ALIAS_NO, ALIAS_MAY, ALIAS_MUST /* the very same bytes */ };
 

@@ -6,6 +6,7 @@
 
 #include "ir/attributes.h"
 #include "passes/faults.h"
+#include "passes/utils/effects.h"
 
 DEFINE_FAULT(pointer_stored_does_not_escape, "pf-sroa", "Take storing a pointer for storing through it");
 
@@ -55,7 +56,7 @@ bool value_is_gep(LLVMValueRef value)
     return any_opcode(value) == LLVMGetElementPtr;
 }
 
-bool gep_add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *offset_bytes)
+bool gep_add_scaled(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *offset_bytes, uint64_t *scale_bytes)
 {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
     unsigned index_bits = layout_index_bits(layout, LLVMTypeOf(gep));
@@ -63,9 +64,10 @@ bool gep_add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *offset_
         return false;
     uint64_t sum = (uint64_t)*offset_bytes;
     for (unsigned i = 1, count = operand_count(gep); i < count; i++) {
-        if (!is_word_constant(operand(gep, i)))
+        bool is_variable = !is_word_constant(operand(gep, i));
+        if (is_variable && *scale_bytes)
             return false;
-        uint64_t index = (uint64_t)LLVMConstIntGetSExtValue(operand(gep, i));
+        uint64_t index = is_variable ? 0 : (uint64_t)LLVMConstIntGetSExtValue(operand(gep, i));
         if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
             sum += LLVMOffsetOfElement(layout, type, (unsigned)index);
             type = LLVMStructGetTypeAtIndex(type, (unsigned)index);
@@ -76,9 +78,17 @@ bool gep_add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *offset_
         if (into_vector && LLVMSizeOfTypeInBits(layout, type) != 8 * LLVMABISizeOfType(layout, type))
             return false; /* such lanes are packed, and have no address of their own */
         sum += index * LLVMABISizeOfType(layout, type);
+        if (is_variable)
+            *scale_bytes = LLVMABISizeOfType(layout, type);
     }
     *offset_bytes = (int64_t)(sum << (64 - index_bits)) >> (64 - index_bits);
     return true;
+}
+
+bool gep_add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *offset_bytes)
+{
+    uint64_t scale_taken = 1;
+    return gep_add_scaled(layout, gep, offset_bytes, &scale_taken);
 }
 
 LLVMValueRef pointer_strip_offsets(LLVMTargetDataRef layout, LLVMValueRef pointer, int64_t *offset_bytes)
@@ -111,7 +121,7 @@ static enum pointer_use_kind classify_argument(LLVMValueRef call, unsigned index
     if (index >= LLVMGetNumArgOperands(call))
         return POINTER_ESCAPES; /* called, or in an operand bundle */
     if (inst_opcode(call) == LLVMCall && LLVMIsAIntrinsicInst(call)) {
-        if (inst_is_intrinsic(call, "llvm.lifetime.start") || inst_is_intrinsic(call, "llvm.lifetime.end"))
+        if (inst_is_lifetime_marker(call))
             return POINTER_MARKED;
         if (LLVMIsAMemSetInst(call))
             return POINTER_FILLED;

@@ -19,6 +19,8 @@ unsigned alignment_at_offset(unsigned alignment, uint64_t offset_bytes);
 bool value_is_gep(LLVMValueRef value);
 /* Adds what a scalar getelementptr adds to `*offset_bytes`. False if that is not a constant. */
 bool gep_add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *offset_bytes);
+/* The same, but while `*scale_bytes` is 0, one index may be a variable, whose stride then goes there. */
+bool gep_add_scaled(LLVMTargetDataRef layout, LLVMValueRef gep, int64_t *offset_bytes, uint64_t *scale_bytes);
 
 /* Both look through a bounded number of steps, since unreachable code may refer to itself. */
 LLVMValueRef pointer_strip_offsets(LLVMTargetDataRef layout, LLVMValueRef pointer, int64_t *offset_bytes);

@@ -7,6 +7,7 @@
 #include "ir/attributes.h"
 #include "passes/analysis/alias.h"
 #include "passes/faults.h"
+#include "passes/utils/effects.h"
 
 DEFINE_FAULT(safe_load_ignores_size, "pf-sroa", "Speculate a load that runs past the end of its object");
 DEFINE_FAULT(safe_load_ignores_alignment, "pf-sroa", "Speculate a load from a less aligned object");
@@ -115,6 +116,6 @@ bool load_is_safe_at(LLVMTargetDataRef layout, LLVMValueRef pointer, LLVMTypeRef
 
 bool load_can_move_to(LLVMTargetDataRef layout, LLVMValueRef load, LLVMValueRef position)
 {
-    return access_is_simple(load) &&
+    return inst_is_simple_access(load) &&
            load_is_safe_at(layout, operand(load, 0), LLVMTypeOf(load), LLVMGetAlignment(load), position);
 }

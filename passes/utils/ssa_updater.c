@@ -10,27 +10,28 @@
 #include "passes/utils/ssa_updater.h"
 
 #include "ir/edit.h"
+#include "passes/analysis/cfg.h"
 
 /* A known value, or an imagined phi at the start of a block. */
-struct node {
-    LLVMValueRef value;   /* NULL until it is known or built */
-    struct node *same_as; /* once crossed out */
+struct ssa_node {
+    LLVMValueRef value;       /* NULL until it is known or built */
+    struct ssa_node *same_as; /* once crossed out */
     LLVMBasicBlockRef block;
     LLVMUseRef next_edge; /* the use of `block` at which the walk goes on */
     struct input *inputs;
-    struct node *caller; /* below it on the walk's stack */
-    struct node *next;   /* in the order in which the walk finished: predecessors first, cycles aside */
+    struct ssa_node *caller; /* below it on the walk's stack */
+    struct ssa_node *next;   /* in the order in which the walk finished: predecessors first, cycles aside */
 };
 
 struct input {
     LLVMBasicBlockRef from;
-    struct node *node;
+    struct ssa_node *node;
     struct input *next;
 };
 
-static struct node *known_node(struct ssa_updater *ssa, LLVMValueRef value)
+static struct ssa_node *known_node(struct ssa_updater *ssa, LLVMValueRef value)
 {
-    struct node *node = ARENA_NEW(&ssa->arena, struct node, 1);
+    struct ssa_node *node = ARENA_NEW(&ssa->arena, struct ssa_node, 1);
     node->value = value;
     return node;
 }
@@ -49,9 +50,9 @@ void ssa_define(struct ssa_updater *ssa, LLVMBasicBlockRef block, LLVMValueRef v
     map_put(&ssa->at_end, block, known_node(ssa, value));
 }
 
-static struct node *imagine_phi(struct ssa_updater *ssa, LLVMBasicBlockRef block, struct node *caller)
+static struct ssa_node *imagine_phi(struct ssa_updater *ssa, LLVMBasicBlockRef block, struct ssa_node *caller)
 {
-    struct node *node = ARENA_NEW(&ssa->arena, struct node, 1);
+    struct ssa_node *node = ARENA_NEW(&ssa->arena, struct ssa_node, 1);
     node->block = block;
     node->next_edge = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
     node->caller = caller;
@@ -60,7 +61,7 @@ static struct node *imagine_phi(struct ssa_updater *ssa, LLVMBasicBlockRef block
 }
 
 /* The source of the next edge into the node's block, or NULL after the last. */
-static LLVMBasicBlockRef next_predecessor(struct node *node)
+static LLVMBasicBlockRef next_predecessor(struct ssa_node *node)
 {
     while (node->next_edge) {
         LLVMValueRef user = LLVMGetUser(node->next_edge);
@@ -72,10 +73,10 @@ static LLVMBasicBlockRef next_predecessor(struct node *node)
 }
 
 /* Step 1. Returns the list of the new nodes. */
-static struct node *imagine_phis(struct ssa_updater *ssa, LLVMBasicBlockRef block)
+static struct ssa_node *imagine_phis(struct ssa_updater *ssa, LLVMBasicBlockRef block)
 {
-    struct node *finished = NULL, **tail = &finished;
-    for (struct node *top = imagine_phi(ssa, block, NULL); top;) {
+    struct ssa_node *finished = NULL, **tail = &finished;
+    for (struct ssa_node *top = imagine_phi(ssa, block, NULL); top;) {
         LLVMBasicBlockRef from = next_predecessor(top);
         if (!from) {
             *tail = top;
@@ -92,7 +93,7 @@ static struct node *imagine_phis(struct ssa_updater *ssa, LLVMBasicBlockRef bloc
     return finished;
 }
 
-static struct node *resolve(struct node *node)
+static struct ssa_node *resolve(struct ssa_node *node)
 {
     for (; node->same_as; node = node->same_as)
         if (node->same_as->same_as)
@@ -101,11 +102,11 @@ static struct node *resolve(struct node *node)
 }
 
 /* Undef counts as a value like any other: what it is merged with may be poison, or may not dominate. */
-static bool cross_out_if_trivial(struct ssa_updater *ssa, struct node *phi)
+static bool cross_out_if_trivial(struct ssa_updater *ssa, struct ssa_node *phi)
 {
-    struct node *only = NULL;
+    struct ssa_node *only = NULL;
     for (const struct input *input = phi->inputs; input; input = input->next) {
-        struct node *node = resolve(input->node);
+        struct ssa_node *node = resolve(input->node);
         if (node == phi || node == only || (only && node->value && node->value == only->value))
             continue;
         if (only)
@@ -117,11 +118,11 @@ static bool cross_out_if_trivial(struct ssa_updater *ssa, struct node *phi)
 }
 
 /* Step 2. A round settles one level of loops. Returns the list of the nodes that remain. */
-static struct node *cross_out_trivial_phis(struct ssa_updater *ssa, struct node *phis)
+static struct ssa_node *cross_out_trivial_phis(struct ssa_updater *ssa, struct ssa_node *phis)
 {
     for (bool changed = true; changed;) {
         changed = false;
-        for (struct node **link = &phis; *link;) {
+        for (struct ssa_node **link = &phis; *link;) {
             if (cross_out_if_trivial(ssa, *link)) {
                 *link = (*link)->next;
                 changed = true;
@@ -134,13 +135,13 @@ static struct node *cross_out_trivial_phis(struct ssa_updater *ssa, struct node 
 }
 
 /* Step 3. */
-static void build_phis(struct ssa_updater *ssa, struct node *phis)
+static void build_phis(struct ssa_updater *ssa, struct ssa_node *phis)
 {
-    for (struct node *phi = phis; phi; phi = phi->next) {
+    for (struct ssa_node *phi = phis; phi; phi = phi->next) {
         phi->value = phi_new(phi->block, LLVMTypeOf(ssa->initial), ssa->name);
         VEC_PUSH(&ssa->arena, &ssa->new_phis, phi->value);
     }
-    for (const struct node *phi = phis; phi; phi = phi->next)
+    for (const struct ssa_node *phi = phis; phi; phi = phi->next)
         for (const struct input *input = phi->inputs; input; input = input->next)
             phi_add_entry(phi->value, resolve(input->node)->value, input->from);
 }
@@ -154,13 +155,13 @@ LLVMValueRef ssa_value_at_start(struct ssa_updater *ssa, LLVMBasicBlockRef block
 
 LLVMValueRef ssa_value_at_end(struct ssa_updater *ssa, LLVMBasicBlockRef block)
 {
-    const struct node *definition = map_get(&ssa->at_end, block);
+    const struct ssa_node *definition = map_get(&ssa->at_end, block);
     return definition ? definition->value : ssa_value_at_start(ssa, block);
 }
 
 void ssa_rewrite_use(struct ssa_updater *ssa, LLVMUseRef use)
 {
-    LLVMBasicBlockRef block = use_reading_block(use);
+    LLVMBasicBlockRef block = use_block(use);
     use_set(use,
             LLVMIsAPHINode(LLVMGetUser(use)) ? ssa_value_at_end(ssa, block) : ssa_value_at_start(ssa, block));
 }
@@ -168,9 +169,9 @@ void ssa_rewrite_use(struct ssa_updater *ssa, LLVMUseRef use)
 void ssa_rewrite_uses(struct ssa_updater *ssa, LLVMValueRef inst)
 {
     /* New phis use `inst` too, so the uses are listed before any is rewritten. */
-    VEC(LLVMUseRef) uses = {0};
+    use_vec uses = {0};
     FOR_EACH_USE(use, inst)
-        if (use_reading_block(use) != inst_block(inst))
+        if (use_block(use) != inst_block(inst))
             VEC_PUSH(&ssa->arena, &uses, use);
     VEC_FOR_EACH(use, &uses)
         ssa_rewrite_use(ssa, *use);

@@ -40,10 +40,3 @@ void ssa_rewrite_uses(struct ssa_updater *ssa, LLVMValueRef inst);
 void ssa_free(struct ssa_updater *ssa);
 typedef struct ssa_updater scoped_ssa_updater;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_ssa_updater, ssa_free)
-
-/* The block in which a use reads its value: for a phi, the incoming block. */
-static inline LLVMBasicBlockRef use_reading_block(LLVMUseRef use)
-{
-    LLVMValueRef user = LLVMGetUser(use);
-    return LLVMIsAPHINode(user) ? LLVMGetIncomingBlock(user, use_operand_index(use)) : inst_block(user);
-}
