@@ -1,6 +1,7 @@
 """Each of our passes against its upstream counterpart, on modules of 10,000 and 100,000 instructions."""
 
 import argparse
+import functools
 import math
 import sys
 from pathlib import Path
@@ -30,10 +31,17 @@ def seconds(pipeline: str, path: Path) -> float:
     return float(result.summary()["seconds"]) if result.status == 0 else math.inf
 
 
+@functools.cache
+def verifier_seconds(shape: str) -> float:
+    """A pass that is quicker than this only walks the module, and its growth measures the caches alone."""
+    return seconds("verify", module(shape, LARGE))
+
+
 def compare(table: Table, name: str, upstream: str | None, shape: str) -> bool:
     small, large = (seconds(name, module(shape, instructions)) for instructions in (SMALL, LARGE))
     theirs = seconds(upstream, module(shape, LARGE)) if upstream else math.nan
-    met = large < NOISE_SECONDS or (large / small <= MAX_GROWTH and not large > theirs * MAX_RATIO)
+    is_linear = large / small <= MAX_GROWTH or large <= verifier_seconds(shape)
+    met = large < NOISE_SECONDS or (is_linear and not large > theirs * MAX_RATIO)
     figures = [small * 1000, large * 1000, large / small, theirs * 1000, large / theirs]
     table.row(f"{name}, {shape}", *("-" if math.isnan(x) else f"{x:.1f}" for x in figures), "ok" if met else "MISS")
     return met

@@ -10,8 +10,17 @@
 #include <jansson.h>
 #include <math.h>
 
-enum { MAX_REPEATS = 3 };
+enum { MAX_REPEATS = 3, EVICTION_BYTES = 64 << 20, CACHE_LINE_BYTES = 64 };
 static const double REPEAT_BELOW_SECONDS = 0.2;
+
+/* A small module would still be in the processor's caches and a large one not, which would look like growth.
+ */
+static void evict_caches(void)
+{
+    static volatile char ballast[EVICTION_BYTES];
+    for (size_t i = 0; i < sizeof ballast; i += CACHE_LINE_BYTES)
+        ballast[i]++;
+}
 
 static json_t *time_pipeline(const char *passes, const char *path, GError **error)
 {
@@ -25,6 +34,7 @@ static json_t *time_pipeline(const char *passes, const char *path, GError **erro
     for (int i = 0; i == 0 || (i < MAX_REPEATS && best_seconds < REPEAT_BELOW_SECONDS); i++) {
         output = LLVMCloneModule(input);
         g_autofree char *message = NULL;
+        evict_caches();
         double start = cpu_seconds();
         subject_run(subject, &output, NULL, &message);
         best_seconds = fmin(best_seconds, cpu_seconds() - start);
