@@ -14,6 +14,7 @@
     /* hunting */       \
     X(check) \
     /* comparing */     \
+    X(diff)             \
     /* findings */      \
     /* running */       \
     /* generating */    \

@@ -1,5 +1,5 @@
 /*
- * pf-sroa: scalar replacement of aggregates. Needs dominators.
+ * pf-sroa: scalar replacement of aggregates. Computes dominators where a function has allocas.
  *
  * An alloca that is only loaded and stored whole is promoted to SSA values at once. Any other is cut into
  * pieces (partition.c), once loads have been moved through the selects and phis that hide which bytes they
@@ -95,6 +95,9 @@ static bool sroa_function(struct function_state *state)
 {
     struct sroa sroa = {.state = state};
     value_vec allocas = entry_allocas(state->arena, state->function);
+    if (!allocas.count)
+        return false;
+    state_provide(state, NEED_DOMINATORS);
     bool changed = false;
     do {
         value_vec left = {0};
@@ -125,7 +128,6 @@ const struct pass pass_sroa = {
     .summary = "Split allocas and promote the pieces to SSA values",
     .upstream = "sroa",
     .run_on_function = sroa_function,
-    .needs = NEED_DOMINATORS,
     .keeps = KEEP_CFG | KEEP_DOMINATORS,
     .postcondition = no_promotable_alloca_is_left,
 };

@@ -1,0 +1,54 @@
+#include "fuzzers/census.h"
+
+#include "ir/fingerprint.h"
+#include "ir/walk.h"
+
+const char *measure_name(enum measure measure)
+{
+    static const char *const names[MEASURE_COUNT] = {
+        "instructions", "blocks",   "functions", "globals", "allocas",  "loads", "stores",     "addresses",
+        "calls",        "branches", "phis",      "selects", "compares", "casts", "arithmetic", "other"};
+    return names[measure];
+}
+
+static enum measure kind_of(LLVMValueRef inst)
+{
+    switch (inst_opcode(inst)) {
+    case LLVMAlloca: return MEASURE_ALLOCAS;
+    case LLVMLoad: return MEASURE_LOADS;
+    case LLVMStore: return MEASURE_STORES;
+    case LLVMGetElementPtr: return MEASURE_ADDRESSES;
+    case LLVMCall:
+    case LLVMInvoke:
+    case LLVMCallBr: return MEASURE_CALLS;
+    case LLVMBr:
+    case LLVMSwitch:
+    case LLVMIndirectBr: return MEASURE_BRANCHES;
+    case LLVMPHI: return MEASURE_PHIS;
+    case LLVMSelect: return MEASURE_SELECTS;
+    case LLVMICmp:
+    case LLVMFCmp: return MEASURE_COMPARES;
+    case LLVMFNeg: return MEASURE_ARITHMETIC;
+    default:
+        if (LLVMIsACastInst(inst))
+            return MEASURE_CASTS;
+        return LLVMIsABinaryOperator(inst) ? MEASURE_ARITHMETIC : MEASURE_OTHER;
+    }
+}
+
+struct census census_of(LLVMModuleRef module)
+{
+    g_auto(scoped_arena) scratch = {0};
+    struct census census = {.fingerprint = module_fingerprint(&scratch, module)};
+    FOR_EACH_GLOBAL(global, module)
+        census.counts[MEASURE_GLOBALS] += !LLVMIsDeclaration(global);
+    FOR_EACH_FUNCTION(function, module) {
+        census.counts[MEASURE_FUNCTIONS] += !LLVMIsDeclaration(function);
+        census.counts[MEASURE_BLOCKS] += LLVMCountBasicBlocks(function);
+        FOR_EACH_INST_IN_FUNCTION(inst, function) {
+            census.counts[MEASURE_INSTRUCTIONS]++;
+            census.counts[kind_of(inst)]++;
+        }
+    }
+    return census;
+}
