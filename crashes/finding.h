@@ -44,10 +44,19 @@ void finding_free(struct finding *finding);
 typedef struct finding scoped_finding;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_finding, finding_free)
 
-/* `path` is a finding's folder or a file in it. */
+/* From a finding's folder, or a file in it. */
 struct finding *finding_load(const char *path, GError **error);
+/* The text of one of its files, such as "reduced.ll". The caller frees it. */
+char *finding_read(const struct finding *finding, const char *name, GError **error);
 json_t *finding_to_json(const struct finding *finding);
 uint64_t finding_hits(const struct finding *finding);
 
+/* Takes over what `judgement` says of the fault, and copies it. */
+void finding_set_fault(struct finding *finding, const struct judgement *judgement);
+/* The subject that showed the fault. It borrows from `finding`. */
+struct subject_spec finding_subject(const struct finding *finding);
+
+/* "miscompile in mergefunc: the result became poison". Free with g_free. */
+char *finding_title(const struct finding *finding);
 /* The lines "miscompile in mergefunc: ..." and below them the witness or the top frames. Free with g_free. */
 char *finding_describe(const struct finding *finding);

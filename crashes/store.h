@@ -8,8 +8,12 @@
 #include "crashes/finding.h"
 
 struct store_file {
-    const char *name, *text;
+    const char *name, *text; /* without a text, there is no such file */
 };
+
+/* An array of struct store_file that owns its strings and ends with a NULL name. Adding takes `text`. */
+GArray *store_files_new(void);
+void store_files_add(GArray *files, const char *name, char *text);
 
 /* Creates DIR/findings, and removes what a killed writer left. */
 bool store_prepare(const char *dir, GError **error);
@@ -25,7 +29,7 @@ bool store_publish(const char *dir, struct finding *finding, const struct store_
                    GError **error);
 bool store_add_hits(const char *dir, const char *id, const char *campaign, uint64_t hits, GError **error);
 bool store_mark_fixed(const char *dir, const char *id, bool fixed, GError **error);
-/* Replaces the files of the finding in `finding->folder` by those of a smaller case, all at once. */
+/* Replaces the record in `finding->folder` and these of its files, all at once. */
 bool store_rewrite(const struct finding *finding, const struct store_file *files, GError **error);
 
 /* Adds the findings of `from` to `dir`. The result is the same in any order and when repeated. */

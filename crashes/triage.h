@@ -10,6 +10,7 @@
 struct triage_options {
     struct judge_options judge;         /* as the failure was judged; copied, but not its pointers */
     unsigned timeout_ms;                /* after which a pass counts as hung */
+    size_t memory_bytes;                /* that a pass may use; 0 for the default */
     const char *const *known;           /* folders whose findings are silenced; may be NULL */
     const char *baseline_opt;           /* NULL, or an opt whose own faults are not reported */
     const char *campaign;               /* names the counter of hits: one per seed and shard */

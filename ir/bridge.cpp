@@ -281,6 +281,23 @@ char *bridge_print_module(LLVMModuleRef module, bool keep_use_order)
     return owned(text);
 }
 
+char *metadata_kind_name(LLVMContextRef context, unsigned kind)
+{
+    SmallVector<StringRef> names;
+    unwrap(context)->getMDKindNames(names);
+    return owned(names[kind]);
+}
+
+char *intrinsic_base_name(unsigned intrinsic)
+{
+    return owned(Intrinsic::getBaseName(intrinsic));
+}
+
+void global_erase(LLVMValueRef global)
+{
+    unwrap<GlobalValue>(global)->eraseFromParent();
+}
+
 void bridge_erase_named_metadata(LLVMNamedMDNodeRef node)
 {
     unwrap(node)->eraseFromParent();

@@ -145,14 +145,21 @@ LLVMMetadataRef node_draft(LLVMMetadataRef node);
 void node_set_operand(LLVMMetadataRef node, unsigned index, LLVMMetadataRef value);
 LLVMMetadataRef node_finish(LLVMMetadataRef draft, bool distinct);
 
+/* Such as "range" for the kind of !range. */
+char *metadata_kind_name(LLVMContextRef context, unsigned kind);
+
 /* Functions */
 
+/* Without the suffixes of its types: "llvm.ctpop". */
+char *intrinsic_base_name(unsigned intrinsic);
 /* An unnamed declaration at the end of the module, with all properties of `model` but comdat and metadata. */
 LLVMValueRef function_new_like(LLVMValueRef model, LLVMTypeRef type);
 /* Deletes the blocks, the metadata and the personality, and keeps the linkage. */
 void function_drop_body(LLVMValueRef function);
 /* Attributes, calling convention, alignment, section and the like, but not linkage, comdat or metadata. */
 void function_copy_properties(LLVMValueRef to, LLVMValueRef from);
+/* Deletes a function, variable or alias that has no uses. */
+void global_erase(LLVMValueRef global);
 /* Moves a function or variable to the end of another module of its context. Its uses stay as they are. */
 void global_move_to(LLVMValueRef global, LLVMModuleRef module);
 /* Whether an alloca is marked `inalloca` or `swifterror`. */

@@ -24,6 +24,8 @@ char **pipeline_leaves(const char *pipeline);
 char *pipeline_leaf_name(const char *leaf);
 /* The pipeline with only those leaves for which `keep` is true. The caller frees it. */
 char *pipeline_filter(const char *pipeline, const bool *keep);
+/* Without the options of its passes, whose names change from version to version. The caller frees it. */
+char *pipeline_without_options(const char *pipeline);
 
 /* For a nested pipeline. */
 bool pipeline_has_only_function_passes(const char *pipeline);

@@ -1,0 +1,116 @@
+/* `passfuzz reduce`: blame and shrink one module, or shrink a finding further. */
+#include "base/shell.h"
+#include "cli/print.h"
+#include "cli/progress.h"
+#include "cli/suspect.h"
+#include "crashes/shrink.h"
+#include "crashes/text.h"
+#include "crashes/writeup.h"
+#include "oracles/supervised.h"
+
+static void show_progress(unsigned instructions)
+{
+    if (progress_is_due())
+        progress_show("%u instructions are left", instructions);
+}
+
+/* The finding keeps its name and its signature, which may be known elsewhere. */
+static bool update_finding(suspect *self, GError **error)
+{
+    struct finding *finding = self->finding;
+    g_autoptr(GArray) files = store_files_new();
+    g_free(finding->version);
+    finding->version = g_strdup(subject_version(self->subject));
+    g_free(finding->pass);
+    finding->pass = g_strdup(self->specimen.pass);
+    finding->fixed = false;
+    write_up(finding, self->probe, &self->specimen, files);
+    return store_rewrite(finding, (struct store_file *)files->data, error);
+}
+
+static char *case_file(const suspect *self)
+{
+    const struct judgement *fault = &self->specimen.judgement;
+    g_autofree char *pipeline = probe_nest(self->probe, self->specimen.pipeline);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "; pipeline: %s\n%s; verdict: %s\n", pipeline ? pipeline : self->specimen.pipeline,
+                    subject_spec(self->subject)->verbatim ? "; verbatim: yes\n" : "", verdict_name(fault->verdict));
+    if (fault->counterexample.replay) {
+        g_autofree char *input = shell_join((const char *const *)fault->counterexample.replay);
+        if (!strpbrk(input, "\r\n"))
+            g_string_append_printf(text, "; input: %s\n", input);
+    }
+    g_string_append_printf(text, "\n%s", self->specimen.text);
+    return g_string_free(text, false);
+}
+
+static void print_result(const suspect *self, unsigned instructions_before, const char *module, bool as_json)
+{
+    unsigned instructions = text_instruction_count(self->specimen.text);
+    if (as_json) {
+        json_t *json = judgement_to_json(&self->specimen.judgement);
+        json_object_update_new(json, json_pack("{s:s, s:s, s:i, s:s}", "pass", self->specimen.pass, "pipeline",
+                                               self->specimen.pipeline, "original_instructions", instructions_before,
+                                               "module", self->specimen.text));
+        print_json_line(json);
+        return;
+    }
+    g_autofree char *description = suspect_describe(self);
+    fprintf(module ? stderr : stdout, "%s\n  size    %u of %u instructions are left\n", description, instructions,
+            instructions_before);
+    if (module)
+        fputs(module, stdout);
+}
+
+static int reduce(suspect *self, const char *output, const struct options *options, GError **error)
+{
+    unsigned instructions = text_instruction_count(self->specimen.text);
+    blame_and_shrink(self->probe, &self->specimen, show_progress);
+    progress_hide();
+    g_autofree char *text = case_file(self);
+    bool to_file = output && !g_str_equal(output, "-");
+    const struct subject_spec *given = &options->subject;
+    /* A finding describes its own subject, and no other. */
+    bool in_place = self->finding && !output && !given->passes && !given->plugins && !given->opt_path && !given->llvm_options;
+    bool saved = in_place ? update_finding(self, error) : !to_file || g_file_set_contents(output, text, -1, error);
+    print_result(self, instructions, saved && (in_place || to_file) ? NULL : text, options->json);
+    return STATUS_FAULT;
+}
+
+static int run_reduce(const struct command *command, int argc, char **argv, GError **error)
+{
+    g_autofree char *output = NULL;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write the reduced module here", "FILE"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(scoped_options) options = {0};
+    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON, entries, argc,
+                       argv, error))
+        return STATUS_USAGE;
+    g_autoptr(GArray) inputs = suspects_list(options.files);
+    if (inputs->len != 1)
+        return usage_error(command, error, "name one finding or module, not %u", inputs->len);
+    g_auto(suspect) self = {0};
+    if (!suspect_open(&self, &g_array_index(inputs, struct input, 0), &options, error))
+        return STATUS_USAGE;
+    const struct judgement *judgement = &self.specimen.judgement;
+    if (verdict_is_fault(judgement->verdict))
+        return reduce(&self, output, &options, error);
+    if (options.json)
+        print_json_line(judgement_to_json(judgement));
+    else
+        fprintf(stderr, "nothing to reduce: %s: %s\n", verdict_name(judgement->verdict), judgement->reason);
+    return judgement->verdict == VERDICT_INCONCLUSIVE ? STATUS_NOTHING : STATUS_CLEAN;
+}
+
+const struct command command_reduce = {
+    .name = "reduce",
+    .arguments = "FINDING_OR_FILE [-- LLVM_OPTION...]",
+    .summary = "Find the guilty pass, and shrink a module while it shows the same fault",
+    .details = "  passfuzz reduce -passes='default<O2>' big.ll -o small.ll\n"
+               "  passfuzz reduce out/findings/ID           rewrites the finding, unless -o or a subject is given\n\n"
+               "The result begins with comments that name the pipeline, so 'passfuzz repro small.ll' replays it.\n\n"
+               "Exit status: 1 a fault was reduced, 0 there is none, 2 unreadable input, 3 inconclusive.\n",
+    .run = run_reduce,
+};

@@ -1,0 +1,8 @@
+/*
+ * A case file is a finding in one piece, as crashes/cases/ holds them: a reduced module that begins with
+ * comments of the form "; key: value". docs/findings.md lists the keys.
+ */
+#pragma once
+
+/* NULL if the comments at the start of `text` lack that key. The caller frees the value. */
+char *case_field(const char *text, const char *key);

@@ -1,0 +1,227 @@
+#include "crashes/finding.h"
+
+#include "crashes/symptom.h"
+#include "oracles/supervised.h"
+
+enum { DETAIL_LINES_SHOWN = 8 };
+
+static struct judgement fault_of(const struct finding *finding)
+{
+    return (struct judgement){.verdict = finding->verdict,
+                              .reason = finding->reason,
+                              .detail = finding->detail,
+                              .instructions = finding->instructions,
+                              .counterexample = finding->witness};
+}
+
+static void clear_fault(struct finding *finding)
+{
+    struct judgement fault = fault_of(finding);
+    judgement_clear(&fault);
+}
+
+/* Takes the strings of `fault`. */
+static void take_fault(struct finding *finding, const struct judgement *fault)
+{
+    clear_fault(finding);
+    finding->verdict = fault->verdict;
+    finding->reason = fault->reason;
+    finding->detail = fault->detail;
+    finding->witness = fault->counterexample;
+    finding->instructions = fault->instructions;
+}
+
+void finding_set_fault(struct finding *finding, const struct judgement *judgement)
+{
+    g_autoptr(GBytes) bytes = judgement_to_bytes(judgement);
+    struct judgement copy;
+    judgement_from_bytes(bytes, &copy);
+    take_fault(finding, &copy);
+}
+
+/* The members that are plain strings or lists of them, so that loading, saving and freeing share one table. */
+#define MEMBER(key, field) {key, offsetof(struct finding, field)}
+static const struct member {
+    const char *key;
+    size_t offset;
+} strings[] = {MEMBER("id", id),
+               MEMBER("pass", pass),
+               MEMBER("pipeline", pipeline),
+               MEMBER("original_pipeline", original_pipeline),
+               MEMBER("version", version),
+               MEMBER("signature", signature),
+               MEMBER("program", setting.program),
+               /* The ones above are required. */
+               MEMBER("opt", setting.opt_path),
+               MEMBER("origin", origin),
+               MEMBER("found_by", found_by)},
+  lists[] = {MEMBER("needs", needs), MEMBER("program_options", setting.program_options),
+             MEMBER("plugins", setting.plugins), MEMBER("llvm_options", setting.llvm_options)},
+  switches[] = {MEMBER("no_semantics", setting.no_semantics), MEMBER("debug_invariant", setting.debug_invariant),
+                MEMBER("verbatim", setting.verbatim), MEMBER("fixed", fixed)};
+enum { REQUIRED_STRINGS = 7 };
+
+#define FOR_EACH_MEMBER(member, table) \
+    for (const struct member *member = (table); member < (table) + G_N_ELEMENTS(table); member++)
+#define FIELD(type, finding, member) G_STRUCT_MEMBER(type, finding, (member)->offset)
+
+void finding_free(struct finding *finding)
+{
+    FOR_EACH_MEMBER(member, strings)
+        g_free(FIELD(char *, finding, member));
+    FOR_EACH_MEMBER(member, lists)
+        g_strfreev(FIELD(char **, finding, member));
+    clear_fault(finding);
+    json_decref(finding->hits);
+    g_free(finding->folder);
+    g_free(finding);
+}
+
+static json_t *text_to_json(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+uint64_t finding_hits(const struct finding *finding)
+{
+    uint64_t total = 0;
+    for (void *at = json_object_iter(finding->hits); at; at = json_object_iter_next(finding->hits, at))
+        total += (uint64_t)json_integer_value(json_object_iter_value(at));
+    return total;
+}
+
+json_t *finding_to_json(const struct finding *finding)
+{
+    struct judgement fault = fault_of(finding);
+    json_t *json = judgement_to_json(&fault);
+    for (const char *const *key = (const char *const[]){"changed", "checked", "runs_compared", NULL}; *key; key++)
+        json_object_del(json, *key);
+    FOR_EACH_MEMBER(member, strings)
+        if (FIELD(char *, finding, member))
+            json_object_set_new(json, member->key, text_to_json(FIELD(char *, finding, member)));
+    FOR_EACH_MEMBER(member, lists) {
+        json_t *list = json_array();
+        for (char **word = FIELD(char **, finding, member); word && *word; word++)
+            json_array_append_new(list, text_to_json(*word));
+        json_object_set_new(json, member->key, list);
+    }
+    FOR_EACH_MEMBER(member, switches)
+        json_object_set_new(json, member->key, json_boolean(FIELD(bool, finding, member)));
+    json_object_update_new(json, json_pack("{s:i, s:I, s:I, s:O*}", "format", FINDING_FORMAT,
+                                           "original_instructions", (json_int_t)finding->original_instructions,
+                                           "hits", (json_int_t)finding_hits(finding), "hits_by_campaign",
+                                           finding->hits));
+    return json;
+}
+
+static bool read_members(struct finding *finding, const json_t *json, GError **error)
+{
+    FOR_EACH_MEMBER(member, strings) {
+        FIELD(char *, finding, member) = g_strdup(json_string_value(json_object_get(json, member->key)));
+        if (!FIELD(char *, finding, member) && member < strings + REQUIRED_STRINGS)
+            return fail(error, "it has no \"%s\"", member->key);
+    }
+    FOR_EACH_MEMBER(member, lists) {
+        const json_t *list = json_object_get(json, member->key);
+        char **words = FIELD(char **, finding, member) = g_new0(char *, json_array_size(list) + 1);
+        for (size_t i = 0; i < json_array_size(list); i++)
+            if (!(words[i] = g_strdup(json_string_value(json_array_get(list, i)))))
+                return fail(error, "its \"%s\" are not all strings", member->key);
+    }
+    FOR_EACH_MEMBER(member, switches)
+        FIELD(bool, finding, member) = json_is_true(json_object_get(json, member->key));
+    finding->original_instructions = (uint32_t)json_integer_value(json_object_get(json, "original_instructions"));
+    json_t *hits = json_object_get(json, "hits_by_campaign");
+    finding->hits = json_is_object(hits) ? json_incref(hits) : json_object();
+    return true;
+}
+
+static bool parse(struct finding *finding, const char *text, GError **error)
+{
+    json_error_t problem;
+    json_auto_t *json = json_loads(text, 0, &problem);
+    if (!json)
+        return fail(error, "line %d: %s", problem.line, problem.text);
+    json_int_t format = json_integer_value(json_object_get(json, "format"));
+    if (format > FINDING_FORMAT)
+        return fail(error, "its format %" JSON_INTEGER_FORMAT " is that of a later passfuzz", format);
+    if (format < 1)
+        return fail(error, "it has no \"format\"");
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    struct judgement fault;
+    judgement_from_bytes(bytes, &fault);
+    take_fault(finding, &fault);
+    const struct counterexample *witness = &finding->witness;
+    if (!verdict_is_fault(finding->verdict) || !finding->reason)
+        return fail(error, "its \"verdict\" and \"reason\" are not those of a fault");
+    if (finding->verdict == VERDICT_MISCOMPILE &&
+        !(witness->kind && witness->call && witness->before && witness->after))
+        return fail(error, "its \"witness\" is not complete");
+    return read_members(finding, json, error);
+}
+
+char *finding_read(const struct finding *finding, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(finding->folder, name, NULL);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, error);
+    return text;
+}
+
+struct finding *finding_load(const char *path, GError **error)
+{
+    g_autoptr(scoped_finding) finding = g_new0(struct finding, 1);
+    finding->folder = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_path_get_dirname(path) : g_strdup(path);
+    g_autofree char *text = finding_read(finding, "finding.json", error);
+    if (!text)
+        return NULL;
+    if (parse(finding, text, error))
+        return g_steal_pointer(&finding);
+    g_prefix_error(error, "%s/finding.json: ", finding->folder);
+    return NULL;
+}
+
+struct subject_spec finding_subject(const struct finding *finding)
+{
+    const struct finding_setting *setting = &finding->setting;
+    return (struct subject_spec){.passes = finding->pipeline,
+                                 .plugins = (const char *const *)setting->plugins,
+                                 .opt_path = setting->opt_path,
+                                 .llvm_options = (const char *const *)setting->llvm_options,
+                                 .verbatim = setting->verbatim};
+}
+
+char *finding_title(const struct finding *finding)
+{
+    g_autofree char *message = finding->verdict == VERDICT_CRASH ? symptom_message(finding->detail) : NULL;
+    return g_strdup_printf("%s in %s: %s", verdict_name(finding->verdict), finding->pass,
+                           message ? message : finding->reason);
+}
+
+static void append_lines(GString *text, const char *prefix, char **lines)
+{
+    for (unsigned i = 0; i < DETAIL_LINES_SHOWN && lines[i]; i++)
+        g_string_append_printf(text, "\n  %s%s", prefix, lines[i]);
+}
+
+char *finding_describe(const struct finding *finding)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *title = finding_title(finding);
+    g_string_append(text, title);
+    const struct counterexample *witness = &finding->witness;
+    g_auto(GStrv) frames = symptom_frames(finding->verdict == VERDICT_CRASH ? finding->detail : NULL);
+    g_auto(GStrv) lines = g_strsplit(finding->detail ? finding->detail : "", "\n", 0);
+    if (finding->verdict == VERDICT_MISCOMPILE)
+        g_string_append_printf(text, "\n  call    %s\n  before  %s\n  after   %s", witness->call, witness->before,
+                               witness->after);
+    else if (*frames)
+        append_lines(text, "in      ", frames);
+    else
+        append_lines(text, "", lines + (*lines && g_str_equal(*lines, finding->reason)));
+    for (unsigned i = 0; i < LABEL_COUNT; i++)
+        if (witness->labels >> i & 1)
+            g_string_append_printf(text, "\n  label   %s", label_name(1u << i));
+    return g_string_free(text, false);
+}

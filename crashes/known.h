@@ -1,0 +1,14 @@
+/* Faults that someone has triaged before. */
+#pragma once
+
+#include "crashes/finding.h"
+#include "crashes/probe.h"
+
+/*
+ * The findings (struct finding) anywhere under `path`, which may be a campaign, one finding, or a folder of case
+ * files. A case file has no signature of its own, so it counts only if the probe's subject shows its fault.
+ */
+GPtrArray *known_findings(const char *path, struct probe *probe, GError **error);
+
+/* The text of a finding's reduced.ll, once it is seen to be a valid module. The caller frees it. */
+char *known_module(const struct finding *finding, GError **error);

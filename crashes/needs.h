@@ -1,0 +1,14 @@
+/*
+ * The features of a module, by name. Those of a reduced case are what its fault needs, and they tell two
+ * miscompiles of one pass apart. A mark is a feature that can be taken away without changing the code: a flag,
+ * an attribute, metadata, a linkage, undef.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+/* Sorted, without repeats. Free with g_strfreev. */
+char **features_of(const char *text);
+bool feature_is_mark(const char *feature);
+/* The module without any of the marks among `marks`, or NULL if it is then not valid. The caller frees it. */
+char *text_without_marks(const char *text, const char *const *marks);

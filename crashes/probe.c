@@ -1,0 +1,200 @@
+/* A request is a `struct request` and then strings, each with its NUL: pipeline, text, and the first input. */
+#include "crashes/probe.h"
+
+#include "base/activity.h"
+#include "crashes/text.h"
+#include "ir/module.h"
+#include "oracles/supervised.h"
+
+enum task { TASK_JUDGE, TASK_TRANSFORM, TASK_NEST };
+
+struct request {
+    enum task task;
+    int step_limit;
+    bool keep_use_order;
+    struct judge_options options;
+};
+
+struct probe {
+    struct subject *subject;
+    struct judge_options options;
+    struct worker_limits limits;
+    struct worker *worker;
+    /* Only in the child. */
+    struct judge *judge;
+    char *pipeline; /* what the subject was last set to */
+};
+
+
+static GBytes *judge_request(struct probe *probe, struct request *request, const char *const *strings)
+{
+    if (!probe->judge)
+        probe->judge = judge_new();
+    g_autoptr(GBytes) text = g_bytes_new_static(strings[1], strlen(strings[1]));
+    struct test_case test_case = test_case_from_bytes(text);
+    request->options.search.first_input = strings[2] ? strings + 2 : NULL;
+    g_auto(scoped_judgement) result = {0};
+    judge_case(probe->judge, &test_case, probe->subject, &request->options, &result);
+    return judgement_to_bytes(&result);
+}
+
+/* The reply is a count of steps and three strings, of which the empty one stands for none. */
+static GBytes *pack_output(const char *text, const char *pipeline, const struct subject_steps *steps)
+{
+    GString *reply = g_string_new_len((const char *)&steps->count, sizeof steps->count);
+    const char *strings[] = {pipeline, steps->next, text};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_string_append_len(reply, strings[i] ? strings[i] : "", strings[i] ? (gssize)strlen(strings[i]) + 1 : 1);
+    return g_string_free_to_bytes(reply);
+}
+
+static GBytes *transform_request(struct probe *probe, const struct request *request, const char *input)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = request->task == TASK_TRANSFORM ? module_from_text(context, input) : NULL;
+    g_autofree char *message = NULL, *text = NULL;
+    activity_enter_subject();
+    if (module && subject_run(probe->subject, &module, NULL, &message) == SUBJECT_DONE)
+        text = text_of_module(module, request->keep_use_order);
+    activity_leave_subject();
+    return pack_output(text, subject_pipeline(probe->subject), subject_steps(probe->subject));
+}
+
+static GBytes *refuse(enum task task, GError *error)
+{
+    if (task == TASK_JUDGE)
+        return judgement_to_bytes(&(struct judgement){.verdict = VERDICT_ERROR, .reason = error->message});
+    return pack_output(NULL, NULL, &(struct subject_steps){0});
+}
+
+static GBytes *serve(void *context, GBytes *bytes)
+{
+    struct probe *probe = context;
+    size_t size_bytes;
+    const char *data = g_bytes_get_data(bytes, &size_bytes);
+    struct request request;
+    memcpy(&request, data, sizeof request);
+    g_autoptr(GPtrArray) list = g_ptr_array_new_null_terminated(4, NULL, true);
+    for (const char *at = data + sizeof request; at < data + size_bytes; at += strlen(at) + 1)
+        g_ptr_array_add(list, (void *)at);
+    const char *const *strings = (const char *const *)list->pdata;
+
+    g_autoptr(GError) error = NULL;
+    if (g_strcmp0(strings[0], probe->pipeline) != 0) {
+        if (!subject_set_passes(probe->subject, strings[0], &error))
+            return refuse(request.task, error);
+        g_free(probe->pipeline);
+        probe->pipeline = g_strdup(strings[0]);
+    }
+    subject_prefetch(probe->subject, NULL, 0); /* forgets the results of a batch: here each case runs alone */
+    subject_set_timeout(probe->subject, (unsigned)MIN(probe->limits.cpu_seconds * 1000, G_MAXINT));
+    subject_limit_steps(probe->subject, request.step_limit);
+    return request.task == TASK_JUDGE ? judge_request(probe, &request, strings)
+                                      : transform_request(probe, &request, strings[1]);
+}
+
+struct probe *probe_new(struct subject *subject, const struct judge_options *options,
+                        const struct worker_limits *limits)
+{
+    struct probe *probe = g_new0(struct probe, 1);
+    probe->subject = subject;
+    probe->options = *options;
+    probe->options.observer = NULL;
+    probe->options.inspect_output = NULL;
+    probe->limits = (struct worker_limits){limits->cpu_seconds, limits->memory_bytes, .share_output = false};
+    probe->worker = worker_new(serve, probe, &probe->limits);
+    return probe;
+}
+
+void probe_free(struct probe *probe)
+{
+    worker_free(probe->worker);
+    g_free(probe);
+}
+
+const struct subject *probe_subject(const struct probe *probe)
+{
+    return probe->subject;
+}
+
+struct judge_options *probe_options(struct probe *probe)
+{
+    return &probe->options;
+}
+
+double probe_timeout(const struct probe *probe)
+{
+    return probe->limits.cpu_seconds;
+}
+
+void probe_set_timeout(struct probe *probe, double cpu_seconds)
+{
+    if (cpu_seconds == probe->limits.cpu_seconds)
+        return;
+    probe->limits.cpu_seconds = cpu_seconds;
+    worker_free(probe->worker);
+    probe->worker = worker_new(serve, probe, &probe->limits);
+}
+
+static GBytes *ask(struct probe *probe, enum task task, const struct experiment *experiment, struct death *death)
+{
+    struct request request = {task, experiment->limited ? experiment->steps : SUBJECT_ALL_STEPS,
+                              experiment->keep_use_order, probe->options};
+    g_autoptr(GString) message = g_string_new_len((const char *)&request, sizeof request);
+    g_string_append_c(g_string_append(message, experiment->pipeline), 0);
+    g_string_append_c(g_string_append(message, experiment->text), 0);
+    for (char *const *word = experiment->first_input; word && *word; word++)
+        g_string_append_c(g_string_append(message, *word), 0);
+    activity_step();
+    GBytes *reply = worker_call(probe->worker, message->str, message->len, death);
+    if (reply || death->cause != DEATH_KILLED)
+        return reply;
+    /* Being killed from outside says nothing about the case. */
+    death_clear(death);
+    return worker_call(probe->worker, message->str, message->len, death);
+}
+
+void probe_judge(struct probe *probe, const struct experiment *experiment, struct judgement *result)
+{
+    g_auto(scoped_death) death = {0};
+    g_autoptr(GBytes) reply = ask(probe, TASK_JUDGE, experiment, &death);
+    if (reply)
+        judgement_from_bytes(reply, result);
+    else
+        judgement_from_death(&death, result);
+}
+
+static probe_output ask_for_output(struct probe *probe, enum task task, const struct experiment *experiment)
+{
+    g_auto(scoped_death) death = {0};
+    g_autoptr(GBytes) reply = ask(probe, task, experiment, &death);
+    probe_output output = {0};
+    if (!reply)
+        return output;
+    const char *at = g_bytes_get_data(reply, NULL);
+    memcpy(&output.step_count, at, sizeof output.step_count);
+    at += sizeof output.step_count;
+    char **strings[] = {&output.pipeline, &output.next_pass, &output.text};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++, at += strlen(at) + 1)
+        *strings[i] = *at ? g_strdup(at) : NULL;
+    return output;
+}
+
+probe_output probe_transform(struct probe *probe, const struct experiment *experiment)
+{
+    return ask_for_output(probe, TASK_TRANSFORM, experiment);
+}
+
+char *probe_nest(struct probe *probe, const char *pipeline)
+{
+    g_auto(probe_output) output = ask_for_output(probe, TASK_NEST, &(struct experiment){.text = "", .pipeline = pipeline});
+    return g_steal_pointer(&output.pipeline);
+}
+
+void probe_output_clear(probe_output *output)
+{
+    g_free(output->text);
+    g_free(output->pipeline);
+    g_free(output->next_pass);
+    *output = (probe_output){0};
+}

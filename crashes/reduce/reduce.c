@@ -1,0 +1,175 @@
+/*
+ * Delta debugging. Each edit of the table is tried at all its sites at once, then at halves of them, and so on.
+ * On a large module a round stops halving early, so that every edit gets to remove much before any is spent on
+ * single sites. Rounds go on until nothing changes. Edits and LLVM's clean-up passes run in a child process:
+ * one that dies on strange IR has merely failed.
+ */
+#include "crashes/reduce/reduce.h"
+
+#include "base/activity.h"
+#include "base/worker.h"
+#include "crashes/reduce/edit.h"
+#include "crashes/text.h"
+#include "ir/module.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+
+enum {
+    FIRST_RESOLUTION = 8,      /* into how many pieces the first round cuts the sites of an edit */
+    SMALL_INSTRUCTIONS = 150,  /* below this, polish and groups of sites are worth their time */
+    MAX_TESTS = 50000,         /* a count and not a time, so that the result does not depend on the machine */
+};
+
+struct order {
+    unsigned edit, first, end;
+    enum edit_grouping grouping;
+    bool keep_use_order;
+};
+
+/* Followed by the text of the edited module, which is empty if there is none. */
+struct receipt {
+    unsigned sites, instructions;
+};
+
+struct reducer {
+    const struct reduction_test *test;
+    struct worker *editor;
+    char *best;
+    unsigned instructions, resolution, successes;
+    bool keep_use_order;
+    GHashTable *tested; /* checksums of texts */
+};
+
+static bool finish_edit(const struct edit *edit, LLVMModuleRef module)
+{
+    g_autofree char *problem = module_verify(module);
+    if (problem || !edit->pipeline)
+        return !problem;
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMConsumeError(LLVMRunPasses(module, edit->pipeline, NULL, options));
+    LLVMDisposePassBuilderOptions(options);
+    problem = module_verify(module);
+    return !problem;
+}
+
+static GBytes *serve_order(void *context G_GNUC_UNUSED, GBytes *request)
+{
+    const struct order *order = g_bytes_get_data(request, NULL);
+    const struct edit *edit = &edit_table[order->edit];
+    g_auto(scoped_context) llvm = context_new();
+    LLVMModuleRef module = module_from_text(llvm, (const char *)(order + 1));
+    g_autofree char *text = NULL;
+    activity_enter_subject();
+    struct receipt receipt = {.sites = edit_apply(edit, order->grouping, module, order->first, order->end)};
+    if (order->first < MIN(order->end, receipt.sites) && finish_edit(edit, module)) {
+        text = text_of_module(module, order->keep_use_order);
+        receipt.instructions = (unsigned)module_instruction_count(module);
+    }
+    activity_leave_subject();
+    GString *reply = g_string_new_len((const char *)&receipt, sizeof receipt);
+    return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text ? text : ""), 0));
+}
+
+static bool offer(struct reducer *reducer, const char *text, unsigned instructions)
+{
+    if (g_hash_table_size(reducer->tested) >= MAX_TESTS ||
+        !g_hash_table_add(reducer->tested, g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1)) ||
+        !reducer->test->holds(reducer->test->context, text))
+        return false;
+    g_free(reducer->best);
+    reducer->best = g_strdup(text);
+    reducer->instructions = instructions;
+    reducer->successes++;
+    return true;
+}
+
+/* Tries the edit at a range of sites, and returns how many it had before that. */
+static unsigned attempt(struct reducer *reducer, struct order order)
+{
+    const struct edit *edit = &edit_table[order.edit];
+    order.keep_use_order = reducer->keep_use_order;
+    g_autoptr(GString) request = g_string_new_len((const char *)&order, sizeof order);
+    g_string_append(request, reducer->best);
+    g_auto(scoped_death) death = {0};
+    g_autoptr(GBytes) reply = worker_call(reducer->editor, request->str, request->len + 1, &death);
+    if (!reply)
+        return order.end == G_MAXUINT ? attempt(reducer, (struct order){order.edit, .grouping = order.grouping})
+                                      : order.first;
+    const struct receipt *receipt = g_bytes_get_data(reply, NULL);
+    const char *text = (const char *)(receipt + 1);
+    bool loses_target = reducer->test->keep_target && strstr(reducer->best, "target triple") &&
+                        !strstr(text, "target triple");
+    if (*text && !loses_target && (!edit->must_shrink || receipt->instructions < reducer->instructions))
+        offer(reducer, text, receipt->instructions);
+    return receipt->sites;
+}
+
+/* From the last site to the first, since removing one leaves the numbers of those before it alone. */
+static void run_edit(struct reducer *reducer, unsigned index, enum edit_grouping grouping)
+{
+    bool one_site = edit_table[index].one_site;
+    unsigned successes = reducer->successes;
+    unsigned sites = attempt(reducer, (struct order){index, 0, one_site ? 0 : G_MAXUINT, grouping, false});
+    if (reducer->successes != successes || (one_site && reducer->instructions > SMALL_INSTRUCTIONS &&
+                                            sites > reducer->resolution))
+        return;
+    for (unsigned chunk = one_site ? 2 : sites; chunk > 1 && (uint64_t)chunk * reducer->resolution > sites;) {
+        chunk = chunk <= 4 ? 1 : (chunk + 1) / 2;
+        for (unsigned end = sites, first; end; end = MIN(first, sites)) {
+            first = end - MIN(chunk, end);
+            sites = attempt(reducer, (struct order){index, first, end, grouping, false});
+        }
+    }
+}
+
+static void run_round(struct reducer *reducer, bool is_last_resort)
+{
+    for (unsigned index = 0; index < edit_count; index++) {
+        bool is_small = is_last_resort || reducer->instructions <= SMALL_INSTRUCTIONS;
+        if (edit_table[index].is_polish && !is_small)
+            continue;
+        run_edit(reducer, index, GROUP_NONE);
+        if (edit_table[index].scope == SCOPE_MODULE)
+            continue;
+        run_edit(reducer, index, GROUP_TWINS);
+        if (is_small && edit_table[index].scope != SCOPE_GLOBALS)
+            run_edit(reducer, index, GROUP_ALIKE);
+    }
+}
+
+/* Directives that fix the order of uses clutter a test, so they stay only for as long as the fault needs them. */
+static void try_plain_use_order(struct reducer *reducer)
+{
+    g_auto(scoped_context) context = context_new();
+    g_autofree char *plain = text_of_module(module_from_text(context, reducer->best), false);
+    reducer->keep_use_order = strstr(reducer->best, "uselistorder") && !offer(reducer, plain, reducer->instructions);
+}
+
+void reduce_module(const char *text, const struct reduction_test *test)
+{
+    struct reducer reducer = {
+        .test = test,
+        .editor = worker_new(serve_order, NULL, &WORKER_DEFAULT_LIMITS),
+        .best = g_strdup(text),
+        .instructions = text_instruction_count(text),
+        .resolution = FIRST_RESOLUTION,
+        .keep_use_order = true,
+        .tested = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    g_hash_table_add(reducer.tested, g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1));
+    for (bool done = false; !done;) {
+        unsigned successes = reducer.successes, instructions = reducer.instructions;
+        if (reducer.keep_use_order)
+            try_plain_use_order(&reducer);
+        if (instructions <= SMALL_INSTRUCTIONS)
+            reducer.resolution = G_MAXUINT16;
+        bool is_finest = reducer.resolution >= G_MAXUINT16 || reducer.resolution > 4 * instructions;
+        run_round(&reducer, is_finest);
+        done = is_finest && reducer.successes == successes;
+        if (!is_finest && reducer.instructions > instructions - instructions / 4)
+            reducer.resolution *= 4;
+    }
+    worker_free(reducer.editor);
+    g_free(reducer.best);
+    g_hash_table_unref(reducer.tested);
+}

@@ -1,0 +1,205 @@
+/*
+ * Edits of what instructions compute. Each moves only down the order: instruction, global, argument, any
+ * constant, one, zero. So no two of them undo each other. None brings in undef or poison, which would lead
+ * toward faults that nobody met.
+ */
+#include "crashes/reduce/edits.h"
+#include "crashes/reduce/surgery.h"
+
+/* The search for an input gets harder with each parameter. */
+enum { MAX_PARAMETERS = 8 };
+
+static bool is_removable(LLVMValueRef inst)
+{
+    return !LLVMIsATerminatorInst(inst) && inst_opcode(inst) != LLVMLandingPad &&
+           (!value_has_uses(inst) || type_is_ordinary(LLVMTypeOf(inst)));
+}
+
+static bool is_replaceable(LLVMValueRef inst)
+{
+    return value_has_uses(inst) && is_removable(inst);
+}
+
+void edit_drop_effect(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    if (!value_has_uses(inst) && is_removable(inst) && edit_wanted(editor, 0))
+        LLVMInstructionEraseFromParent(inst);
+}
+
+void edit_value_to_zero(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    if (!is_removable(inst) || !edit_wanted(editor, 0))
+        return;
+    if (value_has_uses(inst))
+        LLVMReplaceAllUsesWith(inst, LLVMConstNull(LLVMTypeOf(inst)));
+    LLVMInstructionEraseFromParent(inst);
+}
+
+void edit_value_to_one(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    if (is_replaceable(inst) && constant_one(LLVMTypeOf(inst)) && edit_wanted(editor, 0))
+        inst_replace_and_erase(inst, constant_one(LLVMTypeOf(inst)));
+}
+
+/* Also by an operand of an operand, which gets past a pair of conversions. */
+void edit_value_to_operand(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    for (unsigned i = 0; is_replaceable(inst) && i < MIN(operand_count(inst), 4); i++) {
+        LLVMValueRef value = operand(inst, i);
+        if (LLVMTypeOf(value) != LLVMTypeOf(inst) && LLVMIsAInstruction(value) && operand_count(value))
+            value = operand(value, 0);
+        if (value != inst && LLVMTypeOf(value) == LLVMTypeOf(inst) && !LLVMIsUndef(value) && edit_wanted(editor, i)) {
+            inst_replace_and_erase(inst, value);
+            return;
+        }
+    }
+}
+
+static bool takes_more_arguments(LLVMValueRef function)
+{
+    return !value_has_uses(function) && LLVMCountParams(function) < MAX_PARAMETERS;
+}
+
+static LLVMValueRef new_argument(struct editor *editor, LLVMValueRef function, LLVMTypeRef type)
+{
+    struct retyping change = {LLVMGetReturnType(LLVMGlobalGetValueType(function)), .added = type};
+    LLVMValueRef argument = LLVMGetLastParam(function_retype(editor_arena(editor), function, &change));
+    LLVMSetValueName2(argument, "a", 1);
+    return argument;
+}
+
+void edit_value_to_argument(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    if (is_replaceable(inst) && takes_more_arguments(inst_function(inst)) && edit_wanted(editor, 0))
+        inst_replace_and_erase(inst, new_argument(editor, inst_function(inst), LLVMTypeOf(inst)));
+}
+
+/* Returns the value as soon as it exists, instead of whatever made the fault visible. */
+void edit_return_value(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    if (!is_replaceable(inst) || !function_can_be_retyped(inst_function(inst)) ||
+        value_has_uses(inst_function(inst)) || !edit_wanted(editor, 0))
+        return;
+    function_retype(editor_arena(editor), inst_function(inst), &(struct retyping){.result = LLVMTypeOf(inst)});
+    LLVMBasicBlockRef block = inst_block(inst);
+    /* A block that loses its last edge loses its phis, so `inst` itself may go. */
+    LLVMValueRef position = LLVMIsAPHINode(inst) ? block_first_non_phi(block) : LLVMGetNextInstruction(inst);
+    g_auto(scoped_builder) builder = builder_before(LLVMGetBasicBlockTerminator(block));
+    bool is_last = LLVMIsATerminatorInst(position);
+    LLVMValueRef old_end = LLVMGetBasicBlockTerminator(block), end = LLVMBuildRet(builder, inst);
+    cut_terminator(old_end, NULL);
+    for (LLVMValueRef next; !is_last && position != end; position = next) {
+        next = LLVMGetNextInstruction(position);
+        if (inst_opcode(position) != LLVMLandingPad)
+            inst_erase_with_uses(position);
+    }
+}
+
+/* Not a callee, a block or metadata. */
+static bool is_plain_operand(LLVMValueRef inst, unsigned index)
+{
+    return type_is_ordinary(LLVMTypeOf(operand(inst, index))) &&
+           !(inst_is_call(inst) && index + 1 == operand_count(inst));
+}
+
+void edit_operand_to_zero(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    for (unsigned i = 0; i < operand_count(inst); i++) {
+        LLVMValueRef value = operand(inst, i);
+        if (is_plain_operand(inst, i) && !LLVMIsAAllocaInst(inst) && !LLVMIsNull(value) && edit_wanted(editor, i))
+            LLVMSetOperand(inst, i, LLVMConstNull(LLVMTypeOf(value)));
+    }
+}
+
+void edit_operand_to_one(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    for (unsigned i = 0; i < operand_count(inst); i++) {
+        LLVMValueRef value = operand(inst, i), one = constant_one(LLVMTypeOf(value));
+        if (one && value != one && !LLVMIsNull(value) && !LLVMIsAArgument(value) && edit_wanted(editor, i))
+            LLVMSetOperand(inst, i, one);
+    }
+}
+
+void edit_operand_to_argument(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    for (unsigned i = 0; i < operand_count(inst); i++) {
+        LLVMValueRef value = operand(inst, i);
+        bool is_intricate = LLVMIsAGlobalValue(value) || LLVMIsAConstantExpr(value) || LLVMIsUndef(value) ||
+                            (LLVMIsAInstruction(value) && !value_has_one_use(value));
+        if (is_intricate && is_plain_operand(inst, i) && takes_more_arguments(inst_function(inst)) &&
+            edit_wanted(editor, i))
+            LLVMSetOperand(inst, i, new_argument(editor, inst_function(inst), LLVMTypeOf(value)));
+    }
+}
+
+/* Uses the first argument of the same type, in place of a later one or of a global. */
+void edit_share_argument(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    for (unsigned i = 0; i < operand_count(inst); i++) {
+        LLVMValueRef value = operand(inst, i), first = LLVMGetFirstParam(inst_function(inst));
+        while (first && LLVMTypeOf(first) != LLVMTypeOf(value))
+            first = LLVMGetNextParam(first);
+        if (first && first != value && (LLVMIsAArgument(value) || LLVMIsAGlobalVariable(value)) &&
+            edit_wanted(editor, i))
+            LLVMSetOperand(inst, i, first);
+    }
+}
+
+void edit_lane_to_zero(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    for (unsigned i = 0; i < operand_count(inst); i++) {
+        LLVMValueRef vector = operand(inst, i);
+        if (!LLVMIsAConstantVector(vector) && !LLVMIsAConstantDataVector(vector))
+            continue;
+        value_vec lanes = {0};
+        for (unsigned k = 0; k < LLVMGetVectorSize(LLVMTypeOf(vector)); k++) {
+            LLVMValueRef lane = LLVMGetAggregateElement(vector, k);
+            bool zeroed = !LLVMIsNull(lane) && edit_wanted(editor, (uint64_t)i << 32 | k);
+            VEC_PUSH(editor_arena(editor), &lanes, zeroed ? LLVMConstNull(LLVMTypeOf(lane)) : lane);
+        }
+        LLVMSetOperand(inst, i, LLVMConstVector(lanes.items, lanes.count));
+    }
+}
+
+/* The next plainer operator, or 0. One that survives this is one that the fault needs. */
+static LLVMOpcode plainer_opcode(LLVMOpcode opcode, unsigned attempt)
+{
+    switch (opcode) {
+    case LLVMSDiv:
+    case LLVMURem:
+    case LLVMSRem: return attempt ? LLVMUDiv : LLVMAdd;
+    case LLVMLShr:
+    case LLVMAShr: return attempt ? LLVMShl : LLVMAdd;
+    case LLVMSub:
+    case LLVMMul:
+    case LLVMUDiv:
+    case LLVMShl:
+    case LLVMAnd:
+    case LLVMOr:
+    case LLVMXor: return attempt ? 0 : LLVMAdd;
+    case LLVMFSub:
+    case LLVMFMul:
+    case LLVMFDiv:
+    case LLVMFRem: return attempt ? 0 : LLVMFAdd;
+    default: return 0;
+    }
+}
+
+void edit_plain_opcode(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
+{
+    for (unsigned attempt = 0; attempt < 2; attempt++) {
+        LLVMOpcode opcode = plainer_opcode(inst_opcode(inst), attempt);
+        if (!opcode || !edit_wanted(editor, attempt))
+            continue;
+        LLVMBuilderRef builder = literal_builder_new(LLVMGetModuleContext(module));
+        LLVMPositionBuilderBefore(builder, inst);
+        LLVMValueRef plain = LLVMBuildBinOp(builder, opcode, operand(inst, 0), operand(inst, 1), "");
+        literal_builder_free(builder);
+        /* A flag that the new operator cannot carry becomes one that it can. */
+        unsigned flags = inst_flags(inst);
+        inst_set_flags(plain, flags & ~inst_possible_flags(plain) ? flags | FLAG_NUW | FLAG_EXACT : flags);
+        value_take_name(plain, inst);
+        inst_replace_and_erase(inst, plain);
+        return;
+    }
+}

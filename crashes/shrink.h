@@ -1,0 +1,17 @@
+/* Making a blamed specimen as small as it can be without its fault turning into another. */
+#pragma once
+
+#include "crashes/baseline.h"
+#include "crashes/specimen.h"
+
+/* `baseline` is NULL, or one that must go on getting the module right. */
+void shrink(struct probe *probe, specimen *self, struct baseline *baseline);
+/* For a specimen before blame. `tell` hears of each smaller module. */
+void blame_and_shrink(struct probe *probe, specimen *self, void (*tell)(unsigned instructions));
+
+/*
+ * Waiting out the whole timeout for each candidate that hangs would take hours. So work on a hang with the
+ * timeout of step 0, confirm the result with the real one, and if that fails start again with step 1. The last
+ * step is `timeout_seconds` itself.
+ */
+double hang_timeout(unsigned step, double timeout_seconds);

@@ -1,0 +1,103 @@
+#include "crashes/signature.h"
+
+#include "crashes/needs.h"
+#include "crashes/symptom.h"
+
+enum { ID_PASS_LENGTH = 40 };
+
+static char **needs_of(const specimen *self)
+{
+    return self->judgement.verdict == VERDICT_MISCOMPILE ? features_of(self->text) : g_new0(char *, 1);
+}
+
+static char *signature_of(const specimen *self, char **needs)
+{
+    g_autofree char *symptom = symptom_of(&self->judgement);
+    GString *signature = g_string_new(NULL);
+    g_string_printf(signature, "%s in %s: %s", verdict_name(self->judgement.verdict), self->pass, symptom);
+    for (unsigned i = 0; i < LABEL_COUNT; i++)
+        if (self->judgement.counterexample.labels >> i & 1)
+            g_string_append_printf(signature, " [%s]", label_name(1u << i));
+    for (char **need = needs; *need; need++)
+        g_string_append_printf(signature, "%s %s", need == needs ? "; needs" : "", *need);
+    return g_string_free(signature, false);
+}
+
+void signature_set(struct finding *finding, const specimen *self)
+{
+    finding->pass = g_strdup(self->pass);
+    finding->needs = needs_of(self);
+    finding->signature = signature_of(self, finding->needs);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, finding->signature, -1);
+    g_autofree char *pass = g_strcanon(g_strndup(self->pass, ID_PASS_LENGTH), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+    finding->id = g_strdup_printf("%s-%s-%.8s", pass, verdict_name(self->judgement.verdict), hash);
+}
+
+static bool includes(char **features, char **needs)
+{
+    for (; *needs; needs++)
+        if (!g_strv_contains((const char *const *)features, *needs))
+            return false;
+    return true;
+}
+
+static bool has_marks(char **features)
+{
+    for (; *features; features++)
+        if (feature_is_mark(*features))
+            return true;
+    return false;
+}
+
+/* The witness is known, so a short search is enough. */
+static bool survives_without(struct probe *probe, const specimen *self, char **marks)
+{
+    g_autofree char *text = text_without_marks(self->text, (const char *const *)marks);
+    if (!text)
+        return false;
+    struct refine_options *search = &probe_options(probe)->search;
+    enum search_effort effort = search->effort;
+    search->effort = EFFORT_QUICK;
+    g_auto(specimen) bare = specimen_vary(probe, self, text, NULL);
+    search->effort = effort;
+    return bare.judgement.verdict == VERDICT_MISCOMPILE;
+}
+
+static bool is_candidate(const struct finding *finding, const specimen *self, char **features)
+{
+    return !finding->fixed && finding->verdict == VERDICT_MISCOMPILE && g_str_equal(finding->pass, self->pass) &&
+           finding->witness.labels == self->judgement.counterexample.labels && includes(features, finding->needs);
+}
+
+/*
+ * The case must have all that the finding needs. If that includes marks, the fault must go when they go. If
+ * not, it must stay when all marks go.
+ */
+static struct finding *recognise_miscompile(struct probe *probe, const specimen *self, const GPtrArray *findings)
+{
+    g_auto(GStrv) features = features_of(self->text);
+    struct finding *unmarked = NULL;
+    for (unsigned i = 0; i < findings->len; i++) {
+        struct finding *finding = findings->pdata[i];
+        if (!is_candidate(finding, self, features))
+            continue;
+        if (has_marks(finding->needs) && !survives_without(probe, self, finding->needs))
+            return finding;
+        if (!has_marks(finding->needs) && (!unmarked || g_strv_length(finding->needs) > g_strv_length(unmarked->needs)))
+            unmarked = finding;
+    }
+    return unmarked && (!has_marks(features) || survives_without(probe, self, features)) ? unmarked : NULL;
+}
+
+struct finding *signature_recognise(struct probe *probe, const specimen *self, const GPtrArray *findings)
+{
+    if (self->judgement.verdict == VERDICT_MISCOMPILE)
+        return recognise_miscompile(probe, self, findings);
+    g_autofree char *signature = signature_of(self, (char *[]){NULL});
+    for (unsigned i = 0; i < findings->len; i++) {
+        struct finding *finding = findings->pdata[i];
+        if (!finding->fixed && g_str_equal(finding->signature, signature))
+            return finding;
+    }
+    return NULL;
+}

@@ -1,0 +1,14 @@
+/*
+ * What makes two failures the same fault. A signature is exact, but that of a miscompile takes a reduction.
+ * Resemblance takes one run of the pass, and is how nearly all hits of a known miscompile are counted.
+ */
+#pragma once
+
+#include "crashes/finding.h"
+#include "crashes/specimen.h"
+
+/* Sets the pass, needs, signature and id of `finding` from a blamed specimen, which for a miscompile is reduced. */
+void signature_set(struct finding *finding, const specimen *self);
+
+/* The first of `findings` whose fault the blamed specimen seems to show, or NULL. */
+struct finding *signature_recognise(struct probe *probe, const specimen *self, const GPtrArray *findings);

@@ -1,0 +1,20 @@
+/* The symptom of a fault: what stays the same from one case of it to the next. */
+#pragma once
+
+#include "oracles/judge.h"
+
+/*
+ * For a miscompile its kind, for a crash its message or top frames, for invalid output the verifier's rule.
+ * Names and numbers that belong to the case are left out. The caller frees it.
+ */
+char *symptom_of(const struct judgement *fault);
+
+/* Whether `other` is the same fault as `fault`, and depends on no further kind of unsoundness. */
+bool symptom_is_same(const struct judgement *fault, const struct judgement *other);
+/* Whether both are miscompiles, and `other` shows its own more directly: in a result, say, not in memory. */
+bool symptom_is_plainer(const struct judgement *fault, const struct judgement *other);
+
+/* The frames in the detail of a crash, from the top down to the pass manager. Free with g_strfreev. */
+char **symptom_frames(const char *detail);
+/* The line in which LLVM says why it gave up, or NULL. The caller frees it. */
+char *symptom_message(const char *detail);
