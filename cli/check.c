@@ -220,9 +220,13 @@ static int check_files(const struct options *options, struct subject *subject, b
 static int run_check(const struct command *command, int argc, char **argv, GError **error)
 {
     gboolean verbose = false;
+    g_autofree char *first_input = NULL;
+    g_auto(GStrv) first_words = NULL;
     const GOptionEntry entries[] = {
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Print the verdict of every file, not only faults",
          NULL},
+        {"try", 0, 0, G_OPTION_ARG_FILENAME, &first_input, "Try this input first: what follows `run FILE`",
+         "'ARGUMENTS'"},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(scoped_options) options = {.judge = {.search.effort = EFFORT_THOROUGH, .rerun_invariants = true}};
@@ -232,6 +236,9 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
         return STATUS_USAGE;
     if (!options.file_count)
         return usage_error(command, error, "name the files to check, or - for standard input");
+    if (first_input && !g_shell_parse_argv(first_input, NULL, &first_words, NULL))
+        return usage_error(command, error, "--try %s: it is empty, or its quotes do not balance", first_input);
+    options.judge.search.first_input = (const char *const *)first_words;
     const struct subject_spec *spec = &options.subject;
     bool has_subject = spec->passes || spec->plugins || spec->opt_path || spec->llvm_options ||
                        options.judge.no_semantics || options.judge.debug_invariant;

@@ -22,7 +22,7 @@ static int compare_paths(const void *a, const void *b)
 }
 
 /* Links to folders are not followed, since they may form a cycle. */
-static void add_folder(GArray *inputs, const char *folder)
+static void add_folder(GArray *inputs, const char *folder, bool (*wanted)(const char *path))
 {
     g_autoptr(GError) problem = NULL;
     g_autoptr(GDir) dir = g_dir_open(folder, 0, &problem);
@@ -38,15 +38,25 @@ static void add_folder(GArray *inputs, const char *folder)
     for (unsigned i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            if (g_str_has_suffix(path, ".ll") || g_str_has_suffix(path, ".bc"))
+            if (wanted(path))
                 add(inputs, path, NULL, NULL);
         } else if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
-            add_folder(inputs, path);
+            add_folder(inputs, path, wanted);
         }
     }
 }
 
+bool input_is_named_as_module(const char *path)
+{
+    return g_str_has_suffix(path, ".ll") || g_str_has_suffix(path, ".bc");
+}
+
 GArray *inputs_list(char *const *paths)
+{
+    return inputs_list_matching(paths, input_is_named_as_module);
+}
+
+GArray *inputs_list_matching(char *const *paths, bool (*wanted)(const char *path))
 {
     GArray *inputs = g_array_new(false, false, sizeof(struct input));
     g_array_set_clear_func(inputs, input_clear);
@@ -56,7 +66,7 @@ GArray *inputs_list(char *const *paths)
         bool is_stdin = g_str_equal(*paths, "-");
         GBytes *bytes = NULL;
         if (!is_stdin && g_file_test(*paths, G_FILE_TEST_IS_DIR)) {
-            add_folder(inputs, *paths);
+            add_folder(inputs, *paths, wanted);
             fail(&problem, "%s: no .ll or .bc file in this folder", *paths);
         } else if (is_stdin || !g_file_test(*paths, G_FILE_TEST_IS_REGULAR)) {
             bytes = module_read_bytes(*paths, &problem);

@@ -11,6 +11,9 @@ struct input {
 
 /* Of struct input. A folder gives the .ll and .bc files anywhere under it, sorted. `paths` ends with NULL. */
 GArray *inputs_list(char *const *paths);
+/* The same with those files of a folder that are `wanted`. */
+GArray *inputs_list_matching(char *const *paths, bool (*wanted)(const char *path));
+bool input_is_named_as_module(const char *path);
 /* For messages and JSON: valid UTF-8. Free it with g_free. */
 char *input_name(const struct input *input);
 GBytes *input_read(const struct input *input, GError **error);

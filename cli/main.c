@@ -16,6 +16,9 @@
     /* comparing */     \
     X(diff)             \
     /* findings */      \
+    X(repro)            \
+    X(reduce)           \
+    X(triage)           \
     /* running */       \
     /* generating */    \
     /* transforming */  \

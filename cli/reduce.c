@@ -34,7 +34,8 @@ static char *case_file(const suspect *self)
     g_autofree char *pipeline = probe_nest(self->probe, self->specimen.pipeline);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "; pipeline: %s\n%s; verdict: %s\n", pipeline ? pipeline : self->specimen.pipeline,
-                    subject_spec(self->subject)->verbatim ? "; verbatim: yes\n" : "", verdict_name(fault->verdict));
+                    subject_spec(self->subject)->verbatim ? "; verbatim: yes\n" : "",
+                    verdict_name(fault->verdict));
     if (fault->counterexample.replay) {
         g_autofree char *input = shell_join((const char *const *)fault->counterexample.replay);
         if (!strpbrk(input, "\r\n"))
@@ -49,15 +50,15 @@ static void print_result(const suspect *self, unsigned instructions_before, cons
     unsigned instructions = text_instruction_count(self->specimen.text);
     if (as_json) {
         json_t *json = judgement_to_json(&self->specimen.judgement);
-        json_object_update_new(json, json_pack("{s:s, s:s, s:i, s:s}", "pass", self->specimen.pass, "pipeline",
-                                               self->specimen.pipeline, "original_instructions", instructions_before,
-                                               "module", self->specimen.text));
+        json_object_update_new(json, json_pack("{s:s, s:s, s:i, s:s}", "pass", self->specimen.pass,
+                                               "pipeline", self->specimen.pipeline, "original_instructions",
+                                               instructions_before, "module", self->specimen.text));
         print_json_line(json);
         return;
     }
     g_autofree char *description = suspect_describe(self);
-    fprintf(module ? stderr : stdout, "%s\n  size    %u of %u instructions are left\n", description, instructions,
-            instructions_before);
+    fprintf(module ? stderr : stdout, "%s\n  size    %u of %u instructions are left\n", description,
+            instructions, instructions_before);
     if (module)
         fputs(module, stdout);
 }
@@ -71,8 +72,10 @@ static int reduce(suspect *self, const char *output, const struct options *optio
     bool to_file = output && !g_str_equal(output, "-");
     const struct subject_spec *given = &options->subject;
     /* A finding describes its own subject, and no other. */
-    bool in_place = self->finding && !output && !given->passes && !given->plugins && !given->opt_path && !given->llvm_options;
-    bool saved = in_place ? update_finding(self, error) : !to_file || g_file_set_contents(output, text, -1, error);
+    bool in_place = self->finding && !output && !given->passes && !given->plugins && !given->opt_path &&
+                    !given->llvm_options;
+    bool saved =
+        in_place ? update_finding(self, error) : !to_file || g_file_set_contents(output, text, -1, error);
     print_result(self, instructions, saved && (in_place || to_file) ? NULL : text, options->json);
     return STATUS_FAULT;
 }
@@ -85,8 +88,8 @@ static int run_reduce(const struct command *command, int argc, char **argv, GErr
         G_OPTION_ENTRY_NULL,
     };
     g_auto(scoped_options) options = {0};
-    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON, entries, argc,
-                       argv, error))
+    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON,
+                       entries, argc, argv, error))
         return STATUS_USAGE;
     g_autoptr(GArray) inputs = suspects_list(options.files);
     if (inputs->len != 1)
@@ -108,9 +111,11 @@ const struct command command_reduce = {
     .name = "reduce",
     .arguments = "FINDING_OR_FILE [-- LLVM_OPTION...]",
     .summary = "Find the guilty pass, and shrink a module while it shows the same fault",
-    .details = "  passfuzz reduce -passes='default<O2>' big.ll -o small.ll\n"
-               "  passfuzz reduce out/findings/ID           rewrites the finding, unless -o or a subject is given\n\n"
-               "The result begins with comments that name the pipeline, so 'passfuzz repro small.ll' replays it.\n\n"
-               "Exit status: 1 a fault was reduced, 0 there is none, 2 unreadable input, 3 inconclusive.\n",
+    .details =
+        "  passfuzz reduce -passes='default<O2>' big.ll -o small.ll\n"
+        "  passfuzz reduce out/findings/ID           rewrites the finding, unless -o or a subject is "
+        "given\n\n"
+        "The result begins with comments that name the pipeline, so 'passfuzz repro small.ll' replays it.\n\n"
+        "Exit status: 1 a fault was reduced, 0 there is none, 2 unreadable input, 3 inconclusive.\n",
     .run = run_reduce,
 };

@@ -1,4 +1,5 @@
-/* `passfuzz repro`: replay findings, with one opt or as a table across several. Each replay is a job of a pool. */
+/* `passfuzz repro`: replay findings, with one opt or as a table across several. Each replay is a job of a
+ * pool. */
 #include "base/pool.h"
 #include "cli/print.h"
 #include "cli/progress.h"
@@ -54,7 +55,9 @@ static GBytes *run_job(void *data, uint64_t job)
     repro->job = job;
     g_auto(scoped_death) death = {0};
     GBytes *reply = worker_run_once(replay, repro, &no_limits, &death);
-    return reply ? reply : judgement_to_bytes(&(struct judgement){.verdict = VERDICT_ERROR, .reason = death.description});
+    return reply ? reply
+                 : judgement_to_bytes(
+                       &(struct judgement){.verdict = VERDICT_ERROR, .reason = death.description});
 }
 
 static const char *member(const json_t *replay, const char *key)
@@ -64,7 +67,8 @@ static const char *member(const json_t *replay, const char *key)
 
 static bool is_sound(const json_t *replay)
 {
-    return g_str_equal(member(replay, "verdict"), "agrees") || g_str_equal(member(replay, "verdict"), "unchanged");
+    return g_str_equal(member(replay, "verdict"), "agrees") ||
+           g_str_equal(member(replay, "verdict"), "unchanged");
 }
 
 static void print_replay(const json_t *replay)
@@ -77,15 +81,17 @@ static void print_replay(const json_t *replay)
     else if (member(replay, "version"))
         printf("%s: %s: %s\n", file, member(replay, "verdict"), reason);
     else
-        fprintf(stderr, "passfuzz: %s%s%s\n", strstr(reason, file) ? "" : file, strstr(reason, file) ? "" : ": ", reason);
+        fprintf(stderr, "passfuzz: %s%s%s\n", strstr(reason, file) ? "" : file,
+                strstr(reason, file) ? "" : ": ", reason);
 }
 
 static bool finish_job(void *data, uint64_t job, GBytes *reply, const struct death *death)
 {
     struct repro *repro = data;
     g_autoptr(GBytes) bytes =
-        reply ? g_bytes_ref(reply)
-              : judgement_to_bytes(&(struct judgement){.verdict = VERDICT_ERROR, .reason = death->description});
+        reply
+            ? g_bytes_ref(reply)
+            : judgement_to_bytes(&(struct judgement){.verdict = VERDICT_ERROR, .reason = death->description});
     g_auto(scoped_judgement) result = {0};
     judgement_from_bytes(bytes, &result);
     repro->counts[result.verdict]++;
@@ -93,7 +99,8 @@ static bool finish_job(void *data, uint64_t job, GBytes *reply, const struct dea
     g_autofree char *name = input_name(input_of(repro, job));
     g_autofree char *opt = opt_of(repro, job) ? g_utf8_make_valid(opt_of(repro, job), -1) : NULL;
     json_t *replay = json_pack("{s:s, s:s*}", "file", name, "opt", opt);
-    json_object_update_new(replay, json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL));
+    json_object_update_new(replay,
+                           json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL));
     json_array_append_new(repro->replays, replay);
     progress_hide();
     if (repro->options->json)
@@ -117,7 +124,8 @@ static const char *column_title(const struct repro *repro, unsigned column)
     for (size_t job = column; !version && job < json_array_size(repro->replays); job += repro->columns)
         version = member(json_array_get(repro->replays, job), "version");
     for (size_t job = 0; version && job < json_array_size(repro->replays); job++)
-        if (job % repro->columns != column && g_strcmp0(version, member(json_array_get(repro->replays, job), "version")) == 0)
+        if (job % repro->columns != column &&
+            g_strcmp0(version, member(json_array_get(repro->replays, job), "version")) == 0)
             version = NULL;
     return version ? version : opt_of(repro, column);
 }
@@ -134,27 +142,26 @@ static void print_table(const struct repro *repro)
 {
     size_t job, width = 0;
     const json_t *replay;
-    json_array_foreach(repro->replays, job, replay)
-        width = MAX(width, strlen(member(replay, "file")));
+    json_array_foreach(repro->replays, job, replay) width = MAX(width, strlen(member(replay, "file")));
     printf("%*s", (int)width, "");
     for (unsigned column = 0; column < repro->columns; column++)
         print_cell(repro, column, column_title(repro, column));
-    json_array_foreach(repro->replays, job, replay) {
+    json_array_foreach(repro->replays, job, replay)
+    {
         if (job % repro->columns == 0)
             printf("%-*s", (int)width, member(replay, "file"));
         print_cell(repro, job % repro->columns, is_sound(replay) ? "ok" : member(replay, "verdict"));
     }
-    json_array_foreach(repro->replays, job, replay)
-        if (!is_sound(replay) && !member(replay, "description"))
-            printf("%s with %s: %s\n", member(replay, "file"), column_title(repro, job % repro->columns),
-                   member(replay, "reason"));
+    json_array_foreach(repro->replays, job, replay) if (!is_sound(replay) && !member(replay, "description"))
+        printf("%s with %s: %s\n", member(replay, "file"), column_title(repro, job % repro->columns),
+               member(replay, "reason"));
 }
 
 static int run_repro(const struct command *command, int argc, char **argv, GError **error)
 {
     g_auto(scoped_options) options = {0};
-    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_JOBS | OPTIONS_JSON, NULL, argc, argv,
-                       error))
+    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_JOBS | OPTIONS_JSON, NULL,
+                       argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count)
         return usage_error(command, error, "name the findings to replay");
@@ -183,10 +190,11 @@ const struct command command_repro = {
     .name = "repro",
     .arguments = "FINDING... [-- LLVM_OPTION...]",
     .summary = "Replay findings, and tell which versions of opt have them",
-    .details = "  passfuzz repro out/findings/ID                     with the subject that the finding names\n"
-               "  passfuzz repro out -load-pass-plugin=./Fixed.so    all of a campaign, with another plugin\n"
-               "  passfuzz repro out --opt opt-19 --opt opt-22       as a table of versions\n"
-               "  passfuzz repro -passes=P FILE --opt ...            any module\n\n"
-               "Exit status: 1 while a fault is there, else 0; 2 unreadable input, 3 nothing could be checked.\n",
+    .details =
+        "  passfuzz repro out/findings/ID                     with the subject that the finding names\n"
+        "  passfuzz repro out -load-pass-plugin=./Fixed.so    all of a campaign, with another plugin\n"
+        "  passfuzz repro out --opt opt-19 --opt opt-22       as a table of versions\n"
+        "  passfuzz repro -passes=P FILE --opt ...            any module\n\n"
+        "Exit status: 1 while a fault is there, else 0; 2 unreadable input, 3 nothing could be checked.\n",
     .run = run_repro,
 };

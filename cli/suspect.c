@@ -27,7 +27,8 @@ static void add_campaign(GArray *inputs, const char *dir)
     if (error)
         g_array_append_vals(inputs, &(struct input){g_strdup(dir), NULL, g_strdup(error->message)}, 1);
     for (unsigned i = 0; findings && i < findings->len; i++)
-        g_array_append_vals(inputs, &(struct input){.path = g_strdup(((struct finding *)findings->pdata[i])->folder)}, 1);
+        g_array_append_vals(
+            inputs, &(struct input){.path = g_strdup(((struct finding *)findings->pdata[i])->folder)}, 1);
 }
 
 GArray *suspects_list(char *const *paths)
@@ -68,7 +69,8 @@ static struct subject *open_ported(struct subject_spec spec, GError **error)
 }
 
 static bool judge(suspect *self, struct subject_spec spec, const struct options *options,
-                  const struct judge_options *judging, const char *text, const struct judgement *seen, GError **error)
+                  const struct judge_options *judging, const char *text, const struct judgement *seen,
+                  GError **error)
 {
     const struct subject_spec *given = &options->subject;
     spec.plugins = given->plugins ? given->plugins : spec.plugins;

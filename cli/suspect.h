@@ -17,8 +17,8 @@ typedef struct {
 GArray *suspects_list(char *const *paths);
 
 /*
- * Reads and judges one of those. What `options` say of the subject overrides what is stored. LLVM's options and
- * planted faults stay set afterwards, so a process can open only one suspect.
+ * Reads and judges one of those. What `options` say of the subject overrides what is stored. LLVM's options
+ * and planted faults stay set afterwards, so a process can open only one suspect.
  */
 bool suspect_open(suspect *self, const struct input *input, const struct options *options, GError **error);
 void suspect_close(suspect *self);

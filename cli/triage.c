@@ -9,8 +9,9 @@
 #include "ir/module.h"
 
 static const char *const outcome_names[] = {
-    [TRIAGE_NEW] = "new",           [TRIAGE_REPEAT] = "repeat",     [TRIAGE_KNOWN] = "known",
-    [TRIAGE_IN_BASELINE] = "in-baseline", [TRIAGE_NO_FAULT] = "no-fault", [TRIAGE_FAILED] = "error",
+    [TRIAGE_NEW] = "new",           [TRIAGE_REPEAT] = "repeat",
+    [TRIAGE_KNOWN] = "known",       [TRIAGE_IN_BASELINE] = "in-baseline",
+    [TRIAGE_NO_FAULT] = "no-fault", [TRIAGE_FAILED] = "error",
 };
 
 struct triage {
@@ -23,7 +24,8 @@ struct triage {
 static bool is_engine_file(const char *path)
 {
     g_autofree char *name = g_filename_display_basename(path);
-    return !input_is_named_as_module(path) && g_regex_match_simple("^((crash|timeout|oom|leak)-|id[:_])", name, 0, 0);
+    return !input_is_named_as_module(path) &&
+           g_regex_match_simple("^((crash|timeout|oom|leak)-|id[:_])", name, 0, 0);
 }
 
 static bool is_wanted(const char *path)
@@ -53,8 +55,8 @@ static void print_outcome(const char *name, enum triage_outcome outcome, const s
 {
     if (outcome == TRIAGE_NEW) {
         g_autofree char *description = finding_describe(finding);
-        printf("%s: %s\n  saved   %s (%u instruction%s)\n", name, description, finding->folder, finding->instructions,
-               finding->instructions == 1 ? "" : "s");
+        printf("%s: %s\n  saved   %s (%u instruction%s)\n", name, description, finding->folder,
+               finding->instructions, finding->instructions == 1 ? "" : "s");
     } else if (finding) {
         printf("%s: %s %s\n", name, outcome == TRIAGE_KNOWN ? "known as" : "another hit of", finding->folder);
     } else {
@@ -73,8 +75,8 @@ static void triage_input(struct triage *triage, const struct input *input)
     progress_hide();
     g_autofree char *reason = error ? g_utf8_make_valid(error->message, -1) : NULL;
     if (triage->options->json)
-        print_json_line(json_pack("{s:s, s:s, s:s*, s:o*}", "file", name, "outcome", outcome_names[outcome], "reason",
-                                  reason, "finding", finding ? finding_to_json(finding) : NULL));
+        print_json_line(json_pack("{s:s, s:s, s:s*, s:o*}", "file", name, "outcome", outcome_names[outcome],
+                                  "reason", reason, "finding", finding ? finding_to_json(finding) : NULL));
     else if (error)
         fprintf(stderr, "passfuzz: %s\n", error->message);
     else
@@ -104,15 +106,18 @@ static int run_triage(const struct command *command, int argc, char **argv, GErr
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &dir, "The folder for the findings", "DIR"},
         {"known", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &known, "Silence the findings in this folder", "DIR"},
-        {"baseline-opt", 0, 0, G_OPTION_ARG_FILENAME, &baseline_opt, "Report only what this opt gets right", "PATH"},
-        {"tapes", 0, 0, G_OPTION_ARG_NONE, &triage.all_tapes, "The files are an engine's, whatever their names", NULL},
+        {"baseline-opt", 0, 0, G_OPTION_ARG_FILENAME, &baseline_opt, "Report only what this opt gets right",
+         "PATH"},
+        {"tapes", 0, 0, G_OPTION_ARG_NONE, &triage.all_tapes,
+         "The files are an engine's, whatever their names", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON, entries, argc,
-                       argv, error))
+    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON,
+                       entries, argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count || !dir)
-        return usage_error(command, error, dir ? "name the files to triage" : "say where findings go, as in -o out");
+        return usage_error(command, error,
+                           dir ? "name the files to triage" : "say where findings go, as in -o out");
     g_autoptr(scoped_subject) subject = options_open_subject(&options, error);
     if (!subject)
         return STATUS_USAGE;
@@ -134,8 +139,10 @@ const struct command command_triage = {
     .name = "triage",
     .arguments = "-passes=P -o DIR PATH... [-- LLVM_OPTION...]",
     .summary = "Turn modules, or libFuzzer and AFL++ crash files, into findings",
-    .details = "Each failure is blamed on a pass, reduced, and saved under DIR/findings unless it is there already.\n"
-               "A file is taken for an engine's if its name begins with crash-, timeout-, oom-, leak- or id:.\n\n"
-               "Exit status: 0 no fault, or only silenced ones, 1 a fault, 2 unreadable input.\n",
+    .details =
+        "Each failure is blamed on a pass, reduced, and saved under DIR/findings unless it is there "
+        "already.\n"
+        "A file is taken for an engine's if its name begins with crash-, timeout-, oom-, leak- or id:.\n\n"
+        "Exit status: 0 no fault, or only silenced ones, 1 a fault, 2 unreadable input.\n",
     .run = run_triage,
 };

@@ -14,7 +14,8 @@ struct baseline *baseline_open(const char *opt_path, struct probe *like, GError 
         g_prefix_error(error, "--baseline-opt: ");
         return NULL;
     }
-    struct baseline baseline = {subject, probe_new(subject, probe_options(like), &WORKER_DEFAULT_LIMITS), like};
+    struct baseline baseline = {subject, probe_new(subject, probe_options(like), &WORKER_DEFAULT_LIMITS),
+                                like};
     return g_memdup2(&baseline, sizeof baseline);
 }
 
@@ -29,7 +30,7 @@ bool baseline_fails(struct baseline *baseline, const specimen *other)
 {
     *probe_options(baseline->probe) = *probe_options(baseline->like);
     probe_set_timeout(baseline->probe, probe_timeout(baseline->like));
-    g_auto(specimen) there = specimen_port(baseline->probe, other->text, other->pipeline,
-                                           other->judgement.counterexample.replay);
+    g_auto(specimen) there =
+        specimen_port(baseline->probe, other->text, other->pipeline, other->judgement.counterexample.replay);
     return there.judgement.verdict == other->judgement.verdict;
 }

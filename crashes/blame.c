@@ -23,8 +23,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(culprit, culprit_clear)
 
 static struct experiment first_steps(const specimen *self, int steps)
 {
-    return (struct experiment){self->text, self->pipeline, .limited = true, .steps = steps,
-                               .first_input = self->judgement.counterexample.replay, .keep_use_order = true};
+    return (struct experiment){self->text,
+                               self->pipeline,
+                               .limited = true,
+                               .steps = steps,
+                               .first_input = self->judgement.counterexample.replay,
+                               .keep_use_order = true};
 }
 
 static bool fails_within(struct probe *probe, const specimen *self, int steps, culprit *found)
@@ -45,7 +49,8 @@ static probe_output output_after(struct probe *probe, const specimen *self, int 
     return probe_transform(probe, &experiment);
 }
 
-/* False if no step is at fault, as when another opt runs a required pass, which its bisection does not see. */
+/* False if no step is at fault, as when another opt runs a required pass, which its bisection does not see.
+ */
 static bool find_culprit(struct probe *probe, const specimen *self, culprit *found)
 {
     int good = 0, bad = 0;
@@ -84,8 +89,9 @@ static bool is_default_pipeline(const char *leaf)
 }
 
 /*
- * The pipelines that may stand for a step of `pass`: its name alone, and each spelling of it with options. LLVM
- * calls a plugin's pass by its class, so for that any pass will do that LLVM does not call by the user's name.
+ * The pipelines that may stand for a step of `pass`: its name alone, and each spelling of it with options.
+ * LLVM calls a plugin's pass by its class, so for that any pass will do that LLVM does not call by the user's
+ * name.
  */
 static char **spellings_of(const struct subject *subject, const char *pass)
 {
@@ -147,7 +153,8 @@ char *blame_name(const char *pipeline)
 static bool has_loop_adaptor(struct probe *probe, const char *pipeline)
 {
     const struct subject *subject = probe_subject(probe);
-    const char *nested = g_str_equal(pipeline, subject_spec(subject)->passes) ? subject_pipeline(subject) : pipeline;
+    const char *nested =
+        g_str_equal(pipeline, subject_spec(subject)->passes) ? subject_pipeline(subject) : pipeline;
     return strstr(nested, "loop(") || strstr(nested, "loop-mssa(");
 }
 

@@ -5,7 +5,8 @@
 
 /*
  * Sets `self->pass`. Where the fault survives it, also cuts the specimen down to that pass and its input;
- * else the specimen is entangled. The verdict may then be another: a crash can be the result of invalid output before it.
+ * else the specimen is entangled. The verdict may then be another: a crash can be the result of invalid
+ * output before it.
  */
 void blame(struct probe *probe, specimen *self);
 

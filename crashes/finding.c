@@ -39,26 +39,22 @@ void finding_set_fault(struct finding *finding, const struct judgement *judgemen
     take_fault(finding, &copy);
 }
 
-/* The members that are plain strings or lists of them, so that loading, saving and freeing share one table. */
+/* The members that are plain strings or lists of them, so that loading, saving and freeing share one table.
+ */
 #define MEMBER(key, field) {key, offsetof(struct finding, field)}
 static const struct member {
     const char *key;
     size_t offset;
-} strings[] = {MEMBER("id", id),
-               MEMBER("pass", pass),
-               MEMBER("pipeline", pipeline),
-               MEMBER("original_pipeline", original_pipeline),
-               MEMBER("version", version),
-               MEMBER("signature", signature),
-               MEMBER("program", setting.program),
+} strings[] = {MEMBER("id", id), MEMBER("pass", pass), MEMBER("pipeline", pipeline),
+               MEMBER("original_pipeline", original_pipeline), MEMBER("version", version),
+               MEMBER("signature", signature), MEMBER("program", setting.program),
                /* The ones above are required. */
-               MEMBER("opt", setting.opt_path),
-               MEMBER("origin", origin),
-               MEMBER("found_by", found_by)},
+               MEMBER("opt", setting.opt_path), MEMBER("origin", origin), MEMBER("found_by", found_by)},
   lists[] = {MEMBER("needs", needs), MEMBER("program_options", setting.program_options),
              MEMBER("plugins", setting.plugins), MEMBER("llvm_options", setting.llvm_options)},
-  switches[] = {MEMBER("no_semantics", setting.no_semantics), MEMBER("debug_invariant", setting.debug_invariant),
-                MEMBER("verbatim", setting.verbatim), MEMBER("fixed", fixed)};
+  switches[] = {MEMBER("no_semantics", setting.no_semantics),
+                MEMBER("debug_invariant", setting.debug_invariant), MEMBER("verbatim", setting.verbatim),
+                MEMBER("fixed", fixed)};
 enum { REQUIRED_STRINGS = 7 };
 
 #define FOR_EACH_MEMBER(member, table) \
@@ -68,9 +64,9 @@ enum { REQUIRED_STRINGS = 7 };
 void finding_free(struct finding *finding)
 {
     FOR_EACH_MEMBER(member, strings)
-        g_free(FIELD(char *, finding, member));
+    g_free(FIELD(char *, finding, member));
     FOR_EACH_MEMBER(member, lists)
-        g_strfreev(FIELD(char **, finding, member));
+    g_strfreev(FIELD(char **, finding, member));
     clear_fault(finding);
     json_decref(finding->hits);
     g_free(finding->folder);
@@ -95,34 +91,38 @@ json_t *finding_to_json(const struct finding *finding)
 {
     struct judgement fault = fault_of(finding);
     json_t *json = judgement_to_json(&fault);
-    for (const char *const *key = (const char *const[]){"changed", "checked", "runs_compared", NULL}; *key; key++)
+    for (const char *const *key = (const char *const[]){"changed", "checked", "runs_compared", NULL}; *key;
+         key++)
         json_object_del(json, *key);
     FOR_EACH_MEMBER(member, strings)
-        if (FIELD(char *, finding, member))
-            json_object_set_new(json, member->key, text_to_json(FIELD(char *, finding, member)));
-    FOR_EACH_MEMBER(member, lists) {
+    if (FIELD(char *, finding, member))
+        json_object_set_new(json, member->key, text_to_json(FIELD(char *, finding, member)));
+    FOR_EACH_MEMBER(member, lists)
+    {
         json_t *list = json_array();
         for (char **word = FIELD(char **, finding, member); word && *word; word++)
             json_array_append_new(list, text_to_json(*word));
         json_object_set_new(json, member->key, list);
     }
     FOR_EACH_MEMBER(member, switches)
-        json_object_set_new(json, member->key, json_boolean(FIELD(bool, finding, member)));
-    json_object_update_new(json, json_pack("{s:i, s:I, s:I, s:O*}", "format", FINDING_FORMAT,
-                                           "original_instructions", (json_int_t)finding->original_instructions,
-                                           "hits", (json_int_t)finding_hits(finding), "hits_by_campaign",
-                                           finding->hits));
+    json_object_set_new(json, member->key, json_boolean(FIELD(bool, finding, member)));
+    json_object_update_new(
+        json, json_pack("{s:i, s:I, s:I, s:O*}", "format", FINDING_FORMAT, "original_instructions",
+                        (json_int_t)finding->original_instructions, "hits", (json_int_t)finding_hits(finding),
+                        "hits_by_campaign", finding->hits));
     return json;
 }
 
 static bool read_members(struct finding *finding, const json_t *json, GError **error)
 {
-    FOR_EACH_MEMBER(member, strings) {
+    FOR_EACH_MEMBER(member, strings)
+    {
         FIELD(char *, finding, member) = g_strdup(json_string_value(json_object_get(json, member->key)));
         if (!FIELD(char *, finding, member) && member < strings + REQUIRED_STRINGS)
             return fail(error, "it has no \"%s\"", member->key);
     }
-    FOR_EACH_MEMBER(member, lists) {
+    FOR_EACH_MEMBER(member, lists)
+    {
         const json_t *list = json_object_get(json, member->key);
         char **words = FIELD(char **, finding, member) = g_new0(char *, json_array_size(list) + 1);
         for (size_t i = 0; i < json_array_size(list); i++)
@@ -130,8 +130,9 @@ static bool read_members(struct finding *finding, const json_t *json, GError **e
                 return fail(error, "its \"%s\" are not all strings", member->key);
     }
     FOR_EACH_MEMBER(member, switches)
-        FIELD(bool, finding, member) = json_is_true(json_object_get(json, member->key));
-    finding->original_instructions = (uint32_t)json_integer_value(json_object_get(json, "original_instructions"));
+    FIELD(bool, finding, member) = json_is_true(json_object_get(json, member->key));
+    finding->original_instructions =
+        (uint32_t)json_integer_value(json_object_get(json, "original_instructions"));
     json_t *hits = json_object_get(json, "hits_by_campaign");
     finding->hits = json_is_object(hits) ? json_incref(hits) : json_object();
     return true;
@@ -214,8 +215,8 @@ char *finding_describe(const struct finding *finding)
     g_auto(GStrv) frames = symptom_frames(finding->verdict == VERDICT_CRASH ? finding->detail : NULL);
     g_auto(GStrv) lines = g_strsplit(finding->detail ? finding->detail : "", "\n", 0);
     if (finding->verdict == VERDICT_MISCOMPILE)
-        g_string_append_printf(text, "\n  call    %s\n  before  %s\n  after   %s", witness->call, witness->before,
-                               witness->after);
+        g_string_append_printf(text, "\n  call    %s\n  before  %s\n  after   %s", witness->call,
+                               witness->before, witness->after);
     else if (*frames)
         append_lines(text, "in      ", frames);
     else

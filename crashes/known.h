@@ -5,8 +5,9 @@
 #include "crashes/probe.h"
 
 /*
- * The findings (struct finding) anywhere under `path`, which may be a campaign, one finding, or a folder of case
- * files. A case file has no signature of its own, so it counts only if the probe's subject shows its fault.
+ * The findings (struct finding) anywhere under `path`, which may be a campaign, one finding, or a folder of
+ * case files. A case file has no signature of its own, so it counts only if the probe's subject shows its
+ * fault.
  */
 GPtrArray *known_findings(const char *path, struct probe *probe, GError **error);
 

@@ -1,6 +1,6 @@
 /*
- * Features are coarse on purpose. One fault shows in many forms, so whatever varies freely among them is either
- * folded into a class or, like branches, additions and plain memory accesses, not a feature at all.
+ * Features are coarse on purpose. One fault shows in many forms, so whatever varies freely among them is
+ * either folded into a class or, like branches, additions and plain memory accesses, not a feature at all.
  */
 #include "crashes/needs.h"
 

@@ -1,7 +1,7 @@
 /*
  * The features of a module, by name. Those of a reduced case are what its fault needs, and they tell two
- * miscompiles of one pass apart. A mark is a feature that can be taken away without changing the code: a flag,
- * an attribute, metadata, a linkage, undef.
+ * miscompiles of one pass apart. A mark is a feature that can be taken away without changing the code: a
+ * flag, an attribute, metadata, a linkage, undef.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* A request is a `struct request` and then strings, each with its NUL: pipeline, text, and the first input. */
+/* A request is a `struct request` and then strings, each with its NUL: pipeline, text, and the first input.
+ */
 #include "crashes/probe.h"
 
 #include "base/activity.h"
@@ -25,7 +26,6 @@ struct probe {
     char *pipeline; /* what the subject was last set to */
 };
 
-
 static GBytes *judge_request(struct probe *probe, struct request *request, const char *const *strings)
 {
     if (!probe->judge)
@@ -44,7 +44,8 @@ static GBytes *pack_output(const char *text, const char *pipeline, const struct 
     GString *reply = g_string_new_len((const char *)&steps->count, sizeof steps->count);
     const char *strings[] = {pipeline, steps->next, text};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
-        g_string_append_len(reply, strings[i] ? strings[i] : "", strings[i] ? (gssize)strlen(strings[i]) + 1 : 1);
+        g_string_append_len(reply, strings[i] ? strings[i] : "",
+                            strings[i] ? (gssize)strlen(strings[i]) + 1 : 1);
     return g_string_free_to_bytes(reply);
 }
 
@@ -136,7 +137,8 @@ void probe_set_timeout(struct probe *probe, double cpu_seconds)
     probe->worker = worker_new(serve, probe, &probe->limits);
 }
 
-static GBytes *ask(struct probe *probe, enum task task, const struct experiment *experiment, struct death *death)
+static GBytes *ask(struct probe *probe, enum task task, const struct experiment *experiment,
+                   struct death *death)
 {
     struct request request = {task, experiment->limited ? experiment->steps : SUBJECT_ALL_STEPS,
                               experiment->keep_use_order, probe->options};
@@ -187,7 +189,8 @@ probe_output probe_transform(struct probe *probe, const struct experiment *exper
 
 char *probe_nest(struct probe *probe, const char *pipeline)
 {
-    g_auto(probe_output) output = ask_for_output(probe, TASK_NEST, &(struct experiment){.text = "", .pipeline = pipeline});
+    g_auto(probe_output) output =
+        ask_for_output(probe, TASK_NEST, &(struct experiment){.text = "", .pipeline = pipeline});
     return g_steal_pointer(&output.pipeline);
 }
 

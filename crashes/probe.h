@@ -1,6 +1,7 @@
 /*
- * A probe runs a subject on modules given as text, in a child process, so a pass that crashes or hangs is just
- * another answer. Modules travel as text because that is what a finding stores: what is tested is what is kept.
+ * A probe runs a subject on modules given as text, in a child process, so a pass that crashes or hangs is
+ * just another answer. Modules travel as text because that is what a finding stores: what is tested is what
+ * is kept.
  */
 #pragma once
 
@@ -22,11 +23,11 @@ void probe_set_timeout(struct probe *probe, double cpu_seconds);
 
 struct experiment {
     const char *text;
-    const char *pipeline;   /* as a user would type it */
-    bool limited;           /* run only the first `steps` steps of the pipeline */
+    const char *pipeline; /* as a user would type it */
+    bool limited;         /* run only the first `steps` steps of the pipeline */
     int steps;
     char *const *first_input; /* NULL, or the `replay` of a witness */
-    bool keep_use_order;    /* in the text of the output */
+    bool keep_use_order;      /* in the text of the output */
 };
 
 /* A pipeline that does not parse gives VERDICT_ERROR. */

@@ -63,7 +63,8 @@ void blame_and_shrink(struct probe *probe, specimen *self, void (*tell)(unsigned
     double timeout_seconds = probe_timeout(probe);
     for (unsigned step = 0;; step++) {
         g_auto(specimen) smaller = specimen_copy(self);
-        double seconds = self->judgement.verdict == VERDICT_HANG ? hang_timeout(step, timeout_seconds) : timeout_seconds;
+        double seconds =
+            self->judgement.verdict == VERDICT_HANG ? hang_timeout(step, timeout_seconds) : timeout_seconds;
         probe_set_timeout(probe, seconds);
         blame(probe, &smaller);
         shrink_all(&(struct shrinking){probe, &smaller, NULL, tell});

@@ -11,7 +11,7 @@ void blame_and_shrink(struct probe *probe, specimen *self, void (*tell)(unsigned
 
 /*
  * Waiting out the whole timeout for each candidate that hangs would take hours. So work on a hang with the
- * timeout of step 0, confirm the result with the real one, and if that fails start again with step 1. The last
- * step is `timeout_seconds` itself.
+ * timeout of step 0, confirm the result with the real one, and if that fails start again with step 1. The
+ * last step is `timeout_seconds` itself.
  */
 double hang_timeout(unsigned step, double timeout_seconds);

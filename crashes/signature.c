@@ -29,7 +29,8 @@ void signature_set(struct finding *finding, const specimen *self)
     finding->needs = needs_of(self);
     finding->signature = signature_of(self, finding->needs);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, finding->signature, -1);
-    g_autofree char *pass = g_strcanon(g_strndup(self->pass, ID_PASS_LENGTH), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+    g_autofree char *pass =
+        g_strcanon(g_strndup(self->pass, ID_PASS_LENGTH), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
     finding->id = g_strdup_printf("%s-%s-%.8s", pass, verdict_name(self->judgement.verdict), hash);
 }
 
@@ -65,15 +66,18 @@ static bool survives_without(struct probe *probe, const specimen *self, char **m
 
 static bool is_candidate(const struct finding *finding, const specimen *self, char **features)
 {
-    return !finding->fixed && finding->verdict == VERDICT_MISCOMPILE && g_str_equal(finding->pass, self->pass) &&
-           finding->witness.labels == self->judgement.counterexample.labels && includes(features, finding->needs);
+    return !finding->fixed && finding->verdict == VERDICT_MISCOMPILE &&
+           g_str_equal(finding->pass, self->pass) &&
+           finding->witness.labels == self->judgement.counterexample.labels &&
+           includes(features, finding->needs);
 }
 
 /*
  * The case must have all that the finding needs. If that includes marks, the fault must go when they go. If
  * not, it must stay when all marks go.
  */
-static struct finding *recognise_miscompile(struct probe *probe, const specimen *self, const GPtrArray *findings)
+static struct finding *recognise_miscompile(struct probe *probe, const specimen *self,
+                                            const GPtrArray *findings)
 {
     g_auto(GStrv) features = features_of(self->text);
     struct finding *unmarked = NULL;
@@ -83,7 +87,8 @@ static struct finding *recognise_miscompile(struct probe *probe, const specimen 
             continue;
         if (has_marks(finding->needs) && !survives_without(probe, self, finding->needs))
             return finding;
-        if (!has_marks(finding->needs) && (!unmarked || g_strv_length(finding->needs) > g_strv_length(unmarked->needs)))
+        if (!has_marks(finding->needs) &&
+            (!unmarked || g_strv_length(finding->needs) > g_strv_length(unmarked->needs)))
             unmarked = finding;
     }
     return unmarked && (!has_marks(features) || survives_without(probe, self, features)) ? unmarked : NULL;

@@ -7,7 +7,8 @@
 #include "crashes/finding.h"
 #include "crashes/specimen.h"
 
-/* Sets the pass, needs, signature and id of `finding` from a blamed specimen, which for a miscompile is reduced. */
+/* Sets the pass, needs, signature and id of `finding` from a blamed specimen, which for a miscompile is
+ * reduced. */
 void signature_set(struct finding *finding, const specimen *self);
 
 /* The first of `findings` whose fault the blamed specimen seems to show, or NULL. */

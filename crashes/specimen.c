@@ -45,7 +45,8 @@ specimen specimen_confirm(struct probe *probe, const char *text, const char *pip
 
 specimen specimen_copy(const specimen *self)
 {
-    specimen copy = {g_strdup(self->text), g_strdup(self->pipeline), g_strdup(self->pass), self->is_entangled, {0}};
+    specimen copy = {
+        g_strdup(self->text), g_strdup(self->pipeline), g_strdup(self->pass), self->is_entangled, {0}};
     g_autoptr(GBytes) bytes = judgement_to_bytes(&self->judgement);
     judgement_from_bytes(bytes, &copy.judgement);
     return copy;

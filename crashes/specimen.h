@@ -1,4 +1,5 @@
-/* A specimen is a module and a pipeline, with the fault that they show. Blame and reduction improve one in place. */
+/* A specimen is a module and a pipeline, with the fault that they show. Blame and reduction improve one in
+ * place. */
 #pragma once
 
 #include "crashes/probe.h"
@@ -12,7 +13,8 @@ typedef struct {
 
 /* Copies `text` and `pipeline`, and judges them. `first_input` may be NULL. */
 specimen specimen_new(struct probe *probe, const char *text, const char *pipeline, char *const *first_input);
-/* The same for a pipeline that another version of LLVM has spelled: options that this one lacks are dropped. */
+/* The same for a pipeline that another version of LLVM has spelled: options that this one lacks are dropped.
+ */
 specimen specimen_port(struct probe *probe, const char *text, const char *pipeline, char *const *first_input);
 /*
  * Looks for a fault as hard as `check` does, but first for the one that was `seen`, which may be NULL. Leaves

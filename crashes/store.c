@@ -81,8 +81,8 @@ static char *record_of(const struct finding *finding)
 static bool commit(const shelf *self, bool complete, const char *path, GError **error)
 {
     unsigned flags = g_file_test(path, G_FILE_TEST_IS_DIR) ? RENAME_EXCHANGE : 0;
-    bool done = complete &&
-                (renameat2(self->descriptor, DRAFT, AT_FDCWD, path, flags) == 0 || fail_to("write", path, error));
+    bool done = complete && (renameat2(self->descriptor, DRAFT, AT_FDCWD, path, flags) == 0 ||
+                             fail_to("write", path, error));
     fsync(self->descriptor);
     remove_draft(self);
     return done;
@@ -90,7 +90,8 @@ static bool commit(const shelf *self, bool complete, const char *path, GError **
 
 static bool write_record(const shelf *self, const struct finding *finding, GError **error)
 {
-    g_autofree char *record = record_of(finding), *path = g_build_filename(finding->folder, "finding.json", NULL);
+    g_autofree char *record = record_of(finding),
+                    *path = g_build_filename(finding->folder, "finding.json", NULL);
     return commit(self, write_file(self->path, DRAFT, record, error), path, error);
 }
 
@@ -200,7 +201,8 @@ bool store_add_hits(const char *dir, const char *id, const char *campaign, uint6
     if (!look_up(&self, id, &stored, error))
         return false;
     if (stored)
-        json_object_set_new(stored->hits, campaign, json_integer(hits_in(stored, campaign) + (json_int_t)hits));
+        json_object_set_new(stored->hits, campaign,
+                            json_integer(hits_in(stored, campaign) + (json_int_t)hits));
     return !stored || write_record(&self, stored, error);
 }
 

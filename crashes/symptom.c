@@ -21,13 +21,15 @@ static char *find(const char *text, const char *pattern)
 
 static char *without_particulars(const char *line)
 {
-    return rewrite(g_strdup(line), "[%@]\"[^\"]*\"|[%@][-\\w.$]+|\"[^\"]*\"|\\b(0x[[:xdigit:]]+|i?\\d+)\\b", "_");
+    return rewrite(g_strdup(line), "[%@]\"[^\"]*\"|[%@][-\\w.$]+|\"[^\"]*\"|\\b(0x[[:xdigit:]]+|i?\\d+)\\b",
+                   "_");
 }
 
 char *symptom_message(const char *detail)
 {
-    return detail ? find(detail, "(LLVM ERROR: .*|Assertion .* failed.*|UNREACHABLE executed.*|assertion failed.*|"
-                                 "terminate called .*)")
+    return detail ? find(detail,
+                         "(LLVM ERROR: .*|Assertion .* failed.*|UNREACHABLE executed.*|assertion failed.*|"
+                         "terminate called .*)")
                   : NULL;
 }
 
@@ -49,7 +51,8 @@ char **symptom_frames(const char *detail)
         g_autofree char *frame = find(*line, "^ *(?:#\\d+ (?:0x\\w+ )?|\\d+ +\\S+ +0x\\w+ ?)(.*)");
         if (!frame)
             continue;
-        bool in_runtime = g_regex_match_simple("\\blib(c|stdc\\+\\+)\\.so|/(sysdeps|stdlib|nptl|assert|signal)/", *line, 0, 0);
+        bool in_runtime = g_regex_match_simple(
+            "\\blib(c|stdc\\+\\+)\\.so|/(sysdeps|stdlib|nptl|assert|signal)/", *line, 0, 0);
         in_handler = strstr(frame, "sys::PrintStackTrace") || (in_handler && !in_runtime);
         if (g_regex_match_simple("PassManager<|PassModel<|PassAdaptor::|^pass_run_on_|^OwnPass", frame, 0, 0))
             break;
@@ -102,7 +105,8 @@ char *symptom_of(const struct judgement *fault)
 
 static bool is_comparable(const struct judgement *fault, const struct judgement *other)
 {
-    return other->verdict == fault->verdict && !(other->counterexample.labels & ~fault->counterexample.labels);
+    return other->verdict == fault->verdict &&
+           !(other->counterexample.labels & ~fault->counterexample.labels);
 }
 
 bool symptom_is_same(const struct judgement *fault, const struct judgement *other)

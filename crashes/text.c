@@ -27,7 +27,8 @@ unsigned text_instruction_count(const char *text)
 char *text_of_input(LLVMModuleRef module)
 {
     /* A module that names no source takes the name under which it was read. */
-    if (g_str_equal(LLVMGetSourceFileName(module, &(size_t){0}), LLVMGetModuleIdentifier(module, &(size_t){0})))
+    if (g_str_equal(LLVMGetSourceFileName(module, &(size_t){0}),
+                    LLVMGetModuleIdentifier(module, &(size_t){0})))
         LLVMSetSourceFileName(module, "", 0);
     return text_of_module(module, true);
 }

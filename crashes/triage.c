@@ -1,7 +1,7 @@
 /*
  * A reduction costs as much as thousands of cases, so most hits of a miscompile are only recognised by their
- * resemblance to a known one. Another fault may hide among those, so a share of them that falls as their number
- * grows is reduced all the same. A hash of the case, never the clock, picks that share.
+ * resemblance to a known one. Another fault may hide among those, so a share of them that falls as their
+ * number grows is reduced all the same. A hash of the case, never the clock, picks that share.
  */
 #include "crashes/triage.h"
 
@@ -15,9 +15,10 @@
 #include "ir/module.h"
 
 enum {
-    AUDITED_HITS = 4,       /* after n hits that resembled a finding, this many in n are reduced */
-    AUDITED_STRANGERS = 16, /* the same for hits that resembled nothing, yet were reduced to a known finding */
-    BASELINE_PERIOD = 8,    /* one in this many hits that resemble a fault of the baseline is shown to it */
+    AUDITED_HITS = 4, /* after n hits that resembled a finding, this many in n are reduced */
+    AUDITED_STRANGERS =
+        16,              /* the same for hits that resembled nothing, yet were reduced to a known finding */
+    BASELINE_PERIOD = 8, /* one in this many hits that resemble a fault of the baseline is shown to it */
 };
 
 /* What a triager keeps beside each finding. */
@@ -118,7 +119,8 @@ struct triager *triager_open(const char *dir, struct subject *subject, const str
         .tallies = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .strangers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
-    if (options->baseline_opt && !(triager->baseline = baseline_open(options->baseline_opt, triager->probe, error)))
+    if (options->baseline_opt &&
+        !(triager->baseline = baseline_open(options->baseline_opt, triager->probe, error)))
         return NULL;
     for (const char *const *path = options->known; path && *path; path++)
         if (!learn(triager, known_findings(*path, triager->probe, error), TRIAGE_KNOWN))
@@ -199,7 +201,8 @@ static enum triage_outcome publish(struct inquiry *inquiry, struct finding *sign
     return is_new ? TRIAGE_NEW : TRIAGE_REPEAT;
 }
 
-/* A reduction may slip into a fault that the baseline has too. Asking it at each step is slow, so comes second. */
+/* A reduction may slip into a fault that the baseline has too. Asking it at each step is slow, so comes
+ * second. */
 static void shrink_past_baseline(struct inquiry *inquiry, struct baseline *baseline)
 {
     struct probe *probe = inquiry->triager->probe;

@@ -50,8 +50,8 @@ char *writeup_opt_command(const struct finding *finding)
     if (!is_planted && g_regex_match_simple("(^|[(,])pf-", finding->pipeline, 0, 0))
         g_strv_builder_add(words, "-load-pass-plugin=libpassfuzz-passes.so");
     add_pipeline(words, finding);
-    g_strv_builder_add_many(words, "-S", "reduced.ll", is_planted && has_words(setting->llvm_options) ? "--" : NULL,
-                            NULL);
+    g_strv_builder_add_many(words, "-S", "reduced.ll",
+                            is_planted && has_words(setting->llvm_options) ? "--" : NULL, NULL);
     add_words(words, setting->llvm_options);
     return end_command(words);
 }
@@ -110,7 +110,8 @@ static char *check_command(const struct finding *finding, struct probe *probe, c
 static char *lit_test(const struct finding *finding, struct probe *probe, const specimen *reduced)
 {
     GString *test = g_string_new("; RUN: ");
-    g_autofree char *command = check_command(finding, probe, reduced), *description = finding_describe(finding);
+    g_autofree char *command = check_command(finding, probe, reduced),
+                    *description = finding_describe(finding);
     append_for_lit(test, command);
     g_string_append(test, " %s");
     if (has_words(finding->setting.llvm_options)) {
@@ -165,11 +166,12 @@ static void append_evidence(GString *report, const struct finding *finding, cons
     g_string_append_printf(report, "\n%s:\n", claims[finding->verdict]);
     const struct counterexample *witness = &finding->witness;
     const char *detail = finding->detail ? finding->detail : "";
-    g_autofree char *evidence =
-        finding->verdict == VERDICT_MISCOMPILE
-            ? g_strdup_printf("call    %s\nbefore  %s\nafter   %s", witness->call, witness->before, witness->after)
-        : g_str_has_prefix(detail, finding->reason) ? g_strdup(detail)
-                                                    : g_strconcat(finding->reason, "\n", detail, NULL);
+    g_autofree char *evidence = finding->verdict == VERDICT_MISCOMPILE
+                                    ? g_strdup_printf("call    %s\nbefore  %s\nafter   %s", witness->call,
+                                                      witness->before, witness->after)
+                                : g_str_has_prefix(detail, finding->reason)
+                                    ? g_strdup(detail)
+                                    : g_strconcat(finding->reason, "\n", detail, NULL);
     append_code(report, "text", evidence);
     for (unsigned i = 0; i < LABEL_COUNT; i++)
         if (witness->labels >> i & 1)

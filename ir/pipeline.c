@@ -262,7 +262,8 @@ char *pipeline_filter(const char *pipeline, const bool *keep)
 
 char *pipeline_without_options(const char *pipeline)
 {
-    g_autoptr(GRegex) options = g_regex_new("(?<!require|invalidate|devirt|repeat)<(?!O[0-3sz]>)[^<>]*>", 0, 0, NULL);
+    g_autoptr(GRegex) options =
+        g_regex_new("(?<!require|invalidate|devirt|repeat)<(?!O[0-3sz]>)[^<>]*>", 0, 0, NULL);
     g_autofree char *valid = g_utf8_make_valid(pipeline, -1);
     return g_regex_replace_literal(options, valid, -1, 0, "", 0, NULL);
 }

@@ -91,7 +91,8 @@ void edit_skip_empty_block(struct editor *editor, LLVMModuleRef module G_GNUC_UN
 {
     LLVMBasicBlockRef block = inst_block(terminator), next = jump_target(terminator);
     LLVMValueRef label = LLVMBasicBlockAsValue(block);
-    if (!next || LLVMGetFirstInstruction(block) != terminator || !value_has_uses(label) || !edit_wanted(editor, 0))
+    if (!next || LLVMGetFirstInstruction(block) != terminator || !value_has_uses(label) ||
+        !edit_wanted(editor, 0))
         return;
     FOR_EACH_PHI(phi, next)
         FOR_EACH_USE(use, label)
@@ -102,10 +103,12 @@ void edit_skip_empty_block(struct editor *editor, LLVMModuleRef module G_GNUC_UN
     LLVMDeleteBasicBlock(block);
 }
 
-void edit_drop_orphan_block(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef terminator)
+void edit_drop_orphan_block(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED,
+                            LLVMValueRef terminator)
 {
     LLVMBasicBlockRef block = inst_block(terminator);
-    if (!LLVMGetPreviousBasicBlock(block) || value_has_uses(LLVMBasicBlockAsValue(block)) || !edit_wanted(editor, 0))
+    if (!LLVMGetPreviousBasicBlock(block) || value_has_uses(LLVMBasicBlockAsValue(block)) ||
+        !edit_wanted(editor, 0))
         return;
     cut_terminator(terminator, NULL);
     FOR_EACH_INST_REVERSE_SAFE(inst, block)

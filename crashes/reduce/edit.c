@@ -88,8 +88,8 @@ static void visit_targets(struct editor *editor, const struct edit *edit, LLVMMo
     }
 }
 
-unsigned edit_apply(const struct edit *edit, enum edit_grouping grouping, LLVMModuleRef module, unsigned first,
-                    unsigned end)
+unsigned edit_apply(const struct edit *edit, enum edit_grouping grouping, LLVMModuleRef module,
+                    unsigned first, unsigned end)
 {
     struct editor editor = {.counting = true};
     editor.members.arena = editor.chosen.arena = &editor.arena;

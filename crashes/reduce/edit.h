@@ -43,5 +43,5 @@ enum edit_grouping {
 };
 
 /* Applies `edit` at the sites from `first` up to, but not including, `end`. Returns how many sites it has. */
-unsigned edit_apply(const struct edit *edit, enum edit_grouping grouping, LLVMModuleRef module, unsigned first,
-                    unsigned end);
+unsigned edit_apply(const struct edit *edit, enum edit_grouping grouping, LLVMModuleRef module,
+                    unsigned first, unsigned end);

@@ -5,7 +5,8 @@
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
 
-void edit_whole_module(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef none G_GNUC_UNUSED)
+void edit_whole_module(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED,
+                       LLVMValueRef none G_GNUC_UNUSED)
 {
     edit_wanted(editor, 0);
 }
@@ -86,8 +87,9 @@ void edit_drop_parameters(struct editor *editor, LLVMModuleRef module G_GNUC_UNU
         any |= dropped[i];
     }
     if (any)
-        function_retype(editor_arena(editor), global,
-                        &(struct retyping){LLVMGetReturnType(LLVMGlobalGetValueType(global)), .dropped = dropped});
+        function_retype(
+            editor_arena(editor), global,
+            &(struct retyping){LLVMGetReturnType(LLVMGlobalGetValueType(global)), .dropped = dropped});
 }
 
 void edit_drop_result(struct editor *editor, LLVMModuleRef module, LLVMValueRef global)

@@ -46,8 +46,8 @@ void edit_plain_access(struct editor *editor, LLVMModuleRef module, LLVMValueRef
     if (LLVMIsACallInst(inst) && LLVMGetTailCallKind(inst) != LLVMTailCallKindNone && edit_wanted(editor, 0))
         LLVMSetTailCallKind(inst, LLVMTailCallKindNone);
     bool is_access = LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst);
-    if ((is_access || LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst)) && LLVMGetVolatile(inst) &&
-        edit_wanted(editor, 1))
+    if ((is_access || LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst)) &&
+        LLVMGetVolatile(inst) && edit_wanted(editor, 1))
         LLVMSetVolatile(inst, false);
     if (is_access && LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic && edit_wanted(editor, 2)) {
         LLVMSetAtomicSingleThread(inst, false);

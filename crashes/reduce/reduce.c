@@ -1,8 +1,8 @@
 /*
- * Delta debugging. Each edit of the table is tried at all its sites at once, then at halves of them, and so on.
- * On a large module a round stops halving early, so that every edit gets to remove much before any is spent on
- * single sites. Rounds go on until nothing changes. Edits and LLVM's clean-up passes run in a child process:
- * one that dies on strange IR has merely failed.
+ * Delta debugging. Each edit of the table is tried at all its sites at once, then at halves of them, and so
+ * on. On a large module a round stops halving early, so that every edit gets to remove much before any is
+ * spent on single sites. Rounds go on until nothing changes. Edits and LLVM's clean-up passes run in a child
+ * process: one that dies on strange IR has merely failed.
  */
 #include "crashes/reduce/reduce.h"
 
@@ -15,9 +15,9 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 enum {
-    FIRST_RESOLUTION = 8,      /* into how many pieces the first round cuts the sites of an edit */
-    SMALL_INSTRUCTIONS = 150,  /* below this, polish and groups of sites are worth their time */
-    MAX_TESTS = 50000,         /* a count and not a time, so that the result does not depend on the machine */
+    FIRST_RESOLUTION = 8,     /* into how many pieces the first round cuts the sites of an edit */
+    SMALL_INSTRUCTIONS = 150, /* below this, polish and groups of sites are worth their time */
+    MAX_TESTS = 50000,        /* a count and not a time, so that the result does not depend on the machine */
 };
 
 struct order {
@@ -93,8 +93,9 @@ static unsigned attempt(struct reducer *reducer, struct order order)
     g_auto(scoped_death) death = {0};
     g_autoptr(GBytes) reply = worker_call(reducer->editor, request->str, request->len + 1, &death);
     if (!reply)
-        return order.end == G_MAXUINT ? attempt(reducer, (struct order){order.edit, .grouping = order.grouping})
-                                      : order.first;
+        return order.end == G_MAXUINT
+                   ? attempt(reducer, (struct order){order.edit, .grouping = order.grouping})
+                   : order.first;
     const struct receipt *receipt = g_bytes_get_data(reply, NULL);
     const char *text = (const char *)(receipt + 1);
     bool loses_target = reducer->test->keep_target && strstr(reducer->best, "target triple") &&
@@ -110,8 +111,8 @@ static void run_edit(struct reducer *reducer, unsigned index, enum edit_grouping
     bool one_site = edit_table[index].one_site;
     unsigned successes = reducer->successes;
     unsigned sites = attempt(reducer, (struct order){index, 0, one_site ? 0 : G_MAXUINT, grouping, false});
-    if (reducer->successes != successes || (one_site && reducer->instructions > SMALL_INSTRUCTIONS &&
-                                            sites > reducer->resolution))
+    if (reducer->successes != successes ||
+        (one_site && reducer->instructions > SMALL_INSTRUCTIONS && sites > reducer->resolution))
         return;
     for (unsigned chunk = one_site ? 2 : sites; chunk > 1 && (uint64_t)chunk * reducer->resolution > sites;) {
         chunk = chunk <= 4 ? 1 : (chunk + 1) / 2;
@@ -137,12 +138,14 @@ static void run_round(struct reducer *reducer, bool is_last_resort)
     }
 }
 
-/* Directives that fix the order of uses clutter a test, so they stay only for as long as the fault needs them. */
+/* Directives that fix the order of uses clutter a test, so they stay only for as long as the fault needs
+ * them. */
 static void try_plain_use_order(struct reducer *reducer)
 {
     g_auto(scoped_context) context = context_new();
     g_autofree char *plain = text_of_module(module_from_text(context, reducer->best), false);
-    reducer->keep_use_order = strstr(reducer->best, "uselistorder") && !offer(reducer, plain, reducer->instructions);
+    reducer->keep_use_order =
+        strstr(reducer->best, "uselistorder") && !offer(reducer, plain, reducer->instructions);
 }
 
 void reduce_module(const char *text, const struct reduction_test *test)

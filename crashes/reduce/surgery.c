@@ -65,7 +65,8 @@ static void mark_reachable(LLVMValueRef function, struct map *reachable)
         VEC_PUSH(reachable->arena, &pending, LLVMGetFirstBasicBlock(function));
     while (pending.count) {
         LLVMBasicBlockRef block = VEC_POP(&pending);
-        for (unsigned i = 0, count = map_add(reachable, block) ? block_successor_count(block) : 0; i < count; i++)
+        for (unsigned i = 0, count = map_add(reachable, block) ? block_successor_count(block) : 0; i < count;
+             i++)
             VEC_PUSH(reachable->arena, &pending, block_successor(block, i));
     }
 }
@@ -151,8 +152,8 @@ bool function_can_be_retyped(LLVMValueRef function)
     return !LLVMGetIntrinsicID(function);
 }
 
-static void copy_attributes(struct arena *arena, LLVMValueRef to, LLVMAttributeIndex to_index, LLVMValueRef from,
-                            LLVMAttributeIndex from_index)
+static void copy_attributes(struct arena *arena, LLVMValueRef to, LLVMAttributeIndex to_index,
+                            LLVMValueRef from, LLVMAttributeIndex from_index)
 {
     attribute_vec list = attrs_list(arena, from, from_index);
     VEC_FOR_EACH(attribute, &list)
@@ -171,7 +172,8 @@ static bool is_dropped(const struct retyping *change, LLVMValueRef old, unsigned
     return change->dropped && number < LLVMCountParams(old) && change->dropped[number];
 }
 
-static void retype_call(struct arena *arena, LLVMValueRef call, LLVMValueRef function, const struct retyping *change)
+static void retype_call(struct arena *arena, LLVMValueRef call, LLVMValueRef function,
+                        const struct retyping *change)
 {
     LLVMValueRef old = LLVMGetCalledValue(call);
     value_vec arguments = {0};
@@ -179,8 +181,8 @@ static void retype_call(struct arena *arena, LLVMValueRef call, LLVMValueRef fun
         if (!is_dropped(change, old, i))
             VEC_PUSH(arena, &arguments, operand(call, i));
     g_auto(scoped_builder) builder = builder_before(call);
-    LLVMValueRef made =
-        LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments.items, arguments.count, "");
+    LLVMValueRef made = LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments.items,
+                                       arguments.count, "");
     LLVMSetInstructionCallConv(made, LLVMGetInstructionCallConv(call));
     LLVMSetTailCallKind(made, LLVMGetTailCallKind(call));
     copy_attributes(arena, made, ATTRS_OF_FUNCTION, call, ATTRS_OF_FUNCTION);
@@ -225,7 +227,8 @@ static void move_body(LLVMValueRef function, LLVMValueRef old, const struct rety
     for (unsigned i = 0, kept = 0; i < LLVMCountParams(old); i++) {
         LLVMValueRef param = LLVMGetParam(old, i);
         bool dropped = is_dropped(change, old, i);
-        LLVMReplaceAllUsesWith(param, dropped ? LLVMConstNull(LLVMTypeOf(param)) : LLVMGetParam(function, kept));
+        LLVMReplaceAllUsesWith(param,
+                               dropped ? LLVMConstNull(LLVMTypeOf(param)) : LLVMGetParam(function, kept));
         if (!dropped)
             value_take_name(LLVMGetParam(function, kept++), param);
     }
@@ -233,7 +236,8 @@ static void move_body(LLVMValueRef function, LLVMValueRef old, const struct rety
         LLVMRemoveBasicBlockFromParent(block);
         LLVMAppendExistingBasicBlock(function, block);
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-        if (inst_opcode(terminator) == LLVMRet && change->result != LLVMGetReturnType(LLVMGlobalGetValueType(old))) {
+        if (inst_opcode(terminator) == LLVMRet &&
+            change->result != LLVMGetReturnType(LLVMGlobalGetValueType(old))) {
             cut_terminator(terminator, NULL);
             return_zero(block);
         }

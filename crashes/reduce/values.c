@@ -48,7 +48,8 @@ void edit_value_to_operand(struct editor *editor, LLVMModuleRef module G_GNUC_UN
         LLVMValueRef value = operand(inst, i);
         if (LLVMTypeOf(value) != LLVMTypeOf(inst) && LLVMIsAInstruction(value) && operand_count(value))
             value = operand(value, 0);
-        if (value != inst && LLVMTypeOf(value) == LLVMTypeOf(inst) && !LLVMIsUndef(value) && edit_wanted(editor, i)) {
+        if (value != inst && LLVMTypeOf(value) == LLVMTypeOf(inst) && !LLVMIsUndef(value) &&
+            edit_wanted(editor, i)) {
             inst_replace_and_erase(inst, value);
             return;
         }
@@ -80,7 +81,8 @@ void edit_return_value(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED
     if (!is_replaceable(inst) || !function_can_be_retyped(inst_function(inst)) ||
         value_has_uses(inst_function(inst)) || !edit_wanted(editor, 0))
         return;
-    function_retype(editor_arena(editor), inst_function(inst), &(struct retyping){.result = LLVMTypeOf(inst)});
+    function_retype(editor_arena(editor), inst_function(inst),
+                    &(struct retyping){.result = LLVMTypeOf(inst)});
     LLVMBasicBlockRef block = inst_block(inst);
     /* A block that loses its last edge loses its phis, so `inst` itself may go. */
     LLVMValueRef position = LLVMIsAPHINode(inst) ? block_first_non_phi(block) : LLVMGetNextInstruction(inst);
@@ -106,7 +108,8 @@ void edit_operand_to_zero(struct editor *editor, LLVMModuleRef module G_GNUC_UNU
 {
     for (unsigned i = 0; i < operand_count(inst); i++) {
         LLVMValueRef value = operand(inst, i);
-        if (is_plain_operand(inst, i) && !LLVMIsAAllocaInst(inst) && !LLVMIsNull(value) && edit_wanted(editor, i))
+        if (is_plain_operand(inst, i) && !LLVMIsAAllocaInst(inst) && !LLVMIsNull(value) &&
+            edit_wanted(editor, i))
             LLVMSetOperand(inst, i, LLVMConstNull(LLVMTypeOf(value)));
     }
 }
