@@ -174,7 +174,7 @@ static bool converts_to_integer(LLVMTargetDataRef layout, LLVMTypeRef type)
     case LLVMFP128TypeKind: return true;
     case LLVMPointerTypeKind: return !layout_is_non_integral(layout, type) && is_whole_bytes(layout, type);
     case LLVMVectorTypeKind:
-        return type_has_members(layout, type) &&
+        return type_has_members(layout, type) && member_count(type) <= MAX_MEMBERS &&
                LLVMGetTypeKind(LLVMGetElementType(type)) != LLVMPointerTypeKind &&
                converts_to_integer(layout, LLVMGetElementType(type));
     default: return false;

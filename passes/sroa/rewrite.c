@@ -176,15 +176,16 @@ static void rewrite_load_or_store(const struct rewriter *r)
 
 /* Memsets and copies */
 
+/* Multiplies it by 0x0101... */
 static LLVMValueRef repeat_byte(const struct rewriter *r, LLVMValueRef byte, struct byte_range bytes)
 {
     if (range_size(bytes) == 1)
         return byte;
-    LLVMTypeRef type = LLVMVectorType(LLVMTypeOf(byte), (unsigned)range_size(bytes));
-    LLVMValueRef lanes = LLVMBuildInsertElement(r->builder, LLVMGetPoison(type), byte, lane_index(r, 0), "");
-    LLVMValueRef zeros = LLVMConstNull(LLVMVectorType(LLVMTypeOf(lane_index(r, 0)), LLVMGetVectorSize(type)));
-    lanes = LLVMBuildShuffleVector(r->builder, lanes, LLVMGetPoison(type), zeros, "");
-    return LLVMBuildBitCast(r->builder, lanes, integer_for(r, bytes), "");
+    LLVMTypeRef type = integer_for(r, bytes);
+    unsigned word_count = (unsigned)(range_size(bytes) + 7) / 8;
+    g_autofree uint64_t *ones = memset(g_new(uint64_t, word_count), 1, word_count * sizeof *ones);
+    return LLVMBuildMul(r->builder, convert(r, byte, type),
+                        LLVMConstIntOfArbitraryPrecision(type, word_count, ones), "");
 }
 
 /* The place in pointer argument number `index` of the call that corresponds to the start of `bytes`. */
