@@ -461,6 +461,11 @@ unsigned layout_index_bits(LLVMTargetDataRef layout, LLVMTypeRef pointer_type)
     return unwrap(layout)->getIndexTypeSizeInBits(unwrap(pointer_type));
 }
 
+unsigned layout_alloca_address_space(LLVMTargetDataRef layout)
+{
+    return unwrap(layout)->getAllocaAddrSpace();
+}
+
 bool layout_is_non_integral(LLVMTargetDataRef layout, LLVMTypeRef pointer_type)
 {
     return unwrap(layout)->isNonIntegralPointerType(unwrap(pointer_type));

@@ -77,7 +77,7 @@ unsigned inst_possible_flags(LLVMValueRef inst);
 /* Sets exactly these flags, as far as the instruction can carry them. */
 void inst_set_flags(LLVMValueRef inst, unsigned flags);
 
-enum { DETAIL_HAS_METADATA = 1 };
+enum { DETAIL_HAS_METADATA = 1, DETAIL_FLAGS = 0xfe };
 /* LLVM's own packing of the flags, predicate, alignment, ordering and the like: good only for comparing. */
 uint32_t inst_details(LLVMValueRef inst);
 
@@ -109,6 +109,7 @@ void literal_builder_free(LLVMBuilderRef builder);
 bool type_has_fixed_size(LLVMTypeRef type);
 /* The width in which a getelementptr on this type of pointer computes. */
 unsigned layout_index_bits(LLVMTargetDataRef layout, LLVMTypeRef pointer_type);
+unsigned layout_alloca_address_space(LLVMTargetDataRef layout);
 bool layout_is_non_integral(LLVMTargetDataRef layout, LLVMTypeRef pointer_type);
 bool layout_is_legal_integer(LLVMTargetDataRef layout, unsigned width_bits);
 

@@ -17,6 +17,11 @@
     /* constants and calls */   \
     X(sccp)                     \
     X(ipsccp)                   \
+    X(mergefunc)                \
+    X(inline)                   \
+    X(specialize)               \
+    X(clone_indirect)           \
+    X(print_call_sites)         \
     /* memory and code shape */ \
     X(sroa)                     \
     X(codegenprepare)           \

@@ -19,17 +19,9 @@ DEFINE_FAULT(ipsccp_keeps_returned, "pf-ipsccp", "Keep `returned` on a function 
 DEFINE_FAULT(ipsccp_keeps_noundef, "pf-ipsccp", "Keep `noundef` on a result that is now poison");
 DEFINE_FAULT(ipsccp_keeps_argmem, "pf-ipsccp", "Keep memory(argmem) after an argument became a global");
 
-/* Assembly in a naked function, and the later splitting of a coroutine, use values that the IR does not show.
- */
-static bool body_tells_all(LLVMValueRef function)
-{
-    return !attr_get(function, ATTRS_OF_FUNCTION, "naked") &&
-           !attr_get(function, ATTRS_OF_FUNCTION, "presplitcoroutine");
-}
-
 static bool all_callers_are_known(struct arena *arena, LLVMValueRef function)
 {
-    if (!global_has_local_linkage(function) || !body_tells_all(function))
+    if (!global_has_local_linkage(function) || !function_body_tells_all(function))
         return false;
     struct call_sites sites = function_call_sites(arena, function);
     return sites.other_uses == 0 || (FAULT(ipsccp_ignores_taken_address) && sites.calls.count);
@@ -80,7 +72,7 @@ static value_vec describe_module(struct solver *solver, LLVMModuleRef module)
         if (LLVMIsDeclaration(function))
             continue;
         if ((function_is_exact(function) || FAULT(ipsccp_trusts_weak_result)) && returns_a_value(function) &&
-            body_tells_all(function))
+            function_body_tells_all(function))
             solver_track_result(solver, function);
         if (all_callers_are_known(solver->facts.arena, function)) {
             solver_add_callee(solver, function);
@@ -100,19 +92,13 @@ static value_vec attribute_holders(struct arena *arena, LLVMValueRef function)
     return holders;
 }
 
-static bool is_pointer_or_pointers(LLVMTypeRef type)
-{
-    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-    return LLVMGetTypeKind(is_vector ? LLVMGetElementType(type) : type) == LLVMPointerTypeKind;
-}
-
 /* Accesses through a pointer parameter that becomes a constant no longer go through that parameter. */
 static void release_constant_pointers(struct facts *facts, LLVMValueRef function)
 {
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         LLVMValueRef param = LLVMGetParam(function, i);
         const struct slot *slot = slot_find(facts, param);
-        if (!slot || !is_pointer_or_pointers(slot->type) || slot->cells[0].kind != CELL_CONSTANT ||
+        if (!slot || !type_holds_pointers(slot->type) || slot->cells[0].kind != CELL_CONSTANT ||
             !value_has_uses(param))
             continue;
         value_vec holders = attribute_holders(facts->arena, function);

@@ -4,9 +4,13 @@
 
 #include "ir/attributes.h"
 #include "ir/edit.h"
+#include "passes/faults.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
+
+DEFINE_FAULT(specialize_keeps_attribute_positions, "pf-specialize",
+             "Leave the attributes of a call in place when an argument is dropped");
 
 bool function_may_be_replaced(LLVMValueRef function)
 {
@@ -22,6 +26,12 @@ bool function_is_exact(LLVMValueRef function)
 {
     return !LLVMIsDeclaration(function) && !function_may_be_replaced(function) &&
            (global_has_local_linkage(function) || LLVMGetLinkage(function) == LLVMExternalLinkage);
+}
+
+bool function_body_tells_all(LLVMValueRef function)
+{
+    return !attr_get(function, ATTRS_OF_FUNCTION, "naked") &&
+           !attr_get(function, ATTRS_OF_FUNCTION, "presplitcoroutine");
 }
 
 bool function_erase_if_unused(LLVMValueRef function)
@@ -55,12 +65,32 @@ bool call_is_musttail(LLVMValueRef value)
     return inst_opcode(value) == LLVMCall && LLVMGetTailCallKind(value) == LLVMTailCallKindMustTail;
 }
 
+bool function_has_musttail_call(LLVMValueRef function)
+{
+    FOR_EACH_BLOCK(block, function) {
+        LLVMValueRef ret = LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block));
+        LLVMValueRef last = ret ? LLVMGetPreviousInstruction(ret) : NULL;
+        if (LLVMIsABitCastInst(last))
+            last = LLVMGetPreviousInstruction(last);
+        if (last && call_is_musttail(last))
+            return true;
+    }
+    return false;
+}
+
 bool argument_is_copied(LLVMValueRef call, unsigned number)
 {
     LLVMAttributeIndex index = attrs_of_param(number);
     return value_type_kind(operand(call, number)) == LLVMPointerTypeKind &&
            (call_attr_get(call, index, "byval") || call_attr_get(call, index, "inalloca") ||
             call_attr_get(call, index, "preallocated"));
+}
+
+bool type_holds_pointers(LLVMTypeRef type)
+{
+    bool is_vector =
+        LLVMGetTypeKind(type) == LLVMVectorTypeKind || LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind;
+    return LLVMGetTypeKind(is_vector ? LLVMGetElementType(type) : type) == LLVMPointerTypeKind;
 }
 
 void allow_argument_memory_as_global(LLVMValueRef holder)
@@ -146,8 +176,8 @@ static LLVMValueRef rebuild(struct arena *arena, LLVMValueRef call, const struct
     LLVMValueRef built = build_before(arena, call, shape);
     attrs_copy(arena, built, ATTRS_OF_FUNCTION, call, ATTRS_OF_FUNCTION);
     attrs_copy(arena, built, ATTRS_OF_RESULT, call, ATTRS_OF_RESULT);
-    for (unsigned i = 0, position = 0; i < LLVMGetNumArgOperands(call); i++)
-        if (keeps_argument(shape, i))
+    for (unsigned i = 0, position = 0; position < LLVMGetNumArgOperands(built); i++)
+        if (keeps_argument(shape, i) || FAULT(specialize_keeps_attribute_positions))
             attrs_copy(arena, built, attrs_of_param(position++), call, attrs_of_param(i));
     LLVMSetInstructionCallConv(built, LLVMGetInstructionCallConv(call));
     if (!shape->unwind) {

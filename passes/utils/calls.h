@@ -10,14 +10,19 @@ bool function_may_be_replaced(LLVMValueRef function);
  * otherwise: that has the same source, but may have resolved an undef to another value.
  */
 bool function_is_exact(LLVMValueRef function);
+/* False for a naked function or an unsplit coroutine: they use values in ways that the IR does not show. */
+bool function_body_tells_all(LLVMValueRef function);
 /* Erases a function that nothing uses and no other module needs from this one. Returns whether it did. */
 bool function_erase_if_unused(LLVMValueRef function);
 size_t function_size(LLVMValueRef function);
 
 bool call_is_musttail(LLVMValueRef value);
+bool function_has_musttail_call(LLVMValueRef function);
 /* Whether the callee sees a copy, in an argument area, of the memory that this argument points to. */
 bool argument_is_copied(LLVMValueRef call, unsigned number);
 
+/* A pointer, or a vector of them: the arguments of which `memory(argmem: ...)` speaks. */
+bool type_holds_pointers(LLVMTypeRef type);
 /* For a function or call whose pointer argument became a constant: that memory is now reached directly. */
 void allow_argument_memory_as_global(LLVMValueRef holder);
 

@@ -3,6 +3,7 @@
 
 #include "ir/attributes.h"
 #include "ir/edit.h"
+#include "passes/utils/calls.h"
 #include "passes/utils/clone_metadata.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -123,8 +124,7 @@ block_vec clone_body(struct cloner *cloner, LLVMValueRef from, LLVMValueRef to)
 
 bool function_can_be_cloned(LLVMValueRef function)
 {
-    if (LLVMIsDeclaration(function) || attr_get(function, ATTRS_OF_FUNCTION, "naked") ||
-        attr_get(function, ATTRS_OF_FUNCTION, "presplitcoroutine"))
+    if (LLVMIsDeclaration(function) || !function_body_tells_all(function))
         return false;
     FOR_EACH_BLOCK(block, function) {
         FOR_EACH_USE(use, LLVMBasicBlockAsValue(block))

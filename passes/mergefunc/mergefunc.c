@@ -1,0 +1,176 @@
+/*
+ * pf-mergefunc keeps one body for each set of functions that do the same thing. spelling.c says what "the
+ * same" means, twins.c finds the sets, and this file folds each set: it sends direct calls to the body that
+ * is kept, deletes the twins that are then unused, and turns the others into thunks.
+ */
+#include "passes/framework.h"
+#include "passes/mergefunc/thunk.h"
+#include "passes/mergefunc/twins.h"
+#include "passes/utils/calls.h"
+#include "passes/utils/clone.h"
+#include "passes/utils/users.h"
+
+DEFINE_FAULT(mergefunc_replaces_address, "pf-mergefunc",
+             "Give twins one address although it may be compared");
+DEFINE_FAULT(mergefunc_keeps_weak_body, "pf-mergefunc", "Make a strong function depend on its weak twin");
+DEFINE_FAULT(mergefunc_redirects_weak_calls, "pf-mergefunc", "Send the calls of a weak function to its twin");
+DEFINE_FAULT(mergefunc_keeps_norecurse, "pf-mergefunc",
+             "Keep `norecurse` on a body that now serves two functions");
+
+enum { MAX_CONSTANT_DEPTH = 4 };
+
+/*
+ * Only an exact body can be relied on. Thunks between inexact ones could even form a cycle, once the linker
+ * has picked each from another module. An external one must stay anyway, so it is preferred. NULL if there is
+ * none.
+ */
+static LLVMValueRef body_to_keep(value_vec twins)
+{
+    LLVMValueRef local = NULL;
+    VEC_FOR_EACH(twin, &twins) {
+        if (!function_is_exact(*twin) && !FAULT(mergefunc_keeps_weak_body))
+            continue;
+        if (!global_has_local_linkage(*twin))
+            return *twin;
+        local = local ? local : *twin;
+    }
+    return local;
+}
+
+static LLVMValueRef new_shared_body(struct arena *arena, value_vec twins)
+{
+    struct cloner cloner = cloner_new(arena);
+    LLVMValueRef body = clone_function(&cloner, twins.items[0], ".body");
+    VEC_FOR_EACH(twin, &twins)
+        LLVMSetAlignment(body, MAX(LLVMGetAlignment(body), LLVMGetAlignment(*twin)));
+    return body;
+}
+
+/* Whether it is only used by code and ordinary variables: no alias names it, and no list such as llvm.used.
+ */
+static bool has_only_plain_users(LLVMValueRef value, unsigned depth)
+{
+    FOR_EACH_USE(use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAInstruction(user) ||
+            (LLVMIsAGlobalVariable(user) && !g_str_has_prefix(value_name(user), "llvm.")))
+            continue;
+        if (LLVMIsAGlobalValue(user) || depth == MAX_CONSTANT_DEPTH || !has_only_plain_users(user, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+/* Programs may compare the addresses of functions, unless they are `unnamed_addr`. */
+static bool address_can_be_replaced(LLVMValueRef twin)
+{
+    return (LLVMGetUnnamedAddress(twin) == LLVMGlobalUnnamedAddr || FAULT(mergefunc_replaces_address)) &&
+           global_has_local_linkage(twin) && has_only_plain_users(twin, 0);
+}
+
+static bool can_redirect(LLVMValueRef twin, LLVMValueRef kept)
+{
+    return twin != kept && LLVMGlobalGetValueType(twin) == LLVMGlobalGetValueType(kept) &&
+           (!function_may_be_replaced(twin) || FAULT(mergefunc_redirects_weak_calls));
+}
+
+static bool redirect_uses(struct arena *arena, LLVMValueRef twin, LLVMValueRef kept)
+{
+    struct call_sites sites = function_call_sites(arena, twin);
+    VEC_FOR_EACH(call, &sites.calls)
+        call_set_callee(*call, kept);
+    STAT_ADD("pf-mergefunc", "calls redirected", sites.calls.count);
+    if (!sites.other_uses || !address_can_be_replaced(twin))
+        return sites.calls.count > 0;
+    FOR_EACH_USE(use, twin)
+        if (use_is_callee(use))
+            call_ensure_location(LLVMGetUser(use));
+    LLVMSetAlignment(kept, MAX(LLVMGetAlignment(kept), LLVMGetAlignment(twin)));
+    LLVMReplaceAllUsesWith(twin, kept);
+    STAT("pf-mergefunc", "addresses replaced");
+    return true;
+}
+
+static bool fold_twin(struct arena *arena, LLVMValueRef twin, LLVMValueRef kept)
+{
+    bool changed = can_redirect(twin, kept) && redirect_uses(arena, twin, kept);
+    if (function_erase_if_unused(twin)) {
+        STAT("pf-mergefunc", "functions deleted");
+        return true;
+    }
+    if (!function_may_become_thunk(twin))
+        return changed;
+    write_thunk(arena, twin, kept);
+    STAT("pf-mergefunc", "thunks written");
+    return true;
+}
+
+/* One twin may have been running while another was called. They now share a body, so that is recursion. */
+static bool allow_recursion(LLVMValueRef function)
+{
+    bool changed = attr_remove_named(function, ATTRS_OF_FUNCTION, "norecurse");
+    FOR_EACH_USE(use, function)
+        if (use_is_callee(use))
+            changed |= attr_remove_named(LLVMGetUser(use), ATTRS_OF_FUNCTION, "norecurse");
+    return changed;
+}
+
+static bool fold_set(struct arena *arena, value_vec twins)
+{
+    bool changed = false;
+    VEC_FOR_EACH(twin, &twins)
+        changed |= !FAULT(mergefunc_keeps_norecurse) && allow_recursion(*twin);
+    LLVMValueRef existing = body_to_keep(twins), kept = existing ? existing : new_shared_body(arena, twins);
+    VEC_FOR_EACH(twin, &twins)
+        changed |= *twin != kept && fold_twin(arena, *twin, kept);
+    if (!existing && !function_erase_if_unused(kept))
+        STAT("pf-mergefunc", "shared bodies made for weak twins");
+    return changed;
+}
+
+static bool fold_all_sets(LLVMModuleRef module)
+{
+    g_auto(scoped_arena) arena = {0};
+    twin_sets sets = find_twins(&arena, module);
+    bool changed = false;
+    VEC_FOR_EACH(twins, &sets)
+        changed |= fold_set(&arena, *twins);
+    return changed;
+}
+
+/*
+ * A replaced address or a new thunk may make further twins. This ends, because a thunk is never rewritten,
+ * and a call only ever moves to a function that body_to_keep prefers.
+ */
+static bool run(LLVMModuleRef module)
+{
+    bool changed = false;
+    while (fold_all_sets(module))
+        changed = true;
+    return changed;
+}
+
+/* The question is one about the module, so it is answered for its first definition alone. */
+static const char *no_twin_is_called(LLVMValueRef function)
+{
+    for (LLVMValueRef earlier = function; (earlier = LLVMGetPreviousFunction(earlier));)
+        if (!LLVMIsDeclaration(earlier))
+            return NULL;
+    g_auto(scoped_arena) arena = {0};
+    twin_sets sets = find_twins(&arena, LLVMGetGlobalParent(function));
+    VEC_FOR_EACH(twins, &sets) {
+        LLVMValueRef kept = body_to_keep(*twins);
+        VEC_FOR_EACH(twin, twins)
+            if (kept && can_redirect(*twin, kept) && function_call_sites(&arena, *twin).calls.count)
+                return "a function is still called whose twin could take the call";
+    }
+    return NULL;
+}
+
+const struct pass pass_mergefunc = {
+    .name = "pf-mergefunc",
+    .summary = "Fold functions that do the same thing",
+    .upstream = "mergefunc",
+    .run_on_module = run,
+    .postcondition = no_twin_is_called,
+};
