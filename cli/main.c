@@ -19,6 +19,7 @@
     X(repro)            \
     X(reduce)           \
     X(triage)           \
+    X(report)           \
     /* running */       \
     /* generating */    \
     /* transforming */  \

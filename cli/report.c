@@ -1,0 +1,111 @@
+/* `passfuzz report`: list the findings of campaigns, as text, JSON or one HTML page. */
+#include "cli/options.h"
+#include "cli/print.h"
+#include "crashes/page.h"
+#include "crashes/store.h"
+
+static double number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+/* A folder that `triage` or `merge` made has no history, and a kill may have cut the last line short. */
+static GArray *read_history(const char *dir)
+{
+    GArray *history = g_array_new(false, false, sizeof(struct progress_point));
+    g_autofree char *path = g_build_filename(dir, "history.jsonl", NULL), *text = NULL;
+    g_auto(GStrv) lines = g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", 0);
+    double seconds = 0;
+    for (char **line = lines; *line; line++) {
+        json_auto_t *json = json_loads(*line, 0, NULL);
+        struct progress_point point = {number(json, "seconds"), number(json, "cases"),
+                                       number(json, "changed"), number(json, "checked"),
+                                       number(json, "findings")};
+        if (point.seconds > seconds)
+            g_array_append_val(history, point);
+        seconds = MAX(seconds, point.seconds);
+    }
+    return history;
+}
+
+static void campaign_clear(void *data)
+{
+    struct page_campaign *campaign = data;
+    g_ptr_array_unref(campaign->findings);
+    g_array_unref(campaign->history);
+}
+
+static void print_finding(const struct finding *finding, bool as_json)
+{
+    if (as_json) {
+        g_autofree char *folder = g_utf8_make_valid(finding->folder, -1);
+        json_t *json = json_pack("{s:s}", "folder", folder);
+        json_object_update_new(json, finding_to_json(finding));
+        print_json_line(json);
+        return;
+    }
+    g_autofree char *text = finding->fixed ? finding_title(finding) : finding_describe(finding);
+    uint64_t hits = finding_hits(finding);
+    printf("%s%s\n  saved   %s (%u instruction%s, %" G_GUINT64_FORMAT " hit%s)\n\n",
+           finding->fixed ? "fixed: " : "", text, finding->folder, finding->instructions,
+           finding->instructions == 1 ? "" : "s", hits, hits == 1 ? "" : "s");
+}
+
+static bool write_page(const GArray *campaigns, const char *path, GError **error)
+{
+    g_autofree char *page = page_render((const struct page_campaign *)campaigns->data, campaigns->len);
+    return g_str_equal(path, "-") ? fputs(page, stdout) >= 0 : g_file_set_contents(path, page, -1, error);
+}
+
+static int report(const GArray *campaigns, const char *html, bool as_json, GError **error)
+{
+    unsigned open = 0, fixed = 0;
+    for (unsigned i = 0; i < campaigns->len; i++) {
+        const GPtrArray *findings = g_array_index(campaigns, struct page_campaign, i).findings;
+        for (unsigned k = 0; k < findings->len; k++) {
+            const struct finding *finding = findings->pdata[k];
+            ++*(finding->fixed ? &fixed : &open);
+            if (!html || as_json)
+                print_finding(finding, as_json);
+        }
+    }
+    if (html && !write_page(campaigns, html, error))
+        return STATUS_USAGE;
+    if (!as_json && g_strcmp0(html, "-") != 0)
+        printf("%u open finding%s, %u fixed%s%s\n", open, open == 1 ? "" : "s", fixed, html ? "; see " : "",
+               html ? html : "");
+    return STATUS_CLEAN;
+}
+
+static int run_report(const struct command *command, int argc, char **argv, GError **error)
+{
+    g_autofree char *html = NULL;
+    const GOptionEntry entries[] = {
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &html, "Write one self-contained page", "FILE"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(scoped_options) options = {0};
+    if (!options_parse(&options, command, OPTIONS_JSON, entries, argc, argv, error))
+        return STATUS_USAGE;
+    if (!options.file_count)
+        return usage_error(command, error, "name the folder of a campaign");
+    g_autoptr(GArray) campaigns = g_array_new(false, false, sizeof(struct page_campaign));
+    g_array_set_clear_func(campaigns, campaign_clear);
+    for (char **dir = options.files; *dir; dir++) {
+        GPtrArray *findings = store_list(*dir, error);
+        if (!findings)
+            return STATUS_USAGE;
+        g_array_append_vals(campaigns, &(struct page_campaign){*dir, findings, read_history(*dir)}, 1);
+    }
+    return report(campaigns, html, options.json, error);
+}
+
+const struct command command_report = {
+    .name = "report",
+    .arguments = "DIR...",
+    .summary = "List the findings of campaigns, or write them up as a web page",
+    .details = "It only reads what is stored, also while a campaign runs. 'passfuzz repro DIR' tells what "
+               "still fails.\n\n"
+               "Exit status: 0, or 2 if a folder cannot be read or the page cannot be written.\n",
+    .run = run_report,
+};
