@@ -16,7 +16,7 @@ install: all build/passfuzz.1 ## install under PREFIX (default /usr/local), stag
 	install -D -m 644 build/passfuzz.1 $(ROOT)/$(MANUAL)
 	install -D -m 644 packaging/passfuzz.bash $(ROOT)/$(COMPLETION)
 	install -d $(ROOT)/share/doc/passfuzz
-	cp -R $(wildcard *.md) docs recipes $(ROOT)/share/doc/passfuzz
+	cp -R $(wildcard *.md) docs examples recipes $(ROOT)/share/doc/passfuzz
 
 uninstall: ## remove what `make install` installed
 	rm -rf $(ROOT)/bin/passfuzz $(ROOT)/lib/passfuzz $(ROOT)/$(MANUAL) $(ROOT)/$(COMPLETION) \
