@@ -22,6 +22,7 @@
     X(report)           \
     /* running */       \
     /* generating */    \
+    X(gen)              \
     /* transforming */  \
     X(opt)              \
     /* end of the table */

@@ -45,6 +45,21 @@ bool profile_set_triple(struct profile *profile, const char *triple, GError **er
     return known || !*triple || fail(error, "unknown target triple '%s'", triple);
 }
 
+bool profile_set_feature(struct profile *profile, const char *setting, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
+    guint64 percent;
+    if (g_strv_length(parts) != 2 || !g_ascii_string_to_unsigned(parts[1], 10, 0, 100, &percent, NULL))
+        return fail(error, "'%s' is not NAME=PERCENT, with a percentage from 0 to 100", setting);
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        if (g_str_equal(parts[0], features[i].name)) {
+            profile->percent[i] = (uint8_t)percent;
+            return true;
+        }
+    }
+    return fail(error, "no feature is called '%s'; see 'passfuzz gen --list-features'", parts[0]);
+}
+
 void profile_set_min_size(struct profile *profile, unsigned instructions)
 {
     profile->min_size = CLAMP(instructions, 1, PROFILE_MAX_SIZE);
@@ -53,7 +68,7 @@ void profile_set_min_size(struct profile *profile, unsigned instructions)
 
 size_t profile_tape_bytes(const struct profile *profile)
 {
-    return 512 + 24 * (size_t)profile->max_size;
+    return 768 + 24 * (size_t)profile->max_size;
 }
 
 json_t *profile_to_json(const struct profile *profile)

@@ -13,10 +13,61 @@
 #include <stdint.h>
 
 /* X(identifier, name, default chance in percent) */
-#define FOR_EACH_FEATURE(X)         \
-    X(ARITHMETIC, "arithmetic", 90) \
-    X(FLAGS, "flags", 60)           \
-    X(BRANCHES, "branches", 60)
+#define FOR_EACH_FEATURE(X)                       \
+    X(ARITHMETIC, "arithmetic", 85)               \
+    X(DIVISION, "division", 30)                   \
+    X(SHIFTS, "shifts", 45)                       \
+    X(CASTS, "casts", 50)                         \
+    X(SELECTS, "selects", 50)                     \
+    X(FLAGS, "flags", 60)                         \
+    X(INTRINSICS, "intrinsics", 25)               \
+    X(ODD_WIDTHS, "odd-widths", 15)               \
+    X(WIDE_INTEGERS, "wide-integers", 5)          \
+    X(UNDEF, "undef", 20)                         \
+    X(POISON, "poison", 12)                       \
+    X(FREEZE, "freeze", 20)                       \
+    X(FLOATS, "floats", 15)                       \
+    X(FAST_MATH, "fast-math", 40)                 \
+    X(RARE_FLOATS, "rare-floats", 15)             \
+    X(DENORMAL_MODES, "denormal-modes", 20)       \
+    X(VECTORS, "vectors", 20)                     \
+    X(LANES, "lanes", 12)                         \
+    X(AGGREGATES, "aggregates", 20)               \
+    X(MEMORY, "memory", 55)                       \
+    X(ALLOCAS, "allocas", 55)                     \
+    X(GLOBALS, "globals", 45)                     \
+    X(PUNNING, "punning", 30)                     \
+    X(HAZARDS, "hazards", 30)                     \
+    X(BULK_MEMORY, "bulk-memory", 30)             \
+    X(LIFETIMES, "lifetimes", 20)                 \
+    X(VOLATILE, "volatile", 12)                   \
+    X(ATOMICS, "atomics", 8)                      \
+    X(POINTER_COMPARES, "pointer-compares", 25)   \
+    X(POINTER_CASTS, "pointer-casts", 15)         \
+    X(ADDRESS_SPACES, "address-spaces", 4)        \
+    X(BRANCHES, "branches", 55)                   \
+    X(SWITCHES, "switches", 25)                   \
+    X(LOOPS, "loops", 35)                         \
+    X(GOTOS, "gotos", 35)                         \
+    X(IRREDUCIBLE, "irreducible", 6)              \
+    X(UNREACHABLE, "unreachable", 15)             \
+    X(INDIRECT_BRANCHES, "indirect-branches", 6)  \
+    X(EXCEPTIONS, "exceptions", 10)               \
+    X(ASSUMPTIONS, "assumptions", 10)             \
+    X(FUNCTIONS, "functions", 35)                 \
+    X(TWINS, "twins", 12)                         \
+    X(LINKAGES, "linkages", 25)                   \
+    X(RECURSION, "recursion", 8)                  \
+    X(VARARGS, "varargs", 8)                      \
+    X(BYVAL, "byval", 15)                         \
+    X(TAIL_CALLS, "tail-calls", 15)               \
+    X(FUNCTION_POINTERS, "function-pointers", 15) \
+    X(EXTERNAL_CALLS, "external-calls", 35)       \
+    X(LIBRARY_CALLS, "library-calls", 8)          \
+    X(INLINE_ASSEMBLY, "inline-assembly", 2)      \
+    X(ATTRIBUTES, "attributes", 35)               \
+    X(METADATA, "metadata", 25)                   \
+    X(ECHOES, "echoes", 35)
 
 enum feature {
 #define X(identifier, name, percent) FEATURE_##identifier,
@@ -38,6 +89,8 @@ struct profile {
 struct profile profile_default(void);
 /* An unknown target is an error. */
 bool profile_set_triple(struct profile *profile, const char *triple, GError **error);
+/* `setting` is NAME=PERCENT. */
+bool profile_set_feature(struct profile *profile, const char *setting, GError **error);
 /* Asks for modules of at least `instructions`, as long as the tape lasts. */
 void profile_set_min_size(struct profile *profile, unsigned instructions);
 /* A length of tape that a module of this profile seldom exhausts. */

@@ -1,25 +1,39 @@
 #include "generators/recipe.h"
 
+#include "generators/builder/builder.h"
+#include "generators/mutator/mutator.h"
 #include "ir/module.h"
+
+/* Making a target machine costs as much as many modules, so the last answer is kept. */
+static LLVMTargetDataRef layout_of_triple(const char *triple)
+{
+    static char known[PROFILE_TRIPLE_BYTES];
+    static LLVMTargetDataRef layout;
+    LLVMTargetRef target;
+    if (g_str_equal(triple, known) || LLVMGetTargetFromTriple(triple, &target, NULL))
+        return g_str_equal(triple, known) ? layout : NULL;
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(target, triple, "", "", LLVMCodeGenLevelNone,
+                                                           LLVMRelocDefault, LLVMCodeModelDefault);
+    g_clear_pointer(&layout, LLVMDisposeTargetData);
+    layout = LLVMCreateTargetDataLayout(machine);
+    LLVMDisposeTargetMachine(machine);
+    g_strlcpy(known, triple, sizeof known);
+    return layout;
+}
 
 static LLVMModuleRef generate(const struct profile *profile, struct tape *tape, LLVMContextRef context)
 {
-    static const LLVMOpcode opcodes[] = {LLVMAdd, LLVMSub, LLVMMul, LLVMAnd, LLVMOr, LLVMXor};
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("generated", context);
-    LLVMTypeRef type = LLVMInt8TypeInContext(context);
-    LLVMValueRef function = LLVMAddFunction(module, "f", LLVMFunctionType(type, &type, 1, false));
-    LLVMBuilderRef builder = literal_builder_new(context);
-    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
-    LLVMValueRef last = LLVMConstInt(type, tape_byte(tape), false);
-    for (unsigned i = tape_between(tape, profile->min_size, profile->max_size); i && !tape_is_spent(tape);
-         i--) {
-        LLVMValueRef other =
-            tape_chance(tape, 30) ? LLVMGetParam(function, 0) : LLVMConstInt(type, tape_byte(tape), false);
-        last = LLVMBuildBinOp(builder, TAPE_PICK(tape, opcodes), last, other, "");
-        inst_set_flags(last, tape_chance(tape, 10) ? FLAG_NSW : 0);
+    LLVMTargetDataRef layout = *profile->triple ? layout_of_triple(profile->triple) : NULL;
+    if (layout) {
+        LLVMSetTarget(module, profile->triple);
+        LLVMSetModuleDataLayout(module, layout);
     }
-    LLVMBuildRet(builder, last);
-    literal_builder_free(builder);
+    struct builder builder;
+    builder_start(&builder, profile, *tape, module);
+    build_module(&builder, profile);
+    *tape = builder.tape;
+    builder_finish(&builder);
     return module;
 }
 
@@ -28,8 +42,8 @@ LLVMModuleRef recipe_build(const struct recipe *recipe, LLVMContextRef context, 
     static const uint8_t empty[1];
     const uint8_t *start = recipe->tape ? recipe->tape : empty;
     struct tape tape = {start, start + recipe->tape_bytes};
-    LLVMModuleRef module = recipe->base ? module_parse_trusted(context, "seed", recipe->base, NULL)
-                                        : generate(&recipe->profile, &tape, context);
+    LLVMModuleRef module =
+        recipe->base ? mutate(recipe, &tape, context) : generate(&recipe->profile, &tape, context);
     if (tape_bytes_read)
         *tape_bytes_read = (size_t)(tape.next - start);
     return module;

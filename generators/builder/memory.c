@@ -1,0 +1,267 @@
+/* Accesses to memory, and objects that live for part of a function. */
+#include "generators/builder/builder.h"
+
+static unsigned access_alignment(struct builder *b, const struct value *pointer, const struct type *type)
+{
+    unsigned known = MAX(pointer->reach.align_bytes, 1);
+    if (take_risk(b))
+        return MAX(known, type->align_bytes) << between(b, 1, 3);
+    if (chance(b, 20))
+        return chance(b, 50) ? known : 1;
+    return MIN(known, type->align_bytes);
+}
+
+bool can_be_atomic(const struct type *type)
+{
+    return type->kind == KIND_POINTER ||
+           (type->kind & (KIND_INT | KIND_FLOAT) && type->bits >= 8 && !(type->bits & (type->bits - 1)));
+}
+
+static void qualify(struct builder *b, LLVMValueRef access, const struct value *pointer,
+                    const struct type *type)
+{
+    static const LLVMAtomicOrdering orderings[] = {LLVMAtomicOrderingUnordered, LLVMAtomicOrderingMonotonic,
+                                                   LLVMAtomicOrderingSequentiallyConsistent};
+    LLVMSetAlignment(access, access_alignment(b, pointer, type));
+    if (sometimes(b, FEATURE_VOLATILE, 30))
+        LLVMSetVolatile(access, true);
+    if (sometimes(b, FEATURE_ATOMICS, 30) && can_be_atomic(type))
+        LLVMSetOrdering(access, PICK(b, orderings));
+}
+
+struct value *load(struct builder *b, struct value *pointer, struct type *type)
+{
+    LLVMValueRef inst = LLVMBuildLoad2(b->ir, type->ref, use(b, pointer), "");
+    qualify(b, inst, pointer, type);
+    struct value *value = emit_annotated(b, inst);
+    if (type->kind == KIND_POINTER && pointer->reach.stored)
+        value->reach = pointer->reach.stored->reach;
+    return value;
+}
+
+void store(struct builder *b, struct value *value, struct value *pointer)
+{
+    LLVMValueRef inst = LLVMBuildStore(b->ir, use(b, value), use(b, pointer));
+    qualify(b, inst, pointer, value->type);
+    emit(b, inst);
+    pointer->reach.stored = value->type->kind == KIND_POINTER ? value : NULL;
+}
+
+struct type *access_type(struct builder *b, const struct value *pointer)
+{
+    static const uint8_t widths[] = {8, 16, 32, 64};
+    struct type *type = pointer->reach.content;
+    if (take_risk(b))
+        return int_type(b, pointer->reach.after_bytes < 8 ? 64 : 128);
+    if (!type || sometimes(b, FEATURE_PUNNING, 45))
+        type = chance(b, 40) ? int_type(b, PICK(b, widths)) : some_type(b);
+    while (type->kind == KIND_AGGREGATE && !sometimes(b, FEATURE_AGGREGATES, 35))
+        type = type_of(b, aggregate_member(type->ref, 0));
+    if ((int)type->size_bytes > pointer->reach.after_bytes)
+        type = type->scalar;
+    return (int)type->size_bytes <= pointer->reach.after_bytes ? type : int_type(b, 8);
+}
+
+/* Whatever is written to an object that others cannot see must be read again, which leaving it unused asks.
+ */
+static void note_written(struct builder *b, const struct value *pointer)
+{
+    if (pointer->reach.local)
+        b->frame.unused |= pointer->bit;
+}
+
+static struct value *some_address(struct builder *b, unsigned size_bytes, bool writing)
+{
+    struct value *pointer = take_risk(b) ? pick_kind(b, KIND_POINTER) : NULL;
+    if (pointer)
+        return pointer;
+    pointer = pointer_to(b, size_bytes, writing);
+    struct value *inner = chance(b, b->frame.loops ? 55 : 35) ? step_pointer(b, pointer) : pointer;
+    return inner->reach.after_bytes >= (int)size_bytes ? inner : pointer;
+}
+
+void emit_load(struct builder *b)
+{
+    struct value *pointer = some_address(b, 1, false);
+    load(b, pointer, access_type(b, pointer));
+}
+
+void emit_store(struct builder *b)
+{
+    struct value *pointer = some_address(b, 1, true);
+    struct type *type = access_type(b, pointer);
+    struct value *value;
+    if (type->kind & ANY_NUMBER && chance(b, 15)) {
+        struct value *old = load(b, pointer, type);
+        LLVMOpcode opcode = some_opcode(b, type);
+        value = binary(b, opcode, old, right_operand(b, opcode, type));
+    } else {
+        value = operand_of(b, type);
+    }
+    store(b, value, pointer);
+    note_written(b, pointer);
+}
+
+static LLVMValueRef bulk_size(struct builder *b, const struct value *pointer, unsigned most_bytes)
+{
+    if (chance(b, 12))
+        return use(b, convert(b, index_below(b, most_bytes + 1), b->index));
+    unsigned element_bytes = access_type(b, pointer)->size_bytes;
+    const unsigned sizes[] = {most_bytes,    most_bytes,        most_bytes,     element_bytes,
+                              element_bytes, 2 * element_bytes, most_bytes / 2, below(b, most_bytes + 1)};
+    unsigned size_bytes = PICK(b, sizes);
+    return int_constant(b->index->ref, MIN(size_bytes, most_bytes));
+}
+
+static void describe_buffer(struct builder *b, LLVMValueRef call, unsigned argument,
+                            const struct value *pointer)
+{
+    if (pointer->reach.align_bytes && chance(b, 50))
+        attr_add_named(call, attrs_of_param(argument), "align", pointer->reach.align_bytes);
+    if (pointer->reach.after_bytes && sometimes(b, FEATURE_ATTRIBUTES, 30))
+        attr_add_named(call, attrs_of_param(argument), "dereferenceable",
+                       (unsigned)pointer->reach.after_bytes);
+}
+
+void emit_bulk_memory(struct builder *b)
+{
+    struct value *from = chance(b, 70) ? some_address(b, 1, false) : NULL;
+    struct value *to = from && from->reach.content && chance(b, 30) ? new_object(b, from->reach.content)
+                                                                    : some_address(b, 1, true);
+    int most_bytes = MIN(to->reach.after_bytes, from ? from->reach.after_bytes : INT_MAX);
+    LLVMValueRef arguments[] = {to->ref, from ? from->ref : operand_of(b, int_type(b, 8))->ref, NULL, NULL};
+    arguments[2] = bulk_size(b, to, (unsigned)most_bytes);
+    arguments[3] = int_constant(b->boolean->ref, sometimes(b, FEATURE_VOLATILE, 20));
+    LLVMTypeRef overloads[] = {to->type->ref, from ? from->type->ref : b->index->ref, b->index->ref};
+    const char *name = "llvm.memset";
+    if (from)
+        name = from->reach.object == to->reach.object || chance(b, 15) ? "llvm.memmove" : "llvm.memcpy";
+    LLVMValueRef call = call_intrinsic(b, name, overloads, from ? 3 : 2, arguments, 4);
+    describe_buffer(b, call, 0, to);
+    if (from)
+        describe_buffer(b, call, 1, from);
+    emit(b, call);
+    b->frame.warm[0] = to->bit;
+    note_written(b, to);
+}
+
+void emit_atomic(struct builder *b)
+{
+    static const LLVMAtomicOrdering orderings[] = {LLVMAtomicOrderingSequentiallyConsistent,
+                                                   LLVMAtomicOrderingAcquire, LLVMAtomicOrderingMonotonic};
+    struct value *pointer = some_address(b, 1, true);
+    struct type *type = access_type(b, pointer);
+    LLVMAtomicOrdering ordering = PICK(b, orderings);
+    if (type->kind != KIND_INT || !can_be_atomic(type) || chance(b, 10)) {
+        emit(b, LLVMBuildFence(b->ir, orderings[0], false, ""));
+        return;
+    }
+    LLVMValueRef value = operand_of(b, type)->ref, inst;
+    if (chance(b, 25))
+        inst = LLVMBuildAtomicCmpXchg(b->ir, pointer->ref, operand_of(b, type)->ref, value, ordering,
+                                      ordering, false);
+    else
+        inst = LLVMBuildAtomicRMW(b->ir, below(b, LLVMAtomicRMWBinOpUMin + 1), pointer->ref, value, ordering,
+                                  false);
+    LLVMSetAlignment(inst, access_alignment(b, pointer, type));
+    emit(b, inst);
+    note_written(b, pointer);
+}
+
+void emit_masked_access(struct builder *b)
+{
+    struct type *type = vector_type(b, some_number_type(b)->scalar, b->lanes);
+    bool writing = chance(b, 50);
+    if (type->bits % 8 || type->bits & (type->bits - 1) || type->size_bytes > 64)
+        return;
+    struct value *pointer = pointer_to(b, type->size_bytes, writing), *value = operand_of(b, type);
+    LLVMValueRef mask = operand_of(b, vector_type(b, b->boolean, type->lanes))->ref;
+    LLVMValueRef *arguments = writing ? (LLVMValueRef[]){value->ref, pointer->ref, mask}
+                                      : (LLVMValueRef[]){pointer->ref, mask, value->ref};
+    LLVMValueRef call = call_intrinsic(b, writing ? "llvm.masked.store" : "llvm.masked.load",
+                                       (LLVMTypeRef[]){type->ref, pointer->type->ref}, 2, arguments, 3);
+    attr_add_named(call, attrs_of_param(writing), "align",
+                   MIN(pointer->reach.align_bytes, type->align_bytes));
+    emit(b, call);
+    if (writing)
+        note_written(b, pointer);
+}
+
+/* Uses the object for a while, and then forgets all pointers that may lead to it. */
+static void use_briefly(struct builder *b, struct value *object, value_set older)
+{
+    if (!chance(b, has(b, FEATURE_UNDEF) ? 50 : 15))
+        store(b, operand_of(b, object->reach.content), object);
+    b->frame.unused |= object->bit;
+    emit_body(b, 1, 4);
+    value_set pointers = values_of_kind(b, KIND_POINTER) & ~older & ~b->frame.everywhere;
+    value_set written = (pointers & b->frame.unused) | object->bit;
+    FOR_EACH_VALUE(pointer, b, written)
+        if (pointer->reach.after_bytes)
+            load(b, pointer, access_type(b, pointer));
+    b->frame.available &= ~pointers;
+    b->frame.unused &= ~pointers;
+}
+
+static void emit_marked_lifetime(struct builder *b, struct type *type)
+{
+    value_set older = in_scope(b);
+    struct value *object = new_alloca(b, type);
+    b->frame.everywhere &= ~object->bit;
+    emit(b, call_intrinsic(b, "llvm.lifetime.start", &object->type->ref, 1, &object->ref, 1));
+    use_briefly(b, object, older);
+    emit(b, call_intrinsic(b, "llvm.lifetime.end", &object->type->ref, 1, &object->ref, 1));
+}
+
+static void emit_dynamic_alloca(struct builder *b, struct type *type)
+{
+    value_set older = in_scope(b);
+    LLVMValueRef count = chance(b, 50) ? use(b, with_number(b, LLVMAdd, index_below(b, 4), 1)) : NULL;
+    LLVMValueRef saved = NULL;
+    if (b->llvm_version >= 18 && chance(b, 50)) {
+        saved = call_intrinsic(b, "llvm.stacksave", &b->pointer->ref, 1, NULL, 0);
+        b->instructions++;
+    }
+    struct value *object = emit(b, LLVMBuildArrayAlloca(b->ir, type->ref, count, ""));
+    object->reach = object_reach(object->ref, type, LLVMGetAlignment(object->ref));
+    object->reach.local = true;
+    if (!saved) {
+        store(b, operand_of(b, type), object);
+        note_written(b, object);
+        return;
+    }
+    use_briefly(b, object, older);
+    emit(b, call_intrinsic(b, "llvm.stackrestore", &b->pointer->ref, 1, &saved, 1));
+}
+
+static void emit_heap_lifetime(struct builder *b, struct type *type)
+{
+    value_set older = in_scope(b);
+    bool zeroed = chance(b, 30);
+    LLVMValueRef allocate = library_function(b, zeroed ? "calloc" : "malloc", b->pointer->ref,
+                                             (LLVMTypeRef[]){b->index->ref, b->index->ref}, 1 + zeroed);
+    LLVMValueRef release =
+        library_function(b, "free", LLVMVoidTypeInContext(b->context), &b->pointer->ref, 1);
+    if (!allocate || !release)
+        return;
+    LLVMValueRef sizes[] = {int_constant(b->index->ref, type->size_bytes), int_constant(b->index->ref, 1)};
+    struct value *object =
+        emit(b, LLVMBuildCall2(b->ir, LLVMGlobalGetValueType(allocate), allocate, sizes, 1 + zeroed, ""));
+    object->reach = object_reach(object->ref, type, MIN(type->align_bytes, 8));
+    object->reach.local = true;
+    use_briefly(b, object, older);
+    emit(b, LLVMBuildCall2(b->ir, LLVMGlobalGetValueType(release), release, &object->ref, 1, ""));
+    if (has(b, FEATURE_HAZARDS)) { /* for an access that a later branch may skip */
+        object->reach.after_bytes = 0;
+        b->frame.available |= object->bit;
+    }
+}
+
+void emit_lifetime(struct builder *b)
+{
+    static void (*const ways[])(struct builder *, struct type *) = {emit_marked_lifetime,
+                                                                    emit_marked_lifetime, emit_dynamic_alloca,
+                                                                    emit_dynamic_alloca, emit_heap_lifetime};
+    struct type *type = some_object_type(b);
+    PICK(b, ways)(b, type);
+}
