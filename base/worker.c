@@ -33,6 +33,7 @@ struct worker {
     int start_errno;
     bool busy, has_replied;
     GString *tail;
+    double ended_cpu_seconds; /* of its earlier processes */
 
     /* What the parent saw when it last looked. */
     int64_t watched_us;
@@ -154,10 +155,20 @@ static void collect_output(struct worker *worker)
         g_string_erase(worker->tail, 0, (gssize)worker->tail->len - OUTPUT_TAIL_BYTES);
 }
 
+double worker_cpu_seconds(const struct worker *worker)
+{
+    clockid_t clock;
+    struct timespec used = {0};
+    if (worker->pid && clock_getcpuclockid(worker->pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return worker->ended_cpu_seconds + (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
 /* Returns the wait status. A process that is already dying keeps its own. */
 static int end_process(struct worker *worker)
 {
     int status = 0;
+    worker->ended_cpu_seconds = worker_cpu_seconds(worker);
     kill(-worker->pid, SIGKILL);
     kill(worker->pid, SIGKILL);
     while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR)

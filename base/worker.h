@@ -56,6 +56,8 @@ void worker_free(struct worker *worker);
 /* Ends the process, if there is one, and forgets its request. */
 void worker_stop(struct worker *worker);
 bool worker_is_busy(const struct worker *worker);
+/* What all its processes have used so far. */
+double worker_cpu_seconds(const struct worker *worker);
 /* The worker must be idle. One that has grown, under a pass that leaks, is replaced first. */
 void worker_send(struct worker *worker, const void *request, size_t size_bytes);
 

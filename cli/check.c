@@ -177,7 +177,7 @@ static void print_summary(const struct check *check)
             separator = ",";
         }
     puts(check->counts[VERDICT_INCONCLUSIVE] ? "\ninconclusive because of:" : "");
-    print_largest_counts(check->reasons, UINT_MAX);
+    print_largest_counts(check->reasons, UINT_MAX, 8);
 }
 
 static int status_of(const struct check *check)
@@ -237,7 +237,8 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
     if (!options.file_count)
         return usage_error(command, error, "name the files to check, or - for standard input");
     if (first_input && !g_shell_parse_argv(first_input, NULL, &first_words, NULL))
-        return usage_error(command, error, "--try %s: it is empty, or its quotes do not balance", first_input);
+        return usage_error(command, error, "--try %s: it is empty, or its quotes do not balance",
+                           first_input);
     options.judge.search.first_input = (const char *const *)first_words;
     const struct subject_spec *spec = &options.subject;
     bool has_subject = spec->passes || spec->plugins || spec->opt_path || spec->llvm_options ||

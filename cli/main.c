@@ -12,7 +12,9 @@
 /* clang-format off */
 #define ALL_COMMANDS(X) \
     /* hunting */       \
-    X(check) \
+    X(fuzz)             \
+    X(check)            \
+    X(merge)            \
     /* comparing */     \
     X(diff)             \
     /* findings */      \

@@ -25,15 +25,15 @@ static int compare_counts(const void *a, const void *b, void *counts)
     return difference ? (difference > 0) - (difference < 0) : strcmp(first, second);
 }
 
-void print_largest_counts(const json_t *counts, unsigned limit)
+void print_largest_counts(const json_t *counts, unsigned limit, int width)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     for (void *at = json_object_iter((json_t *)counts); at; at = json_object_iter_next((json_t *)counts, at))
         g_ptr_array_add(keys, (char *)json_object_iter_key(at));
     g_ptr_array_sort_with_data(keys, compare_counts, (void *)counts);
     for (unsigned i = 0; i < MIN(keys->len, limit); i++)
-        printf("%8" JSON_INTEGER_FORMAT "  %s\n", json_integer_value(json_object_get(counts, keys->pdata[i])),
-               (const char *)keys->pdata[i]);
+        printf("%*" JSON_INTEGER_FORMAT "  %s\n", width,
+               json_integer_value(json_object_get(counts, keys->pdata[i])), (const char *)keys->pdata[i]);
 }
 
 char *version_caveat(const struct subject *subject)

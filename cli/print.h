@@ -9,6 +9,6 @@
 void print_json_line(json_t *json);
 void print_indented(const char *text);
 /* `counts` is an object of integers. Prints its `limit` largest, each with its key. */
-void print_largest_counts(const json_t *counts, unsigned limit);
+void print_largest_counts(const json_t *counts, unsigned limit, int width);
 /* NULL, or a sentence to free, for a subject of another major version than the LangRef that we follow. */
 char *version_caveat(const struct subject *subject);

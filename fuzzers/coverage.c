@@ -39,6 +39,7 @@ struct coverage {
     struct sigaction previous_action;
     volatile sig_atomic_t in_pass;
     atomic_uint new_blocks;
+    uint32_t *new_numbers, block_count;
 };
 
 static struct coverage *armed;
@@ -71,7 +72,7 @@ static bool take_breakpoint(struct coverage *coverage, struct region *region, ui
     size_t index = found - blocks->offsets;
     *address = region->original[index];
     if (!atomic_exchange(&region->hit[index], true) && coverage->in_pass) {
-        coverage->new_blocks++;
+        coverage->new_numbers[coverage->new_blocks++] = &region->hit[index] - coverage->shared->hit;
         coverage->shared->total++;
     }
     return true;
@@ -148,9 +149,10 @@ static bool add_subject(struct coverage *coverage, const struct subject_spec *sp
 
 static bool share_hits(struct coverage *coverage, GError **error)
 {
-    coverage->shared_bytes = sizeof(struct shared);
     for (unsigned i = 0; i < coverage->region_count; i++)
-        coverage->shared_bytes += coverage->regions[i].blocks.count * sizeof(atomic_bool);
+        coverage->block_count += coverage->regions[i].blocks.count;
+    coverage->new_numbers = g_new(uint32_t, coverage->block_count);
+    coverage->shared_bytes = sizeof(struct shared) + coverage->block_count * sizeof(atomic_bool);
     void *memory =
         mmap(NULL, coverage->shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
@@ -189,6 +191,7 @@ void coverage_free(struct coverage *coverage)
     if (coverage->shared)
         munmap(coverage->shared, coverage->shared_bytes);
     g_free(coverage->regions);
+    g_free(coverage->new_numbers);
     g_free(coverage);
 }
 
@@ -265,6 +268,17 @@ uint32_t coverage_take_new(struct coverage *coverage)
 {
     coverage->in_pass = false; /* a pass that was announced and then skipped is never left */
     return atomic_exchange(&coverage->new_blocks, 0);
+}
+
+const uint32_t *coverage_taken_blocks(const struct coverage *coverage)
+{
+    return coverage->new_numbers;
+}
+
+void coverage_mark(struct coverage *coverage, uint64_t block)
+{
+    if (block < coverage->block_count && !atomic_exchange(&coverage->shared->hit[block], true))
+        coverage->shared->total++;
 }
 
 uint32_t coverage_total(const struct coverage *coverage)

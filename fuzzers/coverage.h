@@ -28,6 +28,9 @@ void coverage_disarm(struct coverage *coverage);
 const struct pass_observer *coverage_observer(struct coverage *coverage);
 /* How many blocks this process has been the first to reach since the last call. */
 uint32_t coverage_take_new(struct coverage *coverage);
-/* How many blocks all processes have reached together. A resumed campaign rebuilds this by replaying its
- * corpus. */
+/* The numbers of those blocks, until the next pass runs. They hold for the same programs and plugins. */
+const uint32_t *coverage_taken_blocks(const struct coverage *coverage);
+/* Counts a block as reached, as it was in an earlier run. Call it before arming. */
+void coverage_mark(struct coverage *coverage, uint64_t block);
+/* How many blocks all processes have reached together. */
 uint32_t coverage_total(const struct coverage *coverage);

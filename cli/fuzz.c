@@ -1,0 +1,243 @@
+/* `passfuzz fuzz`: turns the command line into the options of a campaign, and runs it. */
+#include "base/shell.h"
+#include "cli/fuzz_output.h"
+#include "cli/options.h"
+#include "generators/csmith.h"
+
+#include <math.h>
+
+enum { MAX_SHARDS = 1000000, SKIPPED_SHOWN = 3 };
+
+/* Generated modules are small, so a pipeline that takes this long on one is stuck. */
+static const double default_timeout_seconds = 5;
+
+struct fuzz_flags {
+    char *dir, *time, *cases, *shard, *generator, *guide, *triple, *baseline;
+    char **seeds, **known;
+    int min_size, max_findings;
+};
+
+static void fuzz_flags_clear(struct fuzz_flags *flags)
+{
+    char *strings[] = {flags->dir,       flags->time,  flags->cases,  flags->shard,
+                       flags->generator, flags->guide, flags->triple, flags->baseline};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_free(strings[i]);
+    g_strfreev(flags->seeds);
+    g_strfreev(flags->known);
+}
+
+typedef struct fuzz_flags scoped_fuzz_flags;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_fuzz_flags, fuzz_flags_clear)
+
+static bool parse_flags(const struct command *command, int argc, char **argv, struct fuzz_flags *flags,
+                        struct options *options, GError **error)
+{
+    const GOptionArg text = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY;
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, text, &flags->dir, "The campaign's folder (default: passfuzz-out/PIPELINE)",
+         "DIR"},
+        {"time", 0, 0, text, &flags->time, "Stop after this long; 10m, 8h and 2d work too", "SECONDS"},
+        {"cases", 0, 0, text, &flags->cases, "Stop when all runs and shards together have run this many",
+         "N"},
+        {"max-findings", 0, 0, G_OPTION_ARG_INT, &flags->max_findings, "Stop at this many open findings",
+         "N"},
+        {"seeds", 0, 0, list, &flags->seeds, "Mutate these modules, such as a pass's own tests",
+         "FILE_OR_DIR"},
+        {"generator", 0, 0, text, &flags->generator,
+         "Where cases come from (default: mutate with --seeds, else ir)", "ir|mutate|csmith"},
+        {"guide", 0, 0, text, &flags->guide, "Keep and vary the cases that reach new code, or do not",
+         "coverage|blind"},
+        {"min-size", 0, 0, G_OPTION_ARG_INT, &flags->min_size,
+         "Generate modules of at least this many instructions", "N"},
+        {"mtriple", 0, 0, text, &flags->triple, "The target of generated modules (default: the host)",
+         "TRIPLE"},
+        {"shard", 0, 0, text, &flags->shard, "Run slice I of N of the cases; I counts from 0", "I/N"},
+        {"known", 0, 0, list, &flags->known, "Do not report the findings of this folder again", "DIR"},
+        {"baseline-opt", 0, 0, text, &flags->baseline, "Report only what this opt gets right", "PATH"},
+        G_OPTION_ENTRY_NULL,
+    };
+    return options_parse(options, command,
+                         OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON,
+                         entries, argc, argv, error);
+}
+
+static bool read_time(const char *text, double *seconds, GError **error)
+{
+    static const char units[] = "smhd";
+    static const double factors[] = {1, 60, 3600, 86400};
+    char *end;
+    *seconds = g_ascii_strtod(text, &end);
+    if (*end && strchr(units, *end))
+        *seconds *= factors[strchr(units, *end++) - units];
+    return (!*end && *seconds > 0 && isfinite(*seconds)) ||
+           fail(error, "--time %s: give a positive number of seconds, or one with m, h or d", text);
+}
+
+static bool read_shard(const char *text, struct schedule_options *schedule, GError **error)
+{
+    g_auto(GStrv) numbers = g_strsplit(text, "/", 2);
+    guint64 shard, count;
+    if (g_strv_length(numbers) != 2 ||
+        !g_ascii_string_to_unsigned(numbers[1], 10, 1, MAX_SHARDS, &count, NULL) ||
+        !g_ascii_string_to_unsigned(numbers[0], 10, 0, count - 1, &shard, NULL))
+        return fail(error, "--shard %s: give I/N with I from 0 to N-1, as in 0/4", text);
+    schedule->shard = (uint32_t)shard;
+    schedule->shard_count = (uint32_t)count;
+    return true;
+}
+
+static bool read_generator(const struct fuzz_flags *flags, enum generator *generator, GError **error)
+{
+    const char *name = flags->generator ? flags->generator : flags->seeds ? "mutate" : "ir";
+    for (*generator = 0; *generator < GENERATOR_COUNT && !g_str_equal(name, generator_name(*generator));)
+        ++*generator;
+    if (*generator == GENERATOR_COUNT)
+        return fail(error, "--generator %s: the generators are ir, mutate and csmith", name);
+    if (*generator == GENERATOR_MUTATE && !flags->seeds)
+        return fail(error, "--generator mutate needs modules to mutate: give --seeds");
+    return *generator == GENERATOR_MUTATE || !flags->seeds ||
+           fail(error, "--seeds goes with --generator mutate, not %s", name);
+}
+
+static bool read_limits(const struct fuzz_flags *flags, struct campaign_options *campaign, GError **error)
+{
+    guint64 cases = UINT64_MAX;
+    if (flags->cases && !g_ascii_string_to_unsigned(flags->cases, 10, 1, INT64_MAX, &cases, NULL))
+        return fail(error, "--cases %s: give a positive whole number", flags->cases);
+    if (flags->max_findings < 0)
+        return fail(error, "--max-findings %d: give a positive number", flags->max_findings);
+    campaign->schedule.case_limit = cases;
+    campaign->max_findings = (unsigned)flags->max_findings;
+    return (!flags->time || read_time(flags->time, &campaign->seconds, error)) &&
+           (!flags->shard || read_shard(flags->shard, &campaign->schedule, error));
+}
+
+static bool read_flags(const struct fuzz_flags *flags, struct campaign_options *campaign, GError **error)
+{
+    struct profile *profile = &campaign->schedule.profile;
+    if (flags->dir && !*flags->dir)
+        return fail(error, "-o needs the name of a folder");
+    if (flags->min_size < 0 || flags->min_size > PROFILE_MAX_SIZE)
+        return fail(error, "--min-size %d: give a number from 1 to %d", flags->min_size, PROFILE_MAX_SIZE);
+    if (flags->min_size)
+        profile_set_min_size(profile, (unsigned)flags->min_size);
+    if (flags->guide && !g_str_equal(flags->guide, "blind") && !g_str_equal(flags->guide, "coverage"))
+        return fail(error, "--guide %s: give coverage or blind", flags->guide);
+    if (flags->guide)
+        campaign->guide = g_str_equal(flags->guide, "blind") ? GUIDE_BLIND : GUIDE_COVERAGE;
+    return read_limits(flags, campaign, error) &&
+           read_generator(flags, &campaign->schedule.generator, error) &&
+           (!flags->triple || profile_set_triple(profile, flags->triple, error));
+}
+
+static char *default_folder(const char *passes)
+{
+    g_autofree char *name =
+        g_strcanon(g_strndup(passes, 80), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+    return g_build_filename("passfuzz-out", name, NULL);
+}
+
+static char *command_line(char **argv)
+{
+    g_autofree char *arguments = shell_join((const char *const *)argv);
+    return g_strconcat(options_program(), " ", arguments, NULL);
+}
+
+static void print_seeds(const struct seed_pool *seeds)
+{
+    const GPtrArray *skipped = seed_pool_skipped(seeds);
+    for (unsigned i = 0; i < MIN(skipped->len, SKIPPED_SHOWN); i++)
+        fprintf(stderr, "Skipping %s\n", (const char *)skipped->pdata[i]);
+    if (skipped->len > SKIPPED_SHOWN)
+        fprintf(stderr, "Skipping %u more files.\n", skipped->len - SKIPPED_SHOWN);
+}
+
+/* With --no-semantics, a change that the verifier accepts is all that can be checked. */
+static int status_of(const struct campaign_options *options, const struct campaign_status *status)
+{
+    if (status->findings)
+        return STATUS_FAULT;
+    if (options->triage.judge.no_semantics ? status->round_changed : status->round_checked)
+        return STATUS_CLEAN;
+    fflush(stdout);
+    fputs(status->round_changed
+              ? "passfuzz: no change that the pipeline made could be checked\n"
+              : "passfuzz: the pipeline changed no module, so nothing was checked; try --seeds "
+                "with modules that it changes\n",
+          stderr);
+    return STATUS_NOTHING;
+}
+
+static int run_campaign(const struct campaign_options *options, bool json, GError **error)
+{
+    struct fuzz_output output = {.options = options, .json = json};
+    struct campaign_listener listener = fuzz_output_listener(&output);
+    g_autoptr(scoped_campaign) campaign = campaign_open(options, &listener, error);
+    if (!campaign)
+        return STATUS_USAGE;
+    const struct campaign_status *status = campaign_status(campaign);
+    fuzz_output_start(&output, status);
+    bool ended_well = campaign_run(campaign, error);
+    fuzz_output_summary(&output, status);
+    return ended_well || status->findings ? status_of(options, status) : STATUS_USAGE;
+}
+
+static int run_fuzz(const struct command *command, int argc, char **argv, GError **error)
+{
+    g_auto(scoped_fuzz_flags) flags = {0};
+    g_auto(scoped_options) options = {.limits.cpu_seconds = default_timeout_seconds};
+    if (!parse_flags(command, argc, argv, &flags, &options, error))
+        return STATUS_USAGE;
+    if (options.file_count)
+        return usage_error(command, error, "%s: fuzz takes no files; to mutate modules, give --seeds",
+                           options.files[0]);
+    struct campaign_options campaign = {
+        .schedule = {.profile = profile_default(), .seed = options.judge.search.seed, .shard_count = 1},
+        .has_seed = options.has_seed,
+        .limits = options.limits,
+        .jobs = options.jobs};
+    g_autoptr(GError) problem = NULL;
+    if (!read_flags(&flags, &campaign, &problem))
+        return usage_error(command, error, "%s", problem->message);
+
+    g_autoptr(scoped_subject) subject = options_open_subject(&options, error);
+    g_autoptr(scoped_seed_pool) seeds =
+        subject && flags.seeds ? seed_pool_load((const char *const *)flags.seeds, error) : NULL;
+    if (*error || (campaign.schedule.generator == GENERATOR_CSMITH && !csmith_check_tools(error)))
+        return STATUS_USAGE;
+    if (seeds)
+        print_seeds(seeds);
+    if (!flags.dir)
+        flags.dir = default_folder(options.subject.passes);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    options_spell_faults(builder);
+    g_auto(GStrv) faults = g_strv_builder_end(builder);
+    g_autofree char *found_by = command_line(argv);
+    campaign.dir = flags.dir;
+    campaign.subject = subject;
+    campaign.schedule.seeds = seeds;
+    campaign.schedule.profile.llvm_version =
+        MIN(campaign.schedule.profile.llvm_version, subject_major_version(subject));
+    campaign.triage = (struct triage_options){.judge = options.judge,
+                                              .timeout_ms = options.subject.timeout_ms,
+                                              .memory_bytes = options.limits.memory_bytes,
+                                              .known = (const char *const *)flags.known,
+                                              .baseline_opt = flags.baseline,
+                                              .found_by = found_by,
+                                              .program = options_program(),
+                                              .program_options = (const char *const *)faults};
+    return run_campaign(&campaign, options.json, error);
+}
+
+const struct command command_fuzz = {
+    .name = "fuzz",
+    .arguments = "-passes=P [-o DIR] [-- LLVM_OPTION...]",
+    .summary = "Hunt for faults of a pipeline on generated modules",
+    .details = "  passfuzz fuzz -passes=mergefunc --time 60\n"
+               "  passfuzz fuzz -load-pass-plugin=./MyPass.so -passes=my-pass --seeds test/ -o out\n\n"
+               "Without a limit it runs until Ctrl-C. Running it again on DIR resumes.\n\n"
+               "Exit status: 0 no fault, 1 DIR has an open finding, 2 bad usage or DIR cannot be written,\n"
+               "3 nothing could be checked.\n",
+    .run = run_fuzz,
+};

@@ -1,0 +1,141 @@
+#include "cli/fuzz_output.h"
+
+#include "cli/print.h"
+#include "cli/progress.h"
+#include "cli/summary.h"
+
+#include <inttypes.h>
+#include <sys/resource.h>
+
+static volatile sig_atomic_t interruptions;
+static int64_t interrupted_us;
+
+/* `timeout` and shells send a signal both to us and to our group, which is one request and not two. */
+static void on_interrupt(int number G_GNUC_UNUSED)
+{
+    int64_t now_us = g_get_monotonic_time(); // NOLINT(bugprone-signal-handler): it is clock_gettime
+    if (!interruptions || now_us - interrupted_us > G_USEC_PER_SEC / 10)
+        interruptions++;
+    interrupted_us = now_us;
+}
+
+static void print_note(void *context G_GNUC_UNUSED, const char *sentence)
+{
+    progress_hide();
+    fprintf(stderr, "%s\n", sentence);
+}
+
+static void print_finding(void *context, const struct finding *finding)
+{
+    const struct fuzz_output *output = context;
+    g_autofree char *folder = g_utf8_make_valid(finding->folder, -1);
+    progress_hide();
+    if (output->json) {
+        print_json_line(json_pack("{s:o, s:s}", "finding", finding_to_json(finding), "folder", folder));
+        return;
+    }
+    g_autofree char *description = finding_describe(finding);
+    printf("\n%s\n  saved   %s\n", g_strchomp(description), folder);
+    fflush(stdout);
+}
+
+static void show_status(void *context, const struct campaign_status *status)
+{
+    struct fuzz_output *output = context;
+    if (interruptions && status->triaging && !output->explained_wait) {
+        output->explained_wait = true;
+        print_note(output, "Finishing the failure in hand; interrupt again to leave it for the next run.");
+    }
+    if (!progress_is_due())
+        return;
+    if (status->replaying) {
+        progress_show("replaying the stored findings");
+        return;
+    }
+    const uint64_t *counts = status->this_run.counts;
+    uint64_t seconds = counts[TOTAL_MILLISECONDS] / 1000;
+    g_autofree char *blocks = status->guided ? g_strdup_printf(", %u blocks", status->blocks) : NULL;
+    progress_show("%" PRIu64 ":%02" PRIu64 "  %" PRIu64 " cases (%" PRIu64
+                  "/s), %.0f%% checked%s, %u finding%s%s",
+                  seconds / 60, seconds % 60, counts[TOTAL_CASES],
+                  counts[TOTAL_CASES] * 1000 / MAX(counts[TOTAL_MILLISECONDS], 1),
+                  summary_percent(&status->this_run, TOTAL_CHECKED), blocks ? blocks : "", status->findings,
+                  status->findings == 1 ? "" : "s", status->triaging ? ", triaging" : "");
+}
+
+struct campaign_listener fuzz_output_listener(struct fuzz_output *output)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        struct sigaction inherited;
+        sigaction(signals[i], NULL, &inherited);
+        if (signals[i] != SIGHUP || inherited.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(signals[i], &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
+                      NULL);
+    }
+    /* A file that outgrows `ulimit -f` is then an error like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    return (struct campaign_listener){output, print_note, print_finding, show_status, &interruptions};
+}
+
+void fuzz_output_start(const struct fuzz_output *output, const struct campaign_status *status)
+{
+    const struct campaign_options *options = output->options;
+    bool ends = options->seconds > 0 || options->schedule.case_limit != UINT64_MAX;
+    fprintf(stderr, "Fuzzing %s of LLVM %s into %s: seed %" PRIu64 ", %u worker%s, %s.%s\n",
+            subject_spec(options->subject)->passes, subject_version(options->subject), options->dir,
+            status->seed, options->jobs, options->jobs == 1 ? "" : "s",
+            status->guided ? "guided by coverage" : "blind", ends ? "" : " Ctrl-C stops it.");
+    g_autofree char *caveat = version_caveat(options->subject);
+    if (caveat)
+        fprintf(stderr, "%s\n", caveat);
+}
+
+static double cpu_seconds(void)
+{
+    double seconds = 0;
+    for (int who = RUSAGE_CHILDREN; who <= RUSAGE_SELF; who++) {
+        struct rusage usage;
+        getrusage(who, &usage);
+        seconds += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                   (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / G_USEC_PER_SEC;
+    }
+    return seconds;
+}
+
+static void print_summary_json(const struct campaign_status *status, const struct totals *total)
+{
+    json_t *json = summary_to_json(total), *this_run = summary_to_json(&status->this_run);
+    json_object_del(this_run, "reasons");
+    json_object_update_new(
+        this_run, json_pack("{s:i, s:f}", "findings", status->new_findings, "cpu_seconds", cpu_seconds()));
+    bool faulted = status->first_fault_seconds >= 0;
+    json_object_update_new(
+        json,
+        json_pack("{s:i, s:i, s:s, s:i, s:i, s:o?, s:o?, s:o}", "findings", status->findings, "fixed",
+                  status->fixed, "guide", status->guided ? "coverage" : "blind", "corpus", status->corpus,
+                  "blocks", status->blocks, "first_fault_seconds",
+                  faulted ? json_real(status->first_fault_seconds) : NULL, "first_fault_case",
+                  faulted ? json_integer((json_int_t)status->first_fault_case) : NULL, "this_run", this_run));
+    print_json_line(json);
+}
+
+void fuzz_output_summary(const struct fuzz_output *output, const struct campaign_status *status)
+{
+    g_auto(scoped_totals) total = {0};
+    totals_add(&total, &status->earlier);
+    totals_add(&total, &status->this_run);
+    progress_hide();
+    if (output->json) {
+        print_summary_json(status, &total);
+        return;
+    }
+    putchar('\n');
+    summary_print_counts(&total);
+    printf("This run checked %.0f cases per CPU-second.\n",
+           (double)status->this_run.counts[TOTAL_CHECKED] / cpu_seconds());
+    if (status->guided)
+        printf("The corpus has %u modules, which reach %u blocks of the passes.\n", status->corpus,
+               status->blocks);
+    summary_print_findings(output->options->dir);
+}

@@ -1,0 +1,431 @@
+#include "fuzzers/campaign.h"
+
+#include "crashes/store.h"
+#include "fuzzers/cursor.h"
+#include "fuzzers/identity.h"
+#include "fuzzers/lane.h"
+#include "generators/tuner.h"
+
+#include <inttypes.h>
+
+enum {
+    TICK_MS = 50,
+    /* The gap between checkpoints doubles from the first to the last. */
+    FIRST_CHECKPOINT_US = 50 * 1000,
+    LAST_CHECKPOINT_US = 5 * G_USEC_PER_SEC,
+};
+
+struct campaign {
+    const struct campaign_options *options;
+    const struct campaign_listener *listener;
+    struct campaign_status status;
+    struct ledger *ledger;
+    struct cursor cursor;
+    struct coverage *coverage;
+    struct corpus *corpus;
+    struct schedule *schedule;
+    struct lane **lanes;
+    struct worker **workers;
+    uint32_t replayed; /* stale corpus entries that were handed out */
+    int64_t began_us, checkpoint_us, checkpoint_gap_us;
+    GHashTable *breakages; /* the internal errors that were reported */
+    GError *error;
+};
+
+G_GNUC_PRINTF(2, 3) static void note(const struct campaign *campaign, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    campaign->listener->note(campaign->listener->context, sentence);
+}
+
+/* Where to put an error: only the first is kept. */
+static GError **first_error(struct campaign *campaign)
+{
+    return campaign->error ? NULL : &campaign->error;
+}
+
+static bool count_findings(struct campaign *campaign, GError **error)
+{
+    g_autoptr(GPtrArray) findings = store_list(campaign->options->dir, error);
+    if (!findings)
+        return false;
+    campaign->status.fixed = 0;
+    for (unsigned i = 0; i < findings->len; i++)
+        campaign->status.fixed += ((const struct finding *)findings->pdata[i])->fixed;
+    campaign->status.findings = findings->len - campaign->status.fixed;
+    return true;
+}
+
+static void on_case_ended(void *context, struct case_id id, const struct outcome *outcome, enum case_end end,
+                          double cpu_seconds)
+{
+    struct campaign *campaign = context;
+    struct campaign_status *status = &campaign->status;
+    if (id.is_replay)
+        return;
+    if (schedule_is_calibration(campaign->schedule, id.number))
+        schedule_learn(campaign->schedule, id.number,
+                       campaign->options->triage.judge.no_semantics ? outcome->changed : outcome->checked);
+    if (!schedule_owns(campaign->schedule, id.number))
+        return;
+    uint64_t *counts = status->this_run.counts;
+    counts[TOTAL_CASES]++;
+    counts[TOTAL_CHANGED] += outcome->changed;
+    counts[TOTAL_CHECKED] += outcome->checked;
+    counts[TOTAL_INCONCLUSIVE] += *outcome->reason != '\0';
+    counts[TOTAL_FAULTS] += end == CASE_FAULT;
+    counts[TOTAL_SILENCED] += end == CASE_SILENCED;
+    counts[TOTAL_INSTRUCTIONS] += outcome->instructions;
+    if (*outcome->reason)
+        totals_add_reason(&status->this_run, outcome->reason, 1);
+    if (end == CASE_FAULT && status->first_fault_seconds < 0) {
+        status->first_fault_seconds = cpu_seconds;
+        status->first_fault_case = id.number;
+    }
+}
+
+static void on_discovered(void *context, const char *corpus_text)
+{
+    struct campaign *campaign = context;
+    corpus_add(campaign->corpus, corpus_text, first_error(campaign));
+}
+
+static void on_published(void *context, const char *folder)
+{
+    struct campaign *campaign = context;
+    g_autoptr(scoped_finding) finding = finding_load(folder, first_error(campaign));
+    if (!finding || !count_findings(campaign, first_error(campaign)))
+        return;
+    campaign->status.new_findings++;
+    campaign->listener->finding(campaign->listener->context, finding);
+}
+
+static void on_broke(void *context, const struct judgement *death, const char *path)
+{
+    enum { MAX_SHOWN = 10 };
+    struct campaign *campaign = context;
+    const char *detail = death->detail ? death->detail : "";
+    if (g_hash_table_size(campaign->breakages) < MAX_SHOWN &&
+        g_hash_table_add(campaign->breakages, g_strdup(detail)))
+        note(campaign, "%s%s%s%s%s", death->reason, *path ? ", on " : "", path, *detail ? "\n" : "", detail);
+}
+
+static void on_failed(void *context, const char *message)
+{
+    fail(first_error(context), "%s", message);
+}
+
+static bool open_guidance(struct campaign *campaign, GError **error)
+{
+    const struct campaign_options *options = campaign->options;
+    /* A Csmith program is too large for the corpus, and another opt is out of reach. */
+    bool of_use =
+        options->schedule.generator != GENERATOR_CSMITH && !subject_spec(options->subject)->opt_path;
+    if (options->guide == GUIDE_BLIND || (options->guide == GUIDE_DEFAULT && !of_use))
+        return true;
+    g_autoptr(GError) problem = NULL;
+    campaign->coverage = coverage_new(options->subject, &problem);
+    if (problem && options->guide == GUIDE_COVERAGE)
+        return fail(error, "--guide coverage: %s", problem->message);
+    if (problem) {
+        note(campaign, "The campaign is blind: %s.", problem->message);
+        return true;
+    }
+    campaign->status.guided = true;
+    campaign->corpus = corpus_open(options->dir, campaign->cursor.subject_digest, campaign->coverage, error);
+    return campaign->corpus != NULL;
+}
+
+static void open_lanes(struct campaign *campaign)
+{
+    const struct campaign_options *options = campaign->options;
+    const struct runner runner = {.subject = options->subject,
+                                  .schedule = campaign->schedule,
+                                  .corpus = campaign->corpus,
+                                  .coverage = campaign->coverage,
+                                  .options = options->triage.judge};
+    struct clerk clerk = {.dir = options->dir,
+                          .subject = options->subject,
+                          .schedule = campaign->schedule,
+                          .options = options->triage};
+    clerk.options.campaign = campaign->cursor.part;
+    const struct lane_events events = {campaign,     on_case_ended, on_discovered,
+                                       on_published, on_broke,      on_failed};
+    campaign->lanes = g_new(struct lane *, options->jobs);
+    campaign->workers = g_new(struct worker *, LANE_WORKERS * options->jobs);
+    for (unsigned i = 0; i < options->jobs; i++)
+        campaign->lanes[i] =
+            lane_new(&runner, &clerk, &options->limits, &events, &campaign->workers[LANE_WORKERS * i]);
+}
+
+/* A bad --known or --baseline-opt should be an error now, and not at the first failure. */
+static bool try_triager(const struct campaign *campaign, GError **error)
+{
+    struct triage_options options = campaign->options->triage;
+    options.campaign = campaign->cursor.part;
+    g_autoptr(scoped_triager) triager =
+        triager_open(campaign->options->dir, campaign->options->subject, &options, error);
+    return triager != NULL;
+}
+
+struct campaign *campaign_open(const struct campaign_options *options,
+                               const struct campaign_listener *listener, GError **error)
+{
+    g_autoptr(scoped_campaign) campaign = g_new(struct campaign, 1);
+    *campaign = (struct campaign){.options = options,
+                                  .listener = listener,
+                                  .status.first_fault_seconds = -1,
+                                  .checkpoint_gap_us = FIRST_CHECKPOINT_US,
+                                  .breakages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                  .ledger = ledger_open(options->dir, error)};
+    if (!campaign->ledger)
+        return NULL;
+    struct schedule_options schedule = options->schedule;
+    campaign->status.seed = schedule.seed =
+        options->has_seed ? schedule.seed : cursor_stored_seed(campaign->ledger);
+    struct cursor *cursor = &campaign->cursor;
+    if (!cursor_load(cursor, campaign->ledger, subject_spec(options->subject)->passes, &schedule,
+                     identity_of_subject(options->subject, &options->triage),
+                     identity_of_generator(&schedule), error) ||
+        !try_triager(campaign, error) || !count_findings(campaign, error) || !open_guidance(campaign, error))
+        return NULL;
+    ledger_sum(campaign->ledger, &campaign->status.earlier);
+    schedule.round = cursor->round;
+    campaign->schedule = schedule_new(&schedule, campaign->corpus);
+    tuner_read_counts(schedule_tuner(campaign->schedule), cursor->tuner);
+    open_lanes(campaign);
+    return g_steal_pointer(&campaign);
+}
+
+static void close_lanes(struct campaign *campaign)
+{
+    for (unsigned i = 0; campaign->lanes && i < campaign->options->jobs; i++)
+        lane_free(campaign->lanes[i]);
+    g_clear_pointer(&campaign->lanes, g_free);
+    g_clear_pointer(&campaign->workers, g_free);
+}
+
+void campaign_close(struct campaign *campaign)
+{
+    close_lanes(campaign);
+    g_clear_pointer(&campaign->schedule, schedule_free);
+    g_clear_pointer(&campaign->corpus, corpus_close);
+    g_clear_pointer(&campaign->coverage, coverage_free);
+    g_clear_pointer(&campaign->ledger, ledger_close);
+    cursor_clear(&campaign->cursor);
+    totals_clear(&campaign->status.earlier);
+    totals_clear(&campaign->status.this_run);
+    g_hash_table_unref(campaign->breakages);
+    g_free(campaign);
+}
+
+const struct campaign_status *campaign_status(const struct campaign *campaign)
+{
+    return &campaign->status;
+}
+
+static bool any_lane(const struct campaign *campaign, bool (*test)(const struct lane *))
+{
+    for (unsigned i = 0; i < campaign->options->jobs; i++)
+        if (test(campaign->lanes[i]))
+            return true;
+    return false;
+}
+
+static bool is_calibrating(const struct campaign *campaign)
+{
+    for (unsigned i = 0; i < campaign->options->jobs; i++) {
+        struct span span = lane_span(campaign->lanes[i]);
+        if (span.next < span.end &&
+            (span.is_replay || schedule_is_calibration(campaign->schedule, span.next)))
+            return true;
+    }
+    return false;
+}
+
+/* Near the end of the campaign or of the calibration, spans shrink so that all lanes have some. */
+static unsigned span_cases(const struct campaign *campaign)
+{
+    const struct campaign_options *options = campaign->options;
+    uint64_t next = campaign->cursor.next, limit = options->schedule.case_limit;
+    uint64_t left = schedule_is_calibration(campaign->schedule, next)
+                        ? MIN(limit, TUNER_ENOUGH_CASES) - MIN(limit, next)
+                        : (limit - MIN(limit, next)) / options->schedule.shard_count;
+    return options->schedule.generator == GENERATOR_CSMITH ? SPAN_MAX_CASES
+                                                           : CLAMP(left / options->jobs, 8, SPAN_MAX_CASES);
+}
+
+/* Stale corpus entries first, then what an earlier run left unfinished, then new cases. It may be empty. */
+static struct span take_span(struct campaign *campaign)
+{
+    struct cursor *cursor = &campaign->cursor;
+    uint32_t stale = campaign->corpus ? corpus_stale_count(campaign->corpus) : 0, first = campaign->replayed;
+    if (first < stale)
+        return (struct span){first, campaign->replayed = MIN(stale, first + SPAN_MAX_CASES), true};
+    for (unsigned i = 0; i < cursor->unfinished->len; i++) {
+        struct span *left = &g_array_index(cursor->unfinished, struct span, i);
+        struct span span = schedule_span(campaign->schedule, left->next, left->end, SPAN_MAX_CASES);
+        if (span.next >= span.end)
+            continue;
+        if ((left->next = span.end) >= left->end)
+            g_array_remove_index(cursor->unfinished, i);
+        return span;
+    }
+    struct span span = schedule_span(campaign->schedule, cursor->next, UINT64_MAX, span_cases(campaign));
+    if (span.next >= span.end ||
+        (!schedule_is_calibration(campaign->schedule, span.next) && is_calibrating(campaign)))
+        return (struct span){0};
+    cursor->next = span.end;
+    return span;
+}
+
+static bool is_replaying_corpus(const struct lane *lane)
+{
+    return lane_span(lane).is_replay && lane_span(lane).next < lane_span(lane).end;
+}
+
+static void hand_out(struct campaign *campaign)
+{
+    for (unsigned i = 0; i < campaign->options->jobs; i++)
+        if (!lane_is_busy(campaign->lanes[i]))
+            lane_run(campaign->lanes[i], take_span(campaign));
+    if (campaign->corpus && campaign->replayed == corpus_stale_count(campaign->corpus) &&
+        !any_lane(campaign, is_replaying_corpus))
+        corpus_delete_stale(campaign->corpus);
+}
+
+static void update_status(struct campaign *campaign)
+{
+    struct campaign_status *status = &campaign->status;
+    const uint64_t *before = campaign->cursor.round_totals.counts;
+    uint64_t *counts = status->this_run.counts;
+    status->triaging = 0;
+    for (unsigned i = 0; i < campaign->options->jobs; i++) {
+        lane_harvest(campaign->lanes[i]);
+        status->triaging += lane_is_triaging(campaign->lanes[i]);
+    }
+    if (campaign->began_us)
+        counts[TOTAL_MILLISECONDS] = (uint64_t)(g_get_monotonic_time() - campaign->began_us) / 1000;
+    status->round_changed = before[TOTAL_CHANGED] + counts[TOTAL_CHANGED];
+    status->round_checked = before[TOTAL_CHECKED] + counts[TOTAL_CHECKED];
+    if (campaign->corpus) {
+        status->corpus = corpus_count(campaign->corpus) - corpus_stale_count(campaign->corpus);
+        status->blocks = coverage_total(campaign->coverage);
+    }
+}
+
+static void checkpoint(struct campaign *campaign)
+{
+    const struct campaign_status *status = &campaign->status;
+    update_status(campaign);
+    g_autoptr(GArray) in_hand = g_array_new(false, false, sizeof(struct span));
+    for (unsigned i = 0; i < campaign->options->jobs; i++) {
+        struct span span = lane_span(campaign->lanes[i]);
+        if (span.next < span.end && !span.is_replay)
+            g_array_append_val(in_hand, span);
+    }
+    json_t *part = cursor_store(&campaign->cursor, campaign->ledger, in_hand,
+                                schedule_tuner(campaign->schedule), &status->this_run);
+    g_autofree char *pipeline = g_utf8_make_valid(subject_spec(campaign->options->subject)->passes, -1);
+    json_object_set_new(part, "pipeline", json_string(pipeline));
+    g_auto(scoped_totals) sum = {0};
+    totals_add_json(&sum, part);
+    ledger_record_history(part, json_pack("{s:f, s:I, s:I, s:I, s:i, s:i}", "seconds",
+                                          (double)sum.counts[TOTAL_MILLISECONDS] / 1000, "cases",
+                                          (json_int_t)sum.counts[TOTAL_CASES], "changed",
+                                          (json_int_t)sum.counts[TOTAL_CHANGED], "checked",
+                                          (json_int_t)sum.counts[TOTAL_CHECKED], "findings", status->findings,
+                                          "blocks", status->blocks));
+    ledger_save(campaign->ledger, first_error(campaign));
+    campaign->checkpoint_us = g_get_monotonic_time() + campaign->checkpoint_gap_us;
+    campaign->checkpoint_gap_us = MIN(2 * campaign->checkpoint_gap_us, LAST_CHECKPOINT_US);
+}
+
+static void attend(struct campaign *campaign)
+{
+    g_autoptr(GBytes) reply = NULL;
+    g_auto(scoped_death) death = {0};
+    int which =
+        workers_wait(campaign->workers, LANE_WORKERS * campaign->options->jobs, TICK_MS, &reply, &death);
+    if (which >= 0)
+        lane_handle(campaign->lanes[which / LANE_WORKERS], reply, &death);
+    update_status(campaign);
+    campaign->listener->tick(campaign->listener->context, &campaign->status);
+}
+
+static void replay_findings(struct campaign *campaign)
+{
+    struct campaign_status *status = &campaign->status;
+    unsigned stored = status->findings + status->fixed;
+    if (!stored)
+        return;
+    status->replaying = true;
+    lane_replay_findings(campaign->lanes[0]);
+    while (lane_is_busy(campaign->lanes[0]) && !*campaign->listener->interruptions)
+        attend(campaign);
+    status->replaying = false;
+    if (!lane_is_busy(campaign->lanes[0]) && !campaign->error && count_findings(campaign, &campaign->error))
+        note(campaign, "Replayed %u stored finding%s: %u still there, %u fixed.", stored,
+             stored == 1 ? "" : "s", status->findings, status->fixed);
+}
+
+static bool should_stop(const struct campaign *campaign)
+{
+    const struct campaign_options *options = campaign->options;
+    const struct campaign_status *status = &campaign->status;
+    return campaign->error || *campaign->listener->interruptions ||
+           (options->seconds > 0 &&
+            (double)status->this_run.counts[TOTAL_MILLISECONDS] >= options->seconds * 1000) ||
+           (options->max_findings && status->findings >= options->max_findings);
+}
+
+static void announce_resumption(const struct campaign *campaign)
+{
+    uint64_t cases = campaign->status.earlier.counts[TOTAL_CASES];
+    if (campaign->ledger->cursor || cases)
+        note(campaign, "Resuming after %" PRIu64 " cases.", cases);
+    if (campaign->cursor.change)
+        note(campaign, "The %s has changed, so a new round of cases begins.", campaign->cursor.change);
+}
+
+static void run_cases(struct campaign *campaign)
+{
+    campaign->began_us = g_get_monotonic_time();
+    checkpoint(campaign);
+    for (bool first = true; !should_stop(campaign); first = false) {
+        hand_out(campaign);
+        if (!any_lane(campaign, lane_is_busy)) {
+            if (first && campaign->cursor.next)
+                note(campaign, "All the cases have run; give a larger --cases for more.");
+            return;
+        }
+        attend(campaign);
+        if (g_get_monotonic_time() >= campaign->checkpoint_us)
+            checkpoint(campaign);
+    }
+}
+
+bool campaign_run(struct campaign *campaign, GError **error)
+{
+    announce_resumption(campaign);
+    replay_findings(campaign);
+    bool abandons_replay = lane_is_busy(campaign->lanes[0]);
+    run_cases(campaign);
+    campaign->status.stopping = true;
+    for (unsigned i = 0; i < campaign->options->jobs; i++)
+        lane_wind_down(campaign->lanes[i]);
+    if (any_lane(campaign, lane_is_triaging))
+        checkpoint(campaign); /* whoever asked us to stop may not wait */
+    while (any_lane(campaign, lane_is_busy) && !abandons_replay && *campaign->listener->interruptions < 2)
+        attend(campaign);
+    checkpoint(campaign);
+    close_lanes(campaign);
+    count_findings(campaign, first_error(campaign));
+    if (!campaign->error)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&campaign->error));
+    return false;
+}

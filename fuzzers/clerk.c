@@ -1,0 +1,112 @@
+#include "fuzzers/clerk.h"
+
+#include "ir/module.h"
+#include "ir/walk.h"
+#include "oracles/supervised.h"
+
+enum { FLUSH_PERIOD_US = 2 * G_USEC_PER_SEC, MAX_KEPT_CASES = 64 };
+
+/* A judgement may follow. */
+struct clerk_request {
+    enum clerk_task task;
+    struct case_id id;
+};
+
+void clerk_send(struct worker *worker, enum clerk_task task, struct case_id id,
+                const struct judgement *judgement)
+{
+    g_autoptr(GByteArray) request = g_byte_array_new();
+    g_byte_array_append(request, (void *)&(struct clerk_request){task, id}, sizeof(struct clerk_request));
+    g_autoptr(GBytes) judged = judgement ? judgement_to_bytes(judgement) : NULL;
+    if (judged)
+        g_byte_array_append(request, g_bytes_get_data(judged, NULL), g_bytes_get_size(judged));
+    worker_send(worker, request->data, request->len);
+}
+
+static GBytes *reply_with(enum triage_outcome outcome, uint32_t instructions, const char *text)
+{
+    size_t size_bytes = sizeof(struct clerk_reply) + strlen(text) + 1;
+    struct clerk_reply *reply = g_malloc(size_bytes);
+    *reply = (struct clerk_reply){outcome, instructions};
+    memcpy(reply->text, text, strlen(text) + 1);
+    return g_bytes_new_take(reply, size_bytes);
+}
+
+static uint32_t size_of(const struct recipe *recipe, const struct judgement *judgement)
+{
+    if (judgement->instructions)
+        return judgement->instructions;
+    g_auto(scoped_context) context = context_new();
+    return (uint32_t)module_instruction_count(recipe_build(recipe, context, NULL));
+}
+
+static GBytes *triage(struct clerk *clerk, const struct recipe *recipe, const struct judgement *judgement,
+                      const char *origin, GError **error)
+{
+    struct test_case test_case = recipe_case(recipe);
+    const struct finding *finding = NULL;
+    enum triage_outcome outcome =
+        triager_submit(clerk->triager, &(struct failure){&test_case, judgement, origin}, &finding, error);
+    if (outcome == TRIAGE_FAILED)
+        return NULL;
+    if (g_get_monotonic_time() - clerk->flushed_us > FLUSH_PERIOD_US) {
+        clerk->flushed_us = g_get_monotonic_time();
+        if (!triager_flush(clerk->triager, error))
+            return NULL;
+    }
+    return reply_with(outcome, size_of(recipe, judgement), outcome == TRIAGE_NEW ? finding->folder : "");
+}
+
+/* The file is named after the error, so that one error takes one file, and the folder stays small. */
+static GBytes *keep_case(const struct clerk *clerk, const struct recipe *recipe,
+                         const struct judgement *judgement, GError **error)
+{
+    g_autofree char *folder = g_build_filename(clerk->dir, "internal-errors", NULL);
+    unsigned slot = g_str_hash(judgement->detail ? judgement->detail : judgement->reason) % MAX_KEPT_CASES;
+    g_autofree char *path = g_strdup_printf("%s/%u.ll", folder, slot);
+    g_auto(scoped_context) context = context_new();
+    g_autofree char *text = module_to_text(recipe_build(recipe, context, NULL));
+    g_mkdir_with_parents(folder, 0777);
+    return g_file_set_contents(path, text, -1, error) ? reply_with(TRIAGE_NO_FAULT, 0, path) : NULL;
+}
+
+static GBytes *serve_case(struct clerk *clerk, const struct clerk_request *head, GBytes *request,
+                          GError **error)
+{
+    g_autoptr(GBytes) rest =
+        g_bytes_new_from_bytes(request, sizeof *head, g_bytes_get_size(request) - sizeof *head);
+    g_auto(scoped_judgement) judgement = {0};
+    judgement_from_bytes(rest, &judgement);
+    g_autofree char *origin = schedule_describe(clerk->schedule, head->id);
+    const struct recipe *recipe = schedule_draw(clerk->schedule, head->id, error);
+    if (!recipe)
+        return NULL;
+    return head->task == CLERK_TRIAGE ? triage(clerk, recipe, &judgement, origin, error)
+                                      : keep_case(clerk, recipe, &judgement, error);
+}
+
+static GBytes *serve(struct clerk *clerk, GBytes *request, GError **error)
+{
+    const struct clerk_request *head = g_bytes_get_data(request, NULL);
+    if (!clerk->triager &&
+        !(clerk->triager = triager_open(clerk->dir, clerk->subject, &clerk->options, error)))
+        return NULL;
+    unsigned open, fixed;
+    bool done = false;
+    switch (head->task) {
+    case CLERK_TRIAGE:
+    case CLERK_KEEP_CASE: return serve_case(clerk, head, request, error);
+    case CLERK_REPLAY_FINDINGS: done = triager_replay_stored(clerk->triager, &open, &fixed, error); break;
+    case CLERK_FINISH:
+        done = triager_flush(clerk->triager, error);
+        g_clear_pointer(&clerk->triager, triager_close);
+    }
+    return done ? reply_with(TRIAGE_NO_FAULT, 0, "") : NULL;
+}
+
+GBytes *clerk_serve(void *context, GBytes *request)
+{
+    g_autoptr(GError) error = NULL;
+    GBytes *reply = serve(context, request, &error);
+    return reply ? reply : reply_with(TRIAGE_FAILED, 0, error->message);
+}

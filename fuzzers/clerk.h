@@ -1,0 +1,39 @@
+/*
+ * The worker that takes a campaign's failures through crashes/triage.h. It is a process of its own, so that
+ * a long reduction keeps the parent from nothing, and what it has learnt outlives each runner that crashes.
+ */
+#pragma once
+
+#include "base/worker.h"
+#include "crashes/triage.h"
+#include "fuzzers/schedule.h"
+
+enum clerk_task {
+    CLERK_TRIAGE,
+    CLERK_KEEP_CASE,       /* saves a case that broke passfuzz itself, under DIR/internal-errors */
+    CLERK_REPLAY_FINDINGS, /* see triager_replay_stored */
+    CLERK_FINISH,
+};
+
+struct clerk {
+    const char *dir;
+    struct subject *subject;
+    struct schedule *schedule;
+    struct triage_options options;
+
+    /* Used only in the worker. */
+    struct triager *triager;
+    int64_t flushed_us;
+};
+
+struct clerk_reply {
+    enum triage_outcome outcome; /* TRIAGE_FAILED if any task failed */
+    uint32_t instructions;       /* of the case */
+    char text[];                 /* the error, the new finding's folder or the kept case's file, or "" */
+};
+
+/* A worker_function whose context is a struct clerk. */
+GBytes *clerk_serve(void *context, GBytes *request);
+/* `judgement` is that of the case `id`, or NULL for a task that has no case. */
+void clerk_send(struct worker *worker, enum clerk_task task, struct case_id id,
+                const struct judgement *judgement);

@@ -1,0 +1,34 @@
+/*
+ * Where a campaign stands: which cases are still to run, and what the others came to. A round is the cases
+ * that ran with one subject, generator and seed. When one of those changes, a new round begins at case 0.
+ */
+#pragma once
+
+#include "fuzzers/ledger.h"
+#include "fuzzers/schedule.h"
+
+struct cursor {
+    char *part; /* this campaign's name in the ledger, and in the findings' counts of hits */
+    char *subject_digest, *generator_digest;
+    uint64_t seed, round;
+    uint32_t shard, shard_count;
+    uint64_t next;      /* no case from here on has been handed out */
+    GArray *unfinished; /* of struct span: earlier cases that no lane has */
+    json_t *tuner;      /* NULL, or what was learnt in this round */
+    /* Before this run: */
+    struct totals round_totals, part_totals;
+    const char *change; /* NULL, or what is new since the last run: "subject", "generator" or "seed" */
+};
+
+/* The seed of the ledger's campaign, or 0. */
+uint64_t cursor_stored_seed(const struct ledger *ledger);
+/* Takes the digests. It is an error that the folder belongs to another shard. */
+bool cursor_load(struct cursor *cursor, const struct ledger *ledger, const char *pipeline,
+                 const struct schedule_options *options, char *subject_digest, char *generator_digest,
+                 GError **error);
+void cursor_clear(struct cursor *cursor);
+
+/* Updates the ledger in memory, and returns the part. `in_hand` has the spans that lanes have not finished.
+ */
+json_t *cursor_store(const struct cursor *cursor, struct ledger *ledger, const GArray *in_hand,
+                     const struct tuner *tuner, const struct totals *this_run);

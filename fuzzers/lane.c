@@ -1,0 +1,287 @@
+#include "fuzzers/lane.h"
+
+#include "oracles/supervised.h"
+
+enum {
+    MAX_KILLS = 10,          /* a case whose worker is killed from outside so often is given up */
+    SHORT_LIFE_CASES = 5000, /* a runner that dies sooner was not worth arming */
+};
+
+enum lane_state { LANE_IDLE, LANE_RUNNING, LANE_CLERKING };
+
+struct lane {
+    struct runner runner;
+    struct clerk clerk;
+    struct worker *running, *clerking;
+    struct lane_events events;
+    enum lane_state state;
+    enum clerk_task task;
+    bool winding_down, clerk_has_hits;
+
+    struct span span;
+    unsigned harvested;  /* of the board's outcomes */
+    uint64_t life_cases; /* since the runner last died */
+
+    /* About the case at the head of the span. */
+    struct case_id id;
+    struct judgement judgement;
+    bool runner_died, retried;
+    unsigned kills;
+};
+
+struct lane *lane_new(const struct runner *runner, const struct clerk *clerk,
+                      const struct worker_limits *limits, const struct lane_events *events,
+                      struct worker *workers[LANE_WORKERS])
+{
+    struct lane *lane = g_new(struct lane, 1);
+    *lane = (struct lane){.runner = *runner, .clerk = *clerk, .events = *events};
+    lane->runner.board = shared_memory_new(sizeof *lane->runner.board);
+    workers[0] = lane->running = worker_new(runner_serve, &lane->runner, limits);
+    workers[1] = lane->clerking =
+        worker_new(clerk_serve, &lane->clerk, &(struct worker_limits){.memory_bytes = limits->memory_bytes});
+    return lane;
+}
+
+void lane_free(struct lane *lane)
+{
+    worker_free(lane->running);
+    worker_free(lane->clerking);
+    shared_memory_free(lane->runner.board, sizeof *lane->runner.board);
+    judgement_clear(&lane->judgement);
+    g_free(lane);
+}
+
+bool lane_is_busy(const struct lane *lane)
+{
+    return lane->state != LANE_IDLE;
+}
+
+bool lane_is_triaging(const struct lane *lane)
+{
+    return lane->state == LANE_CLERKING && lane->task == CLERK_TRIAGE;
+}
+
+struct span lane_span(const struct lane *lane)
+{
+    return lane->span;
+}
+
+static void ask_clerk(struct lane *lane, enum clerk_task task)
+{
+    lane->state = LANE_CLERKING;
+    lane->task = task;
+    lane->clerk_has_hits = task != CLERK_FINISH;
+    clerk_send(lane->clerking, task, lane->id, lane->judgement.reason ? &lane->judgement : NULL);
+}
+
+static void go_on(struct lane *lane)
+{
+    lane->state = LANE_IDLE;
+    if (lane->winding_down) {
+        worker_stop(lane->running);
+        if (lane->clerk_has_hits)
+            ask_clerk(lane, CLERK_FINISH);
+    } else if (lane->span.next < lane->span.end) {
+        lane->state = LANE_RUNNING;
+        lane->runner.board->posted = lane->harvested = 0;
+        worker_send(lane->running, &lane->span, sizeof lane->span);
+    }
+}
+
+void lane_run(struct lane *lane, struct span span)
+{
+    lane->span = span;
+    go_on(lane);
+}
+
+void lane_replay_findings(struct lane *lane)
+{
+    ask_clerk(lane, CLERK_REPLAY_FINDINGS);
+}
+
+static void end_case(struct lane *lane, const struct outcome *outcome, enum case_end end)
+{
+    struct case_id id = {.number = lane->span.next, .is_replay = lane->span.is_replay};
+    schedule_advance(lane->runner.schedule, &lane->span);
+    lane->retried = false;
+    lane->kills = 0;
+    lane->life_cases++;
+    lane->events.case_ended(lane->events.context, id, outcome, end,
+                            end == CASE_FAULT ? worker_cpu_seconds(lane->running) : 0);
+}
+
+static void end_judged_case(struct lane *lane, enum case_end end)
+{
+    struct outcome outcome = outcome_of(&lane->judgement);
+    end_case(lane, &outcome, end);
+}
+
+void lane_harvest(struct lane *lane)
+{
+    const struct board *board = lane->runner.board;
+    for (unsigned posted = board->posted; lane->harvested < posted;)
+        end_case(lane, &board->outcomes[lane->harvested++], CASE_NO_FAULT);
+}
+
+static void give_up(struct lane *lane, const char *message)
+{
+    lane->winding_down = true;
+    lane->events.failed(lane->events.context, message);
+}
+
+static bool reports_case(const struct lane *lane)
+{
+    return lane->span.is_replay || schedule_owns(lane->runner.schedule, lane->span.next);
+}
+
+/* Returns whether the clerk has taken the case. */
+static bool take_fault(struct lane *lane, bool runner_died)
+{
+    lane->id = lane->runner.board->current;
+    lane->runner_died = runner_died;
+
+    if (reports_case(lane))
+        ask_clerk(lane, CLERK_TRIAGE);
+    else
+        end_judged_case(lane, CASE_NO_FAULT);
+    return lane->state == LANE_CLERKING;
+}
+
+static bool take_runner_reply(struct lane *lane, GBytes *reply)
+{
+    const char *data = g_bytes_get_data(reply, NULL), *text = data + 1;
+    if (*data == RUNNER_DISCOVERY)
+        lane->events.discovered(lane->events.context, text);
+    else if (*data == RUNNER_ERROR)
+        give_up(lane, text);
+    if (*data != RUNNER_FAULT)
+        return false;
+    g_autoptr(GBytes) judged = g_bytes_new_static(text, strlen(text));
+    judgement_clear(&lane->judgement);
+    judgement_from_bytes(judged, &lane->judgement);
+    return take_fault(lane, false);
+}
+
+/* Earlier cases may have worn the process out, so a case gets one more try in a fresh one. */
+static bool may_retry(struct lane *lane)
+{
+    bool first = !lane->retried;
+    lane->retried = true;
+    return first;
+}
+
+/* A process that is killed again and again, or cannot be started, ends the campaign. */
+static void note_kill(struct lane *lane, const struct death *death)
+{
+    if (++lane->kills < MAX_KILLS)
+        return;
+    g_autofree char *message =
+        g_strdup_printf("%d workers in a row were lost; the last: %s", MAX_KILLS, death->description);
+    lane->clerk_has_hits = false;
+    give_up(lane, message);
+}
+
+static bool take_runner_death(struct lane *lane, const struct death *death)
+{
+    lane->runner.cases_before_arming = lane->life_cases < SHORT_LIFE_CASES ? SHORT_LIFE_CASES / 2 : 0;
+    lane->life_cases = 0;
+    if (death->cause == DEATH_KILLED)
+        note_kill(lane, death);
+    if (death->cause == DEATH_KILLED || lane->span.next >= lane->span.end)
+        return false;
+    judgement_clear(&lane->judgement);
+    judgement_from_death(death, &lane->judgement);
+    bool is_fault = verdict_is_fault(lane->judgement.verdict);
+    if ((!is_fault || !reports_case(lane)) && may_retry(lane))
+        return false;
+    if (is_fault)
+        return take_fault(lane, true);
+    if (death->in_subject) {
+        end_judged_case(lane, CASE_NO_FAULT);
+        return false;
+    }
+    lane->id = lane->runner.board->current;
+    ask_clerk(lane, CLERK_KEEP_CASE);
+    return true;
+}
+
+static void take_triage(struct lane *lane, const struct clerk_reply *reply)
+{
+    struct judgement *judgement = &lane->judgement;
+    judgement->instructions = reply->instructions;
+    if (reply->outcome != TRIAGE_NO_FAULT) {
+        end_judged_case(lane, reply->outcome == TRIAGE_NEW || reply->outcome == TRIAGE_REPEAT
+                                  ? CASE_FAULT
+                                  : CASE_SILENCED);
+    } else if (!lane->runner_died || !may_retry(lane)) {
+        g_free(judgement->reason);
+        judgement->reason =
+            g_strdup_printf("a fault (%s) did not recur on its own", verdict_name(judgement->verdict));
+        judgement->verdict = VERDICT_INCONCLUSIVE;
+        end_judged_case(lane, CASE_NO_FAULT);
+    }
+    if (reply->outcome == TRIAGE_NEW)
+        lane->events.published(lane->events.context, reply->text);
+}
+
+static void end_broken_case(struct lane *lane, const char *path)
+{
+    lane->events.broke(lane->events.context, &lane->judgement, path);
+    end_judged_case(lane, CASE_NO_FAULT);
+}
+
+static void take_clerk_reply(struct lane *lane, const struct clerk_reply *reply)
+{
+    if (reply->outcome == TRIAGE_FAILED)
+        give_up(lane, reply->text);
+    else if (lane->task == CLERK_TRIAGE)
+        take_triage(lane, reply);
+    else if (lane->task == CLERK_KEEP_CASE)
+        end_broken_case(lane, reply->text);
+}
+
+static bool take_clerk_death(struct lane *lane, const struct death *death)
+{
+    if (lane->task == CLERK_FINISH)
+        return false;
+    if (death->cause == DEATH_KILLED) {
+        note_kill(lane, death);
+        if (lane->kills < MAX_KILLS)
+            ask_clerk(lane, lane->task);
+        return lane->kills < MAX_KILLS;
+    }
+    if (lane->task == CLERK_KEEP_CASE) {
+        end_broken_case(lane, "");
+        return false;
+    }
+    judgement_clear(&lane->judgement);
+    judgement_from_death(death, &lane->judgement);
+    if (lane->task == CLERK_TRIAGE)
+        ask_clerk(lane, CLERK_KEEP_CASE);
+    else
+        lane->events.broke(lane->events.context, &lane->judgement, "");
+    return lane->task == CLERK_KEEP_CASE;
+}
+
+void lane_handle(struct lane *lane, GBytes *reply, const struct death *death)
+{
+    bool clerk_is_busy = false;
+    lane_harvest(lane);
+    if (lane->state == LANE_RUNNING)
+        clerk_is_busy = reply ? take_runner_reply(lane, reply) : take_runner_death(lane, death);
+    else if (reply)
+        take_clerk_reply(lane, g_bytes_get_data(reply, NULL));
+    else
+        clerk_is_busy = take_clerk_death(lane, death);
+    if (!clerk_is_busy)
+        go_on(lane);
+}
+
+void lane_wind_down(struct lane *lane)
+{
+    lane->winding_down = true;
+    worker_stop(lane->running);
+    lane_harvest(lane);
+    if (lane->state != LANE_CLERKING)
+        go_on(lane);
+}

@@ -1,0 +1,38 @@
+/*
+ * DIR/campaign.json, which docs/campaigns.md describes, and the lock that makes one process its only writer.
+ * The file has a part for each pipeline, seed and shard that has contributed to the folder, and a cursor that
+ * says where the folder's own campaign goes on.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "fuzzers/totals.h"
+
+enum { LEDGER_FORMAT = 1 };
+
+struct ledger {
+    char *path;
+    int lock;
+    json_t *parts;  /* name -> object */
+    json_t *cursor; /* NULL before the first run, and in a folder that was only merged into */
+};
+
+/* Creates and locks `dir`, and removes what a killed writer left. A file that it cannot read is an error. */
+struct ledger *ledger_open(const char *dir, GError **error);
+void ledger_close(struct ledger *ledger);
+typedef struct ledger scoped_ledger;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_ledger, ledger_close)
+/* Replaces the file all at once, or not at all. */
+bool ledger_save(const struct ledger *ledger, GError **error);
+
+/* The parts of any folder, also one that is in use; none if it has no ledger. */
+json_t *ledger_read_parts(const char *dir, GError **error);
+/* Of two parts with one name the later is kept, so neither order nor repetition matters. */
+void ledger_merge_parts(struct ledger *ledger, json_t *parts);
+/* Adds the counts of all parts. */
+void ledger_sum(const struct ledger *ledger, struct totals *sum);
+/* Adds a point to the history of `part`, which it keeps short and evenly spaced. Takes `point`. */
+void ledger_record_history(json_t *part, json_t *point);
+/* One history for all of `parts`, as if they had begun together. Its findings are those of the richest part.
+ */
+json_t *ledger_history(json_t *parts);

@@ -1,0 +1,107 @@
+#include "fuzzers/runner.h"
+
+#include "ir/module.h"
+#include "oracles/supervised.h"
+
+/* The invariants that need further runs make a case four times as dear, so one case in this many gets them.
+ */
+enum { INVARIANT_SAMPLE = 64 };
+
+struct outcome outcome_of(const struct judgement *judgement)
+{
+    struct outcome outcome = {judgement->instructions, judgement->changed, judgement->checked, ""};
+    const char *end;
+    if (judgement->verdict == VERDICT_INCONCLUSIVE) {
+        g_strlcpy(outcome.reason, judgement->reason, sizeof outcome.reason);
+        g_utf8_validate(outcome.reason, -1, &end);
+        outcome.reason[end - outcome.reason] = '\0';
+    }
+    return outcome;
+}
+
+static GBytes *reply_with(enum runner_reply kind, const char *text)
+{
+    char *reply = g_strdup_printf("%c%s", kind, text);
+    return g_bytes_new_take(reply, strlen(text) + 2);
+}
+
+static struct case_id first_case(const struct runner *runner, const struct span *span)
+{
+    return (struct case_id){.number = span->next,
+                            .corpus_count = runner->corpus ? corpus_count(runner->corpus) : 0,
+                            .is_replay = span->is_replay};
+}
+
+/* Gives another opt the next cases all at once. */
+static void prefetch(struct runner *runner, struct span span)
+{
+    unsigned limit = subject_batch_size(runner->subject), count = 0;
+    if (limit == 1 || (span.next >= runner->prefetched.next && span.next < runner->prefetched.end))
+        return;
+    g_auto(scoped_context) context = context_new();
+    g_autofree LLVMModuleRef *modules = g_new(LLVMModuleRef, limit);
+    runner->prefetched.next = span.next;
+    for (; count < limit && span.next < span.end; schedule_advance(runner->schedule, &span)) {
+        const struct recipe *recipe = schedule_draw(runner->schedule, first_case(runner, &span), NULL);
+        if (!recipe)
+            break;
+        modules[count++] = recipe_build(recipe, context, NULL);
+    }
+    runner->prefetched.end = span.next;
+    subject_prefetch(runner->subject, modules, count);
+}
+
+static void judge(struct runner *runner, const struct recipe *recipe, struct judgement *result)
+{
+    struct judge_options options = runner->options;
+    options.search.seed = schedule_case_seed(runner->schedule, runner->board->current);
+    /* Each further run in another opt would be a process. */
+    unsigned sample = INVARIANT_SAMPLE * subject_batch_size(runner->subject);
+    options.rerun_invariants = (options.search.seed >> 32) % sample == 0;
+    options.observer = runner->coverage ? coverage_observer(runner->coverage) : NULL;
+    struct test_case test_case = recipe_case(recipe);
+    judge_case(runner->judge, &test_case, runner->subject, &options, result);
+}
+
+/* NULL, or a reply that cannot wait for the end of the span. */
+static GBytes *run_case(struct runner *runner, const struct span *span)
+{
+    struct board *board = runner->board;
+    g_autoptr(GError) error = NULL;
+    board->current = first_case(runner, span);
+    prefetch(runner, *span);
+    const struct recipe *recipe = schedule_draw(runner->schedule, board->current, &error);
+    if (runner->cases_before_arming)
+        runner->cases_before_arming--;
+    else if (recipe && runner->coverage)
+        coverage_arm(runner->coverage, &error);
+    if (error)
+        return reply_with(RUNNER_ERROR, error->message);
+
+    g_auto(scoped_judgement) result = {0};
+    judge(runner, recipe, &result);
+    uint32_t new_blocks = runner->coverage ? coverage_take_new(runner->coverage) : 0;
+    if (verdict_is_fault(result.verdict)) {
+        json_auto_t *json = judgement_to_json(&result);
+        g_autofree char *text = json_dumps(json, JSON_COMPACT);
+        return reply_with(RUNNER_FAULT, text);
+    }
+    g_autofree char *entry = new_blocks ? corpus_describe(runner->corpus, recipe,
+                                                          coverage_taken_blocks(runner->coverage), new_blocks)
+                                        : NULL;
+    board->outcomes[board->posted] = outcome_of(&result);
+    board->posted++;
+    return entry ? reply_with(RUNNER_DISCOVERY, entry) : NULL;
+}
+
+GBytes *runner_serve(void *context, GBytes *request)
+{
+    struct runner *runner = context;
+    if (!runner->judge)
+        runner->judge = judge_new();
+    struct span span = *(const struct span *)g_bytes_get_data(request, NULL);
+    GBytes *reply = NULL;
+    for (; !reply && span.next < span.end; schedule_advance(runner->schedule, &span))
+        reply = run_case(runner, &span);
+    return reply ? reply : reply_with(RUNNER_DONE, "");
+}

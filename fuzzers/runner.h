@@ -1,0 +1,48 @@
+/*
+ * The worker that judges a span of cases. It posts each ordinary outcome on a board in shared memory, with no
+ * system call, and replies only at the end of the span or with something that the parent must deal with.
+ */
+#pragma once
+
+#include "fuzzers/schedule.h"
+
+#include <stdatomic.h>
+
+struct outcome {
+    uint32_t instructions;
+    bool changed, checked;
+    char reason[122]; /* empty unless the case is inconclusive */
+};
+
+struct board {
+    struct case_id current; /* the case that is running, or that the reply is about */
+    atomic_uint posted;
+    struct outcome outcomes[SPAN_MAX_CASES];
+};
+
+/* The first byte of a reply. */
+enum runner_reply {
+    RUNNER_DONE,
+    RUNNER_FAULT,     /* a judgement follows; the case is not posted */
+    RUNNER_DISCOVERY, /* the text for corpus_add follows; the case is posted */
+    RUNNER_ERROR,     /* a message follows; the campaign cannot go on */
+};
+
+struct runner {
+    struct subject *subject;
+    struct schedule *schedule;
+    const struct corpus *corpus; /* NULL, like `coverage`, in a blind campaign */
+    struct coverage *coverage;
+    struct judge_options options;
+    struct board *board;
+    /* Arming takes as long as hundreds of cases, so it is put off where workers do not live long. */
+    unsigned cases_before_arming;
+
+    /* Used only in the worker. */
+    struct judge *judge;
+    struct span prefetched;
+};
+
+struct outcome outcome_of(const struct judgement *judgement);
+/* A worker_function whose context is a struct runner, and whose request is a struct span. */
+GBytes *runner_serve(void *context, GBytes *request);
