@@ -3,21 +3,21 @@
 #include "cli/print.h"
 #include "crashes/page.h"
 #include "crashes/store.h"
+#include "fuzzers/ledger.h"
 
 static double number(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
 }
 
-/* A folder that `triage` or `merge` made has no history, and a kill may have cut the last line short. */
+/* A folder that `triage` made has no history. */
 static GArray *read_history(const char *dir)
 {
     GArray *history = g_array_new(false, false, sizeof(struct progress_point));
-    g_autofree char *path = g_build_filename(dir, "history.jsonl", NULL), *text = NULL;
-    g_auto(GStrv) lines = g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", 0);
+    json_auto_t *parts = ledger_read_parts(dir, NULL), *points = ledger_history(parts);
     double seconds = 0;
-    for (char **line = lines; *line; line++) {
-        json_auto_t *json = json_loads(*line, 0, NULL);
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        const json_t *json = json_array_get(points, i);
         struct progress_point point = {number(json, "seconds"), number(json, "cases"),
                                        number(json, "changed"), number(json, "checked"),
                                        number(json, "findings")};
