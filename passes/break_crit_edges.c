@@ -1,6 +1,6 @@
 /*
  * pf-break-crit-edges puts a block on each critical edge, so that later passes have a place for code that
- * belongs to one edge alone. It needs no analysis itself: it asks for them to show that splitting keeps them.
+ * belongs to one edge alone. utils/split.c does the work.
  */
 #include "passes/framework.h"
 #include "passes/utils/split.h"
@@ -26,7 +26,5 @@ const struct pass pass_break_crit_edges = {
     .summary = "Put a block on each critical edge",
     .upstream = "break-crit-edges",
     .run_on_function = break_edges,
-    .needs = NEED_DOMINATORS | NEED_LOOPS,
-    .keeps = KEEP_DOMINATORS | KEEP_LOOPS,
     .postcondition = no_critical_edge_is_left,
 };

@@ -101,7 +101,7 @@ static bool sink_from_block(struct sinker *sinker, const struct node *home)
     sinker->writers.count = 0;
     FOR_EACH_INST_REVERSE_SAFE(inst, home->block) {
         const struct node *target = choose_target(sinker, inst, home);
-        LLVMValueRef position = target && target != home ? block_insertion_point(target->block) : NULL;
+        LLVMValueRef position = target && target != home ? block_sinking_point(target->block) : NULL;
         if (position) {
             inst_move_before(inst, position);
             STAT("pf-sink", "instructions sunk");

@@ -36,7 +36,7 @@ static bool sink_past_loop(const struct cfg *cfg, const struct loop *loop)
     block_vec exits = preheader ? loop_exits(cfg, loop) : (block_vec){0};
     if (exits.count != 1 || !loop_owns_exit(cfg, loop, exits.items[0]))
         return false;
-    LLVMValueRef position = block_insertion_point(exits.items[0]);
+    LLVMValueRef position = block_sinking_point(exits.items[0]);
     bool changed = false;
     FOR_EACH_INST_REVERSE_SAFE(inst, preheader) {
         if (position && is_used_only_from(cfg, inst, exits.items[0]) && can_cross_loop(inst)) {

@@ -115,6 +115,7 @@ struct cfg *cfg_build(struct arena *arena, LLVMValueRef function)
     struct node **room = ARENA_NEW(arena, struct node *, block_count);
     cfg->order.items = search(cfg, LLVMGetEntryBasicBlock(function), room + block_count);
     cfg->order.count = cfg->order.capacity = cfg->nodes.count;
+    cfg->has_unreachable = cfg->nodes.count < block_count;
     for (uint32_t i = 0; i < cfg->order.count; i++)
         cfg->order.items[i]->number = i;
     return cfg;

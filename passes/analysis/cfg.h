@@ -82,8 +82,9 @@ typedef VEC(struct loop *) loop_vec;
 struct cfg {
     struct arena *arena;
     struct map nodes;
-    node_vec order; /* reverse post-order: a block comes after all that dominate it */
-    loop_vec loops; /* each loop before the loops around it */
+    node_vec order;       /* reverse post-order: a block comes after all that dominate it */
+    loop_vec loops;       /* each loop before the loops around it */
+    bool has_unreachable; /* as built */
     bool has_dominators, has_loops;
 };
 

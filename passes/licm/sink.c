@@ -6,6 +6,7 @@
  */
 #include "passes/licm/licm.h"
 #include "passes/utils/effects.h"
+#include "passes/utils/motion.h"
 #include "passes/utils/users.h"
 
 DEFINE_FAULT(licm_sinks_into_mixed_phi, "pf-licm", "Replace an exit phi that also takes other values");
@@ -29,7 +30,7 @@ static bool takes_only(LLVMValueRef phi, LLVMValueRef value)
 static LLVMValueRef position_in(struct sinker *sinker, LLVMBasicBlockRef exit)
 {
     if (!map_has(&sinker->positions, exit))
-        map_put(&sinker->positions, exit, block_insertion_point(exit));
+        map_put(&sinker->positions, exit, block_sinking_point(exit));
     return map_get(&sinker->positions, exit);
 }
 

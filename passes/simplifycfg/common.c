@@ -24,7 +24,8 @@ static void merge_twins(LLVMValueRef kept, LLVMValueRef twin)
     LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(kept, &count);
     for (unsigned i = 0; i < count; i++) {
         unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
-        if (LLVMGetMetadata(kept, kind) != LLVMGetMetadata(twin, kind))
+        if (kind != metadata_kind_named(value_context(kept), "dbg") &&
+            LLVMGetMetadata(kept, kind) != LLVMGetMetadata(twin, kind))
             LLVMSetMetadata(kept, kind, NULL);
     }
     LLVMDisposeValueMetadataEntries(entries);

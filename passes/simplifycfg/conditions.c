@@ -74,7 +74,7 @@ bool thread_constant_edges(struct simplifier *simplifier, LLVMBasicBlockRef bloc
 {
     LLVMValueRef phi = LLVMIsAPHINode(tested_value(block));
     if (!phi || inst_block(phi) != block ||
-        block_first_non_phi(block) != LLVMGetBasicBlockTerminator(block) ||
+        block_first_non_phi(block) != LLVMGetBasicBlockTerminator(block) || block_has_large_phis(block) ||
         !phis_feed_only_successors(block) || is_entered_from_below(simplifier->cfg, block))
         return false;
     bool changed = false;

@@ -113,29 +113,24 @@ static bool run_round(struct simplifier *simplifier)
     return changed;
 }
 
-static bool simplify_to_fixed_point(struct simplifier *simplifier, LLVMValueRef function)
-{
-    g_auto(scoped_arena) arena = {0};
-    for (bool changed = false;; changed = true) {
-        simplifier->cfg = cfg_build(&arena, function);
-        unsigned removed = remove_blocks_outside(simplifier->cfg, function);
-        STAT_ADD("pf-simplifycfg", "unreachable blocks removed", removed);
-        if (!run_round(simplifier) && !delete_dead_code(&arena, function))
-            return changed || removed;
-        arena_reset(&arena);
-    }
-}
-
 static bool simplify_function(struct function_state *state)
 {
+    g_auto(scoped_arena) graph = {0};
     g_auto(scoped_arena) scratch = {0};
+    bool changed = merge_returns(state->arena, state->function);
+    struct simplifier simplifier = {
+        .layout = state->layout, .scratch = &scratch, .cfg = cfg_build(&graph, state->function)};
     /* Each other rule makes the function smaller. Threading could chase its tail round an irreducible cycle.
      */
-    struct simplifier simplifier = {.layout = state->layout,
-                                    .scratch = &scratch,
-                                    .threads_left = 2 * LLVMCountBasicBlocks(state->function)};
-    bool changed = merge_returns(state->arena, state->function);
-    return simplify_to_fixed_point(&simplifier, state->function) || changed;
+    simplifier.threads_left = 2 * simplifier.cfg->order.count;
+    for (;; changed = true) {
+        unsigned removed = remove_blocks_outside(simplifier.cfg, state->function);
+        STAT_ADD("pf-simplifycfg", "unreachable blocks removed", removed);
+        if (!run_round(&simplifier) && !delete_dead_code(&graph, state->function))
+            return changed || removed;
+        arena_reset(&graph);
+        simplifier.cfg = cfg_build(&graph, state->function);
+    }
 }
 
 static const char *nothing_unreachable_is_left(LLVMValueRef function)

@@ -14,6 +14,9 @@ DEFINE_FAULT(simplifycfg_forwards_conflict, "pf-simplifycfg",
              "Remove an empty block although a phi tells it from its predecessor");
 DEFINE_FAULT(simplifycfg_merges_taken_block, "pf-simplifycfg", "Merge away a block whose address is taken");
 
+/* Bypassing a block searches a phi for each edge, which would be quadratic without a limit. */
+enum { MAX_BYPASS_EDGES = 256 };
+
 bool collapse_phis(struct arena *arena, LLVMBasicBlockRef block)
 {
     struct worklist list = worklist_new(arena);
@@ -102,12 +105,29 @@ static LLVMValueRef value_from(LLVMValueRef value, LLVMBasicBlockRef block, LLVM
     return LLVMIsAPHINode(value) && inst_block(value) == block ? phi_value_for(value, pred) : value;
 }
 
+static bool has_few_preds(LLVMBasicBlockRef block)
+{
+    unsigned count = 0;
+    FOR_EACH_PRED(pred, block)
+        if (++count > MAX_BYPASS_EDGES)
+            return false;
+    return true;
+}
+
+bool block_has_large_phis(LLVMBasicBlockRef block)
+{
+    LLVMValueRef phi = LLVMIsAPHINode(LLVMGetFirstInstruction(block));
+    return phi && LLVMCountIncoming(phi) > MAX_BYPASS_EDGES;
+}
+
 bool block_can_be_bypassed(LLVMBasicBlockRef block, LLVMBasicBlockRef pred, LLVMBasicBlockRef target)
 {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(pred);
     /* The promises of `!llvm.loop` are for one loop, and must not pass to another that `target` heads. */
     if (inst_opcode(terminator) == LLVMIndirectBr || inst_opcode(terminator) == LLVMCallBr ||
         inst_metadata(terminator, "llvm.loop"))
+        return false;
+    if (block_has_large_phis(target))
         return false;
     /* A phi cannot tell two edges from one block apart. */
     FOR_EACH_PHI(phi, target) {
@@ -156,7 +176,8 @@ bool remove_forwarding_block(LLVMBasicBlockRef block)
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
     if (!target || target == block || block_first_non_phi(block) != jump || !block_has_preds(block) ||
         block_has_address_taken(block) || inst_metadata(jump, "llvm.loop") ||
-        !phis_feed_only_successors(block))
+        !phis_feed_only_successors(block) ||
+        (LLVMIsAPHINode(LLVMGetFirstInstruction(target)) && !has_few_preds(block)))
         return false;
     FOR_EACH_PRED(pred, block)
         if (!block_can_be_bypassed(block, pred, target))
@@ -188,6 +209,8 @@ bool remove_dead_block(LLVMBasicBlockRef block)
 
 unsigned remove_blocks_outside(const struct cfg *cfg, LLVMValueRef function)
 {
+    if (!cfg->has_unreachable)
+        return 0;
     struct map emptied = {.arena = cfg->arena};
     /* All are emptied first, since they may branch to each other. */
     FOR_EACH_BLOCK(block, function)

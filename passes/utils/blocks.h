@@ -22,13 +22,15 @@ bool remove_forwarding_block(LLVMBasicBlockRef block);
 bool remove_dead_block(LLVMBasicBlockRef block);
 /* Returns how many blocks it deleted or emptied. Phis that are left with a single value stay. */
 unsigned remove_unreachable_blocks(struct arena *arena, LLVMValueRef function);
-/* The same, for a caller that has the graph. */
+/* The same, for a caller that has just built the graph. */
 unsigned remove_blocks_outside(const struct cfg *cfg, LLVMValueRef function);
 
 /* The steps of sending an edge from `pred` past `block`, straight to its successor `target`. */
 
 /* Whether the phis of `block` are used only in it and on the edges out of it. */
 bool phis_feed_only_successors(LLVMBasicBlockRef block);
+/* Whether they have too many entries to be searched once for each edge. */
+bool block_has_large_phis(LLVMBasicBlockRef block);
 bool block_can_be_bypassed(LLVMBasicBlockRef block, LLVMBasicBlockRef pred, LLVMBasicBlockRef target);
 /* Gives the phis of `target` their entries for one such edge. */
 void phis_add_bypass(LLVMBasicBlockRef block, LLVMBasicBlockRef pred, LLVMBasicBlockRef target);

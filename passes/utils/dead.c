@@ -95,6 +95,7 @@ struct cycle_search {
     value_vec reached;
     VEC(LLVMUseRef) path; /* for each instruction on the way down, the next use to follow */
     value_vec revived;
+    bool has_met_alloca;
 };
 
 static enum fate fate_of(const struct cycle_search *search, LLVMValueRef value)
@@ -121,8 +122,10 @@ static LLVMValueRef find_needed(struct cycle_search *search, LLVMValueRef phi)
         VEC_PUSH(search->arena, &search->path, LLVMGetNextUse(use));
         LLVMValueRef user = LLVMGetUser(use);
         enum fate fate = fate_of(search, user);
-        if (fate == FATE_LIVE || (fate == FATE_UNKNOWN && !inst_is_removable(user)))
+        if (fate == FATE_LIVE || (fate == FATE_UNKNOWN && !inst_is_removable(user))) {
+            search->has_met_alloca |= LLVMIsAAllocaInst(LLVMGetUsedValue(use)) != NULL;
             return LLVMGetUsedValue(use);
+        }
         if (fate == FATE_UNKNOWN)
             reach(search, user);
     }
@@ -150,17 +153,11 @@ static void settle(struct cycle_search *search, LLVMValueRef phi)
     }
 }
 
-static unsigned delete_dead_cycles(struct worklist *list, LLVMValueRef function)
+static unsigned delete_dead_cycles(struct worklist *list, const struct cycle_search *search)
 {
-    struct arena *arena = list->members.arena;
-    struct cycle_search search = {.arena = arena, .fates = {.arena = arena}};
-    FOR_EACH_BLOCK(block, function)
-        FOR_EACH_PHI(phi, block)
-            if (fate_of(&search, phi) == FATE_UNKNOWN)
-                settle(&search, phi);
     unsigned count = 0;
-    VEC_FOR_EACH(inst, &search.reached) {
-        if (fate_of(&search, *inst) == FATE_DEAD) {
+    VEC_FOR_EACH(inst, &search->reached) {
+        if (fate_of(search, *inst) == FATE_DEAD) {
             erase_and_revisit_operands(list, *inst);
             count++;
         }
@@ -168,14 +165,30 @@ static unsigned delete_dead_cycles(struct worklist *list, LLVMValueRef function)
     return count;
 }
 
-unsigned delete_dead_code(struct arena *arena, LLVMValueRef function)
+/* Lifetime markers are not removable until their alloca has lost its other users. A phi that gives such an
+ * alloca its size looks live at first, and takes another sweep. */
+static unsigned sweep(struct arena *arena, LLVMValueRef function, bool *may_be_more)
 {
     struct worklist list = worklist_new(arena);
-    FOR_EACH_INST_IN_FUNCTION(inst, function)
-        if (inst_is_trivially_dead(inst))
-            worklist_push(&list, inst);
-    unsigned count = delete_listed(&list);
-    for (unsigned in_cycles; (in_cycles = delete_dead_cycles(&list, function));)
-        count += in_cycles + delete_listed(&list);
+    struct cycle_search search = {.arena = arena, .fates = {.arena = arena}};
+    FOR_EACH_BLOCK(block, function) {
+        FOR_EACH_INST(inst, block) {
+            if (inst_is_trivially_dead(inst))
+                worklist_push(&list, inst);
+            else if (LLVMIsAPHINode(inst) && fate_of(&search, inst) == FATE_UNKNOWN)
+                settle(&search, inst);
+        }
+    }
+    unsigned count = delete_dead_cycles(&list, &search);
+    count += delete_listed(&list);
+    *may_be_more = count && search.has_met_alloca;
+    return count;
+}
+
+unsigned delete_dead_code(struct arena *arena, LLVMValueRef function)
+{
+    unsigned count = 0;
+    for (bool may_be_more = true; may_be_more;)
+        count += sweep(arena, function, &may_be_more);
     return count;
 }

@@ -32,13 +32,21 @@ static bool is_volatile_intrinsic(LLVMValueRef call)
     return LLVMIsAMemIntrinsic(call) && !LLVMIsNull(operand(call, 3));
 }
 
-static bool has_byval_argument(LLVMValueRef call)
+static bool claims_live_memory(LLVMValueRef call, LLVMAttributeIndex index)
+{
+    return call_attr_get(call, index, "byval") || call_attr_get(call, index, "dereferenceable") ||
+           call_attr_get(call, index, "dereferenceable_or_null");
+}
+
+/* Whatever the callee promises, the caller copies a byval argument, and `dereferenceable` holds only until
+ * the memory is freed. */
+static bool depends_on_memory(LLVMValueRef call)
 {
     for (unsigned i = 0, count = LLVMGetNumArgOperands(call); i < count; i++)
         if (value_type_kind(operand(call, i)) == LLVMPointerTypeKind &&
-            call_attr_get(call, attrs_of_param(i), "byval"))
+            claims_live_memory(call, attrs_of_param(i)))
             return true;
-    return false;
+    return value_type_kind(call) == LLVMPointerTypeKind && claims_live_memory(call, ATTRS_OF_RESULT);
 }
 
 static unsigned call_effects(LLVMValueRef call)
@@ -49,8 +57,7 @@ static unsigned call_effects(LLVMValueRef call)
         is_volatile_intrinsic(call) || (assembly && LLVMGetInlineAsmHasSideEffects(assembly)))
         return MEMORY_READ | MEMORY_WRITE;
     unsigned effects = memory_effects(call);
-    /* The copy of a byval argument is made by the caller, whatever the callee promises. */
-    bool reads = effects & MEMORY_ALL_READS || has_byval_argument(call);
+    bool reads = effects & MEMORY_ALL_READS || depends_on_memory(call);
     return (reads ? MEMORY_READ : 0) | (effects & MEMORY_ALL_WRITES ? MEMORY_WRITE : 0);
 }
 
@@ -224,9 +231,11 @@ bool inst_can_speculate(LLVMValueRef inst)
     }
 }
 
+/* Despite its name, LLVMInstructionGetAllMetadataOtherThanDebugLoc lists `!dbg` too. */
 static bool is_harmless_metadata(LLVMContextRef context, unsigned kind)
 {
-    static const char *const harmless[] = {"range", "nonnull", "align", "fpmath", "prof", "annotation"};
+    static const char *const harmless[] = {"dbg",    "range", "nonnull",   "align",
+                                           "fpmath", "prof",  "annotation"};
     for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++)
         if (kind == metadata_kind_named(context, harmless[i]))
             return true;

@@ -1,5 +1,6 @@
 #include "passes/utils/motion.h"
 
+#include "ir/attributes.h"
 #include "passes/analysis/dominators.h"
 #include "passes/utils/effects.h"
 
@@ -17,6 +18,15 @@ void inst_speculate_before(LLVMValueRef inst, LLVMValueRef position)
 {
     inst_drop_guarded_facts(inst);
     inst_hoist_before(inst, position);
+}
+
+/* The pad of a funclet may itself use the instruction, and nothing may precede that of a callbr. */
+LLVMValueRef block_sinking_point(LLVMBasicBlockRef block)
+{
+    LLVMValueRef first = block_first_non_phi(block);
+    if (inst_opcode(first) == LLVMLandingPad)
+        return LLVMGetNextInstruction(first);
+    return inst_is_pad(first) || inst_is_intrinsic(first, "llvm.callbr.landingpad") ? NULL : first;
 }
 
 bool function_has_debug_info(LLVMValueRef function)

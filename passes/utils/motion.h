@@ -7,6 +7,8 @@
 void inst_hoist_before(LLVMValueRef inst, LLVMValueRef position);
 /* Hoists it to where it may run needlessly, and so drops its guarded facts too. */
 void inst_speculate_before(LLVMValueRef inst, LLVMValueRef position);
+/* Where an instruction that is sunk into `block` goes, or NULL if the block takes none. */
+LLVMValueRef block_sinking_point(LLVMBasicBlockRef block);
 /* After sinking: debug records that name a value which is not computed yet get poison. Needs dominators. */
 void debug_records_drop_unavailable(const struct cfg *cfg, LLVMValueRef function);
 /* Gives poison to all records in front of `inst`, for code that will now also run on other paths. */

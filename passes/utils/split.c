@@ -11,7 +11,7 @@
 
 DEFINE_FAULT(split_indirect_edge, "pf-break-crit-edges", "Split an edge that leaves an indirectbr");
 DEFINE_FAULT(split_unwind_edge, "pf-break-crit-edges", "Split an edge into a landing pad");
-DEFINE_FAULT(split_forgets_loop, "pf-break-crit-edges", "Leave a new block out of its loop");
+DEFINE_FAULT(split_forgets_loop, "pf-loop-simplify", "Leave a new block out of its loop");
 DEFINE_FAULT(loop_simplify_takes_first_value, "pf-loop-simplify",
              "Use the first value for all edges that are led through one block");
 
@@ -116,9 +116,15 @@ struct split {
 };
 
 struct target {
+    LLVMBasicBlockRef block;
     VEC(struct split) splits;
     LLVMBasicBlockRef last_source; /* the block whose edges were last looked at, */
     bool is_splitting;             /* and whether they are critical and can be split */
+};
+
+struct targets {
+    struct map by_block;
+    VEC(struct target *) in_order;
 };
 
 static void move_split_entries(struct map *unclaimed, LLVMValueRef phi, const struct target *target)
@@ -141,15 +147,18 @@ static void move_split_entries(struct map *unclaimed, LLVMValueRef phi, const st
     }
 }
 
-static struct target *target_of(struct map *targets, LLVMBasicBlockRef block)
+static struct target *target_of(struct targets *targets, LLVMBasicBlockRef block)
 {
-    struct map_entry *entry = map_insert(targets, block);
-    if (!entry->pointer)
-        entry->pointer = ARENA_NEW(targets->arena, struct target, 1);
+    struct map_entry *entry = map_insert(&targets->by_block, block);
+    if (!entry->pointer) {
+        entry->pointer =
+            arena_copy(targets->by_block.arena, &(struct target){.block = block}, sizeof(struct target));
+        VEC_PUSH(targets->by_block.arena, &targets->in_order, entry->pointer);
+    }
     return entry->pointer;
 }
 
-static void split_edges_from(struct cfg *cfg, struct map *targets, LLVMBasicBlockRef from,
+static void split_edges_from(struct cfg *cfg, struct targets *targets, LLVMBasicBlockRef from,
                              bool merge_identical)
 {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
@@ -166,7 +175,7 @@ static void split_edges_from(struct cfg *cfg, struct map *targets, LLVMBasicBloc
             continue;
         bool is_new = is_first || !merge_identical;
         if (is_new)
-            VEC_PUSH(targets->arena, &target->splits,
+            VEC_PUSH(targets->by_block.arena, &target->splits,
                      (struct split){from, new_block_before(to, from, ".edge"), NULL});
         LLVMSetSuccessor(terminator, i, VEC_LAST(&target->splits).added);
         if (is_new)
@@ -177,18 +186,16 @@ static void split_edges_from(struct cfg *cfg, struct map *targets, LLVMBasicBloc
 unsigned split_critical_edges(struct arena *arena, struct cfg *cfg, LLVMValueRef function,
                               bool merge_identical)
 {
-    struct map targets = {.arena = arena}, unclaimed = {.arena = arena};
+    struct targets targets = {.by_block = {.arena = arena}};
+    struct map unclaimed = {.arena = arena};
     FOR_EACH_BLOCK(block, function)
         split_edges_from(cfg, &targets, block, merge_identical);
     unsigned count = 0;
-    FOR_EACH_BLOCK(block, function) {
-        const struct target *target = map_get(&targets, block);
-        if (!target || !target->splits.count)
-            continue;
-        count += target->splits.count;
+    VEC_FOR_EACH(target, &targets.in_order) {
+        count += (*target)->splits.count;
         map_clear(&unclaimed);
-        FOR_EACH_PHI(phi, block)
-            move_split_entries(&unclaimed, phi, target);
+        FOR_EACH_PHI(phi, (*target)->block)
+            move_split_entries(&unclaimed, phi, *target);
     }
     return count;
 }
