@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "cli/suspect.h"
 #include "crashes/shrink.h"
+#include "crashes/signature.h"
 #include "crashes/text.h"
 #include "crashes/writeup.h"
 #include "oracles/supervised.h"
@@ -14,7 +15,7 @@ static void show_progress(unsigned instructions)
         progress_show("%u instructions are left", instructions);
 }
 
-/* The finding keeps its name and its signature, which may be known elsewhere. */
+/* The finding keeps its id, which may be known elsewhere. */
 static bool update_finding(suspect *self, GError **error)
 {
     struct finding *finding = self->finding;
@@ -24,6 +25,7 @@ static bool update_finding(suspect *self, GError **error)
     g_free(finding->pass);
     finding->pass = g_strdup(self->specimen.pass);
     finding->fixed = false;
+    signature_renew(finding, &self->specimen);
     write_up(finding, self->probe, &self->specimen, files);
     return store_rewrite(finding, (struct store_file *)files->data, error);
 }

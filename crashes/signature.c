@@ -23,11 +23,18 @@ static char *signature_of(const specimen *self, char **needs)
     return g_string_free(signature, false);
 }
 
+void signature_renew(struct finding *finding, const specimen *self)
+{
+    g_strfreev(finding->needs);
+    g_free(finding->signature);
+    finding->needs = needs_of(self);
+    finding->signature = signature_of(self, finding->needs);
+}
+
 void signature_set(struct finding *finding, const specimen *self)
 {
     finding->pass = g_strdup(self->pass);
-    finding->needs = needs_of(self);
-    finding->signature = signature_of(self, finding->needs);
+    signature_renew(finding, self);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, finding->signature, -1);
     g_autofree char *pass =
         g_strcanon(g_strndup(self->pass, ID_PASS_LENGTH), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');

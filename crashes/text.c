@@ -1,7 +1,7 @@
 #include "crashes/text.h"
 
+#include "ir/attributes.h"
 #include "ir/module.h"
-#include "ir/walk.h"
 
 char *text_tidy(char *printed)
 {
@@ -14,6 +14,7 @@ char *text_tidy(char *printed)
 
 char *text_of_module(LLVMModuleRef module, bool keep_use_order)
 {
+    attrs_drop_from_intrinsics(module);
     return text_tidy(bridge_print_module(module, keep_use_order));
 }
 

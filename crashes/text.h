@@ -6,6 +6,7 @@
 
 /* Takes what LLVM has printed, and returns it without the module's name and the blank lines at its start. */
 char *text_tidy(char *printed);
+/* Leaves the intrinsics of `module` without the attributes that reading restores. */
 char *text_of_module(LLVMModuleRef module, bool keep_use_order);
 /* For a case as it was found: with the order of its uses, and without a source name that it never had. */
 char *text_of_input(LLVMModuleRef module);

@@ -25,6 +25,7 @@ enum {
 struct tally {
     enum triage_outcome outcome; /* of a further hit */
     uint64_t hits, unsaved_hits;
+    bool has_old_signature; /* it was read from a folder, and not yet signed again */
 };
 
 /* The hits of one pass that resembled nothing and brought nothing new. */
@@ -62,7 +63,7 @@ static struct tally *tally_of(const struct triager *triager, const struct findin
 /* Takes `finding`. */
 static struct finding *remember(struct triager *triager, struct finding *finding, enum triage_outcome outcome)
 {
-    struct tally tally = {outcome, outcome == TRIAGE_REPEAT ? finding_hits(finding) : 0, 0};
+    struct tally tally = {outcome, outcome == TRIAGE_REPEAT ? finding_hits(finding) : 0, 0, false};
     g_ptr_array_add(triager->findings, finding);
     g_hash_table_insert(triager->tallies, finding, g_memdup2(&tally, sizeof tally));
     return finding;
@@ -79,6 +80,17 @@ static struct finding *with_signature(const struct triager *triager, const char 
     return NULL;
 }
 
+static struct finding *with_id(const struct triager *triager, const char *id)
+{
+    for (unsigned i = 0; i < triager->findings->len; i++) {
+        struct finding *finding = triager->findings->pdata[i];
+        if (!finding->fixed && g_str_equal(finding->id, id) &&
+            tally_of(triager, finding)->outcome != TRIAGE_IN_BASELINE)
+            return finding;
+    }
+    return NULL;
+}
+
 /* Takes `findings`, and adds those that are news. */
 static bool learn(struct triager *triager, GPtrArray *findings, enum triage_outcome outcome)
 {
@@ -87,8 +99,9 @@ static bool learn(struct triager *triager, GPtrArray *findings, enum triage_outc
     while (findings->len) {
         g_autoptr(scoped_finding) finding = g_ptr_array_steal_index(findings, 0);
         finding->fixed &= outcome != TRIAGE_KNOWN;
-        if (!finding->fixed && !with_signature(triager, finding->signature, false))
-            remember(triager, g_steal_pointer(&finding), outcome);
+        if (!finding->fixed && !with_id(triager, finding->id))
+            tally_of(triager, remember(triager, g_steal_pointer(&finding), outcome))->has_old_signature =
+                true;
     }
     g_ptr_array_unref(findings);
     return true;
@@ -284,6 +297,34 @@ static enum triage_outcome handle_stranger(struct inquiry *inquiry)
     return outcome;
 }
 
+/*
+ * Addresses in a stack move with each build of the subject, and features may change with each release of
+ * ours. So the findings that `like` could be a hit of are signed again, in memory. Returns whether there were
+ * any.
+ */
+static bool sign_again(struct triager *triager, const specimen *like)
+{
+    bool any = false;
+    for (unsigned i = 0; i < triager->findings->len; i++) {
+        struct finding *finding = triager->findings->pdata[i];
+        struct tally *tally = tally_of(triager, finding);
+        if (!tally->has_old_signature || finding->verdict != like->judgement.verdict ||
+            !g_str_equal(finding->pass, like->pass))
+            continue;
+        any = true;
+        tally->has_old_signature = false;
+        g_autofree char *text = known_module(finding, NULL);
+        if (!text)
+            continue;
+        g_auto(specimen) now =
+            specimen_port(triager->probe, text, finding->pipeline, finding->witness.replay);
+        now.pass = g_strdup(finding->pass);
+        if (now.judgement.verdict == finding->verdict)
+            signature_renew(finding, &now);
+    }
+    return any;
+}
+
 static enum triage_outcome investigate(struct inquiry *inquiry)
 {
     struct triager *triager = inquiry->triager;
@@ -291,10 +332,9 @@ static enum triage_outcome investigate(struct inquiry *inquiry)
     inquiry->blamed = specimen_copy(&inquiry->found);
     blame(triager->probe, &inquiry->blamed);
     struct finding *lookalike = signature_recognise(triager->probe, &inquiry->blamed, triager->findings);
-    unsigned count = triager->findings->len;
     if (!lookalike && !read_store(triager, inquiry->error))
         return TRIAGE_FAILED;
-    if (triager->findings->len != count)
+    if (!lookalike && sign_again(triager, &inquiry->blamed))
         lookalike = signature_recognise(triager->probe, &inquiry->blamed, triager->findings);
     return lookalike ? handle_lookalike(inquiry, lookalike) : handle_stranger(inquiry);
 }
@@ -365,7 +405,7 @@ static bool replay(struct triager *triager, struct finding *finding, GError **er
     g_auto(specimen) now = specimen_confirm(triager->probe, text, finding->pipeline, &seen);
     if (now.judgement.verdict != VERDICT_ERROR && now.judgement.verdict != VERDICT_INCONCLUSIVE)
         finding->fixed = !verdict_is_fault(now.judgement.verdict);
-    struct finding *remembered = with_signature(triager, finding->signature, false);
+    struct finding *remembered = with_id(triager, finding->id);
     if (remembered && tally_of(triager, remembered)->outcome == TRIAGE_REPEAT)
         remembered->fixed = finding->fixed;
     return store_mark_fixed(triager->dir, finding->id, finding->fixed, error);

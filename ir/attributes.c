@@ -120,3 +120,17 @@ bool inst_is_intrinsic(LLVMValueRef value, const char *name)
     LLVMValueRef callee = inst_is_call(value) ? LLVMGetCalledValue(value) : NULL;
     return callee && LLVMGetIntrinsicID(callee) == cached(&ids, name, LLVMLookupIntrinsicID);
 }
+
+void attrs_drop_from_intrinsics(LLVMModuleRef module)
+{
+    g_auto(scoped_arena) arena = {0};
+    FOR_EACH_FUNCTION(function, module) {
+        LLVMAttributeIndex end = attrs_of_param(LLVMCountParams(function));
+        for (LLVMAttributeIndex index = ATTRS_OF_FUNCTION; LLVMGetIntrinsicID(function) && index != end;
+             index++) {
+            attribute_vec list = attrs_list(&arena, function, index);
+            VEC_FOR_EACH(attribute, &list)
+                attr_remove(function, index, *attribute);
+        }
+    }
+}

@@ -28,6 +28,8 @@ bool attr_remove_named(LLVMValueRef holder, LLVMAttributeIndex index, const char
 
 typedef VEC(LLVMAttributeRef) attribute_vec;
 attribute_vec attrs_list(struct arena *arena, LLVMValueRef holder, LLVMAttributeIndex index);
+/* Every version of LLVM gives an intrinsic its own attributes back as it reads it. */
+void attrs_drop_from_intrinsics(LLVMModuleRef module);
 
 /* The value of a `memory` attribute holds two bits, read and write, for each kind of location. */
 enum { MEMORY_READ = 1, MEMORY_WRITE = 2 };

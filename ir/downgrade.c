@@ -68,26 +68,13 @@ static void drop_attributes(LLVMValueRef holder, unsigned parameters, unsigned v
         attr_remove(holder, ATTRS_OF_FUNCTION, memory);
 }
 
-/* Every version gives an intrinsic its own attributes as it reads it. */
-static void drop_all_attributes(LLVMValueRef function)
-{
-    g_auto(scoped_arena) arena = {0};
-    LLVMAttributeIndex end = attrs_of_param(LLVMCountParams(function));
-    for (LLVMAttributeIndex index = ATTRS_OF_FUNCTION; index != end; index++) {
-        attribute_vec list = attrs_list(&arena, function, index);
-        VEC_FOR_EACH(attribute, &list)
-            attr_remove(function, index, *attribute);
-    }
-}
-
 static void drop_newer_facts(LLVMModuleRef module, unsigned version)
 {
     if (version < DEBUG_RECORDS_SINCE)
         LLVMStripModuleDebugInfo(module);
+    attrs_drop_from_intrinsics(module);
     FOR_EACH_FUNCTION(function, module) {
-        if (LLVMGetIntrinsicID(function))
-            drop_all_attributes(function);
-        else if (!LLVMIsDeclaration(function))
+        if (!LLVMIsDeclaration(function))
             drop_attributes(function, LLVMCountParams(function), version);
         FOR_EACH_INST_IN_FUNCTION(inst, function) {
             if (inst_flags(inst) & ~flags_known(inst, version))
