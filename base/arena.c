@@ -1,6 +1,8 @@
 #include "base/arena.h"
 
-enum { FIRST_CHUNK_BYTES = 16 << 10, LARGEST_KEPT_CHUNK_BYTES = 4 << 20 };
+enum { FIRST_CHUNK_BYTES = 16 << 10 };
+/* Under ASan each allocation is a chunk of its own, so that overruns and uses after a reset are seen. */
+enum { LARGEST_KEPT_CHUNK_BYTES = __has_feature(address_sanitizer) ? 0 : 4 << 20 };
 
 struct arena_chunk {
     struct arena_chunk *older;
