@@ -75,7 +75,7 @@ build/passfuzz-sanitized: $(call objects,sanitized,$(CLI_SOURCES) $(CORE_SOURCES
 
 build/libpassfuzz-passes.so: $(PASS_OBJECTS) $(call objects,obj,$(call sources,base ir)) $(BRIDGE)
 	@echo "  LINK  $@"
-	@$(LINK) -shared -Wl,-Bsymbolic -Wl,--no-undefined $^ $(LIBS) -o $@
+	@$(LINK) -shared -Wl,-Bsymbolic -Wl,--no-undefined -Wl,-z,nodelete $^ $(LIBS) -o $@
 
 clean: ## remove everything that was built
 	rm -rf build

@@ -6,13 +6,14 @@
 #include "fuzzers/differential.h"
 #include "generators/recipe.h"
 #include "generators/tuner.h"
+#include "ir/downgrade.h"
 #include "ir/module.h"
 #include "oracles/supervised.h"
 
 #include <errno.h>
 #include <inttypes.h>
 
-enum { DEFAULT_CASES = 1000, TUNING_CASES = 500, GENERATED_RERUN_PERIOD = 32 };
+enum { DEFAULT_CASES = 1000, MIN_CASES_TO_SHAPE = 100, GENERATED_RERUN_PERIOD = 32 };
 
 struct diff_options {
     char *passes, *opt_path, *triple, *folder;
@@ -70,23 +71,12 @@ static GBytes *generate(void *context, uint64_t index, GError **error G_GNUC_UNU
     tape_fill(tape, tape_bytes, hash_add(hash_finish(diff->options->judge.search.seed), index));
     struct recipe recipe = {.profile = diff->profile, .tape = tape, .tape_bytes = tape_bytes};
     g_auto(scoped_context) llvm = context_new();
-    char *text = module_to_text(recipe_build(&recipe, llvm, NULL));
+    char *text = module_to_text_for(recipe_build(&recipe, llvm, NULL), recipe.profile.llvm_version, false);
     return g_bytes_new_take(text, strlen(text));
 }
 
-static GBytes *tune_in_worker(void *context, GBytes *request G_GNUC_UNUSED)
-{
-    const struct diff *diff = context;
-    struct tuner tuner;
-    tuner_init(&tuner, &diff->profile);
-    for (unsigned side = 0; side < SIDE_COUNT; side++)
-        if (!subject_spec(diff->run.subjects[side])->opt_path)
-            tuner_try_subject(&tuner, diff->run.subjects[side], TUNING_CASES);
-    struct profile tuned = tuner_profile(&tuner);
-    return g_bytes_new(&tuned, sizeof tuned);
-}
-
-/* Shapes the cases for what the subjects respond to. If one of them dies meanwhile, they stay unshaped. */
+/* Shapes the cases for the first subject. A short run would spend most of its time on that, and goes without.
+ * So does one whose subject dies meanwhile. */
 static bool choose_profile(struct diff *diff, GError **error)
 {
     diff->profile = profile_default();
@@ -95,9 +85,8 @@ static bool choose_profile(struct diff *diff, GError **error)
     if (diff->own->triple && !profile_set_triple(&diff->profile, diff->own->triple, error))
         return false;
     g_auto(scoped_death) death = {0};
-    g_autoptr(GBytes) tuned = worker_run_once(tune_in_worker, diff, &diff->options->limits, &death);
-    if (tuned)
-        memcpy(&diff->profile, g_bytes_get_data(tuned, NULL), sizeof diff->profile);
+    if (diff->run.case_count >= MIN_CASES_TO_SHAPE)
+        tuner_shape_profile(&diff->profile, diff->run.subjects[SIDE_FIRST], &death);
     return true;
 }
 

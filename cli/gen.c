@@ -10,9 +10,6 @@
 #include <errno.h>
 #include <gio/gio.h>
 
-/* Another opt costs a process for each. */
-enum { TUNING_CASES_OF_OTHER_OPT = 100 };
-
 struct request {
     char *output, *triple, *generator, **from, **features;
     int count, min_size;
@@ -36,23 +33,6 @@ struct source {
     bool csmith;
 };
 
-struct tuning {
-    struct subject *subject;
-    const struct profile *profile;
-};
-
-static GBytes *tune_in_child(void *context, GBytes *request G_GNUC_UNUSED)
-{
-    const struct tuning *tuning = context;
-    struct tuner tuner;
-    tuner_init(&tuner, tuning->profile);
-    tuner_try_subject(&tuner, tuning->subject,
-                      subject_spec(tuning->subject)->opt_path ? TUNING_CASES_OF_OTHER_OPT
-                                                              : TUNER_ENOUGH_CASES);
-    struct profile tuned = tuner_profile(&tuner);
-    return g_bytes_new(&tuned, sizeof tuned);
-}
-
 static bool shape_for_subject(struct profile *profile, struct options *options, bool generating,
                               GError **error)
 {
@@ -68,11 +48,7 @@ static bool shape_for_subject(struct profile *profile, struct options *options, 
     if (!tunes)
         return true;
     g_auto(scoped_death) death = {0};
-    g_autoptr(GBytes) tuned =
-        worker_run_once(tune_in_child, &(struct tuning){subject, profile}, &WORKER_DEFAULT_LIMITS, &death);
-    if (tuned)
-        memcpy(profile, g_bytes_get_data(tuned, NULL), sizeof *profile);
-    else
+    if (!tuner_shape_profile(profile, subject, &death))
         fprintf(stderr, "passfuzz: the modules are not shaped for the pipeline, which failed on one: %s\n",
                 death.description);
     return true;

@@ -81,6 +81,35 @@ void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned ca
     }
 }
 
+/* Another opt costs a process for each. */
+enum { TUNING_CASES_OF_OTHER_OPT = 100 };
+
+struct tuning {
+    struct subject *subject;
+    const struct profile *profile;
+};
+
+static GBytes *tune_in_child(void *context, GBytes *request G_GNUC_UNUSED)
+{
+    const struct tuning *tuning = context;
+    struct tuner tuner;
+    tuner_init(&tuner, tuning->profile);
+    tuner_try_subject(&tuner, tuning->subject,
+                      subject_spec(tuning->subject)->opt_path ? TUNING_CASES_OF_OTHER_OPT
+                                                              : TUNER_ENOUGH_CASES);
+    struct profile tuned = tuner_profile(&tuner);
+    return g_bytes_new(&tuned, sizeof tuned);
+}
+
+bool tuner_shape_profile(struct profile *profile, struct subject *subject, struct death *death)
+{
+    g_autoptr(GBytes) tuned =
+        worker_run_once(tune_in_child, &(struct tuning){subject, profile}, &WORKER_DEFAULT_LIMITS, death);
+    if (tuned)
+        memcpy(profile, g_bytes_get_data(tuned, NULL), sizeof *profile);
+    return tuned != NULL;
+}
+
 json_t *tuner_to_json(const struct tuner *tuner)
 {
     json_t *json = json_object();

@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "base/worker.h"
 #include "generators/profile.h"
 #include "ir/subject.h"
 
@@ -29,6 +30,8 @@ void tuner_learn(struct tuner *tuner, const struct profile *profile, bool respon
 struct profile tuner_profile(const struct tuner *tuner);
 /* Learns by running the subject on `cases` fixed modules. A subject in this process may end or stall it. */
 void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned cases);
+/* Does that in a child process, and puts what it learnt in `*profile`. False, with `*death`, if that died. */
+bool tuner_shape_profile(struct profile *profile, struct subject *subject, struct death *death);
 
 json_t *tuner_to_json(const struct tuner *tuner);
 /* Reads back the counts alone, and ignores what it does not understand. */
