@@ -179,7 +179,7 @@ static LLVMValueRef change_operation(struct builder *b, LLVMValueRef inst)
     LLVMValueRef right = operand_count(inst) > 1 ? operand(inst, 1) : NULL;
     if (opcode == LLVMSwitch)
         return change_switch(b, inst);
-    if (!type || left == inst || right == inst)
+    if (!type)
         return NULL;
     if (opcode == LLVMICmp)
         return replace(inst, LLVMBuildICmp(b->ir, between(b, LLVMIntEQ, LLVMIntSLE), left, right, ""));
@@ -208,7 +208,7 @@ static LLVMValueRef change_operation(struct builder *b, LLVMValueRef inst)
 /* The type that an instruction names without computing a value of it. */
 static LLVMValueRef change_named_type(struct builder *b, LLVMValueRef inst)
 {
-    if (inst_opcode(inst) == LLVMGetElementPtr && operand_count(inst) == 2 && operand(inst, 0) != inst) {
+    if (inst_opcode(inst) == LLVMGetElementPtr && operand_count(inst) == 2) {
         LLVMTypeRef element = int_type(b, 8 << below(b, 4))->ref;
         return replace(
             inst, LLVMBuildGEP2(b->ir, element, operand(inst, 0), (LLVMValueRef[]){operand(inst, 1)}, 1, ""));

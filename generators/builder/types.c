@@ -1,7 +1,7 @@
 /* The types that the builder computes with, and the few that one case prefers. */
 #include "generators/builder/builder.h"
 
-enum { MAX_LANES = 64, MAX_TYPE_BYTES = 1024 };
+enum { MAX_LANES = 64, MAX_TYPE_BYTES = 8192 };
 
 static unsigned float_bits(LLVMTypeKind kind)
 {
@@ -33,7 +33,7 @@ static bool members_are_known(struct builder *b, LLVMTypeRef aggregate)
     if (!type_has_fixed_size(aggregate) || LLVMABISizeOfType(b->layout, aggregate) > MAX_TYPE_BYTES)
         return false;
     unsigned count = aggregate_length(aggregate);
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < (LLVMGetTypeKind(aggregate) == LLVMArrayTypeKind ? 1 : count); i++)
         if (!type_of(b, aggregate_member(aggregate, i)))
             return false;
     return count > 0;

@@ -1,0 +1,130 @@
+#include "generators/mutator/mutator.h"
+
+#include "generators/mutator/mutations.h"
+#include "ir/module.h"
+
+#include <llvm-c/Comdat.h>
+
+enum { MAX_CHANGES = 6, MAX_TRIES = 12, MAX_TWIN_BLOCKS = 30 };
+
+static bool change_instruction(struct site *site)
+{
+    LLVMPositionBuilderBefore(site->b->ir, LLVMGetBasicBlockTerminator(inst_block(site->inst)));
+    return change_detail(site->b, site->inst) != NULL;
+}
+
+static bool change_function(struct site *site)
+{
+    struct builder *b = site->b;
+    if (chance(b, 25))
+        add_true_claims(b, site->function);
+    else if (chance(b, 20) && !LLVMGetComdat(site->function))
+        choose_linkage(b, site->function, value_has_uses(site->function));
+    else
+        change_function_detail(b, site->function);
+    return true;
+}
+
+/* The twin takes over some of the calls. */
+static bool copy_function(struct site *site)
+{
+    struct builder *b = site->b;
+    LLVMValueRef twin =
+        LLVMCountBasicBlocks(site->function) <= MAX_TWIN_BLOCKS ? add_twin(b, site->function) : NULL;
+    if (!twin)
+        return false;
+    FOR_EACH_USE_SAFE(use, site->function) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (inst_is_call(user) && use_operand_index(use) + 1 == operand_count(user) && chance(b, 50))
+            use_set(use, twin);
+    }
+    choose_linkage(b, twin, value_has_uses(twin));
+    return true;
+}
+
+static const struct mutation {
+    bool (*apply)(struct site *site);
+    uint8_t weight;
+} mutations[] = {
+    {change_instruction, 30}, {change_operand, 14},    {insert_code, 18},    {delete_instruction, 3},
+    {move_instruction, 5},    {change_type, 3},        {add_edge, 4},        {redirect_edge, 3},
+    {remove_edge, 1},         {split_edge_at_site, 2}, {change_function, 5}, {copy_function, 2},
+    {splice_instructions, 3}, {splice_function, 1},
+};
+
+static const struct mutation *some_mutation(struct builder *b)
+{
+    unsigned total = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(mutations); i++)
+        total += mutations[i].weight;
+    const struct mutation *mutation = mutations;
+    for (unsigned roll = below(b, total); roll >= mutation->weight; mutation++)
+        roll -= mutation->weight;
+    return mutation;
+}
+
+/* Later changes mostly stay in the function of the first, where they can work together. */
+static value_vec list_sites(struct builder *b, LLVMValueRef only)
+{
+    value_vec insts = {0};
+    FOR_EACH_FUNCTION(function, b->module)
+        if (!only || function == only)
+            FOR_EACH_INST_IN_FUNCTION(inst, function)
+                VEC_PUSH(&b->arena, &insts, inst);
+    return insts;
+}
+
+/* No run could tell that a change has made one of these false, and a pass would rely on it. */
+static void withdraw_unchecked_claims(LLVMValueRef function)
+{
+    attr_remove_named(function, ATTRS_OF_FUNCTION, "speculatable");
+    attr_remove_named(function, ATTRS_OF_FUNCTION, "nosync");
+}
+
+/* Returns the function that it changed, or NULL. */
+static LLVMValueRef make_change(struct builder *b, GBytes *donor, LLVMValueRef preferred)
+{
+    value_vec insts = list_sites(b, preferred);
+    for (int tries = 0; insts.count && tries < MAX_TRIES; tries++) {
+        struct site site = {.b = b, .donor = donor, .inst = PICK_ITEM(b, &insts)};
+        site.function = inst_function(site.inst);
+        if (some_mutation(b)->apply(&site)) {
+            withdraw_unchecked_claims(site.function);
+            return site.function;
+        }
+    }
+    return NULL;
+}
+
+unsigned mutate_in_place(LLVMModuleRef module, const struct recipe *recipe, struct tape *tape, unsigned most)
+{
+    struct builder builder, *b = &builder;
+    builder_start(b, &recipe->profile, *tape, module);
+    unsigned changes = 1;
+    while (changes < MAX_CHANGES && chance(b, 55))
+        changes++;
+    LLVMValueRef function = NULL;
+    for (unsigned i = 0; i < MIN(changes, most) && !tape_is_spent(&b->tape); i++)
+        function = make_change(b, recipe->donor, chance(b, 25) ? NULL : function);
+    *tape = b->tape;
+    builder_finish(b);
+    return changes;
+}
+
+/* The verifier has rules for hundreds of intrinsics and attributes, which the mutations cannot all know. */
+LLVMModuleRef mutate(const struct recipe *recipe, struct tape *tape, LLVMContextRef context)
+{
+    const struct tape start = *tape;
+    for (unsigned most = MAX_CHANGES;; most--) {
+        LLVMModuleRef module = module_parse_trusted(context, "seed", recipe->base, NULL);
+        if (!module || !most || tape_is_spent(&start))
+            return module;
+        *tape = start;
+        unsigned changes = mutate_in_place(module, recipe, tape, most);
+        g_autofree char *problem = module_verify(module);
+        if (!problem)
+            return module;
+        LLVMDisposeModule(module);
+        most = MIN(most, changes);
+    }
+}
