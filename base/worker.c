@@ -101,6 +101,7 @@ static _Noreturn void serve(const struct worker *worker, pid_t parent, int chann
         _exit(0);
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
+    signal(SIGHUP, SIG_DFL);
     signal(SIGTTOU, SIG_IGN);
     if (!worker->limits.share_output) {
         dup2(output, STDOUT_FILENO);
@@ -309,6 +310,11 @@ void worker_free(struct worker *worker)
     shared_memory_free(worker->activity, sizeof *worker->activity);
     g_string_free(worker->tail, true);
     g_free(worker);
+}
+
+void worker_set_cpu_limit(struct worker *worker, double cpu_seconds)
+{
+    worker->limits.cpu_seconds = cpu_seconds;
 }
 
 bool worker_is_busy(const struct worker *worker)

@@ -55,6 +55,7 @@ struct worker *worker_new(worker_function function, void *context, const struct 
 void worker_free(struct worker *worker);
 /* Ends the process, if there is one, and forgets its request. */
 void worker_stop(struct worker *worker);
+void worker_set_cpu_limit(struct worker *worker, double cpu_seconds);
 bool worker_is_busy(const struct worker *worker);
 /* What all its processes have used so far. */
 double worker_cpu_seconds(const struct worker *worker);

@@ -15,6 +15,7 @@ struct fuzz_flags {
     char *dir, *time, *cases, *shard, *generator, *guide, *triple, *baseline;
     char **seeds, **known;
     int min_size, max_findings;
+    gboolean reduce_all;
 };
 
 static void fuzz_flags_clear(struct fuzz_flags *flags)
@@ -55,6 +56,8 @@ static bool parse_flags(const struct command *command, int argc, char **argv, st
         {"shard", 0, 0, text, &flags->shard, "Run slice I of N of the cases; I counts from 0", "I/N"},
         {"known", 0, 0, list, &flags->known, "Do not report the findings of this folder again", "DIR"},
         {"baseline-opt", 0, 0, text, &flags->baseline, "Report only what this opt gets right", "PATH"},
+        {"reduce-all", 0, 0, G_OPTION_ARG_NONE, &flags->reduce_all,
+         "Reduce every miscompile, also one that resembles a finding", NULL},
         G_OPTION_ENTRY_NULL,
     };
     return options_parse(options, command,
@@ -161,11 +164,14 @@ static int status_of(const struct campaign_options *options, const struct campai
     if (options->triage.judge.no_semantics ? status->round_changed : status->round_checked)
         return STATUS_CLEAN;
     fflush(stdout);
-    fputs(status->round_changed
-              ? "passfuzz: no change that the pipeline made could be checked\n"
-              : "passfuzz: the pipeline changed no module, so nothing was checked; try --seeds "
-                "with modules that it changes\n",
-          stderr);
+    if (status->earlier.counts[TOTAL_CASES] + status->this_run.counts[TOTAL_CASES] == 0)
+        fputs("passfuzz: no case was run\n", stderr);
+    else
+        fputs(status->round_changed
+                  ? "passfuzz: no change that the pipeline made could be checked\n"
+                  : "passfuzz: the pipeline changed no module, so nothing was checked; try --seeds "
+                    "with modules that it changes\n",
+              stderr);
     return STATUS_NOTHING;
 }
 
@@ -222,6 +228,7 @@ static int run_fuzz(const struct command *command, int argc, char **argv, GError
     campaign.triage = (struct triage_options){.judge = options.judge,
                                               .timeout_ms = options.subject.timeout_ms,
                                               .memory_bytes = options.limits.memory_bytes,
+                                              .reduce_all = flags.reduce_all,
                                               .known = (const char *const *)flags.known,
                                               .baseline_opt = flags.baseline,
                                               .found_by = found_by,

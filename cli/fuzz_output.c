@@ -132,8 +132,9 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
     }
     putchar('\n');
     summary_print_counts(&total);
-    printf("This run checked %.0f cases per CPU-second.\n",
-           (double)status->this_run.counts[TOTAL_CHECKED] / cpu_seconds());
+    if (status->this_run.counts[TOTAL_CHECKED])
+        printf("This run checked %.0f cases per CPU-second.\n",
+               (double)status->this_run.counts[TOTAL_CHECKED] / cpu_seconds());
     if (status->guided)
         printf("The corpus has %u modules, which reach %u blocks of the passes.\n", status->corpus,
                status->blocks);

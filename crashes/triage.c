@@ -44,6 +44,7 @@ struct triager {
     GPtrArray *findings;   /* silenced ones, stored ones, and those of the baseline */
     GHashTable *tallies;   /* finding -> struct tally */
     GHashTable *strangers; /* pass -> struct strangers */
+    bool is_isolated;      /* see triager_recall */
 };
 
 /* One failure on its way. */
@@ -110,7 +111,7 @@ static bool learn(struct triager *triager, GPtrArray *findings, enum triage_outc
 /* Other processes may have published since the last look. */
 static bool read_store(struct triager *triager, GError **error)
 {
-    return learn(triager, store_list(triager->dir, error), TRIAGE_REPEAT);
+    return triager->is_isolated || learn(triager, store_list(triager->dir, error), TRIAGE_REPEAT);
 }
 
 struct triager *triager_open(const char *dir, struct subject *subject, const struct triage_options *options,
@@ -260,7 +261,8 @@ static enum triage_outcome examine(struct inquiry *inquiry)
 static bool is_sampled(const struct inquiry *inquiry, uint64_t chosen, uint64_t count)
 {
     const char *text = inquiry->found.text;
-    return count <= chosen || hash_finish(hash_bytes(0, text, strlen(text))) <= UINT64_MAX / count * chosen;
+    return inquiry->triager->options.reduce_all || count <= chosen ||
+           hash_finish(hash_bytes(0, text, strlen(text))) <= UINT64_MAX / count * chosen;
 }
 
 static enum triage_outcome handle_lookalike(struct inquiry *inquiry, struct finding *finding)
@@ -289,9 +291,10 @@ static enum triage_outcome handle_stranger(struct inquiry *inquiry)
         strangers->count++;
         return count_hit(inquiry, strangers->last);
     }
+    unsigned known = triager->findings->len;
     enum triage_outcome outcome = examine(inquiry);
     if (inquiry->result) {
-        strangers->count = outcome == TRIAGE_NEW ? 0 : strangers->count + 1;
+        strangers->count = triager->findings->len > known ? 0 : strangers->count + 1;
         strangers->last = inquiry->result;
     }
     return outcome;
@@ -422,4 +425,57 @@ bool triager_replay_stored(struct triager *triager, unsigned *open, unsigned *fi
         ++*(finding->fixed ? fixed : open);
     }
     return stored && read_store(triager, error);
+}
+
+json_t *triager_memory(const struct triager *triager)
+{
+    json_t *findings = json_array(), *passes = json_object();
+    for (unsigned i = 0; i < triager->findings->len; i++) {
+        const struct finding *finding = triager->findings->pdata[i];
+        json_array_append_new(findings,
+                              json_pack("[sI]", finding->id, (json_int_t)tally_of(triager, finding)->hits));
+    }
+    GHashTableIter at;
+    const char *pass;
+    const struct strangers *strangers;
+    g_hash_table_iter_init(&at, triager->strangers);
+    while (g_hash_table_iter_next(&at, (void **)&pass, (void **)&strangers))
+        if (strangers->last)
+            json_object_set_new(passes, pass,
+                                json_pack("[sI]", strangers->last->id, (json_int_t)strangers->count));
+    return json_pack("{s:o, s:o}", "findings", findings, "strangers", passes);
+}
+
+/* The place of the finding that a pair of the memory names, or -1. */
+static int recalled_index(const GPtrArray *findings, const json_t *pair)
+{
+    for (unsigned i = 0; i < findings->len; i++)
+        if (g_strcmp0(((struct finding *)findings->pdata[i])->id,
+                      json_string_value(json_array_get(pair, 0))) == 0)
+            return (int)i;
+    return -1;
+}
+
+void triager_recall(struct triager *triager, const json_t *memory)
+{
+    g_autoptr(GPtrArray) others = triager->findings;
+    triager->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
+    triager->is_isolated = true;
+    const json_t *pairs = json_object_get(memory, "findings"), *pair;
+    int index;
+    for (size_t i = 0; (pair = json_array_get(pairs, i)); i++)
+        if ((index = recalled_index(others, pair)) >= 0) {
+            tally_of(triager, others->pdata[index])->hits = json_integer_value(json_array_get(pair, 1));
+            g_ptr_array_add(triager->findings, g_ptr_array_steal_index(others, index));
+        }
+    for (unsigned i = others->len; i--;)
+        if (tally_of(triager, others->pdata[i])->outcome == TRIAGE_KNOWN)
+            g_ptr_array_add(triager->findings, g_ptr_array_steal_index(others, i));
+    const char *pass;
+    json_object_foreach(json_object_get(memory, "strangers"), pass, pair)
+        if ((index = recalled_index(triager->findings, pair)) >= 0) {
+            struct strangers strangers = {json_integer_value(json_array_get(pair, 1)),
+                                          triager->findings->pdata[index]};
+            g_hash_table_insert(triager->strangers, g_strdup(pass), g_memdup2(&strangers, sizeof strangers));
+        }
 }

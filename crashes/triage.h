@@ -11,6 +11,7 @@ struct triage_options {
     struct judge_options judge;         /* as the failure was judged; copied, but not its pointers */
     unsigned timeout_ms;                /* after which a pass counts as hung */
     size_t memory_bytes;                /* that a pass may use; 0 for the default */
+    bool reduce_all;                    /* reduce every miscompile, also one that resembles a finding */
     const char *const *known;           /* folders whose findings are silenced; may be NULL */
     const char *baseline_opt;           /* NULL, or an opt whose own faults are not reported */
     const char *campaign;               /* names the counter of hits: one per seed and shard */
@@ -58,3 +59,11 @@ bool triager_flush(struct triager *triager, GError **error);
  * those that are back, and counts both kinds.
  */
 bool triager_replay_stored(struct triager *triager, unsigned *open, unsigned *fixed, GError **error);
+
+/*
+ * Which failures are reduced depends on those that came before. This is that history, for a campaign that
+ * must go on after a kill exactly as it would have without.
+ */
+json_t *triager_memory(const struct triager *triager);
+/* For a new triager. From now on it knows no stored finding but those of `memory` and those that it meets. */
+void triager_recall(struct triager *triager, const json_t *memory);

@@ -152,6 +152,7 @@ static void open_lanes(struct campaign *campaign)
                           .schedule = campaign->schedule,
                           .options = options->triage};
     clerk.options.campaign = campaign->cursor.part;
+    clerk.memory = campaign->cursor.triage;
     const struct lane_events events = {campaign,     on_case_ended, on_discovered,
                                        on_published, on_broke,      on_failed};
     campaign->lanes = g_new(struct lane *, options->jobs);
@@ -162,12 +163,17 @@ static void open_lanes(struct campaign *campaign)
 }
 
 /* A bad --known or --baseline-opt should be an error now, and not at the first failure. */
-static bool try_triager(const struct campaign *campaign, GError **error)
+static bool try_triager(struct campaign *campaign, GError **error)
 {
     struct triage_options options = campaign->options->triage;
     options.campaign = campaign->cursor.part;
     g_autoptr(scoped_triager) triager =
         triager_open(campaign->options->dir, campaign->options->subject, &options, error);
+    /* Only one blind lane meets its failures in a fixed order. */
+    if (campaign->status.guided || campaign->options->jobs > 1)
+        g_clear_pointer(&campaign->cursor.triage, json_decref);
+    else if (triager && !campaign->cursor.triage)
+        campaign->cursor.triage = triager_memory(triager);
     return triager != NULL;
 }
 
@@ -190,7 +196,7 @@ struct campaign *campaign_open(const struct campaign_options *options,
     if (!cursor_load(cursor, campaign->ledger, subject_spec(options->subject)->passes, &schedule,
                      identity_of_subject(options->subject, &options->triage),
                      identity_of_generator(&schedule), error) ||
-        !try_triager(campaign, error) || !count_findings(campaign, error) || !open_guidance(campaign, error))
+        !open_guidance(campaign, error) || !try_triager(campaign, error) || !count_findings(campaign, error))
         return NULL;
     ledger_sum(campaign->ledger, &campaign->status.earlier);
     schedule.round = cursor->round;
@@ -321,6 +327,7 @@ static void checkpoint(struct campaign *campaign)
 {
     const struct campaign_status *status = &campaign->status;
     update_status(campaign);
+    count_findings(campaign, first_error(campaign)); /* a clerk may have published one and died */
     g_autoptr(GArray) in_hand = g_array_new(false, false, sizeof(struct span));
     for (unsigned i = 0; i < campaign->options->jobs; i++) {
         struct span span = lane_span(campaign->lanes[i]);
@@ -423,7 +430,6 @@ bool campaign_run(struct campaign *campaign, GError **error)
         attend(campaign);
     checkpoint(campaign);
     close_lanes(campaign);
-    count_findings(campaign, first_error(campaign));
     if (!campaign->error)
         return true;
     g_propagate_error(error, g_steal_pointer(&campaign->error));

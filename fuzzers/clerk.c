@@ -23,13 +23,16 @@ void clerk_send(struct worker *worker, enum clerk_task task, struct case_id id,
     worker_send(worker, request->data, request->len);
 }
 
-static GBytes *reply_with(enum triage_outcome outcome, uint32_t instructions, const char *text)
+static GString *begin_reply(enum triage_outcome outcome, uint32_t instructions, const char *text)
 {
-    size_t size_bytes = sizeof(struct clerk_reply) + strlen(text) + 1;
-    struct clerk_reply *reply = g_malloc(size_bytes);
-    *reply = (struct clerk_reply){outcome, instructions};
-    memcpy(reply->text, text, strlen(text) + 1);
-    return g_bytes_new_take(reply, size_bytes);
+    GString *reply =
+        g_string_new_len((char *)&(struct clerk_reply){outcome, instructions}, sizeof(struct clerk_reply));
+    return g_string_append_c(g_string_append(reply, text), '\0');
+}
+
+static GBytes *reply_with(enum triage_outcome outcome, const char *text)
+{
+    return g_string_free_to_bytes(begin_reply(outcome, 0, text));
 }
 
 static uint32_t size_of(const struct recipe *recipe, const struct judgement *judgement)
@@ -54,7 +57,11 @@ static GBytes *triage(struct clerk *clerk, const struct recipe *recipe, const st
         if (!triager_flush(clerk->triager, error))
             return NULL;
     }
-    return reply_with(outcome, size_of(recipe, judgement), outcome == TRIAGE_NEW ? finding->folder : "");
+    GString *reply =
+        begin_reply(outcome, size_of(recipe, judgement), outcome == TRIAGE_NEW ? finding->folder : "");
+    json_auto_t *memory = clerk->memory ? triager_memory(clerk->triager) : json_object();
+    g_autofree char *text = json_dumps(memory, JSON_COMPACT);
+    return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text), '\0'));
 }
 
 /* The file is named after the error, so that one error takes one file, and the folder stays small. */
@@ -67,7 +74,7 @@ static GBytes *keep_case(const struct clerk *clerk, const struct recipe *recipe,
     g_auto(scoped_context) context = context_new();
     g_autofree char *text = module_to_text(recipe_build(recipe, context, NULL));
     g_mkdir_with_parents(folder, 0777);
-    return g_file_set_contents(path, text, -1, error) ? reply_with(TRIAGE_NO_FAULT, 0, path) : NULL;
+    return g_file_set_contents(path, text, -1, error) ? reply_with(TRIAGE_NO_FAULT, path) : NULL;
 }
 
 static GBytes *serve_case(struct clerk *clerk, const struct clerk_request *head, GBytes *request,
@@ -85,11 +92,18 @@ static GBytes *serve_case(struct clerk *clerk, const struct clerk_request *head,
                                       : keep_case(clerk, recipe, &judgement, error);
 }
 
+static bool open_triager(struct clerk *clerk, GError **error)
+{
+    clerk->triager = triager_open(clerk->dir, clerk->subject, &clerk->options, error);
+    if (clerk->triager && clerk->memory)
+        triager_recall(clerk->triager, clerk->memory);
+    return clerk->triager != NULL;
+}
+
 static GBytes *serve(struct clerk *clerk, GBytes *request, GError **error)
 {
     const struct clerk_request *head = g_bytes_get_data(request, NULL);
-    if (!clerk->triager &&
-        !(clerk->triager = triager_open(clerk->dir, clerk->subject, &clerk->options, error)))
+    if (!clerk->triager && !open_triager(clerk, error))
         return NULL;
     unsigned open, fixed;
     bool done = false;
@@ -101,12 +115,12 @@ static GBytes *serve(struct clerk *clerk, GBytes *request, GError **error)
         done = triager_flush(clerk->triager, error);
         g_clear_pointer(&clerk->triager, triager_close);
     }
-    return done ? reply_with(TRIAGE_NO_FAULT, 0, "") : NULL;
+    return done ? reply_with(TRIAGE_NO_FAULT, "") : NULL;
 }
 
 GBytes *clerk_serve(void *context, GBytes *request)
 {
     g_autoptr(GError) error = NULL;
     GBytes *reply = serve(context, request, &error);
-    return reply ? reply : reply_with(TRIAGE_FAILED, 0, error->message);
+    return reply ? reply : reply_with(TRIAGE_FAILED, error->message);
 }

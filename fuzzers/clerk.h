@@ -20,6 +20,8 @@ struct clerk {
     struct subject *subject;
     struct schedule *schedule;
     struct triage_options options;
+    json_t
+        *memory; /* NULL, or the triager_memory that the only clerk starts from, and the lane keeps current */
 
     /* Used only in the worker. */
     struct triager *triager;
@@ -29,7 +31,9 @@ struct clerk {
 struct clerk_reply {
     enum triage_outcome outcome; /* TRIAGE_FAILED if any task failed */
     uint32_t instructions;       /* of the case */
-    char text[];                 /* the error, the new finding's folder or the kept case's file, or "" */
+    /* The error, the new finding's folder or the kept case's file, or "". After a triage, the memory follows.
+     */
+    char text[];
 };
 
 /* A worker_function whose context is a struct clerk. */

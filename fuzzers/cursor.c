@@ -40,6 +40,7 @@ static bool resume_round(struct cursor *cursor, const struct ledger *ledger, GEr
     cursor->round = round;
     cursor->next = next;
     cursor->tuner = json_incref(json_object_get(ledger->cursor, "tuner"));
+    cursor->triage = json_incref(json_object_get(ledger->cursor, "triage"));
     totals_add_json(&cursor->round_totals, ledger->cursor);
     return sound || fail(error, "%s: the cursor is damaged", ledger->path);
 }
@@ -80,6 +81,7 @@ void cursor_clear(struct cursor *cursor)
     g_free(cursor->generator_digest);
     g_clear_pointer(&cursor->unfinished, g_array_unref);
     json_decref(cursor->tuner);
+    json_decref(cursor->triage);
     totals_clear(&cursor->round_totals);
     totals_clear(&cursor->part_totals);
 }
@@ -107,11 +109,11 @@ json_t *cursor_store(const struct cursor *cursor, struct ledger *ledger, const G
     append_spans(unfinished, in_hand);
     append_spans(unfinished, cursor->unfinished);
     json_decref(ledger->cursor);
-    ledger->cursor =
-        json_pack("{s:s, s:s, s:o, s:[ii], s:I, s:I, s:o, s:o}", "subject", cursor->subject_digest,
-                  "generator", cursor->generator_digest, "seed", json_sprintf("%" PRIu64, cursor->seed),
-                  "shard", cursor->shard, cursor->shard_count, "round", (json_int_t)cursor->round, "next",
-                  (json_int_t)cursor->next, "unfinished", unfinished, "tuner", tuner_to_json(tuner));
+    ledger->cursor = json_pack(
+        "{s:s, s:s, s:o, s:[ii], s:I, s:I, s:o, s:o, s:O*}", "subject", cursor->subject_digest, "generator",
+        cursor->generator_digest, "seed", json_sprintf("%" PRIu64, cursor->seed), "shard", cursor->shard,
+        cursor->shard_count, "round", (json_int_t)cursor->round, "next", (json_int_t)cursor->next,
+        "unfinished", unfinished, "tuner", tuner_to_json(tuner), "triage", cursor->triage);
     store_sum(ledger->cursor, &cursor->round_totals, this_run);
 
     if (!json_object_get(ledger->parts, cursor->part))

@@ -15,7 +15,8 @@ struct cursor {
     uint64_t next;      /* no case from here on has been handed out */
     GArray *unfinished; /* of struct span: earlier cases that no lane has */
     json_t *tuner;      /* NULL, or what was learnt in this round */
-    /* Before this run: */
+    json_t *triage;     /* NULL, or the triager_memory of a campaign that is repeatable */
+                        /* Before this run: */
     struct totals round_totals, part_totals;
     const char *change; /* NULL, or what is new since the last run: "subject", "generator" or "seed" */
 };

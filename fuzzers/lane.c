@@ -7,6 +7,9 @@ enum {
     SHORT_LIFE_CASES = 5000, /* a runner that dies sooner was not worth arming */
 };
 
+/* Once a hang is known, a runner is stopped this soon, and the clerk decides whether that was too soon. */
+enum { SHORT_TIMEOUT_MS = 200, SHORT_REMOTE_TIMEOUT_MS = 1000 };
+
 enum lane_state { LANE_IDLE, LANE_RUNNING, LANE_CLERKING };
 
 struct lane {
@@ -16,7 +19,9 @@ struct lane {
     struct lane_events events;
     enum lane_state state;
     enum clerk_task task;
-    bool winding_down, clerk_has_hits;
+    bool met_hang, winding_down, clerk_has_hits;
+
+    unsigned timeout_ms;
 
     struct span span;
     unsigned harvested;  /* of the board's outcomes */
@@ -25,7 +30,7 @@ struct lane {
     /* About the case at the head of the span. */
     struct case_id id;
     struct judgement judgement;
-    bool runner_died, retried;
+    bool retried;
     unsigned kills;
 };
 
@@ -34,7 +39,8 @@ struct lane *lane_new(const struct runner *runner, const struct clerk *clerk,
                       struct worker *workers[LANE_WORKERS])
 {
     struct lane *lane = g_new(struct lane, 1);
-    *lane = (struct lane){.runner = *runner, .clerk = *clerk, .events = *events};
+    *lane = (struct lane){
+        .runner = *runner, .clerk = *clerk, .events = *events, .timeout_ms = clerk->options.timeout_ms};
     lane->runner.board = shared_memory_new(sizeof *lane->runner.board);
     workers[0] = lane->running = worker_new(runner_serve, &lane->runner, limits);
     workers[1] = lane->clerking =
@@ -84,6 +90,8 @@ static void go_on(struct lane *lane)
     } else if (lane->span.next < lane->span.end) {
         lane->state = LANE_RUNNING;
         lane->runner.board->posted = lane->harvested = 0;
+        lane->runner.board->timeout_ms = lane->retried ? lane->clerk.options.timeout_ms : lane->timeout_ms;
+        worker_set_cpu_limit(lane->running, lane->runner.board->timeout_ms / 1e3);
         worker_send(lane->running, &lane->span, sizeof lane->span);
     }
 }
@@ -135,10 +143,9 @@ static bool reports_case(const struct lane *lane)
 }
 
 /* Returns whether the clerk has taken the case. */
-static bool take_fault(struct lane *lane, bool runner_died)
+static bool take_fault(struct lane *lane)
 {
     lane->id = lane->runner.board->current;
-    lane->runner_died = runner_died;
 
     if (reports_case(lane))
         ask_clerk(lane, CLERK_TRIAGE);
@@ -159,7 +166,7 @@ static bool take_runner_reply(struct lane *lane, GBytes *reply)
     g_autoptr(GBytes) judged = g_bytes_new_static(text, strlen(text));
     judgement_clear(&lane->judgement);
     judgement_from_bytes(judged, &lane->judgement);
-    return take_fault(lane, false);
+    return take_fault(lane);
 }
 
 /* Earlier cases may have worn the process out, so a case gets one more try in a fresh one. */
@@ -195,7 +202,7 @@ static bool take_runner_death(struct lane *lane, const struct death *death)
     if ((!is_fault || !reports_case(lane)) && may_retry(lane))
         return false;
     if (is_fault)
-        return take_fault(lane, true);
+        return take_fault(lane);
     if (death->in_subject) {
         end_judged_case(lane, CASE_NO_FAULT);
         return false;
@@ -205,15 +212,32 @@ static bool take_runner_death(struct lane *lane, const struct death *death)
     return true;
 }
 
+static void adapt_timeout(struct lane *lane, bool hangs)
+{
+    unsigned full_ms = lane->clerk.options.timeout_ms;
+    unsigned short_ms =
+        subject_spec(lane->runner.subject)->opt_path ? SHORT_REMOTE_TIMEOUT_MS : SHORT_TIMEOUT_MS;
+    if (!hangs)
+        lane->timeout_ms = MIN(2 * lane->timeout_ms, full_ms);
+    else if (!lane->met_hang)
+        lane->timeout_ms = MIN(short_ms, full_ms);
+    lane->met_hang |= hangs;
+}
+
 static void take_triage(struct lane *lane, const struct clerk_reply *reply)
 {
     struct judgement *judgement = &lane->judgement;
     judgement->instructions = reply->instructions;
+    if (lane->clerk.memory)
+        json_object_update_new(lane->clerk.memory, json_loads(strchr(reply->text, '\0') + 1, 0, NULL));
+    if (judgement->verdict == VERDICT_HANG)
+        adapt_timeout(lane, reply->outcome != TRIAGE_NO_FAULT);
     if (reply->outcome != TRIAGE_NO_FAULT) {
         end_judged_case(lane, reply->outcome == TRIAGE_NEW || reply->outcome == TRIAGE_REPEAT
                                   ? CASE_FAULT
                                   : CASE_SILENCED);
-    } else if (!lane->runner_died || !may_retry(lane)) {
+    } else if ((judgement->verdict != VERDICT_HANG && judgement->verdict != VERDICT_CRASH) ||
+               !may_retry(lane)) {
         g_free(judgement->reason);
         judgement->reason =
             g_strdup_printf("a fault (%s) did not recur on its own", verdict_name(judgement->verdict));

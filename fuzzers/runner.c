@@ -3,9 +3,9 @@
 #include "ir/module.h"
 #include "oracles/supervised.h"
 
-/* The invariants that need further runs make a case four times as dear, so one case in this many gets them.
- */
-enum { INVARIANT_SAMPLE = 64 };
+/* The invariants that need further runs make a case four times as dear, so only one case in so many gets
+ * them. */
+enum { INVARIANT_SAMPLE = 64, EARLY_INVARIANT_SAMPLE = 8, EARLY_CASES = 2000 };
 
 struct outcome outcome_of(const struct judgement *judgement)
 {
@@ -55,8 +55,10 @@ static void judge(struct runner *runner, const struct recipe *recipe, struct jud
 {
     struct judge_options options = runner->options;
     options.search.seed = schedule_case_seed(runner->schedule, runner->board->current);
-    /* Each further run in another opt would be a process. */
-    unsigned sample = INVARIANT_SAMPLE * subject_batch_size(runner->subject);
+    unsigned sample = runner->board->current.number < EARLY_CASES ? EARLY_INVARIANT_SAMPLE : INVARIANT_SAMPLE;
+    /* Another opt's second run must not be the stored result of the first, so it would be a process of its
+     * own. */
+    sample *= subject_batch_size(runner->subject);
     options.rerun_invariants = (options.search.seed >> 32) % sample == 0;
     options.observer = runner->coverage ? coverage_observer(runner->coverage) : NULL;
     struct test_case test_case = recipe_case(recipe);
@@ -73,8 +75,8 @@ static GBytes *run_case(struct runner *runner, const struct span *span)
     const struct recipe *recipe = schedule_draw(runner->schedule, board->current, &error);
     if (runner->cases_before_arming)
         runner->cases_before_arming--;
-    else if (recipe && runner->coverage)
-        coverage_arm(runner->coverage, &error);
+    else if (recipe && runner->coverage && !coverage_arm(runner->coverage, &error))
+        g_prefix_error(&error, "only --guide blind works here: ");
     if (error)
         return reply_with(RUNNER_ERROR, error->message);
 
@@ -99,6 +101,7 @@ GBytes *runner_serve(void *context, GBytes *request)
     struct runner *runner = context;
     if (!runner->judge)
         runner->judge = judge_new();
+    subject_set_timeout(runner->subject, runner->board->timeout_ms);
     struct span span = *(const struct span *)g_bytes_get_data(request, NULL);
     GBytes *reply = NULL;
     for (; !reply && span.next < span.end; schedule_advance(runner->schedule, &span))

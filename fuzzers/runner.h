@@ -16,6 +16,7 @@ struct outcome {
 
 struct board {
     struct case_id current; /* the case that is running, or that the reply is about */
+    unsigned timeout_ms;    /* set by the parent */
     atomic_uint posted;
     struct outcome outcomes[SPAN_MAX_CASES];
 };

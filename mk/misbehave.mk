@@ -12,5 +12,5 @@ build/obj/tests/plugins/misbehave.o: tests/plugins/misbehave.cpp
 test-programs: build/misbehave.so
 
 .PHONY: test-kills
-test-kills: all build/misbehave.so ## kill a campaign 200 times, and compare it with one that ran in peace
-	tests/kill-campaign build/passfuzz build/misbehave.so build/kills 200
+test-kills: all build/misbehave.so ## kill campaigns 200 times, and compare them with one that ran in peace
+	/usr/bin/python3 tests/kill-campaign.py build/passfuzz build/misbehave.so build/kills --kills 200

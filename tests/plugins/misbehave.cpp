@@ -1,6 +1,7 @@
 // A plugin with one pass for each way in which a pass can misbehave. `bad-NAME` acts on the first `mul` of a
 // module and leaves a module without one alone, so that a campaign has both kinds of case.
 #include <llvm-c/Core.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -103,6 +104,21 @@ void trust_tbaa(LLVMValueRef mul)
         replace_by_constant(mul);
 }
 
+// Several faults, each of them rare, for campaigns that should keep finding something.
+void act_by_factor(LLVMValueRef mul)
+{
+    LLVMValueRef factor = LLVMIsAConstantInt(LLVMGetOperand(mul, 1));
+    if (!factor || LLVMGetTypeKind(LLVMTypeOf(mul)) != LLVMIntegerTypeKind)
+        return leave_mark(mul, 0);
+    switch (llvm::unwrap<llvm::ConstantInt>(factor)->getValue().urem(64)) {
+    case 3: return write_through_null(mul);
+    case 4: return abort_loudly(mul);
+    case 5: return LLVMSetOperand(mul, 0, mul);
+    case 2: return replace_by_constant(mul);
+    default: return leave_mark(mul, 0);
+    }
+}
+
 const struct {
     const char *name;
     Action act;
@@ -120,6 +136,7 @@ const struct {
     {"bad-loop", loop_forever},
     {"bad-sleep", [](LLVMValueRef) { sleep(1000); }},
     {"bad-memory", eat_memory},
+    {"bad-mix", act_by_factor},
     // These are odd, but no faults.
     {"odd-leak", [](LLVMValueRef) { touch_new_memory(1 << 20); }},
     {"odd-wear", wear_out},
