@@ -9,7 +9,7 @@
 
 DEFINE_FAULT(ipsccp_trusts_pointer_equality, "pf-ipsccp",
              "Replace a pointer by one that it compared equal to");
-DEFINE_FAULT(ipsccp_splits_either_condition, "pf-ipsccp", "Take both halves of a failed `and` to be false");
+DEFINE_FAULT(sccp_splits_either_condition, "pf-sccp", "Take both halves of a failed `and` to be false");
 
 enum { MAX_CONDITION_DEPTH = 4 };
 
@@ -87,7 +87,7 @@ static void learn_from_condition(struct walk *walk, LLVMValueRef condition, bool
 
     /* A true `and` and a false `or` tell both operands, also when they are written as a select. */
     unsigned second = 0;
-    if (opcode == (holds ? LLVMAnd : LLVMOr) || (FAULT(ipsccp_splits_either_condition) && opcode == LLVMAnd))
+    if (opcode == (holds ? LLVMAnd : LLVMOr) || (FAULT(sccp_splits_either_condition) && opcode == LLVMAnd))
         second = 1;
     else if (opcode == LLVMSelect &&
              operand(condition, holds ? 2 : 1) == LLVMConstInt(LLVMTypeOf(condition), !holds, false))

@@ -199,7 +199,6 @@ static bool run(LLVMModuleRef module)
 {
     g_auto(scoped_arena) arena = {0};
     struct solver solver = solver_new(&arena);
-    solver.uses_guards = true;
     value_vec callees = describe_module(&solver, module);
     solver_run(&solver);
 

@@ -69,7 +69,7 @@ static void mark_live(struct solver *solver, LLVMBasicBlockRef block)
 static void mark_function_live(struct solver *solver, LLVMValueRef function)
 {
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
-    if (solver->uses_guards && !block_is_live(&solver->facts, entry))
+    if (!block_is_live(&solver->facts, entry))
         guards_find(&solver->facts.bounds, function);
     mark_live(solver, entry);
 }

@@ -14,7 +14,6 @@ typedef VEC(struct slot *) slot_vec;
 
 struct solver {
     struct facts facts;
-    bool uses_guards;
     /* The rest is private. */
     struct map fed_by_calls;
     slot_vec overdefined, changed, postponed;
