@@ -1,7 +1,6 @@
 """Each of our passes against its upstream counterpart, on modules of 10,000 and 100,000 instructions."""
 
 import argparse
-import functools
 import math
 import sys
 from pathlib import Path
@@ -11,7 +10,9 @@ from measure import BUILD, TIME_PASS, Table, attempt, llvm, own_passes, run, tar
 
 SMALL, LARGE = 10_000, 100_000
 MAX_RATIO = 2
-MAX_GROWTH = 20  # for ten times the size; the rest is allowed to the processor's caches
+# For ten times the size. Passes that execute 10.1 times the instructions take up to 25 times the time, because a
+# function of 100,000 instructions outgrows the processor's caches. A quadratic pass takes 60 to 100 times.
+MAX_GROWTH = 30
 NOISE_SECONDS = 0.002
 CPU_LIMIT_SECONDS = 15
 
@@ -31,17 +32,10 @@ def seconds(pipeline: str, path: Path) -> float:
     return float(result.summary()["seconds"]) if result.status == 0 else math.inf
 
 
-@functools.cache
-def verifier_seconds(shape: str) -> float:
-    """A pass that is quicker than this only walks the module, and its growth measures the caches alone."""
-    return seconds("verify", module(shape, LARGE))
-
-
 def compare(table: Table, name: str, upstream: str | None, shape: str) -> bool:
     small, large = (seconds(name, module(shape, instructions)) for instructions in (SMALL, LARGE))
     theirs = seconds(upstream, module(shape, LARGE)) if upstream else math.nan
-    is_linear = large / small <= MAX_GROWTH or large <= verifier_seconds(shape)
-    met = large < NOISE_SECONDS or (is_linear and not large > theirs * MAX_RATIO)
+    met = large < NOISE_SECONDS or (large / small <= MAX_GROWTH and not large > theirs * MAX_RATIO)
     figures = [small * 1000, large * 1000, large / small, theirs * 1000, large / theirs]
     table.row(f"{name}, {shape}", *("-" if math.isnan(x) else f"{x:.1f}" for x in figures), "ok" if met else "MISS")
     return met

@@ -1,7 +1,7 @@
 # A Slurm cluster of this one machine, for the recipes of docs/clusters.md. `make test` does not need it.
 
 SLURM_DIR ?= /run/passfuzz-slurm
-CASES ?= 100000
+CLUSTER_CASES ?= 100000
 CLUSTER_PACKAGES := slurm-wlm munge parallel
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
@@ -14,5 +14,5 @@ slurm-stop: ## stop what slurm-start started
 	@$(AS_ROOT) tools/local-slurm stop $(SLURM_DIR)
 
 cluster-test: all slurm-start ## run the Slurm and GNU parallel recipes for real, killing a shard
-	@SLURM_CONF=$(SLURM_DIR)/slurm.conf tools/test-cluster-recipes build/cluster $(call quote,$(PASS)) $(CASES); \
+	@SLURM_CONF=$(SLURM_DIR)/slurm.conf tools/test-cluster-recipes build/cluster $(call quote,$(PASS)) $(CLUSTER_CASES); \
 		status=$$?; $(AS_ROOT) tools/local-slurm stop $(SLURM_DIR); exit $$status
