@@ -4,20 +4,17 @@
  * is kept, deletes the twins that are then unused, and turns the others into thunks.
  */
 #include "passes/framework.h"
+#include "passes/mergefunc/address.h"
 #include "passes/mergefunc/thunk.h"
 #include "passes/mergefunc/twins.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/clone.h"
 #include "passes/utils/users.h"
 
-DEFINE_FAULT(mergefunc_replaces_address, "pf-mergefunc",
-             "Give twins one address although it may be compared");
 DEFINE_FAULT(mergefunc_keeps_weak_body, "pf-mergefunc", "Make a strong function depend on its weak twin");
 DEFINE_FAULT(mergefunc_redirects_weak_calls, "pf-mergefunc", "Send the calls of a weak function to its twin");
 DEFINE_FAULT(mergefunc_keeps_norecurse, "pf-mergefunc",
              "Keep `norecurse` on a body that now serves two functions");
-
-enum { MAX_CONSTANT_DEPTH = 4 };
 
 /*
  * Only an exact body can be relied on. Thunks between inexact ones could even form a cycle, once the linker
@@ -44,28 +41,6 @@ static LLVMValueRef new_shared_body(struct arena *arena, value_vec twins)
     VEC_FOR_EACH(twin, &twins)
         LLVMSetAlignment(body, MAX(LLVMGetAlignment(body), LLVMGetAlignment(*twin)));
     return body;
-}
-
-/* Whether it is only used by code and ordinary variables: no alias names it, and no list such as llvm.used.
- */
-static bool has_only_plain_users(LLVMValueRef value, unsigned depth)
-{
-    FOR_EACH_USE(use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAInstruction(user) ||
-            (LLVMIsAGlobalVariable(user) && !g_str_has_prefix(value_name(user), "llvm.")))
-            continue;
-        if (LLVMIsAGlobalValue(user) || depth == MAX_CONSTANT_DEPTH || !has_only_plain_users(user, depth + 1))
-            return false;
-    }
-    return true;
-}
-
-/* Programs may compare the addresses of functions, unless they are `unnamed_addr`. */
-static bool address_can_be_replaced(LLVMValueRef twin)
-{
-    return (LLVMGetUnnamedAddress(twin) == LLVMGlobalUnnamedAddr || FAULT(mergefunc_replaces_address)) &&
-           global_has_local_linkage(twin) && has_only_plain_users(twin, 0);
 }
 
 static bool can_redirect(LLVMValueRef twin, LLVMValueRef kept)

@@ -7,6 +7,7 @@
 
 #include "base/random.h"
 #include "passes/framework.h"
+#include "passes/mergefunc/address.h"
 #include "passes/mergefunc/thunk.h"
 #include "passes/utils/calls.h"
 
@@ -28,7 +29,7 @@ DEFINE_FAULT(mergefunc_trusts_weak_callee, "pf-mergefunc", "Take calls of two we
 
 enum { HASHED_INSTRUCTIONS = 48 };
 /* No address is one of these. */
-enum mark { MARK_END, MARK_LOCAL, MARK_BLOCK, MARK_CALLEE, MARK_BYTE_OFFSET };
+enum mark { MARK_END, MARK_LOCAL, MARK_BLOCK, MARK_REFERENCE, MARK_BYTE_OFFSET };
 
 uint64_t structural_hash(LLVMValueRef function)
 {
@@ -139,6 +140,30 @@ static void put_local(struct pen *pen, LLVMValueRef value)
     put(pen, entry->number << 3 | MARK_LOCAL);
 }
 
+static void put_reference(struct pen *pen, LLVMValueRef function)
+{
+    put(pen, MARK_REFERENCE);
+    VEC_PUSH(pen->speller->arena, &pen->spelling.references, function);
+}
+
+static bool passes_aggregates(LLVMValueRef function)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+    bool found = kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
+    FOR_EACH_PARAM(param, function)
+        found |= value_type_kind(param) == LLVMStructTypeKind || value_type_kind(param) == LLVMArrayTypeKind;
+    return found;
+}
+
+/* Whether twins of this kind are sure to end up with one address. With aggregates, a thunk may be needed. */
+static bool address_follows_twin(struct speller *speller, LLVMValueRef function)
+{
+    if (!map_has(&speller->address_follows, function))
+        map_put_number(&speller->address_follows, function,
+                       !passes_aggregates(function) && address_can_be_replaced(function));
+    return map_get_number(&speller->address_follows, function, false);
+}
+
 static void put_value(struct pen *pen, LLVMValueRef value)
 {
     switch (LLVMGetValueKind(value)) {
@@ -146,6 +171,12 @@ static void put_value(struct pen *pen, LLVMValueRef value)
     case LLVMInstructionValueKind: put_local(pen, value); break;
     case LLVMBasicBlockValueKind:
         put(pen, (uint64_t)cfg_node(pen->cfg, LLVMValueAsBasicBlock(value))->number << 3 | MARK_BLOCK);
+        break;
+    case LLVMFunctionValueKind:
+        if (address_follows_twin(pen->speller, value))
+            put_reference(pen, value);
+        else
+            put_address(pen, value);
         break;
     case LLVMInlineAsmValueKind:
     case LLVMMetadataAsValueValueKind: put_address(pen, value); break;
@@ -292,11 +323,10 @@ static void put_call(struct pen *pen, LLVMValueRef call)
     LLVMValueRef callee = call_direct_callee(call);
     if (callee && !LLVMIsDeclaration(callee) &&
         (!function_may_be_replaced(callee) || FAULT(mergefunc_trusts_weak_callee))) {
-        put(pen, MARK_CALLEE);
-        VEC_PUSH(pen->speller->arena, &pen->spelling.callees, callee);
+        put_reference(pen, callee);
     } else {
-        put_value(pen, LLVMGetCalledValue(call));
         put_address(pen, FAULT(mergefunc_ignores_call_type) ? NULL : LLVMGetCalledFunctionType(call));
+        put_value(pen, LLVMGetCalledValue(call));
     }
 }
 

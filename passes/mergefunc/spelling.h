@@ -1,7 +1,7 @@
 /*
  * A function written out as a list of words, such that two functions with the same words do the same thing,
- * provided that the functions they call do. Blocks come in the order of the control-flow graph and values are
- * numbered as they appear, so names, layout, unreachable blocks and debug info leave no trace.
+ * provided that the functions they refer to do. Blocks come in the order of the control-flow graph and values
+ * are numbered as they appear, so names, layout, unreachable blocks and debug info leave no trace.
  */
 #pragma once
 
@@ -12,7 +12,7 @@ typedef VEC(uint64_t) word_vec;
 
 struct spelling {
     word_vec words;
-    value_vec callees; /* of the direct calls, in order, where the body here is the one that matters */
+    value_vec references; /* the functions that it calls or names where a twin would do as well, in order */
 };
 
 /* What all functions of a module share while they are spelt. */
@@ -20,7 +20,8 @@ struct speller {
     struct arena *arena;  /* holds the spellings */
     struct arena scratch; /* the owner frees it */
     LLVMTargetDataRef layout;
-    struct map plain_forms; /* of types and constants: the same, with no struct named */
+    struct map plain_forms;     /* of types and constants: the same, with no struct named */
+    struct map address_follows; /* of functions: whether a twin can take over the address */
 };
 
 /* Equal for functions that may have one spelling. It looks at a bounded number of instructions. */

@@ -28,7 +28,7 @@ typedef VEC(struct member *) member_vec;
 
 struct member {
     LLVMValueRef function;
-    value_vec callees;
+    value_vec callees; /* its references, most of which are calls */
     member_vec callers;
     struct class *class, *next_class;
     bool is_suspect;
@@ -102,14 +102,14 @@ static struct partition partition_by_spelling(struct arena *arena, LLVMModuleRef
 {
     struct partition partition = {.arena = arena, .member_of = {.arena = arena}};
     struct speller speller = {arena, .layout = LLVMGetModuleDataLayout(module),
-                              .plain_forms = {.arena = arena}};
+                              .plain_forms = {.arena = arena}, .address_follows = {.arena = arena}};
     g_autoptr(GHashTable) classes = g_hash_table_new(hash_words, words_are_equal);
     value_vec functions = functions_that_share_a_hash(arena, module);
     VEC_FOR_EACH(function, &functions) {
         struct spelling spelling = spell_function(&speller, *function);
         struct member *member = ARENA_NEW(arena, struct member, 1);
-        *member =
-            (struct member){*function, spelling.callees, .class = join_class(arena, classes, spelling.words)};
+        *member = (struct member){*function, spelling.references,
+                                  .class = join_class(arena, classes, spelling.words)};
         VEC_PUSH(arena, &partition.members, member);
         map_put(&partition.member_of, *function, member);
     }
