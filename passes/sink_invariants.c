@@ -9,12 +9,14 @@
 
 DEFINE_FAULT(sink_invariants_moves_read, "pf-sink-invariants", "Move a load past a loop that may store");
 DEFINE_FAULT(sink_invariants_moves_effect, "pf-sink-invariants", "Move a call with side effects past a loop");
+DEFINE_FAULT(sink_invariants_moves_alloca, "pf-sink-invariants", "Move an alloca past a save of the stack");
 DEFINE_FAULT(sink_invariants_ignores_phi, "pf-sink-invariants",
              "Move a value that a phi in the exit takes from the loop");
 
 static bool can_cross_loop(LLVMValueRef inst)
 {
-    if (FAULT(sink_invariants_moves_effect) && LLVMIsACallInst(inst))
+    if ((FAULT(sink_invariants_moves_effect) && LLVMIsACallInst(inst)) ||
+        (FAULT(sink_invariants_moves_alloca) && LLVMIsAAllocaInst(inst)))
         return true;
     return inst_is_movable(inst) && (!inst_may_read(inst) || FAULT(sink_invariants_moves_read));
 }

@@ -13,6 +13,8 @@ DEFINE_FAULT(simplifycfg_phis_ignore_blocks, "pf-simplifycfg",
 DEFINE_FAULT(simplifycfg_forwards_conflict, "pf-simplifycfg",
              "Remove an empty block although a phi tells it from its predecessor");
 DEFINE_FAULT(simplifycfg_merges_taken_block, "pf-simplifycfg", "Merge away a block whose address is taken");
+DEFINE_FAULT(simplifycfg_forwards_entry, "pf-simplifycfg", "Remove an entry block that only jumps");
+DEFINE_FAULT(simplifycfg_forwards_self_loop, "pf-simplifycfg", "Remove an empty block that jumps to itself");
 
 /* Bypassing a block searches a phi for each edge, which would be quadratic without a limit. */
 enum { MAX_BYPASS_EDGES = 256 };
@@ -170,13 +172,18 @@ bool phis_feed_only_successors(LLVMBasicBlockRef block)
     return true;
 }
 
+static bool only_forwards(LLVMBasicBlockRef block, LLVMBasicBlockRef target)
+{
+    LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
+    return block_first_non_phi(block) == jump && (target != block || FAULT(simplifycfg_forwards_self_loop)) &&
+           (!block_is_entry(block) || FAULT(simplifycfg_forwards_entry)) && !block_has_address_taken(block) &&
+           !inst_metadata(jump, "llvm.loop") && phis_feed_only_successors(block);
+}
+
 bool remove_forwarding_block(LLVMBasicBlockRef block)
 {
     LLVMBasicBlockRef target = block_jump_target(block);
-    LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
-    if (!target || target == block || block_first_non_phi(block) != jump || !block_has_preds(block) ||
-        block_has_address_taken(block) || inst_metadata(jump, "llvm.loop") ||
-        !phis_feed_only_successors(block) ||
+    if (!target || !only_forwards(block, target) ||
         (LLVMIsAPHINode(LLVMGetFirstInstruction(target)) && !has_few_preds(block)))
         return false;
     FOR_EACH_PRED(pred, block)

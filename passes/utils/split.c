@@ -162,6 +162,7 @@ static void split_edges_from(struct cfg *cfg, struct targets *targets, LLVMBasic
                              bool merge_identical)
 {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+    block_vec shared = {0}; /* blocks that may get more edges, and enter the analyses once they have all */
     for (unsigned i = 0, count = LLVMGetNumSuccessors(terminator); i < count && count > 1; i++) {
         LLVMBasicBlockRef to = LLVMGetSuccessor(terminator, i);
         if (block_single_pred(to))
@@ -178,9 +179,13 @@ static void split_edges_from(struct cfg *cfg, struct targets *targets, LLVMBasic
             VEC_PUSH(targets->by_block.arena, &target->splits,
                      (struct split){from, new_block_before(to, from, ".edge"), NULL});
         LLVMSetSuccessor(terminator, i, VEC_LAST(&target->splits).added);
-        if (is_new)
+        if (!merge_identical)
             update_analyses(cfg, VEC_LAST(&target->splits).added, to);
+        else if (is_new)
+            VEC_PUSH(targets->by_block.arena, &shared, VEC_LAST(&target->splits).added);
     }
+    VEC_FOR_EACH(added, &shared)
+        update_analyses(cfg, *added, block_jump_target(*added));
 }
 
 unsigned split_critical_edges(struct arena *arena, struct cfg *cfg, LLVMValueRef function,
