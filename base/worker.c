@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,10 +43,16 @@ struct worker {
     size_t resident_bytes, first_resident_bytes;
 };
 
-void *shared_memory_new(size_t size_bytes)
+void *shared_memory_try_new(size_t size_bytes)
 {
     void *memory = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+void *shared_memory_new(size_t size_bytes)
+{
+    void *memory = shared_memory_try_new(size_bytes);
+    if (!memory)
         g_error("out of memory");
     return memory;
 }
@@ -53,6 +60,14 @@ void *shared_memory_new(size_t size_bytes)
 void shared_memory_free(void *memory, size_t size_bytes)
 {
     munmap(memory, size_bytes);
+}
+
+bool death_is_by_address_limit(const struct death *death)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+           g_regex_match_simple("out of memory|bad_alloc|failed to allocate|Cannot allocate", death->output,
+                                0, 0);
 }
 
 void death_clear(struct death *death)

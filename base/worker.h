@@ -39,6 +39,8 @@ struct death {
     char **frames;     /* see base/symbols.h; empty after a stall */
 };
 
+/* Whether an allocation failed under `ulimit -v`, which says nothing about what was running. */
+bool death_is_by_address_limit(const struct death *death);
 void death_clear(struct death *death);
 typedef struct death scoped_death;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_death, death_clear)
@@ -74,4 +76,6 @@ GBytes *worker_call(struct worker *worker, const void *request, size_t size_byte
 
 /* Zeroed memory that workers started later share with this process. */
 void *shared_memory_new(size_t size_bytes);
+/* The same for a size that the system may refuse, and then NULL. */
+void *shared_memory_try_new(size_t size_bytes);
 void shared_memory_free(void *memory, size_t size_bytes);

@@ -6,6 +6,7 @@
 #include "ir/pass.h"
 #include "passes/stats.h"
 
+#include <errno.h>
 #include <gio/gio.h>
 #include <unistd.h>
 
@@ -73,6 +74,12 @@ static bool write_output(const char *path, const char *data, size_t size_bytes, 
     if (!path || g_str_equal(path, "-")) {
         fwrite(data, 1, size_bytes, stdout);
         return true;
+    }
+    /* A device or a pipe cannot be replaced, only written to. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        FILE *device = fopen(path, "we");
+        bool written = device && fwrite(data, 1, size_bytes, device) == size_bytes;
+        return (device && fclose(device) == 0 && written) || fail(error, "%s: %s", path, g_strerror(errno));
     }
     g_autoptr(GFile) file = g_file_new_for_path(path);
     return g_file_replace_contents(file, data, size_bytes, NULL, false, G_FILE_CREATE_NONE, NULL, NULL,

@@ -84,10 +84,15 @@ struct corpus *corpus_open(const char *dir, const char *subject_digest, struct c
     g_autoptr(GArray) array = corpus_files_read(dir, error);
     if (!array)
         return NULL;
+    struct shelf *shelf = shared_memory_try_new(sizeof *shelf);
+    if (!shelf) {
+        fail(error, "out of memory: a corpus reserves %zu MiB, and --guide blind none", sizeof *shelf >> 20);
+        return NULL;
+    }
     struct corpus *corpus = g_new(struct corpus, 1);
     *corpus = (struct corpus){.dir = dir,
                               .subject_digest = subject_digest,
-                              .shelf = shared_memory_new(sizeof *corpus->shelf),
+                              .shelf = shelf,
                               .stale_paths = g_ptr_array_new_with_free_func(g_free)};
     const struct corpus_file *files = (struct corpus_file *)array->data;
     for (unsigned i = 0; i < array->len; i++)

@@ -203,7 +203,7 @@ static bool take_runner_death(struct lane *lane, const struct death *death)
         return false;
     if (is_fault)
         return take_fault(lane);
-    if (death->in_subject) {
+    if (death->in_subject || death_is_by_address_limit(death)) {
         end_judged_case(lane, CASE_NO_FAULT);
         return false;
     }

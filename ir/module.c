@@ -1,12 +1,14 @@
 #include "ir/module.h"
 
+#include "base/worker.h"
+
 #include <errno.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+
+/* Shorter text cannot hold a chain that overflows the stack. */
+enum { HARMLESS_TEXT_BYTES = 32 << 10 };
 
 void llvm_start(void)
 {
@@ -27,6 +29,30 @@ LLVMContextRef context_new(void)
     return context;
 }
 
+/* Reads in pieces, so that an endless input is refused before it fills the memory. */
+static GBytes *read_to_limit(FILE *file, const char *path, GError **error)
+{
+    g_autofree char *data = NULL;
+    size_t size_bytes = 0, capacity_bytes = 0;
+    while (size_bytes == capacity_bytes && size_bytes <= MODULE_MAX_BYTES) {
+        capacity_bytes = CLAMP(2 * capacity_bytes, 1 << 16, MODULE_MAX_BYTES + 1);
+        char *grown = g_try_realloc(data, capacity_bytes);
+        if (!grown) {
+            fail(error, "%s: out of memory after reading %zu MiB of it", path, size_bytes >> 20);
+            return NULL;
+        }
+        data = grown;
+        size_bytes += fread(data + size_bytes, 1, capacity_bytes - size_bytes, file);
+    }
+    if (ferror(file))
+        fail(error, "%s: %s", path, g_strerror(errno));
+    else if (size_bytes > MODULE_MAX_BYTES)
+        fail(error, "%s: larger than the limit of %d MiB", path, MODULE_MAX_BYTES >> 20);
+    else
+        return g_bytes_new_take(g_realloc(g_steal_pointer(&data), size_bytes + 1), size_bytes);
+    return NULL;
+}
+
 GBytes *module_read_bytes(const char *path, GError **error)
 {
     FILE *file = g_str_equal(path, "-") ? stdin : fopen(path, "rbe");
@@ -34,21 +60,17 @@ GBytes *module_read_bytes(const char *path, GError **error)
         fail(error, "%s: %s", path, g_strerror(errno));
         return NULL;
     }
-    /* Read in pieces, so that an endless or huge input is refused before it fills the memory. */
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    guint8 piece[1 << 16];
-    for (size_t count; bytes->len <= MODULE_MAX_BYTES && (count = fread(piece, 1, sizeof piece, file));)
-        g_byte_array_append(bytes, piece, (guint)count);
-    int problem = ferror(file) ? errno : 0;
+    GBytes *bytes = read_to_limit(file, path, error);
     if (file != stdin)
         fclose(file);
-    if (problem)
-        fail(error, "%s: %s", path, g_strerror(problem));
-    else if (bytes->len > MODULE_MAX_BYTES)
-        fail(error, "%s: larger than the limit of %d MiB", path, MODULE_MAX_BYTES >> 20);
-    else
-        return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
-    return NULL;
+    return bytes;
+}
+
+static bool is_bitcode(GBytes *bytes)
+{
+    size_t size_bytes;
+    const char *data = g_bytes_get_data(bytes, &size_bytes);
+    return size_bytes >= 4 && (!memcmp(data, "BC\xc0\xde", 4) || !memcmp(data, "\xde\xc0\x17\x0b", 4));
 }
 
 static LLVMModuleRef parse(LLVMContextRef context, const char *name, GBytes *bytes, GError **error)
@@ -59,7 +81,10 @@ static LLVMModuleRef parse(LLVMContextRef context, const char *name, GBytes *byt
     g_autofree char *problem = bridge_parse_module(context, name, data, size_bytes, &module);
     if (problem) {
         g_autofree char *readable = g_utf8_make_valid(problem, (gssize)strnlen(problem, 1000));
-        fail(error, "%s", g_strchomp(readable));
+        if (is_bitcode(bytes) && g_str_has_prefix(readable, name))
+            fail(error, "%s: unreadable bitcode%s", name, g_strchomp(readable) + strlen(name));
+        else
+            fail(error, "%s", g_strchomp(readable));
     } else if (LLVMGetModuleDebugMetadataVersion(module) != LLVMDebugMetadataVersion()) {
         LLVMStripModuleDebugInfo(module);
     }
@@ -115,29 +140,31 @@ LLVMModuleRef module_from_text(LLVMContextRef context, const char *text)
     return module_parse_trusted(context, "", bytes, NULL);
 }
 
-/* The bitcode reader crashes on some corrupt files, so a child process tries first. */
+static GBytes *try_reading(void *bytes, GBytes *request)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = parse_and_verify(context, "", bytes, NULL);
+    if (module && is_bitcode(bytes)) /* some corruption passes the verifier */
+        g_free(module_to_text(module));
+    return g_bytes_ref(request);
+}
+
+/* LLVM dies on some corrupt bitcode and on long chains of types or metadata, so a child process tries first.
+ */
 static bool reader_survives(const char *name, GBytes *bytes, GError **error)
 {
-    pid_t child = fork();
-    if (child < 0)
-        return fail(error, "%s: cannot start a process to read it: %s", name, g_strerror(errno));
-    if (child == 0) {
-        close(STDERR_FILENO);
-        for (int signal_number = 1; signal_number < NSIG; signal_number++)
-            signal(signal_number, SIG_DFL);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        setrlimit(RLIMIT_CPU, &(struct rlimit){60, 60});
-        LLVMModuleRef module = parse_and_verify(context_new(), name, bytes, NULL);
-        if (module) {
-            g_free(module_to_text(module));
-            LLVMDisposeModule(module);
-        }
-        _exit(0);
-    }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status == 0 || fail(error, "%s: corrupt bitcode: LLVM's reader dies on it", name);
+    struct worker_limits limits = WORKER_DEFAULT_LIMITS;
+    limits.memory_bytes += 64 * g_bytes_get_size(bytes);
+    g_auto(scoped_death) death = {0};
+    g_autoptr(GBytes) reply = worker_run_once(try_reading, bytes, &limits, &death);
+    if (reply)
+        return true;
+    if (death.cause == DEATH_KILLED)
+        return fail(error, "%s: the process that reads it: %s", name, death.description);
+    if (death_is_by_address_limit(&death))
+        return fail(error, "%s: reading it takes more memory than `ulimit -v` allows", name);
+    return fail(error, "%s: %s: LLVM's reader dies on it (%s)", name,
+                is_bitcode(bytes) ? "corrupt bitcode" : "nested too deeply or malformed", death.description);
 }
 
 /* The text parser recurses on brackets, and would overflow the stack. */
@@ -166,10 +193,10 @@ LLVMModuleRef module_parse(LLVMContextRef context, const char *name, GBytes *byt
 {
     size_t size_bytes;
     const char *data = g_bytes_get_data(bytes, &size_bytes);
-    bool is_bitcode =
-        size_bytes >= 4 && (!memcmp(data, "BC\xc0\xde", 4) || !memcmp(data, "\xde\xc0\x17\x0b", 4));
+    if (!is_bitcode(bytes) && !nesting_is_bounded(name, data, size_bytes, error))
+        return NULL;
     bool safe =
-        is_bitcode ? reader_survives(name, bytes, error) : nesting_is_bounded(name, data, size_bytes, error);
+        (!is_bitcode(bytes) && size_bytes < HARMLESS_TEXT_BYTES) || reader_survives(name, bytes, error);
     return safe ? parse_and_verify(context, name, bytes, error) : NULL;
 }
 

@@ -86,6 +86,8 @@ static const char *excuse_for(const struct death *death)
 {
     if (death->cause == DEATH_KILLED)
         return "worker ";
+    if (death_is_by_address_limit(death))
+        return "out of memory under `ulimit -v`: ";
     if (!death->in_subject)
         return "internal error of passfuzz: ";
     /* Such as a function that needs a feature which its target lacks. */

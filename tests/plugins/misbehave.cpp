@@ -52,7 +52,7 @@ __attribute__((noinline)) void recurse(LLVMValueRef mul)
 void touch_new_memory(size_t size_bytes)
 {
     static void *volatile last;
-    last = malloc(size_bytes);
+    last = operator new(size_bytes);
     memset(last, 1, size_bytes);
 }
 
