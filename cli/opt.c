@@ -2,12 +2,11 @@
  * gets a message that names it. */
 #include "base/activity.h"
 #include "cli/options.h"
+#include "cli/print.h"
 #include "ir/module.h"
 #include "ir/pass.h"
 #include "passes/stats.h"
 
-#include <errno.h>
-#include <gio/gio.h>
 #include <unistd.h>
 
 struct transformation {
@@ -69,23 +68,6 @@ static int report_death(const struct death *death, GError **error)
     return STATUS_FAULT;
 }
 
-static bool write_output(const char *path, const char *data, size_t size_bytes, GError **error)
-{
-    if (!path || g_str_equal(path, "-")) {
-        fwrite(data, 1, size_bytes, stdout);
-        return true;
-    }
-    /* A device or a pipe cannot be replaced, only written to. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        FILE *device = fopen(path, "we");
-        bool written = device && fwrite(data, 1, size_bytes, device) == size_bytes;
-        return (device && fclose(device) == 0 && written) || fail(error, "%s: %s", path, g_strerror(errno));
-    }
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    return g_file_replace_contents(file, data, size_bytes, NULL, false, G_FILE_CREATE_NONE, NULL, NULL,
-                                   error);
-}
-
 static int transform_and_write(struct transformation *job, const char *output, GError **error)
 {
     g_auto(scoped_death) death = {0};
@@ -99,8 +81,8 @@ static int transform_and_write(struct transformation *job, const char *output, G
         fail(error, "%.*s", (int)size_bytes - 1, data + 1);
         return data[0];
     }
-    return job->discard || write_output(output, data + 1, size_bytes - 1, error) ? STATUS_CLEAN
-                                                                                 : STATUS_USAGE;
+    return job->discard || print_to_file(output, data + 1, size_bytes - 1, error) ? STATUS_CLEAN
+                                                                                  : STATUS_USAGE;
 }
 
 static void print_passes(struct subject *subject)

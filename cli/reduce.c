@@ -77,7 +77,7 @@ static int reduce(suspect *self, const char *output, const struct options *optio
     bool in_place = self->finding && !output && !given->passes && !given->plugins && !given->opt_path &&
                     !given->llvm_options;
     bool saved =
-        in_place ? update_finding(self, error) : !to_file || g_file_set_contents(output, text, -1, error);
+        in_place ? update_finding(self, error) : !to_file || print_to_file(output, text, strlen(text), error);
     print_result(self, instructions, saved && (in_place || to_file) ? NULL : text, options->json);
     return STATUS_FAULT;
 }

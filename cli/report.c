@@ -54,7 +54,7 @@ static void print_finding(const struct finding *finding, bool as_json)
 static bool write_page(const GArray *campaigns, const char *path, GError **error)
 {
     g_autofree char *page = page_render((const struct page_campaign *)campaigns->data, campaigns->len);
-    return g_str_equal(path, "-") ? fputs(page, stdout) >= 0 : g_file_set_contents(path, page, -1, error);
+    return print_to_file(path, page, strlen(page), error);
 }
 
 static int report(const GArray *campaigns, const char *html, bool as_json, GError **error)
