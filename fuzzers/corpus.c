@@ -65,8 +65,9 @@ static bool is_stale(const struct corpus *corpus, const struct corpus_file *file
 static void load_stale(struct corpus *corpus, const struct corpus_file *file)
 {
     g_auto(scoped_context) context = context_new();
-    g_autoptr(GBytes) bytes = g_bytes_new_static(file->text, strlen(file->text));
-    if (module_parse(context, file->path, bytes, NULL) && shelve(corpus, file->text, file->header))
+    LLVMModuleRef module = module_from_text(context, file->text); /* another LLVM may have written it */
+    g_autofree char *problem = module ? module_verify(module) : NULL;
+    if (module && !problem && shelve(corpus, file->text, file->header))
         g_ptr_array_add(corpus->stale_paths, g_strdup(file->path));
 }
 

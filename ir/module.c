@@ -6,9 +6,7 @@
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
-
-/* Shorter text cannot hold a chain that overflows the stack. */
-enum { HARMLESS_TEXT_BYTES = 32 << 10 };
+#include <sys/stat.h>
 
 void llvm_start(void)
 {
@@ -33,8 +31,10 @@ LLVMContextRef context_new(void)
 static GBytes *read_to_limit(FILE *file, const char *path, GError **error)
 {
     g_autofree char *data = NULL;
+    struct stat status;
+    bool too_large = fstat(fileno(file), &status) == 0 && status.st_size > MODULE_MAX_BYTES;
     size_t size_bytes = 0, capacity_bytes = 0;
-    while (size_bytes == capacity_bytes && size_bytes <= MODULE_MAX_BYTES) {
+    while (size_bytes == capacity_bytes && !too_large) {
         capacity_bytes = CLAMP(2 * capacity_bytes, 1 << 16, MODULE_MAX_BYTES + 1);
         char *grown = g_try_realloc(data, capacity_bytes);
         if (!grown) {
@@ -43,10 +43,11 @@ static GBytes *read_to_limit(FILE *file, const char *path, GError **error)
         }
         data = grown;
         size_bytes += fread(data + size_bytes, 1, capacity_bytes - size_bytes, file);
+        too_large = size_bytes > MODULE_MAX_BYTES;
     }
     if (ferror(file))
         fail(error, "%s: %s", path, g_strerror(errno));
-    else if (size_bytes > MODULE_MAX_BYTES)
+    else if (too_large)
         fail(error, "%s: larger than the limit of %d MiB", path, MODULE_MAX_BYTES >> 20);
     else
         return g_bytes_new_take(g_realloc(g_steal_pointer(&data), size_bytes + 1), size_bytes);
@@ -193,10 +194,8 @@ LLVMModuleRef module_parse(LLVMContextRef context, const char *name, GBytes *byt
 {
     size_t size_bytes;
     const char *data = g_bytes_get_data(bytes, &size_bytes);
-    if (!is_bitcode(bytes) && !nesting_is_bounded(name, data, size_bytes, error))
-        return NULL;
-    bool safe =
-        (!is_bitcode(bytes) && size_bytes < HARMLESS_TEXT_BYTES) || reader_survives(name, bytes, error);
+    bool safe = (is_bitcode(bytes) || nesting_is_bounded(name, data, size_bytes, error)) &&
+                reader_survives(name, bytes, error);
     return safe ? parse_and_verify(context, name, bytes, error) : NULL;
 }
 
