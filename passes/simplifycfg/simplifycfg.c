@@ -25,17 +25,18 @@ static bool simplify_instructions(struct arena *arena, LLVMBasicBlockRef block)
     return count > 0;
 }
 
-static bool tidy_block(const struct simplifier *simplifier, LLVMBasicBlockRef block)
+/* A change to values alone is only noted, since the graph stays good for the next round. */
+static bool tidy_block(struct simplifier *simplifier, LLVMBasicBlockRef block)
 {
-    bool changed = simplify_instructions(simplifier->scratch, block);
+    simplifier->values_changed |= simplify_instructions(simplifier->scratch, block);
     if (merge_duplicate_phis(simplifier->scratch, block)) {
         STAT("pf-simplifycfg", "blocks rid of duplicate phis");
-        changed = true;
+        simplifier->values_changed = true;
     }
-    return cut_at_undefined_behaviour(block) || changed;
+    return cut_at_undefined_behaviour(block);
 }
 
-static bool absorb_successor(const struct simplifier *simplifier, LLVMBasicBlockRef block)
+static bool absorb_successor(struct simplifier *simplifier, LLVMBasicBlockRef block)
 {
     LLVMBasicBlockRef next = block_jump_target(block);
     if (!next || next == block || !block_single_pred(next))
@@ -98,7 +99,8 @@ static bool visit_upwards(struct simplifier *simplifier, LLVMBasicBlockRef block
     return true;
 }
 
-/* No block is created during a round, so a handle that still has its node is still that block. */
+/* No block is created during a round, so each has a node. Returns whether blocks or edges may have changed.
+ */
 static bool run_round(struct simplifier *simplifier)
 {
     const node_vec *order = &simplifier->cfg->order;
@@ -106,11 +108,18 @@ static bool run_round(struct simplifier *simplifier)
     for (uint32_t step = 0; step < 2 * order->count; step++) {
         bool is_down = step < order->count;
         LLVMBasicBlockRef block = order->items[is_down ? step : 2 * order->count - 1 - step]->block;
-        if (block_is_reachable(simplifier->cfg, block))
+        if (block)
             changed |= is_down ? visit_downwards(simplifier, block) : visit_upwards(simplifier, block);
         arena_reset(simplifier->scratch);
     }
     return changed;
+}
+
+static bool remove_unreachable(const struct simplifier *simplifier, LLVMValueRef function)
+{
+    unsigned count = remove_blocks_outside(simplifier->cfg, function);
+    STAT_ADD("pf-simplifycfg", "unreachable blocks removed", count);
+    return count > 0;
 }
 
 static bool simplify_function(struct function_state *state)
@@ -123,13 +132,16 @@ static bool simplify_function(struct function_state *state)
     /* Each other rule makes the function smaller. Threading could chase its tail round an irreducible cycle.
      */
     simplifier.threads_left = 2 * simplifier.cfg->order.count;
+    changed |= remove_unreachable(&simplifier, state->function);
     for (;; changed = true) {
-        unsigned removed = remove_blocks_outside(simplifier.cfg, state->function);
-        STAT_ADD("pf-simplifycfg", "unreachable blocks removed", removed);
-        if (!run_round(&simplifier) && !delete_dead_code(&graph, state->function))
-            return changed || removed;
-        arena_reset(&graph);
-        simplifier.cfg = cfg_build(&graph, state->function);
+        simplifier.values_changed = false;
+        if (run_round(&simplifier)) {
+            arena_reset(&graph);
+            simplifier.cfg = cfg_build(&graph, state->function);
+            remove_unreachable(&simplifier, state->function);
+        } else if (!simplifier.values_changed && !delete_dead_code(&graph, state->function)) {
+            return changed;
+        }
     }
 }
 

@@ -7,14 +7,15 @@
 struct simplifier {
     LLVMTargetDataRef layout;
     struct arena *scratch; /* emptied after each block */
-    struct cfg *cfg;       /* as at the start of the round, less the blocks that were deleted since */
+    struct cfg *cfg;       /* as at the start of the round; the node of a deleted block has no block */
     unsigned threads_left;
+    bool values_changed; /* in this round */
 };
 
 /* Every rule that deletes a block must say so. */
 static inline void forget_block(const struct simplifier *simplifier, LLVMBasicBlockRef block)
 {
-    map_remove(&simplifier->cfg->nodes, block);
+    cfg_node(simplifier->cfg, block)->block = NULL;
 }
 
 /* NULL unless `block` ends in a conditional branch with two different targets. */

@@ -171,8 +171,10 @@ static unsigned sweep(struct arena *arena, LLVMValueRef function, bool *may_be_m
 {
     struct worklist list = worklist_new(arena);
     struct cycle_search search = {.arena = arena, .fates = {.arena = arena}};
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, block) {
+    /* Last to first, so that a search meets users that are still in the processor's cache. */
+    for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block;
+         block = LLVMGetPreviousBasicBlock(block)) {
+        FOR_EACH_INST_REVERSE_SAFE(inst, block) {
             if (inst_is_trivially_dead(inst))
                 worklist_push(&list, inst);
             else if (LLVMIsAPHINode(inst) && fate_of(&search, inst) == FATE_UNKNOWN)
