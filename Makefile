@@ -20,6 +20,8 @@ INCLUDES = $(eval INCLUDES := -I. -isystem $(shell $(LLVM_CONFIG) --includedir) 
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(INCLUDES)
 LIBS = $(eval LIBS := -L$(LLVM_LIB) $(shell $(LLVM_CONFIG) --link-shared --libs) \
 	$(shell pkg-config --libs $(LIBRARIES)) -lZydis -lm)$(LIBS)
+# LLVM makes and frees thousands of small objects for each case. `make ALLOCATOR=` keeps the C library's malloc.
+ALLOCATOR ?= -l:libtcmalloc_minimal.so.4
 
 WARNINGS := -Wall -Wextra -Werror
 C_BASE = -std=c17 -D_GNU_SOURCE -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
@@ -63,11 +65,11 @@ $(BRIDGE): ir/bridge.cpp | $(AFTER_SETUP)
 
 build/passfuzz: $(CLI_OBJECTS) $(CORE_OBJECTS) $(PASS_OBJECTS)
 	@echo "  LINK  $@"
-	@$(LINK) $^ $(LIBS) -o $@
+	@$(LINK) $^ $(ALLOCATOR) $(LIBS) -o $@
 
 build/passfuzz-planted: $(CLI_OBJECTS) $(CORE_OBJECTS) $(call objects,planted,$(PASS_SOURCES))
 	@echo "  LINK  $@"
-	@$(LINK) $^ $(LIBS) -o $@
+	@$(LINK) $^ $(ALLOCATOR) $(LIBS) -o $@
 
 build/passfuzz-sanitized: $(call objects,sanitized,$(CLI_SOURCES) $(CORE_SOURCES) $(PASS_SOURCES)) $(BRIDGE)
 	@echo "  LINK  $@"

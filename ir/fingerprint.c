@@ -369,7 +369,7 @@ uint64_t module_fingerprint(struct arena *scratch, LLVMModuleRef module)
 {
     struct hasher hasher = {
         .arena = scratch, .context = LLVMGetModuleContext(module), .numbers.arena = scratch};
-    map_reserve(&hasher.numbers, 128);
+    map_reserve(&hasher.numbers, 256);
     size_t length;
     add_string(&hasher, LLVMGetTarget(module));
     add_string(&hasher, LLVMGetDataLayoutStr(module));
