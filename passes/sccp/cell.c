@@ -55,6 +55,13 @@ struct range cell_range(struct cell cell, unsigned bits)
     return range_between(bits, value, value);
 }
 
+bool cell_is_not_null(struct cell cell)
+{
+    LLVMValueRef global = LLVMIsAGlobalObject(cell.constant);
+    return cell.kind == CELL_NOT_NULL || (global && LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == 0 &&
+                                          LLVMGetLinkage(global) != LLVMExternalWeakLinkage);
+}
+
 /* A value with a range is not replaced, so an undef in it stays undef and may lie outside any range. */
 static struct cell join_with_undef(struct cell cell)
 {
@@ -76,9 +83,11 @@ static struct cell joined(struct cell high, struct cell low)
     low.is_chosen |= high.is_chosen;
     if (low.kind == CELL_CONSTANT && low.constant == high.constant)
         return low;
-    unsigned bits = range_bits(low);
-    if (!bits || (low.is_chosen && !FAULT(sccp_range_forgets_undef)))
+    if (low.is_chosen && !FAULT(sccp_range_forgets_undef))
         return OVERDEFINED;
+    unsigned bits = range_bits(low);
+    if (!bits || !range_bits(high))
+        return cell_is_not_null(high) && cell_is_not_null(low) ? NOT_NULL : OVERDEFINED;
     return cell_of_several(range_union(cell_range(high, bits), cell_range(low, bits)));
 }
 

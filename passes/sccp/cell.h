@@ -11,7 +11,8 @@ enum cell_kind {
     CELL_POISON,
     CELL_UNDEF,
     CELL_CONSTANT,
-    CELL_RANGE, /* an integer in `range`, or poison */
+    CELL_RANGE,    /* an integer in `range`, or poison */
+    CELL_NOT_NULL, /* a pointer other than null, or poison */
     CELL_OVERDEFINED,
 };
 
@@ -24,6 +25,7 @@ struct cell {
 };
 
 #define UNKNOWN ((struct cell){.kind = CELL_UNKNOWN})
+#define NOT_NULL ((struct cell){.kind = CELL_NOT_NULL})
 #define OVERDEFINED ((struct cell){.kind = CELL_OVERDEFINED})
 
 /* The width of an integer type that ranges can describe, and 0 for any other type. */
@@ -36,7 +38,9 @@ struct cell cell_of_range(LLVMTypeRef type, struct range range);
 /* The full range unless the cell is an integer constant or a range. */
 struct range cell_range(struct cell cell, unsigned bits);
 
+bool cell_is_not_null(struct cell cell);
+
 /* Makes `cell` cover `other` too, and returns whether it changed. */
 bool cell_join(struct cell *cell, struct cell other);
-/* Leaves out the values that `bound`, a constant or range, excludes. Poison if none is left. */
+/* Leaves out the values that `bound` excludes. Poison if none is left. */
 struct cell cell_narrow(struct cell cell, LLVMTypeRef type, struct cell bound);

@@ -14,6 +14,7 @@ DEFINE_FAULT(sccp_sext_of_undef_is_undef, "pf-sccp", "Forget that an extended un
 DEFINE_FAULT(sccp_shift_of_undef_is_undef, "pf-sccp", "Forget that a shifted undef has bits that are known");
 DEFINE_FAULT(sccp_mul_of_undef_is_undef, "pf-sccp", "Forget that a multiple of undef has only some values");
 DEFINE_FAULT(sccp_folds_volatile_load, "pf-sccp", "Fold a volatile load from a constant");
+DEFINE_FAULT(sccp_offset_is_never_null, "pf-sccp", "Assume that no offset from an object leads to null");
 DEFINE_FAULT(sccp_freeze_keeps_range, "pf-sccp", "Give a freeze the range of an operand that may be poison");
 DEFINE_FAULT(sccp_range_ignores_wrapping, "pf-sccp", "Compute ranges as if arithmetic never overflowed");
 DEFINE_FAULT(sccp_pairs_phis_by_position, "pf-sccp", "Pair the entries of two phis by index, not by block");
@@ -53,7 +54,7 @@ static struct cell member_of_constant(LLVMValueRef constant, unsigned member)
     return cell_of_constant(is_split ? LLVMGetAggregateElement(constant, member) : constant);
 }
 
-struct cell cell_of_range_attribute(LLVMAttributeRef attribute, LLVMTypeRef type)
+static struct cell cell_of_range_attribute(LLVMAttributeRef attribute, LLVMTypeRef type)
 {
     if (!attribute || !type_range_bits(type))
         return OVERDEFINED;
@@ -62,10 +63,23 @@ struct cell cell_of_range_attribute(LLVMAttributeRef attribute, LLVMTypeRef type
     return cell_of_range(type, range_between(bits, *first, *end - 1));
 }
 
+struct cell declared_of_param(LLVMValueRef function, unsigned number)
+{
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(function, number));
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+        return attr_get(function, attrs_of_param(number), "nonnull") ? NOT_NULL : OVERDEFINED;
+    return cell_of_range_attribute(attr_get(function, attrs_of_param(number), "range"), type);
+}
+
 /* What the attributes and metadata of a load or call promise. */
-static struct cell declared_range(LLVMValueRef inst)
+static struct cell declared_of_result(LLVMValueRef inst)
 {
     LLVMTypeRef type = LLVMTypeOf(inst);
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+        return (inst_is_call(inst) ? call_attr_get(inst, ATTRS_OF_RESULT, "nonnull") != NULL
+                                   : inst_metadata(inst, "nonnull") != NULL)
+                   ? NOT_NULL
+                   : OVERDEFINED;
     unsigned bits = type_range_bits(type);
     LLVMValueRef pairs = bits ? inst_metadata(inst, "range") : NULL;
     if (!pairs)
@@ -103,13 +117,35 @@ static struct cell range_of_call(LLVMValueRef call, const struct cell *in, unsig
     if (inst_is_intrinsic(call, "llvm.ctpop") || inst_is_intrinsic(call, "llvm.ctlz") ||
         inst_is_intrinsic(call, "llvm.cttz"))
         return cell_of_range(LLVMTypeOf(call), range_between(bits, 0, bits));
-    return declared_range(call);
+    return declared_of_result(call);
 }
 
-static struct cell range_of_computation(LLVMValueRef inst, const struct cell *in)
+/* `inst` gives a pointer into an object. Kernels and other address spaces may have one at address zero. */
+static struct cell address_in_object(LLVMValueRef inst)
+{
+    bool may_be_null = value_type_kind(inst) != LLVMPointerTypeKind ||
+                       LLVMGetPointerAddressSpace(LLVMTypeOf(inst)) != 0 ||
+                       attr_get(inst_function(inst), ATTRS_OF_FUNCTION, "null_pointer_is_valid");
+    return may_be_null ? OVERDEFINED : NOT_NULL;
+}
+
+static struct cell compare_pointers(LLVMValueRef compare, const struct cell *in)
+{
+    LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
+    for (unsigned i = 0; i < 2 && (predicate == LLVMIntEQ || predicate == LLVMIntNE); i++)
+        if (cell_is_not_null(in[i]) && LLVMIsAConstantPointerNull(in[!i].constant))
+            return cell_of_constant(LLVMConstInt(LLVMTypeOf(compare), predicate == LLVMIntNE, false));
+    return OVERDEFINED;
+}
+
+static struct cell bound_of_computation(LLVMValueRef inst, const struct cell *in)
 {
     LLVMTypeRef type = LLVMTypeOf(inst);
     LLVMOpcode opcode = inst_opcode(inst);
+    if (opcode == LLVMGetElementPtr && (inst_flags(inst) & FLAG_INBOUNDS || FAULT(sccp_offset_is_never_null)))
+        return cell_is_not_null(in[0]) ? address_in_object(inst) : OVERDEFINED;
+    if (opcode == LLVMICmp && value_type_kind(operand(inst, 0)) == LLVMPointerTypeKind)
+        return compare_pointers(inst, in);
     unsigned bits = type_range_bits(type);
     if (bits && opcode == LLVMCall)
         return range_of_call(inst, in, bits);
@@ -150,7 +186,7 @@ static struct cell compute(LLVMValueRef inst, const struct cell *in, unsigned co
     LLVMValueRef result = all_constant ? fold_soundly(inst, constants, count) : absorbing_operand(inst, in);
     return result                       ? member_of_constant(result, member)
            : inst_only_moves_data(inst) ? OVERDEFINED
-                                        : range_of_computation(inst, in);
+                                        : bound_of_computation(inst, in);
 }
 
 /* Whether the result can be any value when an operand can. Most operations reach only some. */
@@ -274,7 +310,7 @@ static struct cell evaluate_load(struct facts *facts, LLVMValueRef load, unsigne
     LLVMModuleRef module = LLVMGetGlobalParent(inst_function(load));
     LLVMValueRef loaded =
         address.kind == CELL_CONSTANT ? fold_load(module, address.constant, LLVMTypeOf(load)) : NULL;
-    return loaded ? member_of_constant(loaded, member) : declared_range(load);
+    return loaded ? member_of_constant(loaded, member) : declared_of_result(load);
 }
 
 static struct cell evaluate_call(struct facts *facts, LLVMValueRef call, unsigned member)
@@ -282,8 +318,8 @@ static struct cell evaluate_call(struct facts *facts, LLVMValueRef call, unsigne
     LLVMValueRef callee = call_direct_callee(call);
     const struct slot *returned = callee ? slot_find(facts, callee) : NULL;
     if (returned)
-        return cell_narrow(returned->cells[member], LLVMTypeOf(call), declared_range(call));
-    return is_computation(call) ? evaluate_from_operands(facts, call, member) : declared_range(call);
+        return cell_narrow(returned->cells[member], LLVMTypeOf(call), declared_of_result(call));
+    return is_computation(call) ? evaluate_from_operands(facts, call, member) : declared_of_result(call);
 }
 
 /* Only the first level of a struct is split. Anything deeper is folded as a whole. */
@@ -302,6 +338,7 @@ static struct cell evaluate_member_access(struct facts *facts, LLVMValueRef inst
 struct cell evaluate(struct facts *facts, LLVMValueRef inst, unsigned member)
 {
     switch (inst_opcode(inst)) {
+    case LLVMAlloca: return address_in_object(inst);
     case LLVMSelect: return evaluate_select(facts, inst, member);
     case LLVMFreeze: return evaluate_freeze(facts, inst, member);
     case LLVMLoad: return evaluate_load(facts, inst, member);

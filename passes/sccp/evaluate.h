@@ -9,5 +9,5 @@ bool inst_computes_with_undef(const struct facts *facts, LLVMValueRef inst);
 struct cell evaluate(struct facts *facts, LLVMValueRef inst, unsigned member);
 /* Whether both operands of `inst` are small phis of one block, which evaluate() then reads edge by edge. */
 bool inst_pairs_phis(LLVMValueRef inst);
-/* The bound that a `range` attribute, which may be NULL, puts on a value of `type`. */
-struct cell cell_of_range_attribute(LLVMAttributeRef attribute, LLVMTypeRef type);
+/* What the attributes of a parameter promise, whoever the caller is. */
+struct cell declared_of_param(LLVMValueRef function, unsigned number);

@@ -38,8 +38,8 @@ static struct fact *current_fact(struct walk *walk, LLVMValueRef value)
 
 static void learn(struct walk *walk, LLVMValueRef value, struct cell bound)
 {
-    if (LLVMIsConstant(value) || value_has_one_use(value) ||
-        (bound.kind != CELL_CONSTANT && bound.kind != CELL_RANGE))
+    if (LLVMIsConstant(value) || value_has_one_use(value) || bound.kind < CELL_CONSTANT ||
+        bound.kind == CELL_OVERDEFINED)
         return;
     struct fact *outer = current_fact(walk, value), *fact = ARENA_NEW(walk->bounds->arena, struct fact, 1);
     *fact =
@@ -58,7 +58,7 @@ static const struct {
     [LLVMIntSLT] = {LLVMIntSGE, LLVMIntSGT}, [LLVMIntSLE] = {LLVMIntSGT, LLVMIntSGE},
 };
 
-/* Two pointers with one address may still belong to different objects, so only integers are learnt about. */
+/* Two pointers with one address may still belong to different objects, so only an equal integer is put in. */
 static void learn_from_compare(struct walk *walk, LLVMValueRef compare, bool holds)
 {
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
@@ -72,6 +72,8 @@ static void learn_from_compare(struct walk *walk, LLVMValueRef compare, bool hol
     if (bits && LLVMIsAConstantInt(limit))
         learn(walk, value,
               cell_of_range(type, range_satisfying(predicate, bits, LLVMConstIntGetZExtValue(limit))));
+    else if (predicate == LLVMIntNE && LLVMIsAConstantPointerNull(limit))
+        learn(walk, value, NOT_NULL);
     else if (predicate == LLVMIntEQ &&
              (LLVMIsAConstantInt(limit) || (FAULT(ipsccp_trusts_pointer_equality) && LLVMIsConstant(limit))))
         learn(walk, value, cell_of_constant(limit));

@@ -8,7 +8,6 @@
  */
 #include "passes/sccp/solver.h"
 
-#include "ir/attributes.h"
 #include "passes/analysis/cfg.h"
 #include "passes/faults.h"
 #include "passes/sccp/evaluate.h"
@@ -269,8 +268,7 @@ void solver_add_entry(struct solver *solver, LLVMValueRef function)
     for (unsigned i = 0, count = LLVMCountParams(function); i < count; i++) {
         struct slot *slot = slot_of(solver, LLVMGetParam(function, i));
         for (unsigned member = 0; member < slot->count; member++)
-            slot->cells[member] =
-                cell_of_range_attribute(attr_get(function, attrs_of_param(i), "range"), slot->type);
+            slot->cells[member] = declared_of_param(function, i);
     }
     mark_function_live(solver, function);
 }

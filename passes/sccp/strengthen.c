@@ -86,8 +86,25 @@ static void change_opcode(struct facts *facts, LLVMValueRef inst, LLVMOpcode opc
     inst_replace_and_erase(inst, twin);
 }
 
+/* An `and` with a run of low bits that the other operand never exceeds. */
+static bool mask_is_idle(const struct facts *facts, LLVMValueRef inst)
+{
+    if (inst_opcode(inst) != LLVMAnd || !type_range_bits(LLVMTypeOf(inst)) ||
+        !LLVMIsAConstantInt(operand(inst, 1)))
+        return false;
+    uint64_t mask = LLVMConstIntGetZExtValue(operand(inst, 1));
+    struct range range = operand_range(facts, inst, 0);
+    return (mask & (mask + 1)) == 0 &&
+           range_equals(range, range_intersection(range, range_between(range.bits, 0, mask)));
+}
+
 bool strengthen(struct facts *facts, LLVMValueRef inst)
 {
+    if (mask_is_idle(facts, inst)) {
+        inst_replace_and_erase(inst, operand(inst, 0));
+        STAT("pf-sccp", "masks removed");
+        return true;
+    }
     LLVMOpcode opcode = unsigned_equivalent(facts, inst);
     if (opcode) {
         change_opcode(facts, inst, opcode);

@@ -3,5 +3,6 @@
 
 #include "passes/sccp/facts.h"
 
-/* Adds the flags that must hold, or replaces a signed operation on non-negative values and erases `inst`. */
+/* Adds the flags that must hold, or erases `inst` for a simpler equal: its operand, or an unsigned operation.
+ */
 bool strengthen(struct facts *facts, LLVMValueRef inst);

@@ -144,6 +144,25 @@ define i1 @ranges(i8 %x) {
   ret i1 %r
 }
 
+; CHECK-LABEL: @idle_mask(
+; CHECK: ret i8 %high
+define i8 @idle_mask(i8 %x) {
+  %high = lshr i8 %x, 4
+  %r = and i8 %high, 15
+  ret i8 %r
+}
+
+; CHECK-LABEL: @not_null(
+; CHECK: ret i1 false
+define i1 @not_null(i1 %c, i1 %d, ptr nonnull %p, i64 %i) {
+  %slot = alloca [4 x i8]
+  %item = getelementptr inbounds i8, ptr %slot, i64 %i
+  %some = select i1 %c, ptr %item, ptr @table
+  %any = select i1 %d, ptr %some, ptr %p
+  %r = icmp eq ptr %any, null
+  ret i1 %r
+}
+
 ; CHECK-LABEL: @switch_on_range(
 ; CHECK: switch i8 %bit, label %default.unreachable [
 ; CHECK-NEXT: i8 0, label %zero
@@ -210,6 +229,14 @@ define void @not_every_value() {
 define i32 @select_of_undef_and_maybe_poison(i1 %c, i32 %x) {
   %r = select i1 %c, i32 undef, i32 %x
   ret i32 %r
+}
+
+; CHECK-LABEL: @object_at_zero(
+; CHECK: ret i1 %r
+define i1 @object_at_zero() null_pointer_is_valid {
+  %slot = alloca i8
+  %r = icmp eq ptr %slot, null
+  ret i1 %r
 }
 
 ; CHECK-LABEL: @volatile(
