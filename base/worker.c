@@ -249,7 +249,7 @@ static bool sample_process(pid_t pid, struct process_sample *sample)
     if (!g_file_get_contents(path, &text, NULL, NULL) || !strrchr(text, ')'))
         return false;
     /* proc(5) numbers the fields from 1, and the name in parentheses is the second. */
-    enum { STATE = 3 - 3, USER_TICKS = 14 - 3, SYSTEM_TICKS = 15 - 3, RESIDENT_PAGES = 24 - 3 };
+    enum { STATE = 0, USER_TICKS = 14 - 3, SYSTEM_TICKS = 15 - 3, RESIDENT_PAGES = 24 - 3 };
     g_auto(GStrv) fields = g_strsplit(strrchr(text, ')') + 2, " ", RESIDENT_PAGES + 2);
     if (g_strv_length(fields) <= RESIDENT_PAGES)
         return false;
@@ -283,19 +283,27 @@ static char *stall_of(struct worker *worker, const struct process_sample *sample
     return NULL;
 }
 
-/* Returns whether the worker is dead, which it is from now on if it has passed a limit. */
-static bool watch(struct worker *worker, struct death *death)
+/* False if it is too soon for another look. */
+static bool look_at(struct worker *worker, struct process_sample *sample)
 {
     int64_t now_us = g_get_monotonic_time();
-    struct process_sample sample;
     if (now_us - worker->watched_us < WATCH_PERIOD_MS * 1000)
         return false;
     worker->watched_us = now_us;
-    if (!sample_process(worker->pid, &sample))
+    if (!sample_process(worker->pid, sample))
         return false;
-    worker->resident_bytes = sample.resident_bytes;
+    worker->resident_bytes = sample->resident_bytes;
     if (!worker->first_resident_bytes)
-        worker->first_resident_bytes = sample.resident_bytes;
+        worker->first_resident_bytes = sample->resident_bytes;
+    return true;
+}
+
+/* Returns whether the worker is dead, which it is from now on if it has passed a limit. */
+static bool watch(struct worker *worker, struct death *death)
+{
+    struct process_sample sample;
+    if (!look_at(worker, &sample))
+        return false;
     size_t memory_limit = worker->limits.memory_bytes;
     char *stall;
     if (sample.state == 'Z') /* a process that it left behind holds the socket open */
@@ -339,6 +347,9 @@ bool worker_is_busy(const struct worker *worker)
 
 void worker_send(struct worker *worker, const void *request, size_t size_bytes)
 {
+    /* Requests may all end before the worker is watched. */
+    if (worker->pid)
+        look_at(worker, &(struct process_sample){0});
     if (worker->resident_bytes > worker->first_resident_bytes + GROWTH_LIMIT_BYTES)
         worker_stop(worker);
     if (!worker->pid) {

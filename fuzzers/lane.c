@@ -199,7 +199,8 @@ static bool take_runner_death(struct lane *lane, const struct death *death)
     judgement_clear(&lane->judgement);
     judgement_from_death(death, &lane->judgement);
     bool is_fault = verdict_is_fault(lane->judgement.verdict);
-    if ((!is_fault || !reports_case(lane)) && may_retry(lane))
+    bool will_be_confirmed = is_fault && reports_case(lane);
+    if (!will_be_confirmed && lane->judgement.verdict != VERDICT_HANG && may_retry(lane))
         return false;
     if (is_fault)
         return take_fault(lane);

@@ -5,7 +5,7 @@ BUILD_PACKAGES := make clang-22 llvm-22-dev pkg-config libglib2.0-dev libjansson
 	libzydis-dev libtcmalloc-minimal4 dpkg-dev
 TEST_PACKAGES := llvm-22-tools llvm-22-runtime libclang-rt-22-dev python3-psutil afl++ csmith libcsmith-dev \
 	llvm-15 llvm-16 llvm-19 chromium valgrind groff-base
-LINT_PACKAGES := clang-format-22 clang-tidy-22 shellcheck mypy git
+LINT_PACKAGES := clang-format-22 clang-tidy-22 shellcheck mypy python3-typeshed git
 
 .PHONY: setup
 setup: ## install the missing Debian packages (through sudo unless you are root)

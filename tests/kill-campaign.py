@@ -45,13 +45,17 @@ def findings_of(folder: Path) -> dict[str, str]:
     return findings
 
 
-def processes_of(folder: Path) -> list[psutil.Process]:
-    return [process for process in psutil.process_iter(["cmdline"]) if str(folder) in (process.info["cmdline"] or [])]
+def has_processes(folder: Path) -> bool:
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if str(folder) in process.cmdline():
+                return True
+    return False
 
 
 def require_all_gone(folder: Path) -> None:
     deadline = time.monotonic() + 20
-    while processes_of(folder):
+    while has_processes(folder):
         require(time.monotonic() < deadline, f"processes of {folder} were left behind")
         time.sleep(0.01)
 
