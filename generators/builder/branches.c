@@ -75,6 +75,69 @@ void emit_if(struct builder *b)
     place(b, join);
 }
 
+/* A test, and an operation that is defined only where the test holds. */
+struct guard {
+    struct value *test, *value;
+    bool holds_if_true;
+};
+
+static struct guard guard_against(struct builder *b, struct value *value, LLVMIntPredicate predicate,
+                                  LLVMValueRef other)
+{
+    bool inverted = predicate != LLVMIntULT && chance(b, 40);
+    if (inverted)
+        predicate = predicate == LLVMIntEQ ? LLVMIntNE : LLVMIntEQ;
+    return (struct guard){emit(b, LLVMBuildICmp(b->ir, predicate, use(b, value), other, "")), value,
+                          !inverted};
+}
+
+static struct guard guard_pointer(struct builder *b)
+{
+    struct value *pointer = pointer_to(b, 1, false);
+    struct value *other = sometimes(b, FEATURE_POINTER_COMPARES, 70) ? pointer_to(b, 1, false) : pointer;
+    if (other == pointer || other->type != pointer->type)
+        return guard_against(b, pointer, LLVMIntNE, LLVMConstNull(pointer->type->ref));
+    return guard_against(b, chance(b, 70) ? towards(b, pointer, other) : pointer, LLVMIntEQ, other->ref);
+}
+
+static void use_guarded(struct builder *b, struct value *value, LLVMOpcode opcode)
+{
+    if (value->type->kind != KIND_POINTER) {
+        binary(b, opcode, operand_of(b, value->type), value);
+        return;
+    }
+    struct value *pointer = back_in_bounds(b, value);
+    struct type *type = access_type(b, pointer);
+    if (!pointer->reach.read_only && chance(b, 35))
+        store(b, operand_of(b, type), pointer);
+    else
+        load(b, pointer, type);
+}
+
+void emit_guarded(struct builder *b)
+{
+    static const LLVMOpcode opcodes[] = {LLVMUDiv, LLVMSDiv, LLVMURem, LLVMSRem, LLVMShl, LLVMLShr};
+    LLVMOpcode opcode = PICK(b, opcodes);
+    struct guard guard;
+    if (sometimes(b, FEATURE_MEMORY, 65)) {
+        guard = guard_pointer(b);
+    } else {
+        struct value *value = variable_like(b, KIND_INT, some_int_type(b));
+        bool shifts = opcode == LLVMShl || opcode == LLVMLShr;
+        guard = guard_against(b, value, shifts ? LLVMIntULT : LLVMIntNE,
+                              int_constant(value->type->ref, shifts ? value->type->bits : 0));
+    }
+    struct block_label *arm = new_label(b), *join = new_label(b);
+    branch(b, guard.test, guard.holds_if_true ? arm : join, guard.holds_if_true ? join : arm);
+    place(b, arm);
+    b->frame.guards++;
+    use_guarded(b, guard.value, opcode);
+    emit_body(b, 0, 1);
+    b->frame.guards--;
+    jump(b, join);
+    place(b, join);
+}
+
 /* Fills the arms but `join`. Each ends at the join or falls through to the next. */
 static void fill_arms(struct builder *b, struct block_label **targets, unsigned count,
                       struct block_label *join)

@@ -76,6 +76,7 @@ struct callee {
     unsigned param_count;
     struct type *extra; /* NULL, or the type of the variable arguments, of which calls pass two or more */
     unsigned calls;
+    struct callee *twin; /* NULL, or a near copy */
 };
 
 struct edge {
@@ -319,6 +320,11 @@ struct value *element_address(struct builder *b, struct value *pointer, struct t
 struct value *step_pointer(struct builder *b, struct value *pointer);
 /* Whether to do something that is undefined if it runs: likelier where a branch may skip it. */
 bool take_risk(struct builder *b);
+/* `pointer`, or where that has left its object, a step back into it. */
+struct value *back_in_bounds(struct builder *b, struct value *pointer);
+/* A pointer into the object of `pointer` that may equal `other`: by their distance, or as one past the end.
+ */
+struct value *towards(struct builder *b, struct value *pointer, struct value *other);
 void emit_address(struct builder *b);
 void emit_pointer_cast(struct builder *b);
 
@@ -358,6 +364,7 @@ void emit_inline_assembly(struct builder *b);
 
 bool switch_has_case(LLVMValueRef inst, LLVMValueRef value);
 void emit_if(struct builder *b);
+void emit_guarded(struct builder *b);
 void emit_switch(struct builder *b);
 void emit_goto(struct builder *b);
 void emit_unreachable(struct builder *b);

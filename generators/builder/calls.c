@@ -70,6 +70,7 @@ struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry)
                                         callee->param_count, callee->extra != NULL);
     callee->function = LLVMAddFunction(b->module, prefix, type);
     callee->calls = 0;
+    callee->twin = NULL;
     add_abi_attributes(b, callee->function, callee);
     return callee;
 }
@@ -101,6 +102,8 @@ static bool are_called_alike(const struct callee *a, const struct callee *b)
 /* `like` itself, or another function that is called in the same way. */
 static struct callee *similar_callee(struct builder *b, struct callee *like)
 {
+    if (like->twin && chance(b, 50))
+        return like->twin;
     struct callee *other = b->definitions.count ? PICK_ITEM(b, &b->definitions) : like;
     return are_called_alike(other, like) ? other : like;
 }

@@ -62,7 +62,9 @@ static void add_phi(struct builder *b, const struct block_label *label, struct t
 {
     LLVMValueRef phi = LLVMBuildPhi(b->ir, type->ref, "");
     struct reach reach = {0};
-    VEC_FOR_EACH(edge, &label->edges) {
+    bool backwards = chance(b, 25);
+    for (unsigned i = 0; i < label->edges.count; i++) {
+        const struct edge *edge = &label->edges.items[backwards ? label->edges.count - 1 - i : i];
         int entry = phi_find_entry(phi, edge->from);
         if (entry >= 0) {
             phi_add_entry(phi, LLVMGetIncomingValue(phi, (unsigned)entry), edge->from);
@@ -70,7 +72,7 @@ static void add_phi(struct builder *b, const struct block_label *label, struct t
         }
         struct value *value = incoming_value(b, type, edge, common);
         phi_add_entry(phi, use(b, value), edge->from);
-        reach = edge == label->edges.items ? value->reach : common_reach(reach, value->reach);
+        reach = i == 0 ? value->reach : common_reach(reach, value->reach);
     }
     struct value *value = emit_annotated(b, phi);
     value->reach = reach;

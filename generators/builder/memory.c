@@ -208,9 +208,13 @@ static void emit_marked_lifetime(struct builder *b, struct type *type)
     value_set older = in_scope(b);
     struct value *object = new_alloca(b, type);
     b->frame.everywhere &= ~object->bit;
-    emit(b, call_intrinsic(b, "llvm.lifetime.start", &object->type->ref, 1, &object->ref, 1));
+    /* Without a start, the object lives from the function's entry, and so only for a loop's first round. */
+    bool starts = b->frame.loops || !chance(b, 20), ends = !starts || !chance(b, 15);
+    if (starts)
+        emit(b, call_intrinsic(b, "llvm.lifetime.start", &object->type->ref, 1, &object->ref, 1));
     use_briefly(b, object, older);
-    emit(b, call_intrinsic(b, "llvm.lifetime.end", &object->type->ref, 1, &object->ref, 1));
+    if (ends)
+        emit(b, call_intrinsic(b, "llvm.lifetime.end", &object->type->ref, 1, &object->ref, 1));
 }
 
 static void emit_dynamic_alloca(struct builder *b, struct type *type)

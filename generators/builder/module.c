@@ -116,15 +116,29 @@ static struct callee *build_function(struct builder *b, unsigned size, bool is_l
     return self;
 }
 
-static void build_twin(struct builder *b, const struct callee *original, bool is_last)
+/* Twins that call twins are equal only if those are. */
+static void call_twins(struct builder *b, LLVMValueRef caller)
+{
+    FOR_EACH_INST_IN_FUNCTION(inst, caller) {
+        LLVMValueRef target = inst_is_call(inst) ? LLVMGetCalledValue(inst) : NULL;
+        VEC_FOR_EACH(callee, &b->definitions)
+            if ((*callee)->function == target && (*callee)->twin && chance(b, 70))
+                LLVMSetOperand(inst, operand_count(inst) - 1, (*callee)->twin->function);
+    }
+}
+
+static void build_twin(struct builder *b, struct callee *original, bool is_last)
 {
     struct callee *twin = arena_copy(&b->arena, original, sizeof *original);
     twin->function = add_twin(b, original->function);
     choose_linkage(b, twin->function, !is_last);
+    call_twins(b, twin->function);
+    twin->twin = original;
+    original->twin = twin;
     VEC_PUSH(&b->arena, &b->definitions, twin);
 }
 
-/* What must be the same in all functions, or they could not call or inline each other. */
+/* Mostly the same in all functions, or they could not be merged or inlined. */
 static void describe_machine(struct builder *b, const char *triple)
 {
     static const char *const modes[] = {"preserve-sign,preserve-sign", "preserve-sign,preserve-sign",
@@ -136,7 +150,7 @@ static void describe_machine(struct builder *b, const char *triple)
     const char *features =
         wide && g_str_has_prefix(triple, "x86_64") && chance(b, 40) ? PICK(b, x86_features) : NULL;
     VEC_FOR_EACH(callee, &b->definitions) {
-        if (mode)
+        if (mode && !chance(b, 20))
             add_string_attribute(b, (*callee)->function, "denormal-fp-math", mode);
         if (features)
             add_string_attribute(b, (*callee)->function, "target-features", features);
@@ -153,7 +167,7 @@ void build_module(struct builder *b, const struct profile *profile)
         unsigned left = size - MIN(size, b->instructions);
         is_last = tape_is_spent(&b->tape) || (!helpers && left <= MAX_FUNCTION_SIZE);
         unsigned share = helpers ? between(b, 0, left / (helpers + 1)) : left;
-        bool twinned = sometimes(b, FEATURE_TWINS, is_last && b->definitions.count ? 30 : 80);
+        bool twinned = sometimes(b, FEATURE_TWINS, is_last && b->definitions.count ? 45 : 75);
         helpers -= helpers > 0;
         struct callee *callee =
             build_function(b, MIN(twinned ? (share + 1) / 2 : share, MAX_FUNCTION_SIZE), is_last);

@@ -262,25 +262,50 @@ static struct value *distance(struct builder *b, struct value *to, struct value 
     return emit(b, LLVMBuildSub(b->ir, use(b, end), use(b, address_of(b, from, b->index)), ""));
 }
 
+static struct value *leave_object(struct builder *b, struct value *pointer, struct type *element,
+                                  struct value *index)
+{
+    struct value *away =
+        emit(b, LLVMBuildGEP2(b->ir, element->ref, use(b, pointer), (LLVMValueRef[]){use(b, index)}, 1, ""));
+    if (element->size_bytes == 1)
+        away->reach = (struct reach){.base = pointer, .index = index};
+    return away;
+}
+
+struct value *towards(struct builder *b, struct value *pointer, struct value *other)
+{
+    if (chance(b, 50))
+        return element_address(b, pointer, int_type(b, 8), pointer->reach.after_bytes);
+    return leave_object(b, pointer, int_type(b, 8), distance(b, other, pointer));
+}
+
+struct value *back_in_bounds(struct builder *b, struct value *pointer)
+{
+    const struct reach *reach = &pointer->reach;
+    if (reach->base && reach->index->bit & in_scope(b)) {
+        struct value *back = emit(b, LLVMBuildNeg(b->ir, reach->index->ref, ""));
+        back = leave_object(b, pointer, int_type(b, 8), back);
+        back->reach = reach->base->reach;
+        return back;
+    }
+    return !reach->after_bytes && reach->before_bytes ? element_address(b, pointer, int_type(b, 8), -1)
+                                                      : pointer;
+}
+
 /* Leaves the object by a distance that is not known, or comes back by the same. */
 static void emit_excursion(struct builder *b, struct value *pointer)
 {
-    struct type *byte = int_type(b, 8);
-    struct value *base = pointer->reach.base, *index = pointer->reach.index;
-    if (base && index->bit & in_scope(b)) {
-        struct value *back = emit(b, LLVMBuildNeg(b->ir, index->ref, ""));
-        emit(b, LLVMBuildGEP2(b->ir, byte->ref, pointer->ref, (LLVMValueRef[]){use(b, back)}, 1, ""))->reach =
-            base->reach;
+    if (back_in_bounds(b, pointer) != pointer)
+        return;
+    if (sometimes(b, FEATURE_POINTER_CASTS, 50)) {
+        towards(b, pointer, pointer_to(b, 1, false));
         return;
     }
-    struct value *other = sometimes(b, FEATURE_POINTER_CASTS, 60) ? pointer_to(b, 1, false) : NULL;
-    index = other ? distance(b, other, pointer) : variable_like(b, KIND_INT, b->index);
-    struct type *element = other || chance(b, 50) ? byte : some_number_type(b);
-    LLVMValueRef inst =
-        LLVMBuildGEP2(b->ir, element->ref, pointer->ref, (LLVMValueRef[]){use(b, index)}, 1, "");
-    struct value *away = other ? emit(b, inst) : emit_annotated(b, inst);
-    if (element == byte)
-        away->reach = (struct reach){.base = pointer, .index = index};
+    struct value *index = variable_like(b, KIND_INT, b->index);
+    LLVMValueRef away =
+        leave_object(b, pointer, chance(b, 50) ? int_type(b, 8) : some_number_type(b), index)->ref;
+    if (sometimes(b, FEATURE_FLAGS, 50))
+        inst_set_flags(away, some_flags(b, away));
 }
 
 void emit_address(struct builder *b)

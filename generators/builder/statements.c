@@ -63,6 +63,7 @@ static const struct statement {
     PLAIN(emit_library_call, 8, LIBRARY_CALLS),
     PLAIN(emit_inline_assembly, 4, INLINE_ASSEMBLY),
     NESTING(emit_if, 13, BRANCHES),
+    NESTING(emit_guarded, 3, BRANCHES),
     NESTING(emit_switch, 7, SWITCHES),
     NESTING(emit_loop, 12, LOOPS),
     PLAIN(emit_goto, 6, GOTOS),
