@@ -55,8 +55,7 @@ static void attach(struct node *node, struct node *dominator)
     node->depth = dominator->depth + 1;
 }
 
-/* The immediate dominator is the lowest dominator of the discoverer that is no later than the semidominator.
- */
+/* The immediate dominator is the discoverer's lowest dominator that is no later than the semidominator. */
 static void build_tree(const struct cfg *cfg, const struct vertex *vertices)
 {
     vertices[0].node->shortcut = vertices[0].node;

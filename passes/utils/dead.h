@@ -14,8 +14,7 @@ bool value_is_used_only_by_debug_info(LLVMValueRef value);
 
 /* Deletes `value` if it is a trivially dead instruction, and so on with its operands. Returns the count. */
 unsigned delete_if_dead(struct arena *arena, LLVMValueRef value);
-/* Does so for the whole function, and also deletes the chains and cycles of phis that feed only each other.
- */
+/* Does so for the whole function, and deletes the chains and cycles of phis that feed only each other. */
 unsigned delete_dead_code(struct arena *arena, LLVMValueRef function);
 /* Erases an unused instruction, and adds to `list` those that may have died with it. */
 void erase_and_revisit_operands(struct worklist *list, LLVMValueRef inst);

@@ -35,8 +35,7 @@ LLVMValueRef block_insertion_point(LLVMBasicBlockRef block);
 bool inst_is_movable(LLVMValueRef inst);
 /* Whether a second copy of it may exist, on another path. */
 bool inst_can_duplicate(LLVMValueRef inst);
-/* Whether it is movable, reads no memory, and is defined for all operands once it has lost its guarded facts.
- */
+/* Whether it is movable, reads no memory, and without its guarded facts is defined for all operands. */
 bool inst_can_speculate(LLVMValueRef inst);
 /* Drops the attributes and metadata whose breach is undefined behaviour, for an instruction that will now run
  * where it did not. Those that only make the result poison stay, like flags: on a new path no one uses it. */

@@ -7,8 +7,7 @@
 #include "passes/analysis/cfg.h"
 
 /* An edge is critical when its source has other successors and its target other predecessors: code for that
- * edge alone fits in neither block. With `merge_identical`, edges between the same two blocks count as one.
- */
+ * edge alone fits in neither block. With `merge_identical`, edges between the same two blocks are one. */
 bool edge_is_critical(LLVMBasicBlockRef from, LLVMBasicBlockRef to, bool merge_identical);
 bool edge_can_split(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 bool predecessors_can_split(LLVMBasicBlockRef block, block_vec preds);

@@ -10,8 +10,7 @@ bool fold_terminator(LLVMBasicBlockRef block);
 /* The successor that a branch, switch or indirectbr takes for an integer, block address or undef. NULL where
  * that is undefined. */
 LLVMBasicBlockRef terminator_target_for(LLVMValueRef terminator, LLVMValueRef constant);
-/* Ends `block` with a jump to `target`, which must be one of its successors, or with `unreachable` for NULL.
- */
+/* Ends `block` with a jump to `target`, one of its successors, or with `unreachable` for NULL. */
 void terminator_keep_only(LLVMBasicBlockRef block, LLVMBasicBlockRef target);
 /* Removes the cases of a switch whose target passes `test`. The default inherits their weights. */
 bool switch_remove_cases(LLVMValueRef inst, bool (*test)(LLVMValueRef inst, LLVMBasicBlockRef target));

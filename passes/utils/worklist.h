@@ -1,5 +1,4 @@
-/* A stack that holds each value at most once. Initialise it as `struct worklist list = worklist_new(arena);`.
- */
+/* A stack that holds each value at most once. */
 #pragma once
 
 #include "base/map.h"
