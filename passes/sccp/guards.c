@@ -47,16 +47,11 @@ static void learn(struct walk *walk, LLVMValueRef value, struct cell bound)
     map_put(&walk->facts, value, fact);
 }
 
-/* Each predicate's opposite, and the one that holds with the operands exchanged. */
-static const struct {
-    LLVMIntPredicate negated, swapped;
-} predicates[] = {
-    [LLVMIntEQ] = {LLVMIntNE, LLVMIntEQ},    [LLVMIntNE] = {LLVMIntEQ, LLVMIntNE},
-    [LLVMIntUGT] = {LLVMIntULE, LLVMIntULT}, [LLVMIntUGE] = {LLVMIntULT, LLVMIntULE},
-    [LLVMIntULT] = {LLVMIntUGE, LLVMIntUGT}, [LLVMIntULE] = {LLVMIntUGT, LLVMIntUGE},
-    [LLVMIntSGT] = {LLVMIntSLE, LLVMIntSLT}, [LLVMIntSGE] = {LLVMIntSLT, LLVMIntSLE},
-    [LLVMIntSLT] = {LLVMIntSGE, LLVMIntSGT}, [LLVMIntSLE] = {LLVMIntSGT, LLVMIntSGE},
-};
+/* From LLVMIntEQ on: each predicate's opposite, and the one that holds with the operands exchanged. */
+static const LLVMIntPredicate negated[] = {LLVMIntNE,  LLVMIntEQ,  LLVMIntULE, LLVMIntULT, LLVMIntUGE,
+                                           LLVMIntUGT, LLVMIntSLE, LLVMIntSLT, LLVMIntSGE, LLVMIntSGT};
+static const LLVMIntPredicate swapped[] = {LLVMIntEQ,  LLVMIntNE,  LLVMIntULT, LLVMIntULE, LLVMIntUGT,
+                                           LLVMIntUGE, LLVMIntSLT, LLVMIntSLE, LLVMIntSGT, LLVMIntSGE};
 
 /* Two pointers with one address may still belong to different objects, so only an equal integer is put in. */
 static void learn_from_compare(struct walk *walk, LLVMValueRef compare, bool holds)
@@ -64,8 +59,8 @@ static void learn_from_compare(struct walk *walk, LLVMValueRef compare, bool hol
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
     unsigned constant_side = !LLVMIsConstant(operand(compare, 0));
     LLVMValueRef limit = operand(compare, constant_side), value = operand(compare, !constant_side);
-    predicate = constant_side == 0 ? predicates[predicate].swapped : predicate;
-    predicate = holds ? predicate : predicates[predicate].negated;
+    predicate = constant_side == 0 ? swapped[predicate - LLVMIntEQ] : predicate;
+    predicate = holds ? predicate : negated[predicate - LLVMIntEQ];
 
     LLVMTypeRef type = LLVMTypeOf(value);
     unsigned bits = type_range_bits(type);
