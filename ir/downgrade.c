@@ -92,7 +92,8 @@ static gboolean spell_out_splat(const GMatchInfo *match, GString *text, void *da
     g_autofree char *element = g_match_info_fetch(match, 1);
     const char *type = text->str + text->len;
     unsigned lanes = 0;
-    while (!lanes && type > text->str && *--type != '\n') {
+    while (!lanes && type > text->str && type[-1] != '\n') {
+        type--;
         char *end;
         unsigned number = *type == '<' ? (unsigned)g_ascii_strtoull(type + 1, &end, 10) : 0;
         lanes = number && g_str_has_prefix(end, " x ") ? number : 0;

@@ -27,5 +27,5 @@ struct retyping {
     LLVMTypeRef added;   /* NULL, or the type of a new last parameter, for a function that has no uses */
 };
 
-/* Replaces `function` by one of another type, with the same body, name and place in the module. */
-LLVMValueRef function_retype(struct arena *arena, LLVMValueRef function, const struct retyping *change);
+/* Replaces `old` by a function of another type, with the same body, name and place in the module. */
+LLVMValueRef function_retype(struct arena *arena, LLVMValueRef old, const struct retyping *change);
