@@ -18,9 +18,14 @@ struct slot {
     struct cell cells[];
 };
 
+struct phi_operand {
+    LLVMUseRef use;
+    struct phi_operand *next;
+};
+
 struct edge {
     bool is_feasible;
-    VEC(LLVMUseRef) phi_operands; /* those that flow along it */
+    struct phi_operand *phi_operands; /* those that flow along it */
 };
 
 struct facts {

@@ -126,7 +126,8 @@ static void visit_block(struct walk *walk)
 
 void guards_find(struct map *bounds, LLVMValueRef function)
 {
-    struct function_state *state = state_open(bounds->arena, function);
+    g_auto(scoped_arena) scratch = {0};
+    struct function_state *state = state_open(&scratch, function);
     state_provide(state, NEED_DOMINATORS);
     struct node **preorder = ARENA_NEW(state->arena, struct node *, state->cfg->order.count);
     VEC_FOR_EACH(node, &state->cfg->order)

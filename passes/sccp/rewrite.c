@@ -155,14 +155,15 @@ static bool empty_function(struct arena *arena, LLVMValueRef function)
 
 static bool remove_dead_paths(struct facts *facts, LLVMValueRef function, block_vec live)
 {
+    g_auto(scoped_arena) scratch = {0};
     bool changed = false;
     VEC_FOR_EACH(block, &live)
         changed |= prune_edges(facts, *block);
     if (changed || live.count != LLVMCountBasicBlocks(function))
-        changed |= remove_unreachable_blocks(facts->arena, function) > 0;
+        changed |= remove_unreachable_blocks(&scratch, function) > 0;
     if (changed)
         FOR_EACH_BLOCK(block, function)
-            collapse_phis(facts->arena, block);
+            collapse_phis(&scratch, block);
     return changed;
 }
 

@@ -60,7 +60,9 @@ static void mark_live(struct solver *solver, LLVMBasicBlockRef block)
     FOR_EACH_PHI(phi, block) {
         for (unsigned i = 0, count = LLVMCountIncoming(phi); i < count; i++) {
             struct edge *edge = edge_between(&solver->facts, LLVMGetIncomingBlock(phi, i), block);
-            VEC_PUSH(solver->facts.arena, &edge->phi_operands, LLVMGetOperandUse(phi, i));
+            struct phi_operand *flow = ARENA_NEW(solver->facts.arena, struct phi_operand, 1);
+            *flow = (struct phi_operand){LLVMGetOperandUse(phi, i), edge->phi_operands};
+            edge->phi_operands = flow;
         }
     }
 }
@@ -110,8 +112,8 @@ static void mark_feasible(struct solver *solver, LLVMBasicBlockRef from, LLVMBas
         return;
     edge->is_feasible = true;
     mark_live(solver, to);
-    VEC_FOR_EACH(use, &edge->phi_operands)
-        visit_phi_operand(solver, *use);
+    for (const struct phi_operand *flow = edge->phi_operands; flow; flow = flow->next)
+        visit_phi_operand(solver, flow->use);
 }
 
 static bool may_equal(struct cell cell, LLVMValueRef constant)
