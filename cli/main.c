@@ -23,6 +23,7 @@
     X(triage)           \
     X(report)           \
     /* running */       \
+    X(run)              \
     /* generating */    \
     X(gen)              \
     /* transforming */  \

@@ -483,6 +483,28 @@ bool value_has_debug_uses(LLVMValueRef value)
            !(wrapped->getAllDbgVariableRecordUsers().empty() && wrapped->getAllArgListUsers().empty());
 }
 
+bool inst_has_attachments(LLVMValueRef inst)
+{
+    return unwrap<Instruction>(inst)->hasMetadataOtherThanDebugLoc();
+}
+
+unsigned pointer_index_width(LLVMTargetDataRef layout, unsigned address_space)
+{
+    return unwrap(layout)->getIndexSizeInBits(address_space);
+}
+
+bool type_is_scalable(LLVMTypeRef type)
+{
+    return unwrap(type)->isScalableTy();
+}
+
+bool function_is_library(LLVMValueRef function)
+{
+    static const TargetLibraryInfoImpl library{Triple()};
+    LibFunc which;
+    return library.getLibFunc(*unwrap<Function>(function), which);
+}
+
 void debug_record_erase(LLVMDbgRecordRef record)
 {
     unwrap(record)->eraseFromParent();

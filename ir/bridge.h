@@ -113,6 +113,16 @@ unsigned layout_alloca_address_space(LLVMTargetDataRef layout);
 bool layout_is_non_integral(LLVMTargetDataRef layout, LLVMTypeRef pointer_type);
 bool layout_is_legal_integer(LLVMTargetDataRef layout, unsigned width_bits);
 
+/* Whether it has metadata other than its debug location. */
+bool inst_has_attachments(LLVMValueRef inst);
+
+/* Types and libraries */
+
+unsigned pointer_index_width(LLVMTargetDataRef layout, unsigned address_space);
+bool type_is_scalable(LLVMTypeRef type);
+/* Whether LLVM takes it, by its name and type, for a function of the C or C++ library. */
+bool function_is_library(LLVMValueRef function);
+
 /* Debug records */
 
 bool value_has_debug_uses(LLVMValueRef value);

@@ -61,6 +61,11 @@ void refine_functions(struct refiner *refiner, const struct program *program, co
                       const char *target, const struct refine_options *options, struct refinement *result);
 /* Whether a few inputs find a run of some entry point that ends without undefined behaviour. */
 bool refine_finds_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed);
+/* The same, and then shows `see` each parameter and result of at most 64 bits in that run, as it comes. The
+ * program's module must still exist unchanged. */
+typedef void scalar_watcher(void *context, LLVMValueRef value, uint64_t bits, bool is_defined);
+bool refine_watch_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed,
+                              scalar_watcher *see, void *context);
 void refinement_clear(struct refinement *result);
 
 /* Removes every annotation that `counterexample.unenforced` could name. Returns whether there was one. */

@@ -1,0 +1,12 @@
+/*
+ * Annotations that the interpreter does not enforce. If one is false the source is undefined without our
+ * seeing it, so a fault counts only if it is still there once they are stripped.
+ */
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+/* The name of one such annotation, or NULL. */
+const char *inst_unenforced_annotation(LLVMValueRef inst);
+const char *function_unenforced_annotation(LLVMValueRef function);

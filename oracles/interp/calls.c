@@ -1,0 +1,254 @@
+#include "oracles/interp/calls.h"
+
+#include "ir/attributes.h"
+#include "oracles/interp/native.h"
+#include "oracles/interp/operations.h"
+
+enum { MAX_CALLBACK_DEPTH = 200, NEW_FRAME_FUEL = 64 };
+
+static struct frame *frame_new(struct machine *m, const struct function *function)
+{
+    spend_fuel(m, NEW_FRAME_FUEL + function->frame_slots / 4);
+    struct frame *frame = block_new(m, sizeof *frame + (uint64_t)function->frame_slots * SLOT);
+    frame->function = function;
+    memcpy(frame->slots, function->frame, (size_t)function->frame_slots * SLOT);
+    for (uint32_t i = 0; m->setup.relaxations & RELAX_UNDEF && i < function->frame_slots; i++)
+        if (frame->slots[i].tag & TAG_UNDEF)
+            frame->slots[i].tag = TAG_POISON;
+    m->pools[function->index].was_used = true;
+    if (!m->unenforced)
+        m->unenforced = function->unenforced;
+    return frame;
+}
+
+static bool needs_scope(const struct signature *signature, bool has_stack_objects)
+{
+    for (uint32_t i = 0; i < signature->count; i++)
+        if (signature->arguments[i].usage)
+            return true;
+    return signature->effects != MEMORY_ANY_EFFECT ||
+           (signature->promises & PROMISE_TAIL && has_stack_objects);
+}
+
+static const struct op *frame_enter(struct machine *m, const struct call *call, const struct op *op)
+{
+    const struct function *function = call->callee;
+    const struct signature *site = &call->site->signature, *signature = &function->signature;
+    struct frame_pool *pool = &m->pools[function->index];
+    if (pool->active && (signature->promises | site->promises) & PROMISE_NORECURSE)
+        undefined(m, "calls a norecurse function that is already running");
+    bool is_new = !pool->idle;
+    struct frame *frame = is_new ? frame_new(m, function) : pool->idle;
+    pool->idle = is_new ? NULL : frame->caller;
+    pool->active++;
+    *frame = (struct frame){.caller = m->frame,
+                            .function = function,
+                            .call = op,
+                            .result = call->result,
+                            .birth = m->births,
+                            .stack_mark = m->stack.count,
+                            .has_scope = needs_scope(site, op && m->stack.count > m->frame->stack_mark) ||
+                                         needs_scope(signature, false)};
+    frame->is_plain = op && !frame->has_scope && site->result.shape->slots <= 1 &&
+                      !((signature->promises | site->promises) & PROMISE_NORETURN) &&
+                      site->pointer_hash == signature->pointer_hash;
+    if (frame->has_scope)
+        scope_open(m, site, signature, call->arguments);
+    if (signature->is_variadic)
+        frame->variable_arguments = varargs_pack(m, call);
+    for (uint32_t i = 0; i < signature->count; i++)
+        memcpy((char *)frame->slots + signature->arguments[i].at, call->arguments[i],
+               (size_t)signature->arguments[i].shape->slots * SLOT);
+    m->frame = frame;
+    return function->ops + (is_new ? function->prologue : 0);
+}
+
+void frame_leave(struct machine *m, struct slot *result)
+{
+    struct frame *frame = m->frame;
+    struct frame_pool *pool = &m->pools[frame->function->index];
+    if (frame->has_scope)
+        scope_close(m, result);
+    if (m->stack.count != frame->stack_mark)
+        stack_release_from(m, frame->stack_mark);
+    m->frame = frame->caller;
+    frame->caller = pool->idle;
+    pool->idle = frame;
+    pool->active--;
+}
+
+/* Where a pass lets integers and pointers of one width stand for each other, as the ABI does. */
+static void convert(struct slot *value, const struct shape *from, const struct shape *to)
+{
+    for (uint32_t i = 0; i < to->leaf_count; i++) {
+        struct slot *slot = &value[to->leaves[i].slot];
+        if (from->leaves[i].kind != to->leaves[i].kind && !(slot->tag & TAG_POISON))
+            slot->tag = (slot->tag & TAG_STATE) |
+                        (to->leaves[i].kind == LEAF_POINTER ? tag_of(PROVENANCE_UNKNOWN) : 0);
+    }
+}
+
+const struct op *do_return(struct machine *m, const struct op *op)
+{
+    struct frame *frame = m->frame;
+    const struct op *call = frame->call;
+    if ((frame->function->signature.promises | (call ? call->kind : 0)) & PROMISE_NORETURN)
+        undefined(m, "returns despite noreturn");
+    m->fuel -= op->fuel;
+    struct slot *result =
+        op->c ? memcpy(frame->result, register_at(m, op->a), (size_t)op->c * SLOT) : register_at(m, NO_REG);
+    if (call)
+        convert(result, frame->function->signature.result.shape, call->call->signature.result.shape);
+    frame_leave(m, result);
+    m->is_unwinding = false;
+    return call ? call + 1 : NULL;
+}
+
+/* NULL for the function that stands for any that the caller passes in. */
+static const struct function *function_at(struct machine *m, const struct slot *pointer)
+{
+    struct slot chosen = *pointer;
+    definite(m, &chosen, "calls");
+    const struct object *object = pointer_object(m, &chosen);
+    if (!object && m->setup.is_source && chosen.tag)
+        give_up(m, "a call through a pointer of unknown provenance");
+    const struct object *root = object ? object->root : NULL;
+    bool is_function =
+        root && (root == m->opaque_function || (root->symbol && root->symbol->kind == SYMBOL_FUNCTION));
+    m->hints.called_object = root ? root->number : 0;
+    if (!is_function || chosen.bits != root->address)
+        undefined(m, "calls what is not a function");
+    if (root->symbol && root->symbol->unsupported)
+        give_up(m, root->symbol->unsupported);
+    return root->symbol ? root->symbol->function : NULL;
+}
+
+static void check_signature(struct machine *m, const struct call *call)
+{
+    const struct signature *site = &call->site->signature, *callee = &call->callee->signature;
+    if (site->convention != callee->convention)
+        undefined(m, "calls a function with the wrong calling convention");
+    if (site->type_hash != callee->type_hash ||
+        (m->setup.is_source && site->pointer_hash != callee->pointer_hash))
+        undefined(m, "calls a function with the wrong type");
+    for (uint32_t i = 0; site->pointer_hash != callee->pointer_hash && i < callee->count; i++)
+        convert(call->arguments[i], site->arguments[i].shape, callee->arguments[i].shape);
+}
+
+/* A definition checks its own claims. Those of a declaration are checked here. */
+static bool call_declaration(struct machine *m, const struct call *call)
+{
+    static const struct signature unknown = {.effects = MEMORY_ANY_EFFECT};
+    const struct signature *site = &call->site->signature,
+                           *callee = call->callee ? &call->callee->signature : &unknown;
+    uint32_t stack_mark = m->stack.count;
+    for (uint32_t i = 0; i < callee->count; i++)
+        check_value_claims(m, callee->arguments[i].claims, callee->arguments[i].shape, call->arguments[i]);
+    scope_open(m, site, callee, call->arguments);
+    bool returns = call->callee && call->callee->native ? native_call(m, call) : call_outside(m, call);
+    if ((site->promises | callee->promises) & (returns ? PROMISE_NORETURN : PROMISE_NOUNWIND))
+        undefined(m, returns ? "returns despite noreturn" : "unwinds despite nounwind");
+    scope_close(m, returns ? call->result : NULL);
+    stack_release_from(m, stack_mark);
+    if (returns)
+        check_value_claims(m, callee->result.claims, site->result.shape, call->result);
+    return returns;
+}
+
+static uint64_t arguments_bytes(const struct signature *signature)
+{
+    uint64_t size_bytes = signature->count * sizeof(struct slot *);
+    for (uint32_t i = 0; i < signature->count; i++)
+        size_bytes += (uint64_t)signature->arguments[i].shape->slots * SLOT;
+    return size_bytes;
+}
+
+/* Copies the arguments from `row`, or where that is NULL from the registers that the signature names. */
+static struct slot **copy_arguments(struct machine *m, const struct signature *signature,
+                                    const struct slot *row)
+{
+    struct slot **arguments = block_new(m, arguments_bytes(signature)),
+                *first = (struct slot *)(arguments + signature->count), *next = first;
+    for (uint32_t i = 0; i < signature->count; i++) {
+        uint32_t slots = signature->arguments[i].shape->slots;
+        arguments[i] = memcpy(next, row ? row + (next - first) : register_at(m, signature->arguments[i].at),
+                              (size_t)slots * SLOT);
+        next += slots;
+    }
+    return arguments;
+}
+
+const struct op *do_call(struct machine *m, const struct op *op)
+{
+    const struct signature *site = &op->call->signature;
+    memory_collect(m);
+    spend_fuel(m, 8);
+    struct call call = {.site = op->call,
+                        .callee = function_at(m, register_at(m, op->a)),
+                        .arguments = copy_arguments(m, site, NULL),
+                        .result = register_at(m, op->dst)};
+    if (call.callee) {
+        check_signature(m, &call);
+        if (call.callee->is_library_name && !call.callee->native)
+            cast_doubt(m, "a library function that is not modelled");
+    }
+    bool has_body = call.callee && call.callee->ops && !symbol_is_interposed(m, call.callee->symbol);
+    const struct op *next = has_body                     ? frame_enter(m, &call, op)
+                            : call_declaration(m, &call) ? op + 1
+                                                         : unwind(m, op);
+    block_free(m, call.arguments, arguments_bytes(site));
+    return next;
+}
+
+bool call_back(struct machine *m, const struct function *function, const struct slot *arguments,
+               struct slot *result)
+{
+    if (!function->ops)
+        give_up(m, "a callback that the module does not define");
+    if (++m->depth > MAX_CALLBACK_DEPTH)
+        give_up(m, "callbacks nested more than 200 deep");
+    struct call_site site = {.signature = function->signature};
+    struct call call = {.site = &site,
+                        .callee = function,
+                        .arguments = copy_arguments(m, &site.signature, arguments),
+                        .result = result};
+    const struct op *outer = m->op, *first = frame_enter(m, &call, NULL);
+    block_free(m, call.arguments, arguments_bytes(&site.signature));
+    execute(m, first);
+    m->op = outer;
+    m->depth--;
+    return !m->is_unwinding;
+}
+
+bool call_pointer(struct machine *m, const struct slot *pointer, const struct slot *arguments, uint32_t count,
+                  struct slot *result)
+{
+    const struct function *function = function_at(m, pointer);
+    bool fits = function && function->signature.count == count &&
+                function->signature.result.shape->slots <= 1 && !function->signature.convention;
+    for (uint32_t i = 0; fits && i < count; i++)
+        fits = function->signature.arguments[i].shape->slots == 1 &&
+               function->signature.arguments[i].shape->leaves->kind == LEAF_POINTER;
+    if (!fits)
+        give_up(m, "a callback of an unusual type");
+    *result = slot_of(0);
+    return call_back(m, function, arguments, result);
+}
+
+void call_structor(struct machine *m, const struct function *function)
+{
+    struct slot ignored;
+    if (function->signature.count || function->signature.result.shape->slots > 1 ||
+        !call_back(m, function, NULL, &ignored))
+        give_up(m, "an unusual constructor or destructor");
+}
+
+void never_return(struct machine *m, enum stop stop)
+{
+    unsigned promises = active_promises(m, 0);
+    if (promises & PROMISE_WILLRETURN)
+        undefined(m, "never returns, despite willreturn");
+    if (stop == STOP_DIVERGED && promises & PROMISE_PROGRESS && m->setup.is_source)
+        undefined(m, "never ends, despite mustprogress");
+    stop_run(m, stop, "never returns");
+}

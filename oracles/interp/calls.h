@@ -1,0 +1,58 @@
+/* Calls, returns, exceptions and variable arguments. Frames live on the heap, so recursion can go deep. */
+#pragma once
+
+#include "oracles/interp/memory.h"
+
+struct call {
+    const struct call_site *site;
+    const struct function *callee; /* NULL for a function that the caller of the module passed in */
+    struct slot **arguments;       /* copies, as many as the site has */
+    struct slot *result;
+};
+
+/* What the machine knows of an exception object. */
+struct thrown {
+    struct slot type, destructor; /* null for one from the outside world */
+    uint32_t handlers;
+    bool is_rethrown;
+};
+
+/* execute.c: runs from `op` until the frame that was entered from outside is left. */
+void execute(struct machine *m, const struct op *op);
+/* step.c: runs one operation in full, and returns the next, or NULL once that frame is left. */
+const struct op *step(struct machine *m, const struct op *op);
+
+/* calls.c */
+const struct op *do_call(struct machine *m, const struct op *op);
+const struct op *do_return(struct machine *m, const struct op *op);
+/* `result` is NULL where the frame unwinds. */
+void frame_leave(struct machine *m, struct slot *result);
+/* Calls a definition with the slots of all its arguments in a row. False if it unwinds. */
+bool call_back(struct machine *m, const struct function *function, const struct slot *arguments,
+               struct slot *result);
+/* The same for the library: `count` pointers go to the function that `pointer` points to. Its result is a
+ * slot. */
+bool call_pointer(struct machine *m, const struct slot *pointer, const struct slot *arguments, uint32_t count,
+                  struct slot *result);
+/* A global constructor or destructor. */
+void call_structor(struct machine *m, const struct function *function);
+/* Ends the run in a way that the running calls may have promised not to. */
+_Noreturn void never_return(struct machine *m, enum stop stop);
+
+/* unwind.c */
+/* Takes `m->exception` from `call`, or from the current frame if that is NULL, to the code that handles it.
+ */
+const struct op *unwind(struct machine *m, const struct op *call);
+void do_landing_pad(struct machine *m, const struct op *op);
+const struct op *do_resume(struct machine *m, const struct op *op);
+uint64_t exception_type_id(const struct machine *m, const struct slot *type);
+
+/* varargs.c */
+/* Lays the variable arguments out in a stack object, and returns its provenance. */
+uint32_t varargs_pack(struct machine *m, const struct call *call);
+void do_va_list(struct machine *m, const struct op *op);
+/* Reads the next argument from the va_list at `list`. */
+void varargs_next(struct machine *m, const struct slot *list, const struct shape *shape, struct slot *value);
+
+/* outside.c: a call of a function whose body is not known. False if it unwinds. */
+bool call_outside(struct machine *m, const struct call *call);

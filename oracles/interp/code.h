@@ -1,0 +1,467 @@
+/*
+ * The lowered form of a module. Each function is an array of operations on the slots of its frame. Constants
+ * live in the frame too, and operations on vectors are repeated for each lane, so almost every operation is
+ * scalar.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "base/vec.h"
+#include "oracles/interp/program.h"
+#include "oracles/interp/slot.h"
+
+/* A register is the offset in bytes of a slot within a frame. */
+typedef uint32_t reg;
+enum { SLOT = sizeof(struct slot), NO_REG = 0 /* the first slot of every frame is a plain zero */ };
+
+enum { MAX_VALUE_SLOTS = 1 << 17, MAX_FRAME_SLOTS = 1 << 23, MAX_TYPE_DEPTH = 1000 };
+
+enum leaf_kind {
+    LEAF_INTEGER,
+    LEAF_POINTER,
+    LEAF_HALF,
+    LEAF_BFLOAT,
+    LEAF_FLOAT,
+    LEAF_DOUBLE,
+    LEAF_X86_FP80,
+    LEAF_FP128
+};
+
+/* One scalar within a value. In memory it is `width` bits, from bit `shift`, of an integer of `bytes` bytes.
+ */
+struct leaf {
+    uint32_t slot, width;
+    uint32_t offset_bytes, bytes, shift;
+    uint8_t kind;
+    bool shares_bytes; /* a lane of a vector whose lanes are not whole bytes */
+};
+
+/* A type, flattened. */
+struct shape {
+    const struct leaf *leaves;
+    uint32_t leaf_count, slots;
+    uint64_t store_bytes;
+    uint64_t hash; /* equal for types that are passed alike */
+    bool is_scalar, is_vector, has_padding;
+    const char *unsupported; /* NULL, or why values of this type are not modelled */
+};
+
+enum int_kind {
+    INT_ADD,
+    INT_SUB,
+    INT_MUL,
+    INT_UDIV,
+    INT_SDIV,
+    INT_UREM,
+    INT_SREM,
+    INT_SHL,
+    INT_LSHR,
+    INT_ASHR,
+    INT_AND,
+    INT_OR,
+    INT_XOR,
+    INT_UMIN,
+    INT_UMAX,
+    INT_SMIN,
+    INT_SMAX,
+    INT_UADD_SAT,
+    INT_SADD_SAT,
+    INT_USUB_SAT,
+    INT_SSUB_SAT,
+    INT_USHL_SAT,
+    INT_SSHL_SAT,
+    INT_FSHL,
+    INT_FSHR, /* these two have a third operand */
+    /* one operand; FLAG_NSW makes the special input of the first three poison */
+    INT_ABS,
+    INT_CTLZ,
+    INT_CTTZ,
+    INT_CTPOP,
+    INT_BSWAP,
+    INT_BITREVERSE,
+    /* from here on the result has the width `result_width` */
+    INT_TRUNC,
+    INT_ZEXT,
+    INT_SEXT,
+    INT_EQ,
+    INT_NE,
+    INT_ULT,
+    INT_ULE,
+    INT_SLT,
+    INT_SLE,
+    INT_UCMP,
+    INT_SCMP,
+    INT_UADD_OVERFLOWS,
+    INT_SADD_OVERFLOWS,
+    INT_USUB_OVERFLOWS,
+    INT_SSUB_OVERFLOWS,
+    INT_UMUL_OVERFLOWS,
+    INT_SMUL_OVERFLOWS,
+};
+
+enum float_kind {
+    FP_FMA,
+    FP_FMULADD, /* three operands */
+    FP_ADD,
+    FP_SUB,
+    FP_MUL,
+    FP_DIV,
+    FP_REM,
+    FP_MINNUM,
+    FP_MAXNUM,
+    FP_MINIMUM,
+    FP_MAXIMUM,
+    FP_MINIMUMNUM,
+    FP_MAXIMUMNUM,
+    FP_COPYSIGN,
+    FP_COMPARE,
+    FP_POW,
+    FP_ATAN2, /* two */
+    FP_LDEXP,
+    FP_POWI, /* a float and an integer */
+    FP_IDENTITY,
+    FP_UNSELECTED,
+    FP_NEG,
+    FP_ABS,
+    FP_SQRT,
+    FP_FLOOR,
+    FP_CEIL,
+    FP_TRUNC,
+    FP_ROUND,
+    FP_ROUNDEVEN,
+    FP_CANONICALIZE,
+    FP_FREXP,
+    FP_FREXP_EXPONENT,
+    FP_MODF,
+    FP_CONVERT,
+    FP_IS_CLASS,
+    FP_TO_SIGNED,
+    FP_TO_UNSIGNED,
+    FP_TO_SIGNED_SAT,
+    FP_TO_UNSIGNED_SAT,
+    FP_LROUND,
+    FP_LRINT,
+    FP_SIN,
+    FP_COS,
+    FP_TAN,
+    FP_ASIN,
+    FP_ACOS,
+    FP_ATAN,
+    FP_SINH,
+    FP_COSH,
+    FP_TANH,
+    FP_EXP,
+    FP_EXP2,
+    FP_EXP10,
+    FP_LOG,
+    FP_LOG2,
+    FP_LOG10,
+    FP_FROM_SIGNED,
+    FP_FROM_UNSIGNED, /* an integer */
+};
+
+enum denormal_mode { DENORMAL_IEEE, DENORMAL_PRESERVE_SIGN, DENORMAL_POSITIVE_ZERO, DENORMAL_DYNAMIC };
+
+struct float_detail {
+    uint8_t from, to; /* enum leaf_kind */
+    uint8_t denormal_input, denormal_output;
+    uint32_t test; /* a predicate or a class mask */
+};
+
+/* Each name has a fast path in execute.c for plain values, which falls back on the slow path named first. */
+/* clang-format off */
+#define FAST_OPCODES(X) \
+    X(ADD) X(ADD_CHECKED) X(SUB) X(SUB_CHECKED) X(MUL) X(MUL_CHECKED) X(UDIV) X(SDIV) X(UREM) X(SREM) \
+    X(SHL) X(SHL_CHECKED) X(LSHR) X(ASHR) X(AND) X(OR) X(XOR) X(MASK) X(SEXT) X(MIN_MAX) \
+    X(EQ) X(NE) X(ULT) X(ULE) X(SLT) X(SLE) \
+    X(EQ_BRANCH) X(NE_BRANCH) X(ULT_BRANCH) X(ULE_BRANCH) X(SLT_BRANCH) X(SLE_BRANCH) \
+    X(FADD32) X(FSUB32) X(FMUL32) X(FDIV32) X(FCMP32) X(FADD64) X(FSUB64) X(FMUL64) X(FDIV64) X(FCMP64) \
+    X(FMULADD64) X(SITOFP64) X(FPTOSI64) \
+    X(LOAD8) X(LOAD16) X(LOAD32) X(LOAD64) X(LOAD_POINTER) X(STORE8) X(STORE16) X(STORE32) X(STORE64) X(STORE_POINTER) \
+    X(GEP_OFFSET) X(GEP_INDEX) X(MOVE) X(MOVE_JUMP) X(SELECT) X(NOUNDEF) X(JUMP) X(BRANCH) X(SWITCH) X(CALL) X(RETURN)
+/* clang-format on */
+
+enum opcode {
+#define OPCODE_NAME(name) OP_##name,
+    FAST_OPCODES(OPCODE_NAME)
+#undef OPCODE_NAME
+        OP_SLOW, /* no fast path */
+    OPCODE_COUNT,
+};
+
+/* The complete form of an operation. The comments name the fields that it reads. */
+enum action {
+    DO_INTEGER,          /* kind, a, b, c */
+    DO_COMPARE_POINTERS, /* kind, a, b */
+    DO_FLOAT,            /* kind, a, b, c, fp */
+    DO_MOVE,             /* c slots from a */
+    DO_SELECT,           /* c ? a : b */
+    DO_FREEZE,           /* a */
+    DO_BITCAST,          /* a, shapes[2] */
+    DO_EXTRACT_LANE,     /* lane b of a; shape; result_width is that of b */
+    DO_INSERT_LANE,      /* c into lane b of dst; likewise */
+    DO_CLAIM,            /* a, claims, kind is the leaf's */
+    DO_SYMBOL,           /* c */
+    DO_GEP,              /* a, gep */
+    DO_POINTER_TO_INT,   /* a */
+    DO_INT_TO_POINTER,   /* a */
+    DO_POINTER_MASK,     /* a, b; result_width is that of b */
+    DO_CAST_POINTER,     /* a, to result_width */
+    DO_ALLOCA,           /* a elements of `number` bytes, aligned to 1 << c; kind has enum alloca_trait */
+    DO_LOAD,             /* from a if c; access */
+    DO_STORE,            /* b to a if c; access */
+    DO_INITIALIZE,       /* b into the global a, at offset c; shape */
+    DO_COPY_MEMORY,      /* c bytes from b to a; kind has enum memory_trait */
+    DO_SET_MEMORY,       /* c copies of b to a; likewise */
+    DO_LIFETIME,         /* a; kind is 1 for the start */
+    DO_STACK_SAVE,
+    DO_STACK_RESTORE,          /* a */
+    DO_VA_START,               /* a */
+    DO_VA_COPY,                /* b to a */
+    DO_VA_END,                 /* a */
+    DO_VA_ARG,                 /* a, access */
+    DO_ASSUME,                 /* a */
+    DO_ASSUME_DEREFERENCEABLE, /* b bytes at a */
+    DO_GUARD,                  /* a */
+    DO_ANY_VALUE,              /* a is the natural choice */
+    DO_TYPE_ID,                /* a */
+    DO_TRAP,
+    DO_UNREACHABLE,
+    DO_UNSUPPORTED,     /* text */
+    DO_JUMP,            /* to c */
+    DO_BRANCH,          /* a ? b : c */
+    DO_SWITCH,          /* a, cases; the default is c */
+    DO_INDIRECT_BRANCH, /* a, cases by symbol */
+    DO_CALL,            /* a, call; an exception goes to c unless that is 0 */
+    DO_RETURN,          /* c slots from a */
+    DO_LANDING_PAD,     /* pad */
+    DO_RESUME,          /* a, shape */
+};
+
+enum alloca_trait { ALLOCA_STARTS_DEAD = 1, ALLOCA_STATIC = 2 };
+enum memory_trait { MEMORY_VOLATILE = 1, MEMORY_MAY_OVERLAP = 2 };
+
+/* Jump targets count bytes from the operation that names them. */
+struct op {
+    uint8_t code, action, kind;
+    uint8_t shift;  /* 64 - width, for the fast paths */
+    uint16_t flags; /* enum inst_flag */
+    uint16_t fuel;  /* what a jump or a return costs */
+    reg dst, a, b, c;
+    uint32_t width, result_width;
+    uint64_t number; /* a mask of the width or of an alignment, an offset or a scale */
+    union {
+        struct float_detail fp;
+        const struct shape *shape;
+        const struct shape *const *shapes;
+        const struct claims *claims;
+        const struct gep *gep;
+        const struct access *access;
+        const struct cases *cases;
+        const struct call_site *call;
+        const struct landing_pad *pad;
+        const char *text;
+    };
+};
+
+static inline const struct op *jump_target(const struct op *op, reg distance)
+{
+    return (const struct op *)((const char *)op + (int32_t)distance);
+}
+
+struct access {
+    const struct shape *shape;
+    uint64_t alignment;
+    bool is_volatile;
+};
+
+struct gep_step {
+    reg index;
+    uint32_t index_width; /* 0 for a struct member, which lies `scale` bytes in */
+    uint64_t scale;
+};
+
+struct gep {
+    uint32_t index_width, count;
+    struct gep_step steps[];
+};
+
+struct cases {
+    uint32_t count;
+    struct switch_case {
+        uint64_t value; /* ascending */
+        int32_t target;
+    } list[];
+};
+
+static inline reg switch_target(const struct op *op, uint64_t value)
+{
+    for (uint32_t low = 0, high = op->cases->count; low < high;) {
+        const struct switch_case *middle = &op->cases->list[(low + high) / 2];
+        if (middle->value == value)
+            return (reg)middle->target;
+        *(middle->value < value ? &low : &high) = (low + high) / 2 + (middle->value < value);
+    }
+    return op->c;
+}
+
+struct landing_pad {
+    const struct shape *shape;
+    bool is_cleanup;
+    uint32_t count;
+    struct clause {
+        reg types;
+        uint32_t type_count;
+        bool is_filter;
+    } clauses[];
+};
+
+/* What attributes or metadata say about a value. */
+struct claims {
+    bool noundef, nonnull, null_allowed, writable;
+    uint16_t excluded_classes;
+    uint64_t alignment, dereferenceable_bytes;
+    /* Half-open ranges that may wrap: the words of a lower bound, then those of an upper one. */
+    const uint64_t *ranges;
+    uint32_t range_count;
+};
+
+/* The components of a `captures` attribute. */
+enum capture {
+    CAPTURE_NULLNESS = 1,
+    CAPTURE_ADDRESS = 2,
+    CAPTURE_READING = 4,
+    CAPTURE_WRITING = 8,
+    CAPTURE_ALL = 15
+};
+
+enum usage_rule {
+    USAGE_NO_READ = 1 << 0,
+    USAGE_NO_WRITE = 1 << 1,
+    USAGE_READ_IS_POISON = 1 << 2,
+    USAGE_NO_FREE = 1 << 3,
+    USAGE_NOALIAS = 1 << 4,
+    USAGE_DEAD_ON_UNWIND = 1 << 5,
+    USAGE_DEAD_ON_RETURN = 1 << 6,
+};
+
+/* What attributes say about the use of an argument during a call. */
+struct usage {
+    uint8_t rules;
+    uint8_t uncaptured,
+        unreturned; /* enum capture: what is not captured at large, and not through the result */
+    bool is_returned, is_byval;
+    uint32_t initialized_count;
+    const int64_t *initialized; /* pairs of offsets */
+    uint64_t byval_bytes, byval_alignment;
+};
+
+struct argument {
+    reg at;
+    const struct shape *shape;
+    const struct claims *claims; /* NULL for none; a definition checks its own in its code */
+    const struct usage *usage;   /* NULL for none */
+};
+
+enum promise {
+    PROMISE_NORETURN = 1 << 0,
+    PROMISE_NOUNWIND = 1 << 1,
+    PROMISE_WILLRETURN = 1 << 2,
+    PROMISE_PROGRESS = 1 << 3,
+    PROMISE_NORECURSE = 1 << 4,
+    PROMISE_NOFREE = 1 << 5,
+    PROMISE_TAIL = 1 << 6,
+};
+
+/* One side of a call: the call site, or the function. */
+struct signature {
+    const struct argument *arguments;
+    uint32_t count, fixed_count;
+    struct argument result;
+    uint64_t
+        type_hash; /* of the type and the calling convention; integers and pointers of one width are alike */
+    uint64_t pointer_hash; /* of where the pointers are */
+    uint32_t convention;
+    uint16_t promises, effects; /* enum promise; as memory_effects gives them */
+    bool is_variadic;
+    bool is_plain; /* scalar arguments, and nothing to check at either end of the call */
+};
+
+struct call_site {
+    struct signature signature;
+    const struct function *callee; /* if it is a plain call of a plain definition */
+    uint16_t flags;                /* enum inst_flag */
+    struct float_detail fp;        /* the caller's denormal modes, for the math library */
+};
+
+/* How `allockind` and its companions describe a declaration. Parameter numbers are -1 for none. */
+struct allocator {
+    bool allocates, frees, zeroes;
+    int size, count, alignment, pointer;
+};
+
+struct function {
+    struct signature signature;
+    const struct symbol *symbol; /* NULL for the initializer of a global */
+    uint32_t index;
+    const struct op *ops;        /* NULL for a declaration */
+    const LLVMValueRef *origins; /* the instruction behind each operation, or NULL */
+    LLVMValueRef *parameters;
+    uint32_t op_count;
+    uint32_t
+        prologue; /* where a new frame starts: code that fills in the constants that depend on addresses */
+    const struct slot *frame; /* the image of a new frame */
+    uint32_t frame_slots;
+    uint64_t hash; /* of all that decides its behaviour */
+    bool null_is_valid;
+    bool is_library_name;   /* LLVM knows what a function of this name and type does */
+    const char *unenforced; /* an annotation in it that could be false without our noticing */
+    const struct native *native;
+    const struct allocator *allocator;
+    uint16_t called_effects; /* what it and all its direct calls allow */
+    struct map registers;    /* from its values to where they live */
+    VEC(const struct symbol *) references;
+    VEC(uint64_t) literals; /* the constants in its code, as seeds for inputs */
+};
+
+enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_FUNCTION, SYMBOL_LABEL };
+
+struct symbol {
+    const char *name; /* empty if it has none */
+    uint32_t index;
+    uint8_t kind;
+    bool is_defined, is_visible, is_interposable, is_constant, may_be_absent, is_unnamed_addr, holds_pointers;
+    bool is_set_outside; /* externally_initialized */
+    uint64_t size_bytes, alignment;
+    const char *unsupported;
+    struct function *function; /* a function, or the code that stores the addresses in a variable */
+    /* The initial bytes, NULL for zeros, and the tag of each, NULL for plain. Padding has both uncertain
+     * tags. */
+    uint8_t *bytes, *states;
+    uint64_t hash; /* of the initial contents */
+};
+
+/* A name under which other modules can call a definition. */
+struct entry {
+    const char *name;
+    const struct function *function;
+};
+
+enum va_list_layout { VA_LIST_POINTER, VA_LIST_X86_64, VA_LIST_AARCH64 };
+
+struct program {
+    VEC(struct symbol *) symbols;
+    VEC(struct function *) functions;
+    VEC(struct entry) entries;
+    VEC(const struct function *) constructors, destructors; /* in the order of running */
+    bool is_big_endian;
+    uint8_t va_list_layout;
+    uint32_t pointer_width;    /* of address space 0 */
+    uint32_t address_width;    /* the narrowest pointer or index in use */
+    uint16_t indirect_effects; /* what all indirect calls allow */
+    bool calls_outside;
+    const char *unenforced; /* like that of a function, but it matters even where it does not run */
+    struct map shapes;      /* by LLVM type */
+};
+
+const struct symbol *program_find_symbol(const struct program *program, const char *name);

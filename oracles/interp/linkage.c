@@ -1,0 +1,123 @@
+#include "oracles/interp/linkage.h"
+
+#include "base/random.h"
+
+/* A map wants a pointer as its key. Two names of one hash would only be taken for the same symbol's. */
+static const void *key_of(const char *name)
+{
+    return GSIZE_TO_POINTER(hash_bytes(0, name, strlen(name)) | 1);
+}
+
+static void pair_symbols(struct arena *arena, struct linkage *linkage)
+{
+    struct map by_name = {.arena = arena};
+    for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
+        const struct program *program = linkage->programs[side];
+        linkage->indexes[side] = ARENA_NEW(arena, uint32_t, program->symbols.count);
+        VEC_FOR_EACH(each, &program->symbols) {
+            const struct symbol *symbol = *each;
+            uint32_t index = linkage->symbols.count;
+            if (side == SIDE_TARGET && program == linkage->programs[SIDE_SOURCE])
+                index = symbol->index;
+            else if (*symbol->name && side == SIDE_TARGET)
+                index = (uint32_t)map_get_number(&by_name, key_of(symbol->name), index);
+            else if (*symbol->name)
+                map_put_number(&by_name, key_of(symbol->name), index);
+            if (index == linkage->symbols.count ||
+                linkage->symbols.items[index].sides[SIDE_SOURCE]->kind != symbol->kind) {
+                index = linkage->symbols.count;
+                VEC_PUSH(arena, &linkage->symbols, (struct shared_symbol){0});
+            }
+            linkage->symbols.items[index].sides[side] = symbol;
+            linkage->indexes[side][symbol->index] = index;
+        }
+    }
+}
+
+static uint64_t contents_hash(const struct symbol *symbol)
+{
+    uint64_t hash = symbol->kind == SYMBOL_FUNCTION ? symbol->function->hash : symbol->hash;
+    return hash_add(hash, symbol->size_bytes * 4 + symbol->is_constant * 2 + symbol->is_defined);
+}
+
+static void classify(struct shared_symbol *shared)
+{
+    const struct symbol *source = shared->sides[SIDE_SOURCE], *target = shared->sides[SIDE_TARGET],
+                        *either = shared_either(shared);
+    bool is_on_both = source && target,
+         is_alike = is_on_both ? source->size_bytes == target->size_bytes : !either->is_defined;
+    bool may_merge =
+        either->is_unnamed_addr && either->is_defined && (either->is_constant || !either->is_visible);
+    shared->alignment = MAX(either->alignment, target ? target->alignment : 1);
+    shared->is_fixed = is_alike && !may_merge && either->kind != SYMBOL_LABEL;
+    shared->is_visible = is_alike && either->is_visible && !either->unsupported &&
+                         (!is_on_both || (target->is_visible && !target->unsupported));
+    shared->is_changed =
+        either->kind != SYMBOL_LABEL && (!is_on_both || contents_hash(source) != contents_hash(target));
+}
+
+/* Spread out, each symbol is aligned no better than it must be. */
+static void place_symbols(struct linkage *linkage)
+{
+    enum { GAP_BYTES = 64 };
+    uint64_t spread = 0, packed = 0;
+    VEC_FOR_EACH(shared, &linkage->symbols) {
+        classify(shared);
+        if (!shared->is_fixed)
+            continue;
+        uint64_t size_bytes = MAX(shared_either(shared)->size_bytes, 1);
+        shared->offsets[0] = align_up(spread + GAP_BYTES, shared->alignment) | shared->alignment;
+        shared->offsets[1] = align_up(packed, shared->alignment);
+        spread = shared->offsets[0] + size_bytes;
+        packed = shared->offsets[1] + size_bytes;
+    }
+    linkage->fixed_bytes = spread;
+}
+
+static void pair_entries(struct arena *arena, struct linkage *linkage)
+{
+    struct map by_name = {.arena = arena};
+    VEC_FOR_EACH(entry, &linkage->programs[SIDE_TARGET]->entries)
+        map_put(&by_name, key_of(entry->name), (void *)entry->function);
+    VEC_FOR_EACH(entry, &linkage->programs[SIDE_SOURCE]->entries) {
+        const struct function *target = map_get(&by_name, key_of(entry->name));
+        const struct signature *signature = &entry->function->signature;
+        if (target && target->signature.type_hash == signature->type_hash &&
+            target->signature.pointer_hash == signature->pointer_hash)
+            VEC_PUSH(arena, &linkage->entries,
+                     (struct shared_entry){.name = entry->name, .sides = {entry->function, target}});
+    }
+}
+
+struct linkage *linkage_new(struct arena *arena, const struct program *source, const struct program *target)
+{
+    struct linkage *linkage = ARENA_NEW(arena, struct linkage, 1);
+    *linkage = (struct linkage){.programs = {source, target},
+                                .address_width = MIN(source->address_width, target->address_width)};
+    pair_symbols(arena, linkage);
+    place_symbols(linkage);
+    pair_entries(arena, linkage);
+    VEC_FOR_EACH(function, &source->functions)
+        VEC_FOR_EACH(symbol, &(*function)->references)
+            linkage->symbols.items[linkage->indexes[SIDE_SOURCE][(*symbol)->index]].is_referenced = true;
+    return linkage;
+}
+
+static void reach(struct arena *arena, const struct linkage *linkage, uint32_t index, index_vec *reached)
+{
+    if (!linkage->symbols.items[index].is_reached)
+        VEC_PUSH(arena, reached, index);
+    linkage->symbols.items[index].is_reached = true;
+}
+
+void linkage_reach(struct arena *arena, const struct linkage *linkage, uint32_t index, index_vec *reached)
+{
+    uint32_t next = reached->count;
+    for (reach(arena, linkage, index, reached); next < reached->count; next++)
+        for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
+            const struct symbol *symbol = linkage->symbols.items[reached->items[next]].sides[side];
+            for (uint32_t i = 0; symbol && symbol->function && i < symbol->function->references.count; i++)
+                reach(arena, linkage, linkage->indexes[side][symbol->function->references.items[i]->index],
+                      reached);
+        }
+}

@@ -1,0 +1,101 @@
+/* Calls. What the call site claims of values is checked by operations around the call; the rest by the call
+ * itself. */
+#include "oracles/interp/lower.h"
+
+static bool is_tail_call(LLVMValueRef call)
+{
+    LLVMTailCallKind kind = inst_opcode(call) == LLVMCall ? LLVMGetTailCallKind(call) : LLVMTailCallKindNone;
+    return kind == LLVMTailCallKindTail || kind == LLVMTailCallKindMustTail;
+}
+
+/* A "deopt" bundle only lets the callee read more, which it need not do. */
+static void check_bundles(struct lowering *l, LLVMValueRef call)
+{
+    for (unsigned i = 0; i < LLVMGetNumOperandBundles(call); i++) {
+        LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
+        size_t length;
+        const char *tag = LLVMGetOperandBundleTag(bundle, &length);
+        if (!g_str_equal(tag, "deopt") && !g_str_equal(tag, "kcfi"))
+            note_unsupported(l, g_str_equal(tag, "funclet") ? "a funclet" : "an operand bundle");
+        LLVMDisposeOperandBundle(bundle);
+    }
+}
+
+static reg checked_argument(struct lowering *l, const struct claims *claims, const struct shape *shape,
+                            reg from)
+{
+    if (!claims)
+        return from;
+    reg checked = new_registers(l, shape->slots);
+    emit_claims(l, claims, shape, checked, from);
+    return checked;
+}
+
+static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, const struct signature *site, reg dst)
+{
+    reg *arguments = ARENA_NEW(l->arena, reg, site->count);
+    for (uint32_t i = 0; i < site->count; i++)
+        arguments[i] = site->arguments[i].at;
+    if (!inst_is_intrinsic(call, "llvm.assume"))
+        check_bundles(l, call);
+    if (!l->unsupported)
+        lower_intrinsic(l, call, arguments, dst);
+}
+
+static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *site, reg dst)
+{
+    struct signature *signature = &site->signature;
+    check_bundles(l, call);
+    if (is_tail_call(call))
+        signature->promises |= PROMISE_TAIL;
+    if (inst_opcode(call) == LLVMCall && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail &&
+        signature->is_variadic)
+        note_unsupported(l, "a musttail call that forwards variable arguments");
+    site->flags = inst_flags(call);
+    site->fp = signature->result.shape->is_scalar && signature->result.shape->leaves->kind == LEAF_FLOAT
+                   ? l->float_modes
+                   : l->other_modes;
+    const struct symbol *symbol = map_get(&l->symbols, LLVMGetCalledValue(call));
+    struct function *callee = symbol && symbol->kind == SYMBOL_FUNCTION ? symbol->function : NULL;
+    *(callee ? &callee->called_effects : &l->program->indirect_effects) &= signature->effects;
+    l->program->calls_outside |= !callee || !symbol->is_defined || symbol->is_interposable;
+    if (callee && symbol->is_defined && !symbol->is_interposable && !symbol->unsupported &&
+        !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
+        callee->signature.type_hash == signature->type_hash &&
+        callee->signature.pointer_hash == signature->pointer_hash &&
+        callee->signature.convention == signature->convention)
+        site->callee = callee;
+    struct op *op = emit_op(l, DO_CALL, dst, register_of(l, LLVMGetCalledValue(call)), NO_REG);
+    op->call = site;
+    op->kind = signature->promises;
+    op->code = site->callee ? OP_CALL : OP_SLOW;
+}
+
+int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
+{
+    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
+        note_unsupported(l, "inline assembly");
+        return -1;
+    }
+    struct call_site *site = ARENA_NEW(l->arena, struct call_site, 1);
+    lower_signature(l, call, &site->signature);
+    site->signature.result.at = dst;
+    for (uint32_t i = 0; i < site->signature.count && !l->unsupported; i++) {
+        struct argument *argument = (struct argument *)&site->signature.arguments[i];
+        argument->at =
+            checked_argument(l, argument->claims, argument->shape, register_of(l, operand(call, i)));
+        hash_into_function(l, argument->at);
+    }
+    int unwinding = -1;
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    if (callee && g_str_has_prefix(value_name(callee), "llvm.")) {
+        lower_intrinsic_call(l, call, &site->signature, dst);
+    } else {
+        emit_call(l, call, site, dst);
+        unwinding = (int)l->body.ops.count - 1;
+        emit_result_flags(l, call);
+    }
+    if (site->signature.result.claims)
+        emit_claims(l, site->signature.result.claims, site->signature.result.shape, dst, dst);
+    return unwinding;
+}

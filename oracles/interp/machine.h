@@ -1,0 +1,215 @@
+/*
+ * The state of one run. A machine that runs the source over-approximates it: it tracks the bits that the
+ * program was free to choose, and assumes poison or undefined behaviour wherever some choice gives it. Any
+ * other machine is concrete: all that it does is something that the program can do. Whatever ends a run early
+ * jumps out of it.
+ */
+#pragma once
+
+#include "base/random.h"
+#include "oracles/interp/input.h"
+#include "oracles/interp/linkage.h"
+
+#include <setjmp.h>
+
+enum stop {
+    STOP_FINISHED, /* all calls have returned or unwound */
+    STOP_HALTED,   /* in exit, a trap or an external call that never returns */
+    STOP_DIVERGED, /* it provably never ends */
+    STOP_UNDEFINED,
+    STOP_OUT_OF_FUEL,
+    STOP_UNKNOWN,  /* it reached something that is not modelled */
+    STOP_MISMATCH, /* it did something that the run that it follows did not */
+};
+
+/* Where poison or a stop began. */
+struct origin {
+    const char *why;
+    const struct function *function; /* NULL outside any code */
+    const struct op *op;
+};
+
+enum { ORIGIN_UNKNOWN, ORIGIN_CONSTANT, ORIGIN_INPUT, MAX_ORIGINS = 1024 };
+
+/* Rules that are switched off to learn whether a fault depends on them. */
+enum relaxation { RELAX_UNDEF = 1 << 0, RELAX_BYTE_POISON = 1 << 1, RELAX_PROVENANCE = 1 << 2 };
+
+struct frame {
+    struct frame *caller; /* or the next idle frame */
+    const struct function *function;
+    const struct op *call; /* NULL where the caller is not interpreted code */
+    struct slot *result;
+    uint64_t birth;              /* objects with a later one were made during the call */
+    uint32_t stack_mark;         /* the stack objects from here on are its own */
+    uint32_t variable_arguments; /* a provenance */
+    bool has_scope;
+    bool is_plain; /* there is nothing to check when it returns */
+    struct slot slots[];
+};
+
+/* Frames are kept for the next call, with their constants in place. */
+struct frame_pool {
+    struct frame *idle;
+    uint32_t active;
+    bool was_used;
+};
+
+/* The points at which the source could go several ways. Way 0 is the most natural. */
+enum { MAX_CHOICES = 64 };
+struct choices {
+    uint32_t count, planned; /* the first `planned` ways are given, and the rest are 0 */
+    uint32_t ways[MAX_CHOICES], widths[MAX_CHOICES];
+};
+
+/* What attributes promise for the length of one call. */
+struct scope {
+    uint64_t birth;
+    uint32_t first_view, first_hidden, hidden_end;
+    uint32_t outer_restriction; /* as `restriction` in the machine */
+    uint16_t effects, promises;
+    struct slot *returned; /* NULL, or a copy of the argument that must be the result */
+    const struct shape *result;
+};
+
+struct exception {
+    struct slot pointer;
+    uint32_t resumed_tag; /* 0 until it passes a resume; then the worst state in the resumed value */
+};
+
+struct machine;
+typedef void step_observer(struct machine *m, const struct frame *frame, const struct op *op,
+                           const struct op *next);
+
+/* What a run is given. */
+struct setup {
+    const struct linkage *linkage;
+    enum side side;
+    bool is_source;
+    bool is_standalone; /* output is printed, and limits are those of a whole program */
+    bool has_world;     /* or else the first external call stops the run */
+    bool explains;      /* a mismatch is put into words */
+    uint8_t relaxations;
+    const struct input *input;
+    const index_vec *exposed;   /* the shared symbols that the outside looks at */
+    const struct trace *leader; /* NULL, or the run to follow */
+    int64_t fuel;
+    uint32_t cycle_jumps;    /* how long to look for a repeated state once the fuel is spent */
+    step_observer *observer; /* NULL, or called after each operation, which makes the run slow */
+    void *observer_context;
+};
+
+/* Ways in which the input could be made to fit the code better. */
+struct hints {
+    uint32_t short_object, pointer_object,
+        called_object; /* 0, or one more than an index into the input's objects */
+    uint64_t needed_bytes, pointer_offset;
+    uint32_t last_haltable_call;
+};
+
+enum { BLOCK_CLASSES = 16 };
+typedef VEC(struct object *) object_vec;
+
+struct machine {
+    struct frame *frame;
+    const struct op *op; /* kept up to date only outside the fast paths */
+    int64_t fuel;
+    object_vec objects;       /* by provenance */
+    uint32_t fast_provenance; /* a mask: 0 while each access must be checked against a `memory` attribute */
+    object_vec stack;
+    uint64_t births;
+    struct frame_pool *pools; /* by function */
+
+    struct setup setup;
+    const struct program *program;
+    struct random random;
+    enum stop stop;
+    struct origin stopped_at;
+    uint32_t stopping_poison; /* the tag of the poison that caused undefined behaviour, or 0 */
+    const char *doubt;        /* NULL, or why a mismatch would prove nothing */
+    const char *unenforced;   /* NULL, or an annotation in the code that ran */
+    bool has_picked;          /* the policy made a difference */
+    int exit_status;
+    struct hints hints;
+    VEC(struct origin) origins;
+    uint32_t destructors_run;
+    uint32_t depth; /* of calls from the library back into the program */
+
+    /* Memory */
+    uint64_t used_bytes, limit_bytes;
+    uint64_t next_address[5]; /* by enum region */
+    void *idle_blocks[BLOCK_CLASSES];
+    struct large_block *large_blocks;
+    object_vec idle_objects, views, uninitialized;
+    uint32_t next_collection;
+    struct object **symbols, *input_objects[MAX_INPUT_OBJECTS], *opaque_function, *spare, *last_found;
+    bool is_initializing;
+    VEC(struct scope) scopes;
+    uint32_t restriction; /* 0, or one more than the index of the innermost scope with a `memory` attribute */
+
+    struct exception exception;
+    bool is_unwinding; /* how the last frame that was entered from outside was left */
+    struct library *library;
+    struct trace *trace;                /* of a run that leads */
+    struct follower *follower;          /* of one that follows */
+    uint64_t hidden_state[2], activity; /* `activity` counts all that a repeated state must not include */
+    struct {
+        const struct op *op;
+        uint64_t hash;
+        uint32_t jumps;
+    } cycle;
+
+    /* These outlive a run. */
+    struct arena arena;
+    struct choices choices;
+    jmp_buf *exit;
+};
+
+struct machine *machine_new(void);
+void machine_free(struct machine *m);
+/* Forgets the last run and calls `body`. */
+enum stop machine_run(struct machine *m, const struct setup *setup,
+                      void (*body)(struct machine *m, void *context), void *context);
+
+_Noreturn void stop_run(struct machine *m, enum stop stop, const char *why);
+_Noreturn void undefined(struct machine *m, const char *why);
+_Noreturn void undefined_by_poison(struct machine *m, uint32_t tag, const char *why);
+_Noreturn void give_up(struct machine *m, const char *what);
+
+/* The tag of a poison value that begins at the current operation. */
+uint32_t new_poison(struct machine *m, const char *why);
+/* The tag of memory or of a value that holds nothing yet. */
+uint32_t undef_tag(const struct machine *m);
+/* Source only: one of `width` ways. */
+uint32_t choose(struct machine *m, uint32_t width);
+/* Plans the next untried combination of ways. False once there is none. */
+bool choices_advance(struct choices *choices);
+/* Concrete machines only: a bad choice for word `word` of a value of `width` bits. */
+uint64_t pick_bits(struct machine *m, uint32_t word, uint32_t width);
+/* Concrete machines only: settles the undef bits of a scalar. */
+void pick_value(struct machine *m, struct slot *scalar, uint32_t width);
+/* The value of a slot that decides control flow or a size: poison and undef are undefined there. In the
+ * source, a few free bits are chosen, in place, and more end the run. */
+uint64_t definite(struct machine *m, struct slot *slot, const char *use);
+void spend_fuel(struct machine *m, uint64_t amount);
+
+/* For what goes into the arena in amounts that the program decides. */
+void count_memory(struct machine *m, uint64_t size_bytes);
+/* Memory for the length of the run, or until it is given back. It counts against the limit. */
+void *block_new(struct machine *m, uint64_t size_bytes);
+void block_free(struct machine *m, void *block, uint64_t size_bytes);
+
+static inline struct slot *register_at(const struct machine *m, reg at)
+{
+    return (struct slot *)((char *)m->frame->slots + at);
+}
+
+static inline bool world_has(const struct machine *m, enum world_trait trait)
+{
+    return m->setup.input->world.traits & trait;
+}
+
+static inline void cast_doubt(struct machine *m, const char *why)
+{
+    if (!m->doubt)
+        m->doubt = why;
+}

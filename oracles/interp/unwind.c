@@ -1,0 +1,115 @@
+/* Exceptions, as the Itanium personality delivers them. The caller of the module catches whatever gets out.
+ */
+#include "oracles/interp/calls.h"
+
+uint64_t exception_type_id(const struct machine *m, const struct slot *type)
+{
+    const struct symbol *symbol = object_of(m, type->tag)->root->symbol;
+    return (symbol ? hash_finish(hash_bytes(0, symbol->name, strlen(symbol->name))) >> 34 : 0) + 1;
+}
+
+/* The type_info of a class with one base holds that base's in its third word. */
+static bool derives_from(struct machine *m, struct slot type, const struct object *base)
+{
+    const struct shape *pointer = scalar_shape(m, 0);
+    for (unsigned hops = 0; hops < MAX_TYPE_DEPTH; hops++) {
+        struct object *object = object_of(m, type.tag)->root;
+        if (object == base)
+            return true;
+        if (!object->symbol || !object->symbol->is_defined || object->size_bytes < 3 * pointer->store_bytes)
+            return false;
+        if (object->size_bytes > 3 * pointer->store_bytes && g_str_has_prefix(object->symbol->name, "_ZTI") &&
+            object->symbol->name[4] != 'P')
+            give_up(m, "an exception of a class with several or virtual bases");
+        place_read(m, (struct place){.object = object, .offset = 2 * pointer->store_bytes}, pointer, &type);
+    }
+    return false;
+}
+
+static bool is_caught_by(struct machine *m, const struct slot *type)
+{
+    const struct thrown *thrown = object_of(m, m->exception.pointer.tag)->root->thrown;
+    if (!type->bits)
+        return true;
+    if (thrown && thrown->type.bits)
+        return derives_from(m, thrown->type, object_of(m, type->tag)->root);
+    return hash_finish(exception_type_id(m, type) + m->setup.input->world.seed) & 1;
+}
+
+/* The selector of the first clause that takes the exception, or 0. */
+static int64_t find_clause(struct machine *m, const struct landing_pad *pad)
+{
+    for (const struct clause *clause = pad->clauses; clause < pad->clauses + pad->count; clause++) {
+        const struct slot *types = register_at(m, clause->types);
+        bool is_listed = false;
+        for (uint32_t i = 0; i < clause->type_count; i++)
+            is_listed |= is_caught_by(m, &types[i]);
+        if (is_listed != clause->is_filter)
+            return clause->is_filter ? -1 : (int64_t)exception_type_id(m, types);
+    }
+    return 0;
+}
+
+/* The unwinder passes over a pad that does not want the exception, but inlining may add clauses that do. */
+static bool enters_pad(struct machine *m, const struct op *op)
+{
+    while (op->action != DO_LANDING_PAD && op->action != DO_UNSUPPORTED)
+        op = op->action == DO_JUMP ? jump_target(op, op->c) : op + 1;
+    if (m->setup.is_source && !object_of(m, m->exception.pointer.tag)->root->thrown)
+        cast_doubt(m, "a resume of what is not an exception");
+    return op->action == DO_UNSUPPORTED || op->pad->is_cleanup || find_clause(m, op->pad) ||
+           (m->setup.is_source && choose(m, 2));
+}
+
+const struct op *unwind(struct machine *m, const struct op *call)
+{
+    for (;;) {
+        if (call) {
+            m->op = call;
+            if (call->kind & PROMISE_NOUNWIND)
+                undefined(m, "unwinds despite nounwind");
+            if (call->c && enters_pad(m, jump_target(call, call->c)))
+                return jump_target(call, call->c);
+        }
+        if (m->frame->function->signature.promises & PROMISE_NOUNWIND)
+            undefined(m, "unwinds despite nounwind");
+        call = m->frame->call;
+        frame_leave(m, NULL);
+        if (!call) {
+            m->is_unwinding = true;
+            return NULL;
+        }
+    }
+}
+
+/* Inlining changes the selector wherever it is not that of one of the pad's own catch clauses. */
+void do_landing_pad(struct machine *m, const struct op *op)
+{
+    const struct shape *shape = op->pad->shape;
+    int64_t selector = find_clause(m, op->pad);
+    uint32_t resumed = m->exception.resumed_tag;
+    m->fuel -= 8;
+    for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++) {
+        struct slot *dst = register_at(m, op->dst) + leaf->slot;
+        scalar_fill(dst, leaf->width, m->setup.is_source ? resumed & TAG_POISON : 0);
+        if (dst->tag)
+            continue;
+        *dst = leaf->kind == LEAF_POINTER ? m->exception.pointer
+                                          : slot_of((uint64_t)selector & low_bits(leaf->width));
+        if (leaf->kind != LEAF_POINTER && m->setup.is_source && (selector <= 0 || resumed))
+            scalar_forget(dst, leaf->width, resumed);
+    }
+}
+
+const struct op *do_resume(struct machine *m, const struct op *op)
+{
+    const struct slot *value = register_at(m, op->a);
+    m->exception.resumed_tag = TAG_FREE;
+    for (uint32_t i = op->shape->leaf_count; i--;) {
+        const struct leaf *leaf = &op->shape->leaves[i];
+        m->exception.resumed_tag |= scalar_state(value + leaf->slot, leaf->width);
+        if (leaf->kind == LEAF_POINTER)
+            m->exception.pointer = value[leaf->slot];
+    }
+    return unwind(m, NULL);
+}

@@ -1,0 +1,477 @@
+/*
+ * The search. Each entry point that reaches changed code gets a share of a budget that is counted in fuel,
+ * never in time. Its inputs are all that there are if they are few; otherwise they are invented, repaired
+ * where they did not fit the code, and varied where they led somewhere new.
+ */
+#include "oracles/refine.h"
+
+#include "oracles/interp/watch.h"
+#include "oracles/search/explain.h"
+#include "oracles/search/feedback.h"
+#include "oracles/search/witness.h"
+
+enum {
+    MAX_REPAIRS = 6,
+    MAX_COMPANIONS = 3,
+    MAX_LABELLED_FAULTS = 6,
+    MAX_OBSERVED_WORK = 20000,
+    FUEL_STEP = 32,
+    MAX_REASONS = 8
+};
+
+struct budget {
+    uint32_t least_runs, runs; /* for each entry */
+    uint32_t exhaustive_bits, variants, cycle_jumps;
+    uint64_t work, work_per_op; /* for all entries together */
+    int64_t fuel, patient_fuel,
+        program_fuel; /* for a run: at first; if none ends; and that for a large program */
+};
+
+static const struct budget budgets[] = {
+    [EFFORT_QUICK] = {.least_runs = 3,
+                      .runs = 8,
+                      .exhaustive_bits = 3,
+                      .variants = 16,
+                      .cycle_jumps = 8,
+                      .work = 40000,
+                      .work_per_op = 20,
+                      .fuel = 10000,
+                      .patient_fuel = 10000,
+                      .program_fuel = 20000000},
+    [EFFORT_MODERATE] = {.least_runs = 16,
+                         .runs = 256,
+                         .exhaustive_bits = 8,
+                         .variants = 64,
+                         .cycle_jumps = 600,
+                         .work = 800000,
+                         .work_per_op = 100,
+                         .fuel = 20000,
+                         .patient_fuel = 640000,
+                         .program_fuel = 20000000},
+    [EFFORT_THOROUGH] = {.least_runs = 40,
+                         .runs = 20000,
+                         .exhaustive_bits = 16,
+                         .variants = 256,
+                         .cycle_jumps = 600,
+                         .work = 30000000,
+                         .work_per_op = 400,
+                         .fuel = 20000,
+                         .patient_fuel = 20000000,
+                         .program_fuel = 4000000000},
+};
+
+struct refiner {
+    struct arena arena;
+    struct machine *machines[2];
+    struct feedback feedback;
+};
+
+struct search {
+    struct refiner *refiner;
+    const struct linkage *linkage;
+    const struct refine_options *options;
+    const struct budget *budget;
+    struct refinement *result;
+    struct duel duel;
+    struct inventor inventor;
+    struct input *fault; /* scratch for simplifying one */
+    uint32_t runs, labelled_faults, unchanged_runs;
+    bool is_done;
+    struct {
+        const char *text;
+        uint32_t count;
+    } reasons[MAX_REASONS];
+};
+
+const char *label_name(enum label label)
+{
+    return label == LABEL_UNDEF ? "undef" : label == LABEL_BYTE_POISON ? "byte-poison" : "provenance";
+}
+
+struct refiner *refiner_new(void)
+{
+    struct refiner *refiner = g_new0(struct refiner, 1);
+    refiner->machines[SIDE_SOURCE] = machine_new();
+    refiner->machines[SIDE_TARGET] = machine_new();
+    return refiner;
+}
+
+void refiner_free(struct refiner *refiner)
+{
+    machine_free(refiner->machines[SIDE_SOURCE]);
+    machine_free(refiner->machines[SIDE_TARGET]);
+    arena_free(&refiner->arena);
+    g_free(refiner);
+}
+
+static void counterexample_clear(struct counterexample *example)
+{
+    char *texts[] = {example->kind,   example->summary, example->call,
+                     example->before, example->after,   example->unenforced};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(example->replay);
+}
+
+void refinement_clear(struct refinement *result)
+{
+    g_free(result->reason);
+    counterexample_clear(&result->counterexample);
+    *result = (struct refinement){0};
+}
+
+static void note_reason(struct search *search, const char *text)
+{
+    for (int i = 0; i < MAX_REASONS; i++) {
+        if (!search->reasons[i].text)
+            search->reasons[i].text = arena_strndup(&search->refiner->arena, text, strlen(text));
+        if (g_str_equal(search->reasons[i].text, text)) {
+            search->reasons[i].count++;
+            return;
+        }
+    }
+}
+
+/* A fault without a label, and without an annotation that is not enforced, is worth looking a little further
+ * for. */
+static void take_fault(struct search *search)
+{
+    struct duel duel = search->duel;
+    struct refinement *result = search->result;
+    duel.observer = NULL;
+    input_copy(search->fault, search->inventor.input);
+    simplify_input(&duel, &search->refiner->arena, search->fault);
+    unsigned labels = find_labels(&duel, search->fault);
+    bool is_ignored = labels & search->options->ignored_labels;
+    if (!is_ignored && (result->outcome != REFINE_VIOLATED || !labels)) {
+        counterexample_clear(&result->counterexample);
+        explain_fault(&duel, search->fault, labels, &result->counterexample);
+        result->outcome = REFINE_VIOLATED;
+    }
+    result->runs_compared++;
+    search->duel.work = duel.work;
+    search->is_done = (!is_ignored && (!labels || search->options->effort == EFFORT_QUICK)) ||
+                      ++search->labelled_faults == MAX_LABELLED_FAULTS;
+}
+
+static enum duel_outcome run_once(struct search *search)
+{
+    struct duel *duel = &search->duel;
+    struct feedback *feedback = &search->refiner->feedback;
+    uint64_t work = duel->work;
+    feedback_begin_run(feedback);
+    enum duel_outcome outcome = duel_run(duel, search->inventor.input);
+    search->runs++;
+    if (duel->observer)
+        feedback_end_run(feedback, &search->refiner->arena, search->linkage, search->inventor.input);
+    if (search->options->effort > EFFORT_QUICK)
+        duel->observer =
+            duel->work - work < (duel->observer ? 4 : 1) * MAX_OBSERVED_WORK ? feedback_observe : NULL;
+    if (outcome == DUEL_VIOLATED)
+        take_fault(search);
+    else if (outcome == DUEL_AGREES)
+        ++*(duel_ran_changed_code(duel) ? &search->result->runs_compared : &search->unchanged_runs);
+    else if (outcome != DUEL_UNDEFINED)
+        note_reason(search, duel->reason);
+    return outcome;
+}
+
+/* A run that shows nothing may still do so with more memory, or up to an external call that never returns. */
+static enum duel_outcome try_input(struct search *search)
+{
+    struct input *input = search->inventor.input;
+    const struct hints *hints = &search->duel.machines[SIDE_SOURCE]->hints;
+    enum duel_outcome outcome = run_once(search);
+    for (int repairs = search->options->effort == EFFORT_QUICK ? MAX_REPAIRS / 3 : MAX_REPAIRS;
+         repairs && (outcome == DUEL_UNDEFINED || outcome == DUEL_UNKNOWN); repairs--) {
+        if (search->duel.machines[SIDE_SOURCE]->stop <= STOP_DIVERGED ||
+            !repair_input(&search->inventor, hints))
+            break;
+        outcome = run_once(search);
+    }
+    if (outcome != DUEL_AGREES && outcome != DUEL_VIOLATED && hints->last_haltable_call &&
+        !input->world.halting_call) {
+        input->world.halting_call = hints->last_haltable_call;
+        run_once(search);
+    }
+    return outcome;
+}
+
+static void next_input(struct search *search, uint32_t number, uint32_t bits)
+{
+    struct inventor *inventor = &search->inventor;
+    const struct feedback *feedback = &search->refiner->feedback;
+    inventor->is_tame = !number || random_one_in(&inventor->random, 4);
+    if (bits <= search->budget->exhaustive_bits && number % 4 != 3 && number - number / 4 < 1u << bits) {
+        /* An odd multiplier visits every number, but not the dull ones first. */
+        invent_numbered_input(inventor, (uint64_t)(number - number / 4) * 0x9e3779b1);
+    } else if (feedback->kept_count && number >= 8 && !random_one_in(&inventor->random, 3)) {
+        const struct kept_input *kept =
+            &feedback->kept[random_below(&inventor->random, feedback->kept_count)];
+        input_copy(inventor->input, kept->input);
+        vary_input(inventor, kept->comparisons, kept->comparison_count);
+    } else {
+        invent_input(inventor);
+    }
+}
+
+static uint32_t run_limit(const struct search *search, uint32_t bits)
+{
+    if (bits > search->budget->exhaustive_bits)
+        return search->budget->runs;
+    bool depends_on_more =
+        search->duel.machines[SIDE_TARGET]->has_picked || search->duel.scenario->traits != WORLD_PACKED;
+    return bits || depends_on_more                   ? (4u << bits) / 3 + search->budget->least_runs
+           : search->options->effort == EFFORT_QUICK ? 1
+                                                     : 8;
+}
+
+static void search_scenario(struct search *search, const struct scenario *scenario, uint64_t work)
+{
+    const struct budget *budget = search->budget;
+    struct duel *duel = &search->duel;
+    bool is_program = scenario->entries.count &&
+                      g_str_equal(search->linkage->entries.items[scenario->entries.items[0]].name, "main");
+    int64_t most_fuel = is_program ? budget->program_fuel : budget->patient_fuel;
+    uint32_t bits = scenario_input_bits(scenario), compared = search->result->runs_compared;
+    uint64_t start = duel->work;
+    duel->scenario = search->inventor.scenario = scenario;
+    duel->fuel = budget->fuel + (int64_t)scenario->op_count;
+    duel->observer = NULL;
+    feedback_reset(&search->refiner->feedback);
+    search->runs = 0;
+    for (uint32_t number = 0; !search->is_done && (!number || number < run_limit(search, bits)); number++) {
+        bool has_compared = search->result->runs_compared > compared;
+        if (number &&
+            duel->work - start >
+                (search->runs < budget->least_runs && (!has_compared || !is_program) ? 4 * work : work))
+            break;
+        next_input(search, number, bits);
+        while (try_input(search) == DUEL_OUT_OF_FUEL && search->result->runs_compared == compared &&
+               duel->fuel < most_fuel && (is_program || !bits || number == 8)) {
+            duel->fuel = MIN(duel->fuel * FUEL_STEP, most_fuel);
+            duel->observer = NULL;
+        }
+    }
+}
+
+static bool is_changed(const struct shared_symbol *shared)
+{
+    return shared->is_changed;
+}
+
+static uint32_t entry_symbol(const struct linkage *linkage, uint32_t entry, enum side side)
+{
+    return linkage->indexes[side][linkage->entries.items[entry].sides[side]->symbol->index];
+}
+
+/* The entries for which `flags` holds on either side, or with NULL all that can be called. */
+static index_vec select_entries(struct search *search, const bool *flags)
+{
+    const struct linkage *linkage = search->linkage;
+    index_vec entries = {0};
+    for (uint32_t i = 0; i < linkage->entries.count; i++)
+        if ((!flags || flags[entry_symbol(linkage, i, SIDE_SOURCE)] ||
+             flags[entry_symbol(linkage, i, SIDE_TARGET)]) &&
+            signature_slots(entry_signature(linkage, i)) <= MAX_ENTRY_SLOTS)
+            VEC_PUSH(&search->refiner->arena, &entries, i);
+    return entries;
+}
+
+/* Variables that differ may be read by other modules, even if no code here does. */
+static index_vec changed_variables(struct search *search)
+{
+    index_vec variables = {0};
+    for (uint32_t i = 0; i < search->linkage->symbols.count; i++) {
+        const struct shared_symbol *shared = &search->linkage->symbols.items[i];
+        if (shared->is_changed && shared->is_visible && shared->sides[SIDE_SOURCE] &&
+            shared->sides[SIDE_TARGET] && shared_either(shared)->kind == SYMBOL_VARIABLE)
+            VEC_PUSH(&search->refiner->arena, &variables, i);
+    }
+    return variables;
+}
+
+static void try_first_input(struct search *search)
+{
+    struct witness witness = {.input = search->inventor.input, .is_lenient = true};
+    witness_parse(&witness, search->linkage, search->options->first_input, NULL);
+    if (!witness.input->call_count)
+        return;
+    search->duel.scenario = search->inventor.scenario =
+        scenario_of_input(&search->refiner->arena, search->linkage, witness.input);
+    search->duel.fuel =
+        search->budget->program_fuel /
+        (g_str_equal(search->linkage->entries.items[witness.input->calls[0].entry].name, "main") ? 1 : 100);
+    run_once(search);
+    search->is_done |= search->result->outcome == REFINE_VIOLATED;
+}
+
+static void search_entries(struct search *search)
+{
+    struct arena *arena = &search->refiner->arena;
+    const struct linkage *linkage = search->linkage;
+    index_vec variables = changed_variables(search),
+              entries = select_entries(search, linkage_find_users(arena, linkage, is_changed)),
+              stateful = {0};
+    if (variables.count || linkage->programs[SIDE_SOURCE]->constructors.count)
+        search_scenario(search, scenario_new(arena, linkage, &(index_vec){0}, &variables), 0);
+    if (!entries.count)
+        entries = select_entries(search, NULL);
+    if (linkage->entries.count > 1)
+        stateful = select_entries(search, linkage_find_users(arena, linkage, is_private_state));
+    uint64_t total = search->budget->work;
+    VEC_FOR_EACH(function, &linkage->programs[SIDE_SOURCE]->functions)
+        total += (*function)->op_count * search->budget->work_per_op;
+    for (uint32_t i = 0, first = random_below(&search->inventor.random, entries.count);
+         i < entries.count && !search->is_done && search->duel.work / 8 < total; i++) {
+        index_vec called = {0};
+        VEC_PUSH(
+            arena, &called,
+            entries.items[((search->options->effort == EFFORT_THOROUGH ? 0 : first) + i) % entries.count]);
+        const struct scenario *scenario = scenario_new(arena, linkage, &called, NULL);
+        for (uint32_t j = 0, start = random_below(&search->inventor.random, stateful.count);
+             scenario->remembers && j < MIN(stateful.count, MAX_COMPANIONS); j++)
+            VEC_PUSH(arena, &called, stateful.items[(start + j) % stateful.count]);
+        search->duel.work += scenario->op_count;
+        search_scenario(search, called.count > 1 ? scenario_new(arena, linkage, &called, NULL) : scenario,
+                        total / entries.count);
+    }
+}
+
+static void conclude(struct search *search)
+{
+    struct refinement *result = search->result;
+    int most = 0;
+    if (result->outcome == REFINE_VIOLATED)
+        return;
+    for (int i = 1; i < MAX_REASONS; i++)
+        most = search->reasons[i].count > search->reasons[most].count ? i : most;
+    result->outcome = result->runs_compared ? REFINE_AGREES : REFINE_INCONCLUSIVE;
+    if (!result->runs_compared)
+        result->reason =
+            g_utf8_make_valid(search->reasons[most].text ? search->reasons[most].text
+                              : search->unchanged_runs   ? "no defined run reaches the changed code"
+                              : search->runs             ? "every run of the input is undefined"
+                                                         : "no function can be called from outside",
+                              -1);
+}
+
+static struct search search_begin(struct refiner *refiner, const struct linkage *linkage,
+                                  const struct refine_options *options, struct refinement *result)
+{
+    const struct budget *budget = &budgets[options->effort];
+    *result = (struct refinement){0};
+    for (int i = 0; options->effort > EFFORT_QUICK && i < MAX_KEPT_INPUTS; i++)
+        refiner->feedback.kept[i].input = NULL;
+    refiner->feedback.random.state = options->seed;
+    refiner->machines[SIDE_TARGET]->has_picked = false;
+    return (struct search){
+        .refiner = refiner,
+        .linkage = linkage,
+        .options = options,
+        .budget = budget,
+        .result = result,
+        .fault = input_new(&refiner->arena, linkage),
+        .duel = {.machines = {refiner->machines[0], refiner->machines[1]},
+                 .fuel = budget->fuel,
+                 .max_variants = budget->variants,
+                 .cycle_jumps = budget->cycle_jumps,
+                 .observer_context = &refiner->feedback},
+        .inventor = {.random = {options->seed},
+                     .uses_undef = options->effort > EFFORT_QUICK && !(options->ignored_labels & LABEL_UNDEF),
+                     .input = input_new(&refiner->arena, linkage)}};
+}
+
+static void refine(struct refiner *refiner, const struct linkage *linkage,
+                   const struct refine_options *options, struct refinement *result)
+{
+    struct search search = search_begin(refiner, linkage, options, result);
+    if (options->first_input)
+        try_first_input(&search);
+    if (!search.is_done)
+        search_entries(&search);
+    conclude(&search);
+}
+
+void refine_modules(struct refiner *refiner, const struct program *source, const struct program *target,
+                    const struct refine_options *options, struct refinement *result)
+{
+    arena_reset(&refiner->arena);
+    refine(refiner, linkage_new(&refiner->arena, source, target), options, result);
+}
+
+void refine_functions(struct refiner *refiner, const struct program *program, const char *source,
+                      const char *target, const struct refine_options *options, struct refinement *result)
+{
+    arena_reset(&refiner->arena);
+    struct linkage *linkage = linkage_new(&refiner->arena, program, program);
+    linkage->entries.count = 0;
+    VEC_PUSH(&refiner->arena, &linkage->entries,
+             (struct shared_entry){.name = source,
+                                   .sides = {program_find_symbol(program, source)->function,
+                                             program_find_symbol(program, target)->function}});
+    refine(refiner, linkage, options, result);
+}
+
+/* Leaves the input of a defined run in the search. */
+static bool find_defined_run(struct search *search)
+{
+    enum { TRIES = 12 };
+    index_vec entries = select_entries(search, NULL);
+    for (uint32_t i = 0, first = random_below(&search->inventor.random, entries.count);
+         entries.count && i < TRIES; i++) {
+        index_vec called = {.items = &entries.items[(first + i) % entries.count], .count = 1};
+        search->duel.scenario = search->inventor.scenario =
+            scenario_new(&search->refiner->arena, search->linkage, &called, NULL);
+        search->duel.fuel = search->budget->fuel + 1000 * (int64_t)search->duel.scenario->op_count;
+        search->inventor.is_tame = i % 2;
+        invent_input(&search->inventor);
+        for (int repairs = 0; repairs < MAX_REPAIRS; repairs++) {
+            if (duel_lead(&search->duel, search->inventor.input) == DUEL_AGREES)
+                return true;
+            if (!repair_input(&search->inventor, &search->duel.machines[SIDE_SOURCE]->hints))
+                break;
+        }
+    }
+    return false;
+}
+
+struct watching {
+    scalar_watcher *see;
+    void *context;
+};
+
+static void pass_scalar(struct machine *m, LLVMValueRef origin, const struct shape *shape,
+                        const struct slot *value)
+{
+    const struct watching *watching = m->setup.observer_context;
+    if (shape && shape->is_scalar && shape->slots == 1)
+        watching->see(watching->context, origin, value->bits, !(value->tag & TAG_STATE));
+}
+
+static void watch_scalars(struct machine *m, const struct frame *frame, const struct op *op,
+                          const struct op *next)
+{
+    watch_step(m, frame, op, next, pass_scalar);
+}
+
+bool refine_watch_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed,
+                              scalar_watcher *see, void *context)
+{
+    struct refinement unused;
+    struct refine_options options = {.effort = EFFORT_QUICK, .seed = seed};
+    arena_reset(&refiner->arena);
+    struct search search =
+        search_begin(refiner, linkage_new(&refiner->arena, program, program), &options, &unused);
+    bool is_found = find_defined_run(&search);
+    search.duel.observer = watch_scalars;
+    search.duel.observer_context = &(struct watching){see, context};
+    if (is_found && see)
+        duel_lead(&search.duel, search.inventor.input);
+    return is_found;
+}
+
+bool refine_finds_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed)
+{
+    return refine_watch_defined_run(refiner, program, seed, NULL, NULL);
+}

@@ -1,0 +1,196 @@
+#include "oracles/search/explain.h"
+
+#include "oracles/search/witness.h"
+
+enum { MAX_SIMPLIFYING_WORK = 2 * 1000 * 1000 };
+
+struct simplifier {
+    struct duel *duel;
+    struct input *input, *best;
+    const char *kind;
+    uint64_t work_limit;
+};
+
+/* Keeps the change that has been made to the input if the fault survives it, and otherwise undoes it. */
+static bool attempt(struct simplifier *s)
+{
+    bool holds = s->duel->work < s->work_limit && duel_run(s->duel, s->input) == DUEL_VIOLATED &&
+                 g_str_equal(s->duel->mismatch.kind, s->kind);
+    input_copy(holds ? s->best : s->input, holds ? s->input : s->best);
+    return holds;
+}
+
+#define TRY(s, field, value) ((field) != (value) && ((field) = (value), attempt(s)))
+
+static void simplify_world(struct simplifier *s)
+{
+    struct world *world = &s->input->world;
+    *world = (struct world){0};
+    if (attempt(s))
+        return;
+    for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
+        TRY(s, world->traits, world->traits & ~(1u << i));
+    TRY(s, world->halting_call, 0);
+    TRY(s, world->unwinding_call, 0);
+    for (uint8_t policy = 0; policy < world->policy; policy++)
+        TRY(s, world->policy, policy);
+    TRY(s, world->seed, 0);
+    for (int i = 0; i < MAX_ANSWERS; i++) {
+        TRY(s, world->answers[i].kind, DATUM_NUMBER);
+        if (!TRY(s, world->answers[i].bits, 0) && world->answers[i].bits)
+            TRY(s, world->answers[i].bits, 1);
+    }
+}
+
+static void drop_calls_and_variables(struct simplifier *s)
+{
+    struct input *input = s->input;
+    for (uint32_t i = input->call_count; i-- && input->call_count > 1;) {
+        memmove(&input->calls[i], &input->calls[i + 1], (--input->call_count - i) * sizeof *input->calls);
+        attempt(s);
+    }
+    for (uint32_t i = input->variable_count; i--;) {
+        input->objects[MAX_INPUT_OBJECTS + i] = input->objects[MAX_INPUT_OBJECTS + --input->variable_count];
+        attempt(s);
+    }
+}
+
+static void simplify_datum(void *context, struct datum *datum, const struct leaf *leaf,
+                           const struct argument *argument G_GNUC_UNUSED)
+{
+    struct simplifier *s = context;
+    if (!datum->kind && !datum->bits && !datum->poison_bytes)
+        return;
+    *datum = (struct datum){0};
+    if (attempt(s))
+        return;
+    TRY(s, datum->poison_bytes, 0);
+    if (datum->kind > DATUM_UNDEF) {
+        TRY(s, datum->bits, 0);
+    } else if (leaf && leaf->kind == LEAF_INTEGER) {
+        static const uint64_t plain[] = {1, 2, UINT64_MAX};
+        for (size_t i = 0;
+             i < G_N_ELEMENTS(plain) && (datum->kind || datum->bits != (plain[i] & low_bits(leaf->width)));
+             i++) {
+            *datum = (struct datum){.bits = plain[i] & low_bits(leaf->width)};
+            if (attempt(s))
+                break;
+        }
+    } else if (!leaf && !TRY(s, datum->bits, datum->bits & UINT32_MAX)) {
+        TRY(s, datum->bits, datum->bits & ~(uint64_t)UINT32_MAX);
+    }
+}
+
+static void simplify_object(struct simplifier *s, struct input_object *object, bool is_variable)
+{
+    TRY(s, object->skew_bytes, 0);
+    TRY(s, object->is_constant, false);
+    for (uint32_t size_bytes = 1; !is_variable && size_bytes < object->size_bytes;
+         size_bytes *= size_bytes == 1 ? 4 : 2)
+        TRY(s, object->size_bytes, size_bytes);
+    for (uint8_t count = 1; count < object->cell_count; count++)
+        TRY(s, object->cell_count, count);
+}
+
+struct renumbering {
+    uint32_t object;
+    bool is_used;
+};
+
+static void note_use(void *context, struct datum *datum, const struct leaf *leaf G_GNUC_UNUSED,
+                     const struct argument *argument G_GNUC_UNUSED)
+{
+    struct renumbering *renumbering = context;
+    renumbering->is_used |= datum->kind == DATUM_OBJECT && datum->target == renumbering->object;
+}
+
+static void close_gap(void *context, struct datum *datum, const struct leaf *leaf G_GNUC_UNUSED,
+                      const struct argument *argument G_GNUC_UNUSED)
+{
+    datum->target -= datum->kind == DATUM_OBJECT && datum->target > ((struct renumbering *)context)->object;
+}
+
+static void drop_unused_objects(struct simplifier *s)
+{
+    struct input *input = s->input;
+    for (uint32_t i = input->object_count; i--;) {
+        struct renumbering renumbering = {.object = i};
+        memmove(&input->objects[i], &input->objects[i + 1],
+                (--input->object_count - i) * sizeof *input->objects);
+        input_visit(input, s->duel->scenario->linkage, note_use, &renumbering);
+        input_visit(input, s->duel->scenario->linkage, close_gap, &renumbering);
+        if (renumbering.is_used)
+            input_copy(input, s->best);
+        else if (attempt(s))
+            i = input->object_count;
+    }
+}
+
+void simplify_input(struct duel *duel, struct arena *arena, struct input *input)
+{
+    const struct linkage *linkage = duel->scenario->linkage;
+    struct simplifier s = {.duel = duel,
+                           .input = input,
+                           .best = input_new(arena, linkage),
+                           .kind = duel->mismatch.kind,
+                           .work_limit = duel->work + MAX_SIMPLIFYING_WORK};
+    input_copy(s.best, input);
+    drop_calls_and_variables(&s);
+    simplify_world(&s);
+    for (uint32_t i = 0; i < MAX_INPUT_OBJECTS + input->variable_count; i++)
+        if (i < input->object_count || i >= MAX_INPUT_OBJECTS)
+            simplify_object(&s, &input->objects[i], i >= MAX_INPUT_OBJECTS);
+    drop_unused_objects(&s);
+    input_visit(input, linkage, simplify_datum, &s);
+    drop_unused_objects(&s);
+    /* A replay knows only what the input names. */
+    const struct scenario *searched = duel->scenario;
+    duel->scenario = scenario_of_input(arena, linkage, input);
+    if (!attempt(&s))
+        duel->scenario = searched;
+    duel->mismatch.kind = s.kind;
+}
+
+unsigned find_labels(struct duel *duel, const struct input *input)
+{
+    static const struct {
+        enum label label;
+        enum relaxation relaxation;
+    } features[LABEL_COUNT] = {{LABEL_UNDEF, RELAX_UNDEF},
+                               {LABEL_BYTE_POISON, RELAX_BYTE_POISON},
+                               {LABEL_PROVENANCE, RELAX_PROVENANCE}};
+    /* Waiting for a run that never ends is slow, and only undef can be to blame for one. */
+    int count = g_str_equal(duel->mismatch.kind, "termination") ? 1 : LABEL_COUNT;
+    unsigned labels = 0;
+    for (int i = 0; i < count; i++) {
+        duel->relaxations = features[i].relaxation;
+        labels |= duel_run(duel, input) == DUEL_VIOLATED ? 0 : features[i].label;
+    }
+    duel->relaxations = 0;
+    return labels;
+}
+
+static char *as_line(const char *text)
+{
+    return g_strdelimit(g_utf8_make_valid(text, -1), "\n\r", ' ');
+}
+
+void explain_fault(struct duel *duel, const struct input *input, unsigned labels,
+                   struct counterexample *result)
+{
+    const struct linkage *linkage = duel->scenario->linkage;
+    duel->explains = true;
+    enum duel_outcome outcome = duel_run(duel, input);
+    g_assert(outcome == DUEL_VIOLATED);
+    duel->explains = false;
+    g_autofree char *call = witness_describe(duel->machines[SIDE_TARGET], linkage, input);
+    const struct mismatch *mismatch = &duel->mismatch;
+    *result = (struct counterexample){.kind = g_strdup(mismatch->kind),
+                                      .summary = as_line(mismatch->summary),
+                                      .call = as_line(call),
+                                      .before = as_line(mismatch->before),
+                                      .after = as_line(mismatch->after),
+                                      .replay = witness_spell(linkage, input, duel->scenario->calls_outside),
+                                      .labels = labels,
+                                      .unenforced = g_strdup(duel->unenforced)};
+}

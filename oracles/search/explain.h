@@ -1,0 +1,12 @@
+/* From an input that shows a fault to a counterexample that a person can read. */
+#pragma once
+
+#include "oracles/refine.h"
+#include "oracles/search/duel.h"
+
+/* Drops and zeroes as much of the input as the fault allows. */
+void simplify_input(struct duel *duel, struct arena *arena, struct input *input);
+/* The features without which the fault is gone. */
+unsigned find_labels(struct duel *duel, const struct input *input);
+void explain_fault(struct duel *duel, const struct input *input, unsigned labels,
+                   struct counterexample *result);

@@ -1,0 +1,189 @@
+#include "oracles/search/scenario.h"
+
+#include "oracles/interp/native.h"
+
+enum { MAX_LITERALS = 512, MAX_LOADED = 64 };
+
+bool is_private_state(const struct shared_symbol *shared)
+{
+    const struct symbol *symbol = shared_either(shared);
+    return symbol->kind == SYMBOL_VARIABLE && !symbol->is_constant && !shared->is_visible;
+}
+
+static void survey_code(struct arena *arena, struct scenario *scenario, const struct function *function)
+{
+    scenario->op_count += function->op_count;
+    scenario->null_is_valid |= function->null_is_valid;
+    for (uint32_t i = 0; i < function->literals.count && scenario->literals.count < MAX_LITERALS; i++)
+        VEC_PUSH(arena, &scenario->literals, function->literals.items[i]);
+    for (const struct op *op = function->ops; op < function->ops + function->op_count; op++) {
+        if (op->action == DO_LOAD && op->access->shape->leaf_count && scenario->loaded.count < MAX_LOADED)
+            VEC_PUSH(arena, &scenario->loaded, op->access->shape->leaves);
+        scenario->calls_outside |= op->action == DO_CALL && !op->call->callee;
+    }
+}
+
+static void survey_symbol(struct arena *arena, struct scenario *scenario, uint32_t index)
+{
+    const struct shared_symbol *shared = &scenario->linkage->symbols.items[index];
+    const struct symbol *symbol = shared_either(shared);
+    for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
+        const struct function *function = shared->sides[side] ? shared->sides[side]->function : NULL;
+        if (function && function->ops && (side == SIDE_SOURCE || shared->is_changed))
+            survey_code(arena, scenario, function);
+    }
+    if (shared->is_changed)
+        VEC_PUSH(arena, &scenario->changed, index);
+    if (shared->is_visible)
+        VEC_PUSH(arena, symbol->kind == SYMBOL_VARIABLE ? &scenario->exposed : &scenario->functions, index);
+    if (shared->is_visible && symbol->kind == SYMBOL_VARIABLE && symbol->size_bytes &&
+        (!symbol->is_constant || symbol->is_set_outside || symbol->is_interposable))
+        VEC_PUSH(arena, &scenario->settable, index);
+    scenario->remembers |= is_private_state(shared);
+    if (symbol->is_interposable || symbol->may_be_absent)
+        scenario->traits |= WORLD_INTERPOSES;
+    if (symbol->kind == SYMBOL_FUNCTION && symbol->function->native && strstr(symbol->name, "alloc"))
+        scenario->traits |= WORLD_NO_MEMORY;
+    scenario->calls_outside |= symbol->kind == SYMBOL_FUNCTION && symbol->is_interposable;
+}
+
+static int compare_indexes(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+struct scenario *scenario_new(struct arena *arena, const struct linkage *linkage, const index_vec *entries,
+                              const index_vec *extra)
+{
+    struct scenario *scenario = ARENA_NEW(arena, struct scenario, 1);
+    *scenario = (struct scenario){.linkage = linkage, .entries = *entries, .traits = WORLD_PACKED};
+    index_vec reached = {0};
+    VEC_FOR_EACH(entry, entries)
+        for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
+            linkage_reach(arena, linkage,
+                          linkage->indexes[side][linkage->entries.items[*entry].sides[side]->symbol->index],
+                          &reached);
+    for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
+        VEC_FOR_EACH(constructor, &linkage->programs[side]->constructors)
+            linkage_reach(arena, linkage, linkage->indexes[side][(*constructor)->symbol->index], &reached);
+    for (uint32_t i = 0; extra && i < extra->count; i++)
+        linkage_reach(arena, linkage, extra->items[i], &reached);
+    VEC_FOR_EACH(index, &reached) {
+        survey_symbol(arena, scenario, *index);
+        linkage->symbols.items[*index].is_reached = false;
+    }
+    if (scenario->exposed.count > 1)
+        qsort(scenario->exposed.items, scenario->exposed.count, sizeof *scenario->exposed.items,
+              compare_indexes);
+    scenario->traits |=
+        (scenario->calls_outside ? WORLD_READS | WORLD_WRITES | WORLD_FREES | WORLD_STALLS : 0) |
+        (scenario->null_is_valid ? WORLD_AT_NULL : 0);
+    return scenario;
+}
+
+struct naming {
+    struct arena *arena;
+    index_vec symbols;
+};
+
+static void note_symbol(void *context, struct datum *datum, const struct leaf *leaf G_GNUC_UNUSED,
+                        const struct argument *argument G_GNUC_UNUSED)
+{
+    struct naming *naming = context;
+    if (datum->kind == DATUM_SYMBOL)
+        VEC_PUSH(naming->arena, &naming->symbols, datum->target);
+}
+
+struct scenario *scenario_of_input(struct arena *arena, const struct linkage *linkage,
+                                   const struct input *input)
+{
+    struct naming naming = {.arena = arena};
+    index_vec entries = {0};
+    for (uint32_t i = input->call_count; i--;)
+        VEC_PUSH(arena, &entries, input->calls[i].entry);
+    for (uint32_t i = 0; i < input->variable_count; i++)
+        VEC_PUSH(arena, &naming.symbols, input->objects[MAX_INPUT_OBJECTS + i].symbol);
+    input_visit((struct input *)input, linkage, note_symbol, &naming);
+    return scenario_new(arena, linkage, &entries, &naming.symbols);
+}
+
+bool *linkage_find_users(struct arena *arena, const struct linkage *linkage,
+                         bool (*test)(const struct shared_symbol *shared))
+{
+    bool *is_user = ARENA_NEW(arena, bool, linkage->symbols.count);
+    index_vec *users = ARENA_NEW(arena, index_vec, linkage->symbols.count), pending = {0};
+    for (uint32_t i = 0; i < linkage->symbols.count; i++) {
+        const struct shared_symbol *shared = &linkage->symbols.items[i];
+        if ((is_user[i] = test(shared)))
+            VEC_PUSH(arena, &pending, i);
+        for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET && !is_user[i]; side++)
+            for (uint32_t j = 0; shared->sides[side] && shared->sides[side]->function &&
+                                 j < shared->sides[side]->function->references.count;
+                 j++)
+                VEC_PUSH(
+                    arena,
+                    &users[linkage->indexes[side][shared->sides[side]->function->references.items[j]->index]],
+                    i);
+    }
+    while (pending.count) {
+        const index_vec *next = &users[VEC_POP(&pending)];
+        VEC_FOR_EACH(user, next) {
+            if (!is_user[*user])
+                VEC_PUSH(arena, &pending, *user);
+            is_user[*user] = true;
+        }
+    }
+    return is_user;
+}
+
+uint32_t signature_slots(const struct signature *signature)
+{
+    uint64_t slots = 0;
+    for (uint32_t i = 0; i < signature->count; i++)
+        slots += signature->arguments[i].shape->slots;
+    return (uint32_t)MIN(slots, MAX_ENTRY_SLOTS + 1);
+}
+
+struct input *input_new(struct arena *arena, const struct linkage *linkage)
+{
+    uint32_t slots = 0;
+    for (uint32_t i = 0; i < linkage->entries.count; i++)
+        slots = MAX(slots, signature_slots(entry_signature(linkage, i)));
+    struct input *input = arena_alloc_raw(arena, sizeof *input);
+    memset(input, 0, offsetof(struct input, objects));
+    input->arguments = arena_alloc_raw(arena, (size_t)MAX_INPUT_CALLS * slots * sizeof *input->arguments);
+    return input;
+}
+
+void input_copy(struct input *to, const struct input *from)
+{
+    memcpy(to, from, offsetof(struct input, objects) + from->object_count * sizeof *from->objects);
+    memcpy(to->objects + MAX_INPUT_OBJECTS, from->objects + MAX_INPUT_OBJECTS,
+           from->variable_count * sizeof *from->objects);
+    memcpy(to->arguments, from->arguments, from->argument_count * sizeof *from->arguments);
+}
+
+struct datum *input_add_call(struct input *input, const struct linkage *linkage, uint32_t entry)
+{
+    uint32_t first = input->argument_count;
+    input->calls[input->call_count++] = (struct input_call){.entry = entry, .first_argument = first};
+    input->argument_count += signature_slots(entry_signature(linkage, entry));
+    return memset(input->arguments + first, 0, (input->argument_count - first) * sizeof *input->arguments);
+}
+
+void input_visit(struct input *input, const struct linkage *linkage, datum_visitor *visit, void *context)
+{
+    for (uint32_t call = 0; call < input->call_count; call++) {
+        const struct signature *signature = entry_signature(linkage, input->calls[call].entry);
+        struct datum *data = input->arguments + input->calls[call].first_argument;
+        for (const struct argument *argument = signature->arguments;
+             argument < signature->arguments + signature->count; data += argument++->shape->slots)
+            for (uint32_t i = 0; i < argument->shape->leaf_count; i++)
+                visit(context, data + argument->shape->leaves[i].slot, &argument->shape->leaves[i], argument);
+    }
+    for (uint32_t i = 0; i < MAX_INPUT_OBJECTS + input->variable_count; i++)
+        for (uint32_t cell = 0;
+             (i < input->object_count || i >= MAX_INPUT_OBJECTS) && cell < input->objects[i].cell_count;
+             cell++)
+            visit(context, &input->objects[i].cells[cell], NULL, NULL);
+}
