@@ -44,8 +44,11 @@ static GBytes *cut_piece(LLVMModuleRef module, unsigned first, unsigned last)
     g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
     unsigned number = 0;
     FOR_EACH_FUNCTION(function, piece) {
-        if (is_root(function) && number++ >= first && number <= last + 1)
+        if (!is_root(function))
+            continue;
+        if (number >= first && number <= last)
             g_hash_table_add(kept, function);
+        number++;
     }
     sweep(piece, kept);
     g_autofree char *problem = module_verify(piece);

@@ -72,7 +72,7 @@ static void plan_general_counter(struct builder *b, struct loop *loop, struct ty
 
 static void plan_float_counter(struct builder *b, struct loop *loop, struct type *type)
 {
-    static const int8_t steps[] = {1, -1, 2, 3, 5, -7};
+    static const int steps[] = {1, -1, 2, 3, 5, -7};
     int64_t step = PICK(b, steps), first = (int64_t)some_number(b, chance(b, 30) ? 27 : 8);
     loop->carried[0] =
         (struct carried){UPDATE_STEP, number_of(b, type, first), number_of(b, type, step), NULL, NULL};
@@ -266,7 +266,8 @@ static void offer_results(struct builder *b, const struct loop *loop)
 
 void emit_loop(struct builder *b)
 {
-    struct loop loop = {.header = LLVMAppendBasicBlockInContext(b->context, b->frame.function, "")};
+    struct loop loop = {.predicate = LLVMIntNE,
+                        .header = LLVMAppendBasicBlockInContext(b->context, b->frame.function, "")};
     loop.exit = new_label(b);
     plan_loop(b, &loop);
     if (chance(b, 20)) {

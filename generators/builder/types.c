@@ -70,7 +70,7 @@ struct type *type_of(struct builder *b, LLVMTypeRef ref)
     for (struct type *type = b->types; type; type = type->next)
         if (type->ref == ref)
             return type;
-    struct type found = {.ref = ref};
+    struct type found = {.ref = ref, .kind = KIND_INT};
     if (!classify(b, &found))
         return NULL;
     struct type *type = arena_copy(&b->arena, &found, sizeof found);

@@ -51,6 +51,10 @@ bool redirect_edge(struct site *site);
 bool remove_edge(struct site *site);
 bool split_edge_at_site(struct site *site);
 
+/* facts.c */
+
+bool add_facts(struct site *site);
+
 /* splice.c */
 
 bool splice_instructions(struct site *site);

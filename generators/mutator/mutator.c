@@ -49,7 +49,7 @@ static const struct mutation {
     {change_instruction, 30}, {change_operand, 14},    {insert_code, 18},    {delete_instruction, 3},
     {move_instruction, 5},    {change_type, 3},        {add_edge, 4},        {redirect_edge, 3},
     {remove_edge, 1},         {split_edge_at_site, 2}, {change_function, 5}, {copy_function, 2},
-    {splice_instructions, 3}, {splice_function, 1},
+    {splice_instructions, 3}, {splice_function, 1},    {add_facts, 5},
 };
 
 static const struct mutation *some_mutation(struct builder *b)

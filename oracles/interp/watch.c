@@ -33,8 +33,8 @@ void watch_step(struct machine *m, const struct frame *frame, const struct op *o
         return;
     }
     /* The moves of an edge come between a jump's first operation and its last. */
-    bool is_edge = op->action == DO_MOVE && !LLVMIsAPHINode(function->origins[op - function->ops]) &&
-                   LLVMIsATerminatorInst(function->origins[op - function->ops]);
+    LLVMValueRef origin = function->origins[op - function->ops];
+    bool is_edge = op->action == DO_MOVE && origin && LLVMIsATerminatorInst(origin);
     if (!is_edge)
         show_if_done(m, frame, op, op->action == DO_RETURN || next != op + 1, see);
     if (op->action == DO_RETURN && next && op->c)

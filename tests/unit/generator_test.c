@@ -109,6 +109,22 @@ static void test_min_size_is_reached(void)
     }
 }
 
+static void test_most_modules_have_a_defined_run(void)
+{
+    struct profile profile = profile_default();
+    struct refiner *refiner = refiner_new();
+    unsigned defined = 0, count = rounds(2000);
+    for (uint64_t seed = 0; seed < count; seed++) {
+        g_auto(scoped_context) context = context_new();
+        g_auto(scoped_arena) arena = {0};
+        const struct program *program = program_lower(&arena, generate(context, &profile, seed, TAPE_BYTES));
+        defined += refine_finds_defined_run(refiner, program, seed);
+    }
+    refiner_free(refiner);
+    g_test_message("%u of %u modules have a defined run", defined, count);
+    g_assert_cmpuint(100 * defined, >=, 80 * count);
+}
+
 static void test_every_construct_appears(void)
 {
     static const char *const words[] = {" phi ",        " select ",       " switch ",
@@ -170,5 +186,6 @@ int main(int argc, char **argv)
     g_test_add_func("/generator/min-size-is-reached", test_min_size_is_reached);
     g_test_add_func("/generator/every-construct-appears", test_every_construct_appears);
     g_test_add_func("/generator/tuner-learns-what-a-pass-needs", test_tuner_learns_what_a_pass_needs);
+    g_test_add_func("/generator/most-modules-have-a-defined-run", test_most_modules_have_a_defined_run);
     return g_test_run();
 }

@@ -126,6 +126,29 @@ static void test_every_kind_of_change_appears(void)
             g_error("no mutant has '%s'", changes[i]);
 }
 
+/* Chance alone would set true and false flags equally often, and hardly hit on the exact range. */
+static void test_facts_come_from_a_run(void)
+{
+    g_autoptr(GBytes) base = bytes_of("@g = constant i16 12345\n"
+                                      "define i16 @f() {\n"
+                                      "  %x = load i16, ptr @g\n"
+                                      "  %fits = add i16 %x, 30000\n"
+                                      "  %drops = lshr i16 %fits, 1\n"
+                                      "  %apart = or i16 %drops, 1\n"
+                                      "  ret i16 %apart\n}\n");
+    uint8_t tape[TAPE_BYTES];
+    unsigned true_flags = 0, false_flags = 0, tight_ranges = 0;
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        struct recipe recipe = recipe_of(tape, seed, base, NULL);
+        g_autofree char *text = text_of(&recipe);
+        true_flags += strstr(text, "%fits = add nuw i16") && strstr(text, "%apart = or disjoint");
+        false_flags += strstr(text, "%fits = add nsw i16") && strstr(text, "%drops = lshr exact");
+        tight_ranges += strstr(text, "i16 0, i16 12346}") != NULL;
+    }
+    g_assert_cmpuint(true_flags, >, 4 * false_flags + 20);
+    g_assert_cmpuint(tight_ranges, >, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -136,5 +159,6 @@ int main(int argc, char **argv)
     g_test_add_func("/mutator/invalid-changes-are-left-out", test_invalid_changes_are_left_out);
     g_test_add_func("/mutator/the-tape-alone-decides", test_the_tape_alone_decides);
     g_test_add_func("/mutator/every-kind-of-change-appears", test_every_kind_of_change_appears);
+    g_test_add_func("/mutator/facts-come-from-a-run", test_facts_come_from_a_run);
     return g_test_run();
 }
