@@ -53,7 +53,7 @@ static void survey_metadata(struct survey *survey, LLVMValueRef inst)
     for (unsigned i = 0; i < count; i++) {
         unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
         g_autofree char *name = metadata_kind_name(value_context(inst), kind);
-        if (note(survey, "+!%s", name))
+        if (!g_str_equal(name, "dbg") && note(survey, "+!%s", name))
             LLVMSetMetadata(inst, kind, NULL);
     }
     LLVMDisposeValueMetadataEntries(entries);

@@ -7,6 +7,7 @@
 
 #include "base/random.h"
 #include "crashes/blame.h"
+#include "crashes/catalog.h"
 #include "crashes/known.h"
 #include "crashes/shrink.h"
 #include "crashes/signature.h"
@@ -21,19 +22,6 @@ enum {
     BASELINE_PERIOD = 8, /* one in this many hits that resemble a fault of the baseline is shown to it */
 };
 
-/* What a triager keeps beside each finding. */
-struct tally {
-    enum triage_outcome outcome; /* of a further hit */
-    uint64_t hits, unsaved_hits;
-    bool has_old_signature; /* it was read from a folder, and not yet signed again */
-};
-
-/* The hits of one pass that resembled nothing and brought nothing new. */
-struct strangers {
-    uint64_t count;
-    struct finding *last; /* what the last reduced one turned out to be */
-};
-
 struct triager {
     char *dir;
     struct subject *subject;
@@ -41,10 +29,8 @@ struct triager {
     struct probe *probe;
     struct baseline *baseline; /* may be NULL */
     double timeout_seconds;
-    GPtrArray *findings;   /* silenced ones, stored ones, and those of the baseline */
-    GHashTable *tallies;   /* finding -> struct tally */
-    GHashTable *strangers; /* pass -> struct strangers */
-    bool is_isolated;      /* see triager_recall */
+    struct catalog catalog;
+    bool is_isolated; /* see triager_recall */
 };
 
 /* One failure on its way. */
@@ -56,62 +42,11 @@ struct inquiry {
     GError **error;
 };
 
-static struct tally *tally_of(const struct triager *triager, const struct finding *finding)
-{
-    return g_hash_table_lookup(triager->tallies, finding);
-}
-
-/* Takes `finding`. */
-static struct finding *remember(struct triager *triager, struct finding *finding, enum triage_outcome outcome)
-{
-    struct tally tally = {outcome, outcome == TRIAGE_REPEAT ? finding_hits(finding) : 0, 0, false};
-    g_ptr_array_add(triager->findings, finding);
-    g_hash_table_insert(triager->tallies, finding, g_memdup2(&tally, sizeof tally));
-    return finding;
-}
-
-static struct finding *with_signature(const struct triager *triager, const char *signature, bool of_baseline)
-{
-    for (unsigned i = 0; i < triager->findings->len; i++) {
-        struct finding *finding = triager->findings->pdata[i];
-        if (!finding->fixed && g_str_equal(finding->signature, signature) &&
-            (tally_of(triager, finding)->outcome == TRIAGE_IN_BASELINE) == of_baseline)
-            return finding;
-    }
-    return NULL;
-}
-
-static struct finding *with_id(const struct triager *triager, const char *id)
-{
-    for (unsigned i = 0; i < triager->findings->len; i++) {
-        struct finding *finding = triager->findings->pdata[i];
-        if (!finding->fixed && g_str_equal(finding->id, id) &&
-            tally_of(triager, finding)->outcome != TRIAGE_IN_BASELINE)
-            return finding;
-    }
-    return NULL;
-}
-
-/* Takes `findings`, and adds those that are news. */
-static bool learn(struct triager *triager, GPtrArray *findings, enum triage_outcome outcome)
-{
-    if (!findings)
-        return false;
-    while (findings->len) {
-        g_autoptr(scoped_finding) finding = g_ptr_array_steal_index(findings, 0);
-        finding->fixed &= outcome != TRIAGE_KNOWN;
-        if (!finding->fixed && !with_id(triager, finding->id))
-            tally_of(triager, remember(triager, g_steal_pointer(&finding), outcome))->has_old_signature =
-                true;
-    }
-    g_ptr_array_unref(findings);
-    return true;
-}
-
 /* Other processes may have published since the last look. */
 static bool read_store(struct triager *triager, GError **error)
 {
-    return triager->is_isolated || learn(triager, store_list(triager->dir, error), TRIAGE_REPEAT);
+    return triager->is_isolated ||
+           catalog_learn(&triager->catalog, store_list(triager->dir, error), TRIAGE_REPEAT);
 }
 
 struct triager *triager_open(const char *dir, struct subject *subject, const struct triage_options *options,
@@ -129,15 +64,13 @@ struct triager *triager_open(const char *dir, struct subject *subject, const str
         .options = *options,
         .probe = probe_new(subject, &options->judge, &limits),
         .timeout_seconds = limits.cpu_seconds,
-        .findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
-        .tallies = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .strangers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .catalog = catalog_new(),
     };
     if (options->baseline_opt &&
         !(triager->baseline = baseline_open(options->baseline_opt, triager->probe, error)))
         return NULL;
     for (const char *const *path = options->known; path && *path; path++)
-        if (!learn(triager, known_findings(*path, triager->probe, error), TRIAGE_KNOWN))
+        if (!catalog_learn(&triager->catalog, known_findings(*path, triager->probe, error), TRIAGE_KNOWN))
             return NULL;
     return store_prepare(dir, error) && read_store(triager, error) ? g_steal_pointer(&triager) : NULL;
 }
@@ -146,9 +79,7 @@ void triager_close(struct triager *triager)
 {
     g_clear_pointer(&triager->baseline, baseline_close);
     probe_free(triager->probe);
-    g_hash_table_unref(triager->strangers);
-    g_hash_table_unref(triager->tallies);
-    g_ptr_array_unref(triager->findings);
+    catalog_clear(&triager->catalog);
     g_free(triager->dir);
     g_free(triager);
 }
@@ -160,7 +91,7 @@ static const char *campaign_of(const struct triager *triager)
 
 static enum triage_outcome count_hit(struct inquiry *inquiry, struct finding *finding)
 {
-    struct tally *tally = tally_of(inquiry->triager, finding);
+    struct tally *tally = catalog_tally(&inquiry->triager->catalog, finding);
     tally->hits++;
     tally->unsaved_hits += tally->outcome == TRIAGE_REPEAT;
     inquiry->result = finding;
@@ -211,7 +142,7 @@ static enum triage_outcome publish(struct inquiry *inquiry, struct finding *sign
     bool is_new;
     if (!store_publish(triager->dir, finding, (struct store_file *)files->data, &is_new, inquiry->error))
         return TRIAGE_FAILED;
-    inquiry->result = remember(triager, g_steal_pointer(&finding), TRIAGE_REPEAT);
+    inquiry->result = catalog_add(&triager->catalog, g_steal_pointer(&finding), TRIAGE_REPEAT);
     return is_new ? TRIAGE_NEW : TRIAGE_REPEAT;
 }
 
@@ -248,13 +179,13 @@ static enum triage_outcome examine(struct inquiry *inquiry)
         return TRIAGE_NO_FAULT;
     g_autoptr(scoped_finding) finding = g_new0(struct finding, 1);
     signature_set(finding, &inquiry->blamed);
-    struct finding *same = with_signature(triager, finding->signature, in_baseline);
+    struct finding *same = catalog_with_signature(&triager->catalog, finding->signature, in_baseline);
     if (same)
         return count_hit(inquiry, same);
     if (!in_baseline)
         return publish(inquiry, g_steal_pointer(&finding));
     finding_set_fault(finding, &inquiry->blamed.judgement);
-    return count_hit(inquiry, remember(triager, g_steal_pointer(&finding), TRIAGE_IN_BASELINE));
+    return count_hit(inquiry, catalog_add(&triager->catalog, g_steal_pointer(&finding), TRIAGE_IN_BASELINE));
 }
 
 /* True for about `chosen` in `count` cases. */
@@ -268,7 +199,7 @@ static bool is_sampled(const struct inquiry *inquiry, uint64_t chosen, uint64_t 
 static enum triage_outcome handle_lookalike(struct inquiry *inquiry, struct finding *finding)
 {
     struct triager *triager = inquiry->triager;
-    const struct tally *tally = tally_of(triager, finding);
+    const struct tally *tally = catalog_tally(&triager->catalog, finding);
     bool audited = is_sampled(inquiry, AUDITED_HITS, tally->hits);
     if (tally->outcome == TRIAGE_IN_BASELINE)
         audited = (audited || is_sampled(inquiry, 1, BASELINE_PERIOD)) &&
@@ -283,49 +214,18 @@ static enum triage_outcome handle_stranger(struct inquiry *inquiry)
     struct triager *triager = inquiry->triager;
     if (inquiry->blamed.judgement.verdict != VERDICT_MISCOMPILE)
         return examine(inquiry);
-    struct strangers *strangers = g_hash_table_lookup(triager->strangers, inquiry->blamed.pass);
-    if (!strangers)
-        g_hash_table_insert(triager->strangers, g_strdup(inquiry->blamed.pass),
-                            strangers = g_new0(struct strangers, 1));
+    struct strangers *strangers = catalog_strangers(&triager->catalog, inquiry->blamed.pass);
     if (!is_sampled(inquiry, AUDITED_STRANGERS, strangers->count)) {
         strangers->count++;
         return count_hit(inquiry, strangers->last);
     }
-    unsigned known = triager->findings->len;
+    unsigned known = triager->catalog.findings->len;
     enum triage_outcome outcome = examine(inquiry);
     if (inquiry->result) {
-        strangers->count = triager->findings->len > known ? 0 : strangers->count + 1;
+        strangers->count = triager->catalog.findings->len > known ? 0 : strangers->count + 1;
         strangers->last = inquiry->result;
     }
     return outcome;
-}
-
-/*
- * Addresses in a stack move with each build of the subject, and features may change with each release of
- * ours. So the findings that `like` could be a hit of are signed again, in memory. Returns whether there were
- * any.
- */
-static bool sign_again(struct triager *triager, const specimen *like)
-{
-    bool any = false;
-    for (unsigned i = 0; i < triager->findings->len; i++) {
-        struct finding *finding = triager->findings->pdata[i];
-        struct tally *tally = tally_of(triager, finding);
-        if (!tally->has_old_signature || finding->verdict != like->judgement.verdict ||
-            !g_str_equal(finding->pass, like->pass))
-            continue;
-        any = true;
-        tally->has_old_signature = false;
-        g_autofree char *text = known_module(finding, NULL);
-        if (!text)
-            continue;
-        g_auto(specimen) now =
-            specimen_port(triager->probe, text, finding->pipeline, finding->witness.replay);
-        now.pass = g_strdup(finding->pass);
-        if (now.judgement.verdict == finding->verdict)
-            signature_renew(finding, &now);
-    }
-    return any;
 }
 
 static enum triage_outcome investigate(struct inquiry *inquiry)
@@ -334,11 +234,12 @@ static enum triage_outcome investigate(struct inquiry *inquiry)
     specimen_clear(&inquiry->blamed);
     inquiry->blamed = specimen_copy(&inquiry->found);
     blame(triager->probe, &inquiry->blamed);
-    struct finding *lookalike = signature_recognise(triager->probe, &inquiry->blamed, triager->findings);
+    struct finding *lookalike =
+        signature_recognise(triager->probe, &inquiry->blamed, triager->catalog.findings);
     if (!lookalike && !read_store(triager, inquiry->error))
         return TRIAGE_FAILED;
-    if (!lookalike && sign_again(triager, &inquiry->blamed))
-        lookalike = signature_recognise(triager->probe, &inquiry->blamed, triager->findings);
+    if (!lookalike && catalog_sign_again(&triager->catalog, triager->probe, &inquiry->blamed))
+        lookalike = signature_recognise(triager->probe, &inquiry->blamed, triager->catalog.findings);
     return lookalike ? handle_lookalike(inquiry, lookalike) : handle_stranger(inquiry);
 }
 
@@ -387,9 +288,9 @@ enum triage_outcome triager_submit(struct triager *triager, const struct failure
 
 bool triager_flush(struct triager *triager, GError **error)
 {
-    for (unsigned i = 0; i < triager->findings->len; i++) {
-        const struct finding *finding = triager->findings->pdata[i];
-        struct tally *tally = tally_of(triager, finding);
+    for (unsigned i = 0; i < triager->catalog.findings->len; i++) {
+        const struct finding *finding = triager->catalog.findings->pdata[i];
+        struct tally *tally = catalog_tally(&triager->catalog, finding);
         if (tally->unsaved_hits &&
             !store_add_hits(triager->dir, finding->id, campaign_of(triager), tally->unsaved_hits, error))
             return false;
@@ -408,8 +309,8 @@ static bool replay(struct triager *triager, struct finding *finding, GError **er
     g_auto(specimen) now = specimen_confirm(triager->probe, text, finding->pipeline, &seen);
     if (now.judgement.verdict != VERDICT_ERROR && now.judgement.verdict != VERDICT_INCONCLUSIVE)
         finding->fixed = !verdict_is_fault(now.judgement.verdict);
-    struct finding *remembered = with_id(triager, finding->id);
-    if (remembered && tally_of(triager, remembered)->outcome == TRIAGE_REPEAT)
+    struct finding *remembered = catalog_with_id(&triager->catalog, finding->id);
+    if (remembered && catalog_tally(&triager->catalog, remembered)->outcome == TRIAGE_REPEAT)
         remembered->fixed = finding->fixed;
     return store_mark_fixed(triager->dir, finding->id, finding->fixed, error);
 }
@@ -429,53 +330,11 @@ bool triager_replay_stored(struct triager *triager, unsigned *open, unsigned *fi
 
 json_t *triager_memory(const struct triager *triager)
 {
-    json_t *findings = json_array(), *passes = json_object();
-    for (unsigned i = 0; i < triager->findings->len; i++) {
-        const struct finding *finding = triager->findings->pdata[i];
-        json_array_append_new(findings,
-                              json_pack("[sI]", finding->id, (json_int_t)tally_of(triager, finding)->hits));
-    }
-    GHashTableIter at;
-    const char *pass;
-    const struct strangers *strangers;
-    g_hash_table_iter_init(&at, triager->strangers);
-    while (g_hash_table_iter_next(&at, (void **)&pass, (void **)&strangers))
-        if (strangers->last)
-            json_object_set_new(passes, pass,
-                                json_pack("[sI]", strangers->last->id, (json_int_t)strangers->count));
-    return json_pack("{s:o, s:o}", "findings", findings, "strangers", passes);
-}
-
-/* The place of the finding that a pair of the memory names, or -1. */
-static int recalled_index(const GPtrArray *findings, const json_t *pair)
-{
-    for (unsigned i = 0; i < findings->len; i++)
-        if (g_strcmp0(((struct finding *)findings->pdata[i])->id,
-                      json_string_value(json_array_get(pair, 0))) == 0)
-            return (int)i;
-    return -1;
+    return catalog_memory(&triager->catalog);
 }
 
 void triager_recall(struct triager *triager, const json_t *memory)
 {
-    g_autoptr(GPtrArray) others = triager->findings;
-    triager->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     triager->is_isolated = true;
-    const json_t *pairs = json_object_get(memory, "findings"), *pair;
-    int index;
-    for (size_t i = 0; (pair = json_array_get(pairs, i)); i++)
-        if ((index = recalled_index(others, pair)) >= 0) {
-            tally_of(triager, others->pdata[index])->hits = json_integer_value(json_array_get(pair, 1));
-            g_ptr_array_add(triager->findings, g_ptr_array_steal_index(others, index));
-        }
-    for (unsigned i = others->len; i--;)
-        if (tally_of(triager, others->pdata[i])->outcome == TRIAGE_KNOWN)
-            g_ptr_array_add(triager->findings, g_ptr_array_steal_index(others, i));
-    const char *pass;
-    json_object_foreach(json_object_get(memory, "strangers"), pass, pair)
-        if ((index = recalled_index(triager->findings, pair)) >= 0) {
-            struct strangers strangers = {json_integer_value(json_array_get(pair, 1)),
-                                          triager->findings->pdata[index]};
-            g_hash_table_insert(triager->strangers, g_strdup(pass), g_memdup2(&strangers, sizeof strangers));
-        }
+    catalog_recall(&triager->catalog, memory);
 }

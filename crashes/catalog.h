@@ -1,0 +1,50 @@
+/* What a triager knows: the faults that it has met or was told of, and how often each was hit. */
+#pragma once
+
+#include "crashes/specimen.h"
+#include "crashes/triage.h"
+
+/* What is kept beside each finding. */
+struct tally {
+    enum triage_outcome outcome; /* of a further hit */
+    uint64_t hits, unsaved_hits;
+    bool has_old_signature; /* it was read from a folder, and not yet signed again */
+};
+
+/* The hits of one pass that resembled nothing and brought nothing new. */
+struct strangers {
+    uint64_t count;
+    struct finding *last; /* what the last reduced one turned out to be */
+};
+
+struct catalog {
+    GPtrArray *findings;   /* silenced ones, stored ones, and those of the baseline */
+    GHashTable *tallies;   /* finding -> struct tally */
+    GHashTable *strangers; /* pass -> struct strangers */
+};
+
+struct catalog catalog_new(void);
+void catalog_clear(struct catalog *catalog);
+
+struct tally *catalog_tally(const struct catalog *catalog, const struct finding *finding);
+struct strangers *catalog_strangers(struct catalog *catalog, const char *pass);
+/* These see only open findings. A fault of the baseline may have the signature of a reported one. */
+struct finding *catalog_with_signature(const struct catalog *catalog, const char *signature,
+                                       bool of_baseline);
+struct finding *catalog_with_id(const struct catalog *catalog, const char *id);
+
+/* Takes `finding`, and returns it. */
+struct finding *catalog_add(struct catalog *catalog, struct finding *finding, enum triage_outcome outcome);
+/* Takes `findings`, which were read from a folder, and adds those that are news. False for NULL. */
+bool catalog_learn(struct catalog *catalog, GPtrArray *findings, enum triage_outcome outcome);
+
+/*
+ * Addresses in a stack move with each build of the subject, and features may change with each release of
+ * ours. So the findings that `like` could be a hit of are signed again, in memory. Returns whether there were
+ * any.
+ */
+bool catalog_sign_again(struct catalog *catalog, struct probe *probe, const specimen *like);
+
+/* As triager_memory and triager_recall. */
+json_t *catalog_memory(const struct catalog *catalog);
+void catalog_recall(struct catalog *catalog, const json_t *memory);
