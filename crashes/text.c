@@ -15,7 +15,7 @@ char *text_tidy(char *printed)
 char *text_of_module(LLVMModuleRef module, bool keep_use_order)
 {
     attrs_drop_from_intrinsics(module);
-    return text_tidy(bridge_print_module(module, keep_use_order));
+    return text_tidy(module_print(module, keep_use_order));
 }
 
 unsigned text_instruction_count(const char *text)

@@ -5,7 +5,7 @@
 
 /* The invariants that need further runs make a case four times as dear, so only one case in so many gets
  * them. */
-enum { INVARIANT_SAMPLE = 64, EARLY_INVARIANT_SAMPLE = 8, EARLY_CASES = 2000 };
+enum { FIRST_INVARIANT_SAMPLE = 8, LAST_INVARIANT_SAMPLE = 256, CASES_PER_SAMPLE_STEP = 64 };
 
 struct outcome outcome_of(const struct judgement *judgement)
 {
@@ -55,7 +55,8 @@ static void judge(struct runner *runner, const struct recipe *recipe, struct jud
 {
     struct judge_options options = runner->options;
     options.search.seed = schedule_case_seed(runner->schedule, runner->board->current);
-    unsigned sample = runner->board->current.number < EARLY_CASES ? EARLY_INVARIANT_SAMPLE : INVARIANT_SAMPLE;
+    uint64_t sample = CLAMP(runner->board->current.number / CASES_PER_SAMPLE_STEP, FIRST_INVARIANT_SAMPLE,
+                            LAST_INVARIANT_SAMPLE);
     /* Another opt's second run must not be the stored result of the first, so it would be a process of its
      * own. */
     sample *= subject_batch_size(runner->subject);

@@ -142,7 +142,7 @@ static char *respell(const char *text, size_t rule)
 
 char *module_to_text_for(LLVMModuleRef module, unsigned major_version, bool keep_use_order)
 {
-    char *text = bridge_print_module(module, keep_use_order);
+    char *text = module_print(module, keep_use_order);
     if (major_version >= LLVM_VERSION_MAJOR)
         return text;
     /* A copy through text, unlike a clone, has the same order of uses. */
@@ -152,7 +152,7 @@ char *module_to_text_for(LLVMModuleRef module, unsigned major_version, bool keep
         return text;
     g_free(text);
     drop_newer_facts(copy, major_version);
-    char *older = bridge_print_module(copy, keep_use_order);
+    char *older = module_print(copy, keep_use_order);
     for (size_t rule = 0; rule < G_N_ELEMENTS(spellings); rule++) {
         char *respelled = major_version < spellings[rule].since ? respell(older, rule) : NULL;
         if (respelled) {

@@ -216,6 +216,17 @@ char *module_to_text(LLVMModuleRef module)
     return bridge_print_module(module, false);
 }
 
+char *module_print(LLVMModuleRef module, bool keep_use_order)
+{
+    g_autofree char *text = bridge_print_module(module, keep_use_order);
+    if (!keep_use_order || !strstr(text, "blockaddress("))
+        return g_steal_pointer(&text);
+    /* LLVM prints the order for the address of an unnamed block, but its parser rejects that line. */
+    g_autoptr(GRegex) unreadable = g_regex_new("^uselistorder .*blockaddress\\(.*, %\\d+\\).*\\n",
+                                               G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(unreadable, text, -1, 0, "", 0, NULL);
+}
+
 GBytes *module_to_bitcode(LLVMModuleRef module)
 {
     LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);

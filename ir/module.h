@@ -31,6 +31,8 @@ LLVMModuleRef module_load(LLVMContextRef context, const char *path, GError **err
 /* NULL for a valid module, else the verifier's complaint. */
 char *module_verify(LLVMModuleRef module);
 char *module_to_text(LLVMModuleRef module);
+/* With `keep_use_order`, parsing the text also restores the order of the use lists. */
+char *module_print(LLVMModuleRef module, bool keep_use_order);
 GBytes *module_to_bitcode(LLVMModuleRef module);
 /* One instruction or other value, without indentation. */
 char *value_to_text(LLVMValueRef value);

@@ -85,7 +85,7 @@ enum subject_status remote_run(struct remote *remote, const char *pipeline, stru
     activity_leave_subject();
     *message = NULL;
     if (steps->limit == SUBJECT_ALL_STEPS && g_strcmp0(pipeline, remote->prefetched_pipeline) == 0) {
-        g_autofree char *text = bridge_print_module(*module, true);
+        g_autofree char *text = module_print(*module, true);
         const char *result = g_hash_table_lookup(remote->prefetched, text);
         if (result && module_replace(module, result, strlen(result), NULL))
             return SUBJECT_DONE;
@@ -146,6 +146,6 @@ void remote_prefetch(struct remote *remote, const char *pipeline, const LLVMModu
     remote->prefetched_pipeline = g_strdup(pipeline);
     g_auto(GStrv) texts = g_new0(char *, count + 1);
     for (unsigned i = 0; i < count; i++)
-        texts[i] = bridge_print_module(modules[i], true);
+        texts[i] = module_print(modules[i], true);
     prefetch_texts(remote, texts, count);
 }

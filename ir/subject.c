@@ -207,7 +207,7 @@ static bool gate_before(void *context, const char *pass, LLVMValueRef function)
     int step = gate->steps->count++;
     if (step == gate->steps->limit) {
         gate->steps->next = g_strdup(pass);
-        gate->saved = bridge_print_module(gate->module, true);
+        gate->saved = module_print(gate->module, true);
     }
     if (step >= gate->steps->limit)
         return false;
