@@ -267,8 +267,6 @@ static void take_clerk_reply(struct lane *lane, const struct clerk_reply *reply)
 
 static bool take_clerk_death(struct lane *lane, const struct death *death)
 {
-    if (lane->task == CLERK_FINISH)
-        return false;
     if (death->cause == DEATH_KILLED) {
         note_kill(lane, death);
         if (lane->kills < MAX_KILLS)

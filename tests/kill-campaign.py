@@ -67,7 +67,7 @@ class Trial:
         self.kills = {"parent": 0, "worker": 0}
 
     def start(self, folder: Path, mode: list[str]) -> "subprocess.Popen[bytes]":
-        command = [self.options.passfuzz, "fuzz", f"-load-pass-plugin={self.options.plugin}", "-passes=sccp,bad-mix"]
+        command = [self.options.passfuzz, "fuzz", f"-load-pass-plugin={self.options.plugin}", "-passes=dce,bad-mix"]
         command += ["--cases", str(self.options.cases), "--json", "-o", str(folder), *mode]
         with open(f"{folder}.out", "wb") as out, open(f"{folder}.err", "ab") as err:
             return subprocess.Popen(command, stdout=out, stderr=err)
