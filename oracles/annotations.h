@@ -9,4 +9,5 @@
 
 /* The name of one such annotation, or NULL. */
 const char *inst_unenforced_annotation(LLVMValueRef inst);
+const char *call_unenforced_annotation(LLVMValueRef call);
 const char *function_unenforced_annotation(LLVMValueRef function);

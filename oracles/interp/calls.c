@@ -100,6 +100,10 @@ const struct op *do_return(struct machine *m, const struct op *op)
     if (call)
         convert(result, frame->function->signature.result.shape, call->call->signature.result.shape);
     frame_leave(m, result);
+    /* Its own stack objects are gone by now. */
+    const struct argument *declared = &frame->function->signature.result;
+    if (m->setup.is_source && declared->claims && declared->claims->dereferenceable_bytes)
+        check_value_claims(m, declared->claims, declared->shape, result);
     m->is_unwinding = false;
     return call ? call + 1 : NULL;
 }

@@ -413,7 +413,7 @@ struct function {
     const struct slot *frame; /* the image of a new frame */
     uint32_t frame_slots;
     uint64_t hash; /* of all that decides its behaviour */
-    bool null_is_valid;
+    bool null_is_valid, calls_indirectly;
     bool is_library_name;   /* LLVM knows what a function of this name and type does */
     const char *unenforced; /* an annotation in it that could be false without our noticing */
     const struct native *native;
@@ -459,7 +459,7 @@ struct program {
     uint32_t pointer_width;    /* of address space 0 */
     uint32_t address_width;    /* the narrowest pointer or index in use */
     uint16_t indirect_effects; /* what all indirect calls allow */
-    bool calls_outside;
+
     const char *unenforced; /* like that of a function, but it matters even where it does not run */
     struct map shapes;      /* by LLVM type */
 };

@@ -31,8 +31,9 @@ static bool keeps_facts(struct machine *m, const struct slot *expected, struct s
 {
     pick_value(m, &actual, width);
     uint32_t copies = expected->facts & FACT_SIGN_COPIES;
-    return sign_extend(actual.bits, width) ==
-           sign_extend(actual.bits & low_bits(width - copies), width - copies);
+    return (actual.bits || !(expected->facts & FACT_NONZERO)) &&
+           sign_extend(actual.bits, width) ==
+               sign_extend(actual.bits & low_bits(width - copies), width - copies);
 }
 
 static enum flaw match_bits(struct machine *m, const struct slot *expected, const struct slot *actual,

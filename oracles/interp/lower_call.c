@@ -1,5 +1,6 @@
 /* Calls. What the call site claims of values is checked by operations around the call; the rest by the call
  * itself. */
+#include "oracles/annotations.h"
 #include "oracles/interp/lower.h"
 
 static bool is_tail_call(LLVMValueRef call)
@@ -58,7 +59,9 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
     const struct symbol *symbol = map_get(&l->symbols, LLVMGetCalledValue(call));
     struct function *callee = symbol && symbol->kind == SYMBOL_FUNCTION ? symbol->function : NULL;
     *(callee ? &callee->called_effects : &l->program->indirect_effects) &= signature->effects;
-    l->program->calls_outside |= !callee || !symbol->is_defined || symbol->is_interposable;
+    l->function->calls_indirectly |= !callee;
+    if (!signature->is_plain && !l->function->unenforced)
+        l->function->unenforced = call_unenforced_annotation(call);
     if (callee && symbol->is_defined && !symbol->is_interposable && !symbol->unsupported &&
         !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
         callee->signature.type_hash == signature->type_hash &&

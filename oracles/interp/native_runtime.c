@@ -7,6 +7,12 @@ enum { MAY_FAIL = 1, ZEROED = 2, ALIGNED = 4, RUNS_HANDLERS = 8, ABORTS = 16 };
 static void allocate(struct machine *m, const struct call *call)
 {
     unsigned variant = variant_of(call);
+    uint64_t product;
+    if (variant & ZEROED &&
+        __builtin_mul_overflow(definite_argument(m, call, 0), definite_argument(m, call, 1), &product)) {
+        *call->result = slot_of(0);
+        return;
+    }
     uint64_t size_bytes = allocator_size(
         m, call, &(struct allocator){.size = variant & ALIGNED ? 1 : 0, .count = variant & ZEROED ? 1 : -1});
     *call->result = heap_allocate(m, size_bytes, variant & ALIGNED ? definite_argument(m, call, 0) : 0,

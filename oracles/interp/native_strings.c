@@ -133,6 +133,11 @@ static void absolute(struct machine *m, const struct call *call)
         undefined(m, "takes abs of the least integer");
 }
 
+static void find_first_set(struct machine *m, const struct call *call)
+{
+    return_number(call, (uint64_t)__builtin_ffsll(signed_argument(m, call, 0)));
+}
+
 /* The variant is the first letter after "is", or the capital of that after "to". */
 static void classify_character(struct machine *m, const struct call *call)
 {
@@ -165,6 +170,7 @@ const struct native native_strings[] = {
     {"strdup", "p:p", duplicate_string, 0}, {"strndup", "p:pi", duplicate_string, BOUNDED},
     {"atoi", "i:p", parse_integer, 0}, {"atol", "i:p", parse_integer, 0}, {"atoll", "i:p", parse_integer, 0},
     {"abs", "i:i", absolute, 0}, {"labs", "i:i", absolute, 0}, {"llabs", "i:i", absolute, 0},
+    {"ffs", "i:i", find_first_set, 0}, {"ffsl", "i:i", find_first_set, 0}, {"ffsll", "i:i", find_first_set, 0},
     {"toupper", "i:i", classify_character, 'U'}, {"tolower", "i:i", classify_character, 'L'},
     {"isdigit", "i:i", classify_character, 'd'}, {"isalpha", "i:i", classify_character, 'a'}, {"isspace", "i:i", classify_character, 's'},
     {0},

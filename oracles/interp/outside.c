@@ -100,7 +100,7 @@ static void plan_pointer(struct decision *d, const struct claims *const claims[2
              event->site->result.usage || (d->call->callee && d->call->callee->signature.result.usage),
          may_be_null = true;
     event->object_bytes = SPARE_BYTES;
-    event->object_alignment = 16;
+    event->object_alignment = random_one_in(&d->random, 4) && !is_noalias ? 1 : 16;
     for (int i = 0; i < 2; i++) {
         if (!claims[i])
             continue;

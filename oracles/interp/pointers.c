@@ -191,6 +191,9 @@ void do_compare_pointers(struct machine *m, const struct op *op)
         do_integer(m, op);
         return;
     }
+    /* LLVM replaces any pointer that equals null by null, whatever its provenance. */
+    if (!a->bits && !b->bits && (object_of(m, a->tag)->address || object_of(m, b->tag)->address))
+        cast_doubt(m, "a pointer into an object that equals null");
     enum knowledge knowledge = knowledge_of(m, op, a, b);
     if (knowledge != KNOWS_NOTHING && (op->kind == INT_EQ || op->kind == INT_NE) && op->width <= 64 &&
         !op->flags) {

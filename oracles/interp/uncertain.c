@@ -168,6 +168,8 @@ static void divide_masks(const struct op *op, struct operand *result, const stru
         note(worst, (struct failure){.why = "not exact"});
     if (op->kind == INT_UDIV)
         keep_common_prefix(result);
+    else if (op->kind != INT_SDIV && !mpz_cmp_ui(corners[1][UNSIGNED_GREATEST], 1))
+        forget_below(result, 0);
     else
         forget_below(result, op->kind == INT_UREM ? (uint32_t)mpz_sizeinbase(corners[1][UNSIGNED_GREATEST], 2)
                                                   : op->width);

@@ -3,9 +3,14 @@
  * that says that the registers are used up, so the code that a front end emits for va_arg finds them there
  * too.
  */
-#include "oracles/interp/calls.h"
+#include "oracles/interp/world.h"
 
-enum { X86_64_INTEGER_REGISTER_BYTES = 48, X86_64_REGISTER_BYTES = 176, WIDE_ALIGNMENT = 16 };
+enum {
+    X86_64_INTEGER_REGISTER_BYTES = 48,
+    X86_64_REGISTER_BYTES = 176,
+    WIDE_ALIGNMENT = 16,
+    OUTSIDE_ARGUMENT_BYTES = 64
+};
 
 static uint64_t list_bytes(const struct machine *m)
 {
@@ -54,8 +59,15 @@ static uint64_t lay_out(struct machine *m, const struct call *call, struct objec
     return offset;
 }
 
+/* The caller of the module passes a few numbers. */
 uint32_t varargs_pack(struct machine *m, const struct call *call)
 {
+    if (!m->frame) {
+        struct object *area =
+            object_new_movable(m, OBJECT_STACK, OUTSIDE_ARGUMENT_BYTES, OUTSIDE_ARGUMENT_BYTES);
+        world_fill(area, 0, OUTSIDE_ARGUMENT_BYTES, m->setup.input->world.seed);
+        return area->provenance;
+    }
     struct object *area =
         object_new_movable(m, OBJECT_STACK, lay_out(m, call, NULL), (uint64_t)4 * WIDE_ALIGNMENT);
     lay_out(m, call, area);

@@ -131,6 +131,9 @@ void scope_open(struct machine *m, const struct signature *site, const struct si
             scope.returned = memcpy(block_new(m, (uint64_t)scope.result->slots * SLOT), arguments[i],
                                     (size_t)scope.result->slots * SLOT);
     }
+    /* The copy of a byval argument belongs to the caller. */
+    if (m->setup.is_source)
+        scope.birth = m->births;
     VEC_PUSH(&m->arena, &m->scopes, scope);
     set_hidden(m, &scope, 1);
     if (scope.effects != MEMORY_ANY_EFFECT)

@@ -23,8 +23,8 @@ struct object *world_object(struct machine *m, uint64_t size_bytes, uint64_t ali
     const struct shape *shape = scalar_shape(m, 0);
     m->next_address[REGION_WORLD] =
         MAX(m->next_address[REGION_WORLD], region_start(m, REGION_WORLD) + WORLD_RESERVED_BYTES);
-    struct object *object =
-        object_new(m, OBJECT_INPUT, region_take(m, REGION_WORLD, size_bytes + 1, alignment), size_bytes, 0);
+    uint64_t address = region_take(m, REGION_WORLD, alignment + size_bytes + 1, 2 * alignment) + alignment;
+    struct object *object = object_new(m, OBJECT_INPUT, address, size_bytes, 0);
     struct slot self = pointer_to(object, 0);
     world_fill(object, 0, size_bytes, seed);
     for (uint64_t at = 0; seed % 3 == 0 && at + shape->store_bytes <= MIN(size_bytes, SPARE_BYTES);

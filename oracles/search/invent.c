@@ -95,6 +95,17 @@ static uint64_t needed_bytes(const struct argument *argument)
                argument->usage ? argument->usage->byval_bytes : 0);
 }
 
+/* A size that the code names, or that of one value. */
+static uint64_t tight_size(struct inventor *inventor)
+{
+    const struct scenario *scenario = inventor->scenario;
+    uint64_t literal =
+        scenario->literals.count ? scenario->literals.items[below(inventor, scenario->literals.count)] : 0;
+    return literal && literal <= 4 * USUAL_OBJECT_BYTES && !below(inventor, 3)
+               ? literal
+               : (uint64_t)1 << below(inventor, 6);
+}
+
 static struct datum invent_pointer(struct inventor *inventor, const struct argument *argument)
 {
     uint64_t needed = needed_bytes(argument),
@@ -118,8 +129,7 @@ static struct datum invent_pointer(struct inventor *inventor, const struct argum
     }
     bool is_tight = rarely(inventor, 3);
     struct datum pointer = new_object(
-        inventor,
-        is_tight ? needed ? needed : (uint64_t)1 << below(inventor, 6) : MAX(needed, USUAL_OBJECT_BYTES), 0);
+        inventor, is_tight ? needed ? needed : tight_size(inventor) : MAX(needed, USUAL_OBJECT_BYTES), 0);
     if (pointer.kind != DATUM_OBJECT)
         return pointer;
     struct input_object *object = &inventor->input->objects[pointer.target];
@@ -208,6 +218,8 @@ void invent_input(struct inventor *inventor)
     const index_vec *settable = &inventor->scenario->settable;
     begin_input(inventor);
     input_visit(inventor->input, inventor->scenario->linkage, invent_argument, inventor);
+    if (inventor->input->world.traits & WORLD_AT_NULL && !inventor->input->object_count)
+        new_object(inventor, USUAL_OBJECT_BYTES, 0);
     uint32_t first = below(inventor, settable->count), eagerness = below(inventor, 4);
     for (uint32_t i = 0; i < MIN(settable->count, MAX_INPUT_VARIABLES); i++) {
         uint32_t index = settable->items[(first + i) % settable->count];
@@ -221,7 +233,7 @@ uint32_t scenario_input_bits(const struct scenario *scenario)
 {
     uint64_t bits = 0;
     if (scenario->calls_outside || scenario->settable.count || scenario->remembers ||
-        !scenario->entries.count)
+        scenario->null_is_valid || !scenario->entries.count)
         return UINT32_MAX;
     const struct signature *signature = entry_signature(scenario->linkage, scenario->entries.items[0]);
     for (uint32_t i = 0; i < signature->count; i++)

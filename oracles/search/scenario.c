@@ -13,13 +13,13 @@ bool is_private_state(const struct shared_symbol *shared)
 static void survey_code(struct arena *arena, struct scenario *scenario, const struct function *function)
 {
     scenario->op_count += function->op_count;
+    scenario->calls_outside |= function->calls_indirectly || function->signature.is_variadic;
     scenario->null_is_valid |= function->null_is_valid;
     for (uint32_t i = 0; i < function->literals.count && scenario->literals.count < MAX_LITERALS; i++)
         VEC_PUSH(arena, &scenario->literals, function->literals.items[i]);
     for (const struct op *op = function->ops; op < function->ops + function->op_count; op++) {
         if (op->action == DO_LOAD && op->access->shape->leaf_count && scenario->loaded.count < MAX_LOADED)
             VEC_PUSH(arena, &scenario->loaded, op->access->shape->leaves);
-        scenario->calls_outside |= op->action == DO_CALL && !op->call->callee;
     }
 }
 
@@ -44,7 +44,9 @@ static void survey_symbol(struct arena *arena, struct scenario *scenario, uint32
         scenario->traits |= WORLD_INTERPOSES;
     if (symbol->kind == SYMBOL_FUNCTION && symbol->function->native && strstr(symbol->name, "alloc"))
         scenario->traits |= WORLD_NO_MEMORY;
-    scenario->calls_outside |= symbol->kind == SYMBOL_FUNCTION && symbol->is_interposable;
+    scenario->calls_outside |=
+        symbol->kind == SYMBOL_FUNCTION &&
+        (symbol->is_interposable || (!symbol->is_defined && !symbol->function->native));
 }
 
 static int compare_indexes(const void *a, const void *b)
