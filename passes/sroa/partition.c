@@ -161,7 +161,8 @@ static bool cut(struct builder *builder)
 
 /* What each piece is used for */
 
-/* Whether a cast takes the type to an integer and back, and keeps its bytes in their order. */
+/* Whether a cast takes the type to an integer and back, and keeps its bytes in their order. Not so x86_fp80,
+ * whose constants cannot hold every pattern of bits. */
 static bool converts_to_integer(LLVMTargetDataRef layout, LLVMTypeRef type)
 {
     switch (LLVMGetTypeKind(type)) {
@@ -170,7 +171,6 @@ static bool converts_to_integer(LLVMTargetDataRef layout, LLVMTypeRef type)
     case LLVMBFloatTypeKind:
     case LLVMFloatTypeKind:
     case LLVMDoubleTypeKind:
-    case LLVMX86_FP80TypeKind:
     case LLVMFP128TypeKind: return true;
     case LLVMPointerTypeKind: return !layout_is_non_integral(layout, type) && is_whole_bytes(layout, type);
     case LLVMVectorTypeKind:

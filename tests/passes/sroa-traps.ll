@@ -99,3 +99,11 @@ join:
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+; These bits are no x86_fp80, and a constant of that type would change them.
+define x86_fp80 @odd_bits() {
+  %slot = alloca x86_fp80
+  call void @llvm.memset.p0.i64(ptr %slot, i8 1, i64 10, i1 false)
+  %r = load x86_fp80, ptr %slot
+  ret x86_fp80 %r
+}
