@@ -4,8 +4,6 @@
 #include "passes/utils/calls.h"
 
 DEFINE_FAULT(mergefunc_thunks_varargs, "pf-mergefunc", "Write a thunk that loses the variable arguments");
-DEFINE_FAULT(mergefunc_thunks_byval, "pf-mergefunc",
-             "Pass a thunk's own byval copy to a tail call as a plain pointer");
 
 /* Kernels, shaders and interrupt handlers are entered by other means. */
 static bool can_be_called(LLVMCallConv convention)
@@ -20,8 +18,8 @@ static bool takes_arguments_in_memory(LLVMValueRef function)
 {
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         LLVMAttributeIndex index = attrs_of_param(i);
-        if ((attr_get(function, index, "byval") && !FAULT(mergefunc_thunks_byval)) ||
-            attr_get(function, index, "inalloca") || attr_get(function, index, "preallocated"))
+        if (attr_get(function, index, "byval") || attr_get(function, index, "inalloca") ||
+            attr_get(function, index, "preallocated"))
             return true;
     }
     return LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) && !FAULT(mergefunc_thunks_varargs);
@@ -93,11 +91,8 @@ void write_thunk(struct arena *arena, LLVMValueRef function, LLVMValueRef target
     LLVMSetTailCallKind(call, LLVMTailCallKindTail);
     LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(target));
     /* Attributes such as zeroext and sret are part of the convention. */
-    for (LLVMAttributeIndex index = ATTRS_OF_RESULT; index <= count; index++) {
+    for (LLVMAttributeIndex index = ATTRS_OF_RESULT; index <= count; index++)
         attrs_copy(arena, call, index, target, index);
-        if (FAULT(mergefunc_thunks_byval))
-            attr_remove_named(call, index, "byval");
-    }
     if (attr_get(target, ATTRS_OF_FUNCTION, "strictfp"))
         attr_add_named(call, ATTRS_OF_FUNCTION, "strictfp", 0);
     if (value_type_kind(call) == LLVMVoidTypeKind)

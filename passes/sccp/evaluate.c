@@ -13,7 +13,6 @@
 DEFINE_FAULT(sccp_sext_of_undef_is_undef, "pf-sccp", "Forget that an extended undef has only some values");
 DEFINE_FAULT(sccp_shift_of_undef_is_undef, "pf-sccp", "Forget that a shifted undef has bits that are known");
 DEFINE_FAULT(sccp_mul_of_undef_is_undef, "pf-sccp", "Forget that a multiple of undef has only some values");
-DEFINE_FAULT(sccp_folds_volatile_load, "pf-sccp", "Fold a volatile load from a constant");
 DEFINE_FAULT(sccp_offset_is_never_null, "pf-sccp", "Assume that no offset from an object leads to null");
 DEFINE_FAULT(sccp_freeze_keeps_range, "pf-sccp", "Give a freeze the range of an operand that may be poison");
 DEFINE_FAULT(sccp_range_ignores_wrapping, "pf-sccp", "Compute ranges as if arithmetic never overflowed");
@@ -302,7 +301,7 @@ static struct cell evaluate_load(struct facts *facts, LLVMValueRef load, unsigne
 {
     if (LLVMIsAGlobalVariable(operand(load, 0)) && slot_find(facts, operand(load, 0)))
         return slot_find(facts, operand(load, 0))->cells[0];
-    if (LLVMGetVolatile(load) && !FAULT(sccp_folds_volatile_load))
+    if (LLVMGetVolatile(load))
         return OVERDEFINED;
     struct cell address = operand_cell(facts, load, 0, 0);
     if (address.kind == CELL_UNKNOWN)

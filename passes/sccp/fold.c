@@ -5,6 +5,7 @@
 #include "passes/sccp/fold.h"
 
 #include "ir/attributes.h"
+#include "ir/edit.h"
 #include "passes/faults.h"
 
 #include <float.h>
@@ -104,12 +105,16 @@ static bool is_foldable_operand(LLVMValueRef inst, LLVMValueRef constant)
     bool is_arithmetic = LLVMIsABinaryOperator(inst) || inst_is_call(inst);
     if (hazards & HOLDS_UNDEF || (is_arithmetic && hazards & HOLDS_ADDRESS))
         return false;
-    return FAULT(sccp_ignores_denormal_mode) || !holds_denormal(constant) ||
-           !may_flush_denormals(inst_function(inst));
+    return !holds_denormal(constant) || !may_flush_denormals(inst_function(inst));
 }
 
 LLVMValueRef fold_soundly(LLVMValueRef inst, LLVMValueRef *operands, unsigned count)
 {
+    if (FAULT(sccp_ignores_denormal_mode) && inst_opcode(inst) == LLVMFCmp && holds_denormal(operands[0])) {
+        g_auto(scoped_builder) outside_any_function = LLVMCreateBuilderInContext(value_context(inst));
+        return LLVMIsAConstant(
+            LLVMBuildFCmp(outside_any_function, LLVMGetFCmpPredicate(inst), operands[0], operands[1], ""));
+    }
     unsigned data_count = inst_is_call(inst) ? count - 1 : count;
     for (unsigned i = 0; i < data_count; i++)
         if (!is_foldable_operand(inst, operands[i]))
