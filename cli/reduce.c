@@ -25,7 +25,7 @@ static bool update_finding(suspect *self, GError **error)
     g_free(finding->pass);
     finding->pass = g_strdup(self->specimen.pass);
     finding->fixed = false;
-    signature_renew(finding, &self->specimen);
+    signature_renew(finding, self->probe, &self->specimen);
     write_up(finding, self->probe, &self->specimen, files);
     return store_rewrite(finding, (struct store_file *)files->data, error);
 }

@@ -91,7 +91,7 @@ bool catalog_sign_again(struct catalog *catalog, struct probe *probe, const spec
         g_auto(specimen) now = specimen_port(probe, text, finding->pipeline, finding->witness.replay);
         now.pass = g_strdup(finding->pass);
         if (now.judgement.verdict == finding->verdict)
-            signature_renew(finding, &now);
+            signature_renew(finding, probe, &now);
     }
     return any;
 }

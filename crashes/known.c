@@ -38,7 +38,7 @@ static bool add_case(GPtrArray *findings, const char *path, struct probe *probe,
     if (verdict_is_fault(known.judgement.verdict)) {
         struct finding *finding = g_new0(struct finding, 1);
         blame(probe, &known);
-        signature_set(finding, &known);
+        signature_set(finding, probe, &known);
         finding_set_fault(finding, &known.judgement);
         finding->folder = g_strdup(path);
         g_ptr_array_add(findings, finding);

@@ -13,6 +13,7 @@
 struct survey {
     GHashTable *features;
     const char *const *unwanted; /* NULL, or the marks to remove */
+    GHashTable *untouched;       /* NULL, or the instructions whose marks alone count */
     struct arena arena;
 };
 
@@ -116,26 +117,35 @@ static const char *opcode_class(LLVMOpcode opcode)
     }
 }
 
-static void survey_call(struct survey *survey, LLVMValueRef call)
+static void survey_callee(struct survey *survey, LLVMValueRef call)
 {
     unsigned intrinsic = LLVMGetIntrinsicID(LLVMGetCalledValue(call));
-    if (intrinsic) {
+    if (LLVMIsAMemIntrinsic(call)) {
+        note(survey, "memory-intrinsic");
+    } else if (intrinsic) {
         g_autofree char *name = intrinsic_base_name(intrinsic);
         note(survey, "%s", name);
     } else if (LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call))) {
         note(survey, "varargs");
     }
-    survey_attributes(survey, call, LLVMGetNumArgOperands(call));
 }
 
-static void survey_instruction(struct survey *survey, LLVMValueRef inst)
+static void survey_operation(struct survey *survey, LLVMValueRef inst)
 {
     if (opcode_class(inst_opcode(inst)))
         note(survey, "%s", opcode_class(inst_opcode(inst)));
     if (inst_opcode(inst) == LLVMICmp && value_type_kind(operand(inst, 0)) == LLVMPointerTypeKind)
         note(survey, "pointer-comparison");
     if (inst_is_call(inst))
-        survey_call(survey, inst);
+        survey_callee(survey, inst);
+}
+
+static void survey_instruction(struct survey *survey, LLVMValueRef inst)
+{
+    if (!survey->untouched || !g_hash_table_contains(survey->untouched, inst))
+        survey_operation(survey, inst);
+    if (inst_is_call(inst))
+        survey_attributes(survey, inst, LLVMGetNumArgOperands(inst));
     survey_flags(survey, inst);
     survey_metadata(survey, inst);
     for (unsigned i = 0; i < operand_count(inst); i++) {
@@ -172,11 +182,42 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-char **features_of(const char *text)
+/* Equal for an instruction and what a pass made of it, unless it moved or changed in more than its operands.
+ */
+static char *identity_of(LLVMValueRef inst)
+{
+    return g_strdup_printf("%s\n%s\n%s\n%s\n%d %u %u", value_name(inst_function(inst)),
+                           LLVMGetBasicBlockName(inst_block(inst)), value_name(inst),
+                           inst_is_call(inst) ? value_name(LLVMGetCalledValue(inst)) : "", inst_opcode(inst),
+                           inst_details(inst), operand_count(inst));
+}
+
+/* NULL if that is all of them, since then the pass has changed something that this does not see. */
+static GHashTable *untouched_instructions(LLVMModuleRef input, LLVMModuleRef output)
+{
+    g_autoptr(GHashTable) survivors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) untouched = g_hash_table_new(NULL, NULL);
+    FOR_EACH_FUNCTION(function, output)
+        FOR_EACH_INST_IN_FUNCTION(inst, function)
+            g_hash_table_add(survivors, identity_of(inst));
+    FOR_EACH_FUNCTION(function, input)
+        FOR_EACH_INST_IN_FUNCTION(inst, function) {
+            g_autofree char *identity = identity_of(inst);
+            if (g_hash_table_contains(survivors, identity))
+                g_hash_table_add(untouched, inst);
+        }
+    return g_hash_table_size(untouched) < module_instruction_count(input) ? g_steal_pointer(&untouched)
+                                                                          : NULL;
+}
+
+char **features_of(const char *text, const char *output_text)
 {
     g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = module_from_text(context, text);
+    LLVMModuleRef output = output_text ? module_from_text(context, output_text) : NULL;
     g_autoptr(GHashTable) features = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    survey_module(&(struct survey){.features = features}, module_from_text(context, text));
+    g_autoptr(GHashTable) untouched = output ? untouched_instructions(module, output) : NULL;
+    survey_module(&(struct survey){.features = features, .untouched = untouched}, module);
     unsigned count;
     g_autofree char **names = (char **)g_hash_table_get_keys_as_array(features, &count);
     qsort(names, count, sizeof *names, compare_names);

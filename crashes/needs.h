@@ -7,8 +7,12 @@
 
 #include <stdbool.h>
 
-/* Sorted, without repeats. Free with g_strfreev. */
-char **features_of(const char *text);
+/*
+ * Sorted, without repeats. Free with g_strfreev. Given what a pass made of the module, an operation counts
+ * only where the pass has removed, moved or changed it: the rest merely sets the scene, and others would do
+ * as well.
+ */
+char **features_of(const char *text, const char *output_text);
 bool feature_is_mark(const char *feature);
 /* The module without any of the marks among `marks`, or NULL if it is then not valid. The caller frees it. */
 char *text_without_marks(const char *text, const char *const *marks);

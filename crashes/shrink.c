@@ -13,11 +13,13 @@ struct shrinking {
     void (*tell)(unsigned instructions); /* may be NULL */
 };
 
-static bool still_fails(void *context, const char *text)
+static bool still_fails(void *context, const char *text, bool more_directly)
 {
     struct shrinking *self = context;
+    if (more_directly && !symptom_can_be_plainer(&self->best->judgement))
+        return false;
     g_auto(specimen) other = specimen_vary(self->probe, self->best, text, NULL);
-    if (!symptom_is_same(&self->best->judgement, &other.judgement) &&
+    if ((more_directly || !symptom_is_same(&self->best->judgement, &other.judgement)) &&
         !symptom_is_plainer(&self->best->judgement, &other.judgement))
         return false;
     if (self->best->is_entangled && !blame_falls_on(self->probe, &other, self->best->pass))

@@ -5,16 +5,29 @@
 
 enum { ID_PASS_LENGTH = 40 };
 
-static char **needs_of(const specimen *self)
+static char **needs_of(struct probe *probe, const specimen *self)
 {
-    return self->judgement.verdict == VERDICT_MISCOMPILE ? features_of(self->text) : g_new0(char *, 1);
+    if (self->judgement.verdict != VERDICT_MISCOMPILE)
+        return g_new0(char *, 1);
+    g_autofree char *output = specimen_output(probe, self);
+    return features_of(self->text, output);
+}
+
+/* Where a wrong value ends up, and whether it is a definite one, is up to the case and not to the fault. */
+static char *coarse_symptom(const struct judgement *fault)
+{
+    bool is_wrong_value =
+        fault->verdict == VERDICT_MISCOMPILE &&
+        g_strv_contains((const char *const[]){"undef", "memory", "call", NULL}, fault->counterexample.kind);
+    return is_wrong_value ? g_strdup("value") : symptom_of(fault);
 }
 
 static char *signature_of(const specimen *self, char **needs)
 {
-    g_autofree char *symptom = symptom_of(&self->judgement);
+    g_autofree char *symptom = coarse_symptom(&self->judgement);
     GString *signature = g_string_new(NULL);
-    g_string_printf(signature, "%s in %s: %s", verdict_name(self->judgement.verdict), self->pass, symptom);
+    g_string_printf(signature, "%s in %s%s%s", verdict_name(self->judgement.verdict), self->pass,
+                    *symptom ? ": " : "", symptom);
     for (unsigned i = 0; i < LABEL_COUNT; i++)
         if (self->judgement.counterexample.labels >> i & 1)
             g_string_append_printf(signature, " [%s]", label_name(1u << i));
@@ -23,18 +36,18 @@ static char *signature_of(const specimen *self, char **needs)
     return g_string_free(signature, false);
 }
 
-void signature_renew(struct finding *finding, const specimen *self)
+void signature_renew(struct finding *finding, struct probe *probe, const specimen *self)
 {
     g_strfreev(finding->needs);
     g_free(finding->signature);
-    finding->needs = needs_of(self);
+    finding->needs = needs_of(probe, self);
     finding->signature = signature_of(self, finding->needs);
 }
 
-void signature_set(struct finding *finding, const specimen *self)
+void signature_set(struct finding *finding, struct probe *probe, const specimen *self)
 {
     finding->pass = g_strdup(self->pass);
-    signature_renew(finding, self);
+    signature_renew(finding, probe, self);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, finding->signature, -1);
     g_autofree char *pass =
         g_strcanon(g_strndup(self->pass, ID_PASS_LENGTH), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
@@ -86,7 +99,7 @@ static bool is_candidate(const struct finding *finding, const specimen *self, ch
 static struct finding *recognise_miscompile(struct probe *probe, const specimen *self,
                                             const GPtrArray *findings)
 {
-    g_auto(GStrv) features = features_of(self->text);
+    g_auto(GStrv) features = features_of(self->text, NULL);
     struct finding *unmarked = NULL;
     for (unsigned i = 0; i < findings->len; i++) {
         struct finding *finding = findings->pdata[i];

@@ -9,9 +9,9 @@
 
 /* Sets the pass, needs, signature and id of `finding` from a blamed specimen, which for a miscompile is
  * reduced. */
-void signature_set(struct finding *finding, const specimen *self);
+void signature_set(struct finding *finding, struct probe *probe, const specimen *self);
 /* Replaces the needs and the signature, and keeps the id. */
-void signature_renew(struct finding *finding, const specimen *self);
+void signature_renew(struct finding *finding, struct probe *probe, const specimen *self);
 
 /* The first of `findings` whose fault the blamed specimen seems to show, or NULL. */
 struct finding *signature_recognise(struct probe *probe, const specimen *self, const GPtrArray *findings);

@@ -132,3 +132,8 @@ bool symptom_is_plainer(const struct judgement *fault, const struct judgement *o
     return fault->verdict == VERDICT_MISCOMPILE && is_comparable(fault, other) &&
            directness(other->counterexample.kind) < directness(fault->counterexample.kind);
 }
+
+bool symptom_can_be_plainer(const struct judgement *fault)
+{
+    return fault->verdict == VERDICT_MISCOMPILE && directness(fault->counterexample.kind) > 0;
+}

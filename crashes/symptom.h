@@ -14,6 +14,8 @@ bool symptom_is_same(const struct judgement *fault, const struct judgement *othe
 /* Whether both are miscompiles, and `other` shows its own more directly: in a result, say, not in memory. */
 bool symptom_is_plainer(const struct judgement *fault, const struct judgement *other);
 
+bool symptom_can_be_plainer(const struct judgement *fault);
+
 /* The frames in the detail of a crash, from the top down to the pass manager. Free with g_strfreev. */
 char **symptom_frames(const char *detail);
 /* The line in which LLVM says why it gave up, or NULL. The caller frees it. */

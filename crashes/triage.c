@@ -178,7 +178,7 @@ static enum triage_outcome examine(struct inquiry *inquiry)
     if (!outlasts_real_timeout(inquiry))
         return TRIAGE_NO_FAULT;
     g_autoptr(scoped_finding) finding = g_new0(struct finding, 1);
-    signature_set(finding, &inquiry->blamed);
+    signature_set(finding, triager->probe, &inquiry->blamed);
     struct finding *same = catalog_with_signature(&triager->catalog, finding->signature, in_baseline);
     if (same)
         return count_hit(inquiry, same);

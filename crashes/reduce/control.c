@@ -3,19 +3,6 @@
 #include "crashes/reduce/surgery.h"
 #include "ir/attributes.h"
 
-/* An invoke that loses its unwind edge is still a call. */
-static void call_instead(struct arena *arena, LLVMValueRef invoke)
-{
-    value_vec arguments = {0};
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(invoke); i++)
-        VEC_PUSH(arena, &arguments, operand(invoke, i));
-    g_auto(scoped_builder) builder = builder_before(invoke);
-    LLVMValueRef call = LLVMBuildCall2(builder, LLVMGetCalledFunctionType(invoke), LLVMGetCalledValue(invoke),
-                                       arguments.items, arguments.count, "");
-    LLVMSetInstructionCallConv(call, LLVMGetInstructionCallConv(invoke));
-    LLVMReplaceAllUsesWith(invoke, call);
-}
-
 void edit_take_first_edge(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef terminator)
 {
     unsigned plain = inst_opcode(terminator) == LLVMBr;
@@ -32,10 +19,7 @@ void edit_take_other_edge(struct editor *editor, LLVMModuleRef module G_GNUC_UNU
         LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, i);
         if (!edit_wanted(editor, i))
             continue;
-        /* Only an invoke may lead to a landing pad. */
-        LLVMValueRef pad = LLVMIsALandingPadInst(block_first_non_phi(successor));
-        if (pad)
-            inst_replace_and_erase(pad, LLVMConstNull(LLVMTypeOf(pad)));
+        drop_landing_pad(successor);
         cut_terminator(terminator, successor);
         return;
     }

@@ -86,10 +86,12 @@ void edit_drop_parameters(struct editor *editor, LLVMModuleRef module G_GNUC_UNU
         dropped[i] = !value_has_uses(param) && type_is_ordinary(LLVMTypeOf(param)) && edit_wanted(editor, i);
         any |= dropped[i];
     }
-    if (any)
-        function_retype(
-            editor_arena(editor), global,
-            &(struct retyping){LLVMGetReturnType(LLVMGlobalGetValueType(global)), .dropped = dropped});
+    bool drops_varargs =
+        LLVMIsFunctionVarArg(LLVMGlobalGetValueType(global)) && edit_wanted(editor, G_MAXUINT);
+    if (any || drops_varargs)
+        function_retype(editor_arena(editor), global,
+                        &(struct retyping){LLVMGetReturnType(LLVMGlobalGetValueType(global)),
+                                           .dropped = dropped, .drops_varargs = drops_varargs});
 }
 
 void edit_drop_result(struct editor *editor, LLVMModuleRef module, LLVMValueRef global)

@@ -70,11 +70,11 @@ static GBytes *serve_order(void *context G_GNUC_UNUSED, GBytes *request)
     return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text ? text : ""), 0));
 }
 
-static bool offer(struct reducer *reducer, const char *text, unsigned instructions)
+static bool offer(struct reducer *reducer, const char *text, unsigned instructions, bool must_clarify)
 {
     if (g_hash_table_size(reducer->tested) >= MAX_TESTS ||
         !g_hash_table_add(reducer->tested, g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1)) ||
-        !reducer->test->holds(reducer->test->context, text))
+        !reducer->test->holds(reducer->test->context, text, must_clarify))
         return false;
     g_free(reducer->best);
     reducer->best = g_strdup(text);
@@ -100,8 +100,9 @@ static unsigned attempt(struct reducer *reducer, struct order order)
     const char *text = (const char *)(receipt + 1);
     bool loses_target = reducer->test->keep_target && strstr(reducer->best, "target triple") &&
                         !strstr(text, "target triple");
-    if (*text && !loses_target && (!edit->must_shrink || receipt->instructions < reducer->instructions))
-        offer(reducer, text, receipt->instructions);
+    bool is_progress = !edit->must_shrink || receipt->instructions < reducer->instructions;
+    if (*text && !loses_target && (is_progress || edit->may_clarify))
+        offer(reducer, text, receipt->instructions, !is_progress);
     return receipt->sites;
 }
 
@@ -145,7 +146,35 @@ static void try_plain_use_order(struct reducer *reducer)
     g_auto(scoped_context) context = context_new();
     g_autofree char *plain = text_of_module(module_from_text(context, reducer->best), false);
     reducer->keep_use_order =
-        strstr(reducer->best, "uselistorder") && !offer(reducer, plain, reducer->instructions);
+        strstr(reducer->best, "uselistorder") && !offer(reducer, plain, reducer->instructions, false);
+}
+
+static void name_value(LLVMValueRef value, const char *stem, unsigned *count)
+{
+    if (*value_name(value) || value_type_kind(value) == LLVMVoidTypeKind)
+        return;
+    g_autofree char *name = count ? g_strdup_printf("%s%u", stem, ++*count) : g_strdup(stem);
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+/* A pass renumbers unnamed values, so only with names can the input and the output be read side by side. */
+static void try_names(struct reducer *reducer)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = module_from_text(context, reducer->best);
+    FOR_EACH_FUNCTION(function, module) {
+        unsigned parameters = 0, blocks = 0, values = 0;
+        FOR_EACH_PARAM(parameter, function)
+            name_value(parameter, "a", &parameters);
+        FOR_EACH_BLOCK(block, function) {
+            bool is_entry = !LLVMGetPreviousBasicBlock(block);
+            name_value(LLVMBasicBlockAsValue(block), is_entry ? "entry" : "b", is_entry ? NULL : &blocks);
+            FOR_EACH_INST(inst, block)
+                name_value(inst, "v", &values);
+        }
+    }
+    g_autofree char *named = text_of_module(module, reducer->keep_use_order);
+    offer(reducer, named, reducer->instructions, false);
 }
 
 void reduce_module(const char *text, const struct reduction_test *test)
@@ -172,6 +201,7 @@ void reduce_module(const char *text, const struct reduction_test *test)
         if (!is_finest && reducer.instructions > instructions - instructions / 4)
             reducer.resolution *= 4;
     }
+    try_names(&reducer);
     worker_free(reducer.editor);
     g_free(reducer.best);
     g_hash_table_unref(reducer.tested);

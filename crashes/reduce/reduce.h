@@ -4,8 +4,11 @@
 #include <stdbool.h>
 
 struct reduction_test {
-    /* Whether the fault shows on this valid module. If so, that module is the one to go on with. */
-    bool (*holds)(void *context, const char *text);
+    /*
+     * Whether the fault shows on this valid module, and where asked, more directly than on the last. If so,
+     * that module is the one to go on with.
+     */
+    bool (*holds)(void *context, const char *text, bool more_directly);
     void *context;
     bool keep_target; /* the triple must stay, whatever the test says */
 };

@@ -48,6 +48,25 @@ void cut_terminator(LLVMValueRef terminator, LLVMBasicBlockRef kept)
     }
 }
 
+void call_instead(struct arena *arena, LLVMValueRef invoke)
+{
+    value_vec arguments = {0};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(invoke); i++)
+        VEC_PUSH(arena, &arguments, operand(invoke, i));
+    g_auto(scoped_builder) builder = builder_before(invoke);
+    LLVMValueRef call = LLVMBuildCall2(builder, LLVMGetCalledFunctionType(invoke), LLVMGetCalledValue(invoke),
+                                       arguments.items, arguments.count, "");
+    LLVMSetInstructionCallConv(call, LLVMGetInstructionCallConv(invoke));
+    LLVMReplaceAllUsesWith(invoke, call);
+}
+
+void drop_landing_pad(LLVMBasicBlockRef block)
+{
+    LLVMValueRef pad = LLVMIsALandingPadInst(block_first_non_phi(block));
+    if (pad)
+        inst_replace_and_erase(pad, LLVMConstNull(LLVMTypeOf(pad)));
+}
+
 void return_zero(LLVMBasicBlockRef block)
 {
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(LLVMGetBasicBlockParent(block)));
@@ -169,7 +188,7 @@ static void clear_attributes(struct arena *arena, LLVMValueRef holder, LLVMAttri
 
 static bool is_dropped(const struct retyping *change, LLVMValueRef old, unsigned number)
 {
-    return change->dropped && number < LLVMCountParams(old) && change->dropped[number];
+    return number < LLVMCountParams(old) ? change->dropped && change->dropped[number] : change->drops_varargs;
 }
 
 static void retype_call(struct arena *arena, LLVMValueRef call, LLVMValueRef function,
@@ -207,8 +226,9 @@ static LLVMValueRef declare_retyped(struct arena *arena, LLVMValueRef old, const
     if (change->added)
         VEC_PUSH(arena, &types, change->added);
     LLVMTypeRef old_type = LLVMGlobalGetValueType(old);
-    LLVMValueRef function = function_new_like(
-        old, LLVMFunctionType(change->result, types.items, types.count, LLVMIsFunctionVarArg(old_type)));
+    LLVMValueRef function =
+        function_new_like(old, LLVMFunctionType(change->result, types.items, types.count,
+                                                LLVMIsFunctionVarArg(old_type) && !change->drops_varargs));
     if (change->result != LLVMGetReturnType(old_type))
         clear_attributes(arena, function, ATTRS_OF_RESULT);
     for (unsigned i = 0; i < LLVMCountParams(old); i++)
@@ -250,6 +270,9 @@ LLVMValueRef function_retype(struct arena *arena, LLVMValueRef old, const struct
     move_body(function, old, change);
     while (value_has_uses(old))
         retype_call(arena, LLVMGetUser(LLVMGetFirstUse(old)), function, change);
+    /* With another type it is no longer the library function that its name may suggest. */
+    if (LLVMIsDeclaration(function) && !g_str_has_prefix(value_name(old), "ext"))
+        LLVMSetValueName2(old, "ext", strlen("ext"));
     value_take_name(function, old);
     LLVMDeleteFunction(old);
     return function;

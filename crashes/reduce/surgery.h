@@ -11,6 +11,10 @@ LLVMValueRef constant_one(LLVMTypeRef type);
 
 /* Erases a terminator and the phi entries of its edges. One edge to `kept`, if given, becomes a branch. */
 void cut_terminator(LLVMValueRef terminator, LLVMBasicBlockRef kept);
+/* For an invoke that loses its unwind edge: a call before it takes over its uses. */
+void call_instead(struct arena *arena, LLVMValueRef invoke);
+/* For a block that something else than an invoke will lead to. */
+void drop_landing_pad(LLVMBasicBlockRef block);
 /* Ends `block`, which has no terminator, by returning zero. */
 void return_zero(LLVMBasicBlockRef block);
 
@@ -25,6 +29,7 @@ struct retyping {
     LLVMTypeRef result;  /* if it differs from the old type, each `ret` returns zero */
     const bool *dropped; /* NULL, or for each parameter whether zero takes its place */
     LLVMTypeRef added;   /* NULL, or the type of a new last parameter, for a function that has no uses */
+    bool drops_varargs;
 };
 
 /* Replaces `old` by a function of another type, with the same body, name and place in the module. */

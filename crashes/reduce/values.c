@@ -64,9 +64,7 @@ static bool takes_more_arguments(LLVMValueRef function)
 static LLVMValueRef new_argument(struct editor *editor, LLVMValueRef function, LLVMTypeRef type)
 {
     struct retyping change = {LLVMGetReturnType(LLVMGlobalGetValueType(function)), .added = type};
-    LLVMValueRef argument = LLVMGetLastParam(function_retype(editor_arena(editor), function, &change));
-    LLVMSetValueName2(argument, "a", 1);
-    return argument;
+    return LLVMGetLastParam(function_retype(editor_arena(editor), function, &change));
 }
 
 void edit_value_to_argument(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
@@ -75,26 +73,69 @@ void edit_value_to_argument(struct editor *editor, LLVMModuleRef module G_GNUC_U
         inst_replace_and_erase(inst, new_argument(editor, inst_function(inst), LLVMTypeOf(inst)));
 }
 
-/* Returns the value as soon as it exists, instead of whatever made the fault visible. */
-void edit_return_value(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+/* The function returns `value` in place of `position` and all that follows it in its block. */
+static void return_at(struct editor *editor, LLVMValueRef position, LLVMValueRef value)
 {
-    if (!is_replaceable(inst) || !function_can_be_retyped(inst_function(inst)) ||
-        value_has_uses(inst_function(inst)) || !edit_wanted(editor, 0))
-        return;
-    function_retype(editor_arena(editor), inst_function(inst),
-                    &(struct retyping){.result = LLVMTypeOf(inst)});
-    LLVMBasicBlockRef block = inst_block(inst);
-    /* A block that loses its last edge loses its phis, so `inst` itself may go. */
-    LLVMValueRef position = LLVMIsAPHINode(inst) ? block_first_non_phi(block) : LLVMGetNextInstruction(inst);
-    g_auto(scoped_builder) builder = builder_before(LLVMGetBasicBlockTerminator(block));
+    LLVMBasicBlockRef block = inst_block(position);
     bool is_last = LLVMIsATerminatorInst(position);
-    LLVMValueRef old_end = LLVMGetBasicBlockTerminator(block), end = LLVMBuildRet(builder, inst);
+    function_retype(editor_arena(editor), inst_function(position),
+                    &(struct retyping){.result = LLVMTypeOf(value)});
+    LLVMValueRef old_end = LLVMGetBasicBlockTerminator(block);
+    g_auto(scoped_builder) builder = builder_before(old_end);
+    /* A block that loses its last edge loses its phis, so `value` itself may go. */
+    LLVMValueRef end = LLVMBuildRet(builder, value);
     cut_terminator(old_end, NULL);
     for (LLVMValueRef next; !is_last && position != end; position = next) {
         next = LLVMGetNextInstruction(position);
         if (inst_opcode(position) != LLVMLandingPad)
             inst_erase_with_uses(position);
     }
+}
+
+static bool can_return(LLVMValueRef value)
+{
+    return LLVMIsAInstruction(value) && is_replaceable(value) && !value_has_uses(inst_function(value)) &&
+           function_can_be_retyped(inst_function(value));
+}
+
+/* Returns the value as soon as it exists, instead of whatever made the fault visible. */
+void edit_return_value(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    if (can_return(inst) && edit_wanted(editor, 0))
+        return_at(editor,
+                  LLVMIsAPHINode(inst) ? block_first_non_phi(inst_block(inst)) : LLVMGetNextInstruction(inst),
+                  inst);
+}
+
+/* The same where it is used, for a fault that lies on the way there. */
+void edit_return_operand(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
+{
+    for (unsigned i = 0; inst_opcode(inst) != LLVMRet && i < operand_count(inst); i++) {
+        LLVMValueRef value = operand(inst, i);
+        if (!can_return(value) || !edit_wanted(editor, i))
+            continue;
+        return_at(editor,
+                  LLVMIsAPHINode(inst) ? LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(inst, i)) : inst,
+                  value);
+        return;
+    }
+}
+
+/* What only needs two ways to go on gets the plainest terminator that has them. */
+void edit_plain_branch(struct editor *editor, LLVMModuleRef module, LLVMValueRef terminator)
+{
+    if (inst_opcode(terminator) == LLVMBr || LLVMGetNumSuccessors(terminator) != 2 ||
+        !takes_more_arguments(inst_function(terminator)) || !edit_wanted(editor, 0))
+        return;
+    LLVMValueRef condition =
+        new_argument(editor, inst_function(terminator), LLVMInt1TypeInContext(LLVMGetModuleContext(module)));
+    LLVMBasicBlockRef first = LLVMGetSuccessor(terminator, 0), second = LLVMGetSuccessor(terminator, 1);
+    if (inst_opcode(terminator) == LLVMInvoke)
+        call_instead(editor_arena(editor), terminator);
+    drop_landing_pad(second);
+    g_auto(scoped_builder) builder = builder_before(terminator);
+    LLVMBuildCondBr(builder, condition, first, second);
+    inst_erase_with_uses(terminator);
 }
 
 /* Not a callee, a block or metadata. */
