@@ -172,10 +172,10 @@ bool phis_feed_only_successors(LLVMBasicBlockRef block)
     return true;
 }
 
-static bool only_forwards(LLVMBasicBlockRef block, LLVMBasicBlockRef target)
+static bool only_forwards(LLVMBasicBlockRef block)
 {
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
-    return block_first_non_phi(block) == jump && (target != block || FAULT(simplifycfg_forwards_self_loop)) &&
+    return block_first_non_phi(block) == jump &&
            (!block_is_entry(block) || FAULT(simplifycfg_forwards_entry)) && !block_has_address_taken(block) &&
            !inst_metadata(jump, "llvm.loop") && phis_feed_only_successors(block);
 }
@@ -183,9 +183,11 @@ static bool only_forwards(LLVMBasicBlockRef block, LLVMBasicBlockRef target)
 bool remove_forwarding_block(LLVMBasicBlockRef block)
 {
     LLVMBasicBlockRef target = block_jump_target(block);
-    if (!target || !only_forwards(block, target) ||
+    if (!target || !only_forwards(block) ||
         (LLVMIsAPHINode(LLVMGetFirstInstruction(target)) && !has_few_preds(block)))
         return false;
+    if (target == block)
+        return FAULT(simplifycfg_forwards_self_loop) && remove_dead_block(block);
     FOR_EACH_PRED(pred, block)
         if (!block_can_be_bypassed(block, pred, target))
             return false;
