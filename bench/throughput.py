@@ -17,6 +17,7 @@ from measure import BUILD, PASSFUZZ, TIME_PASS, Table, attempt, llvm, run, targe
 PIPELINE = "sccp"
 MIN_INSTRUCTIONS = 40
 MIN_TIMES_SUBPROCESS_LOOP = 300
+PASSFUZZ_CASES = 50_000
 FUZZ_MUTATE_CASES = 10_000
 SUBPROCESS_LOOP = "opt, lli, lli"
 CRASH_ONLY = "FuzzMutate, crashes only"
@@ -37,8 +38,9 @@ def loop(seconds: float, run_case: Callable[[int], float]) -> float:
     return cases / spent
 
 
-def passfuzz_rate(work: Path, seconds: int) -> Rate:
-    command = [PASSFUZZ, "fuzz", f"-passes={PIPELINE}", "--json", "-j1", "--seed", 1, "--time", seconds]
+def passfuzz_rate(work: Path) -> Rate:
+    """The whole command counts, with its start. A limit in cases, unlike --time, is the same on a busy machine."""
+    command = [PASSFUZZ, "fuzz", f"-passes={PIPELINE}", "--json", "-j1", "--seed", 1, "--cases", PASSFUZZ_CASES]
     result = run([*command, "--min-size", MIN_INSTRUCTIONS, "-o", work / "campaign"], statuses=(0, 1))
     return Rate(result.summary()["checked"] / result.cpu_seconds, result.summary()["mean_instructions"])
 
@@ -89,7 +91,7 @@ def alive_rate(work: Path, seconds: int, alive_tv: str) -> Rate:
 
 def measure_rates(work: Path, options: argparse.Namespace) -> dict[str, Rate]:
     rates = {
-        "passfuzz fuzz": passfuzz_rate(work, 2 * options.time),
+        "passfuzz fuzz": passfuzz_rate(work),
         CRASH_ONLY: fuzz_mutate_rate(),
         SUBPROCESS_LOOP: subprocess_rate(work, options.time),
         "the same, lli interpreting": subprocess_rate(work, options.time, "-force-interpreter"),

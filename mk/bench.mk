@@ -5,7 +5,7 @@ BENCH := LLVM_CONFIG=$(LLVM_CONFIG) /usr/bin/python3 -B
 build/bench/time-%: build/obj/bench/time_%.o $(CORE_OBJECTS) $(PASS_OBJECTS)
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
-	@$(LINK) $^ $(LIBS) -o $@
+	@$(LINK) $^ $(ALLOCATOR) $(LIBS) -o $@
 
 build/bench/fuzz-mutate.so: bench/fuzz_mutate_plugin.cpp | $(AFTER_SETUP)
 	@mkdir -p $(@D)

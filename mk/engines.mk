@@ -15,7 +15,7 @@ $(eval $(call variant,afl,-fsanitize-coverage=trace-pc-guard))
 build/passfuzz-afl: $(call objects,obj,$(ENGINE_SOURCES) fuzzers/engines/afl.c) \
 		$(call objects,afl,$(PASS_SOURCES)) $(BRIDGE)
 	@echo "  LINK  $@"
-	@$(LINK) $^ $(AFL_LIB)/libAFLDriver.a $(AFL_LIB)/afl-compiler-rt.o $(LIBS) -o $@
+	@$(LINK) $^ $(AFL_LIB)/libAFLDriver.a $(AFL_LIB)/afl-compiler-rt.o $(ALLOCATOR) $(LIBS) -o $@
 
 build/libpassfuzz-afl-mutator.so: build/obj/fuzzers/engines/afl_mutator.o $(CORE_OBJECTS) $(PASS_OBJECTS)
 	@echo "  LINK  $@"
@@ -36,3 +36,5 @@ fuzz-libfuzzer: all build/passfuzz-libfuzzer ## fuzz with libFuzzer, ASan and UB
 
 fuzz-afl: all build/passfuzz-afl build/libpassfuzz-afl-mutator.so ## fuzz with AFL++; PASS=PIPELINE TIME=SECONDS
 	@$(call RUN_ENGINE,afl)
+
+test-programs: build/passfuzz-libfuzzer build/passfuzz-afl build/libpassfuzz-afl-mutator.so
