@@ -37,6 +37,9 @@ static bool may_free(LLVMValueRef function_or_call)
 
 static struct extent argument_extent(LLVMTargetDataRef layout, LLVMValueRef argument)
 {
+    /* Reading through it is undefined, even where the memory is there. */
+    if (param_attr_get(argument, "readnone"))
+        return (struct extent){0};
     LLVMAttributeRef align = param_attr_get(argument, "align"), byval = param_attr_get(argument, "byval");
     LLVMAttributeRef dereferenceable = param_attr_get(argument, "dereferenceable");
     LLVMValueRef function = LLVMGetParamParent(argument);

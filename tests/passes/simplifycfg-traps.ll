@@ -169,6 +169,17 @@ join:
   ret i8 %r
 }
 
+define i8 @load_through_readnone(i1 %c, ptr readnone dereferenceable(1) %p) nofree {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  %v = load i8, ptr %p
+  br label %join
+join:
+  %r = phi i8 [ 0, %entry ], [ %v, %side ]
+  ret i8 %r
+}
+
 define void @valid_null() null_pointer_is_valid {
   store i8 0, ptr null
   ret void
