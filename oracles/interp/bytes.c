@@ -99,7 +99,7 @@ static void read_leaf(struct machine *m, struct place place, const struct leaf *
         poison = new_poison(m, "stored with another width");
     if (poison) {
         scalar_fill(scalar, leaf->width, poison);
-    } else if (address) {
+    } else if (address && (scalar->bits || !(address & TAG_INTEGER))) {
         scalar->tag = is_pointer ? address & ~(uint32_t)TAG_INTEGER : address | TAG_INTEGER;
     } else if (is_pointer && scalar->bits) {
         scalar->tag |= tag_of(PROVENANCE_UNKNOWN);
@@ -168,6 +168,9 @@ static void clear_bits(const struct machine *m, struct place place, const struct
 
 void place_write(struct machine *m, struct place place, const struct shape *shape, const struct slot *value)
 {
+    if (m->setup.relaxations & RELAX_BYTE_POISON && m->setup.is_source &&
+        place.object->kind == OBJECT_STACK && shape->slots && value->tag & TAG_POISON)
+        object_fill(place.object, 0, place.object->size_bytes, 0, value->tag);
     /* Passes leave what was in the padding, which may be poison. */
     if (shape->has_padding)
         object_fill(place.object, place.offset, shape->store_bytes, 0,

@@ -354,6 +354,7 @@ struct usage {
     uint32_t initialized_count;
     const int64_t *initialized; /* pairs of offsets */
     uint64_t byval_bytes, byval_alignment;
+    uint32_t byval_padding_bytes; /* at the end, where the copy may stop short */
 };
 
 struct argument {

@@ -123,6 +123,10 @@ static bool add_usage(struct lowering *l, struct usage *usage, enum known_attrib
     case ATTRIBUTE_byval:
         usage->is_byval = true;
         usage->byval_bytes = pointee_bytes(l, attribute);
+        if (usage->byval_bytes)
+            usage->byval_padding_bytes =
+                (uint32_t)(usage->byval_bytes -
+                           LLVMStoreSizeOfType(l->layout, LLVMGetTypeAttributeValue(attribute)));
         usage->byval_alignment = LLVMABIAlignmentOfType(l->layout, LLVMGetTypeAttributeValue(attribute));
         break;
     case ATTRIBUTE_inalloca:
@@ -251,6 +255,20 @@ static const struct allocator *lower_allocator(struct lowering *l, LLVMValueRef 
     return arena_copy(l->arena, &allocator, sizeof allocator);
 }
 
+/* It has no effect but its result, and no undefined behaviour, which a claim of its own would contradict. */
+static void make_speculatable(struct lowering *l, struct signature *signature)
+{
+    signature->promises |= PROMISE_WILLRETURN | PROMISE_NOUNWIND;
+    signature->effects &= MEMORY_ALL_READS;
+    for (uint32_t i = 0; i <= signature->count; i++) {
+        const struct claims *claims =
+            i < signature->count ? signature->arguments[i].claims : signature->result.claims;
+        if (signature->promises & PROMISE_NORETURN ||
+            (claims && (claims->noundef || claims->dereferenceable_bytes)))
+            l->program->unenforced = "speculatable";
+    }
+}
+
 void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct function *function)
 {
     if (!attributes_identity(value))
@@ -258,6 +276,8 @@ void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct fu
     function->null_is_valid = attr_get(value, ATTRS_OF_FUNCTION, "null_pointer_is_valid") != NULL;
     if (LLVMIsDeclaration(value)) {
         function->allocator = lower_allocator(l, value);
+        if (attr_get(value, ATTRS_OF_FUNCTION, "speculatable"))
+            make_speculatable(l, &function->signature);
         return;
     }
     function->unenforced = function_unenforced_annotation(value);

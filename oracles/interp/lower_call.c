@@ -58,6 +58,8 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
                    : l->other_modes;
     const struct symbol *symbol = map_get(&l->symbols, LLVMGetCalledValue(call));
     struct function *callee = symbol && symbol->kind == SYMBOL_FUNCTION ? symbol->function : NULL;
+    if (callee && symbol->is_interposable && attr_get(call, ATTRS_OF_FUNCTION, "alwaysinline"))
+        ((struct symbol *)symbol)->is_interposable = false;
     *(callee ? &callee->called_effects : &l->program->indirect_effects) &= signature->effects;
     l->function->calls_indirectly |= !callee;
     if (!signature->is_plain && !l->function->unenforced)

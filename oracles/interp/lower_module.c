@@ -58,6 +58,8 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
     struct symbol *symbol = declare(l, value, SYMBOL_FUNCTION);
     struct function *function = symbol->function = l->function = ARENA_NEW(l->arena, struct function, 1);
     symbol->is_constant = true;
+    /* The attribute asks for this very body. */
+    symbol->is_interposable &= !attr_get(value, ATTRS_OF_FUNCTION, "alwaysinline");
     function->symbol = symbol;
     function->index = l->program->functions.count;
     VEC_PUSH(l->arena, &l->program->functions, function);

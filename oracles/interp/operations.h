@@ -39,4 +39,5 @@ void do_alloca(struct machine *m, const struct op *op);
 void do_load_or_store(struct machine *m, const struct op *op);
 void do_memory_transfer(struct machine *m, const struct op *op);
 void do_lifetime(struct machine *m, const struct op *op);
+void do_stack_save(struct machine *m, const struct op *op);
 void do_stack_restore(struct machine *m, const struct op *op);

@@ -227,9 +227,11 @@ void do_pointer_to_int(struct machine *m, const struct op *op)
 void do_int_to_pointer(struct machine *m, const struct op *op)
 {
     struct slot *dst = register_at(m, op->dst);
-    if (dst->tag & TAG_INTEGER)
+    if (!dst->bits && !(dst->tag & TAG_STATE))
+        dst->tag = 0;
+    else if (dst->tag & TAG_INTEGER)
         dst->tag &= ~(uint32_t)TAG_INTEGER;
-    else if (!(dst->tag & TAG_POISON) && (dst->bits || dst->tag))
+    else if (!(dst->tag & TAG_POISON))
         dst->tag = (dst->tag & TAG_UNCERTAIN) | tag_of(PROVENANCE_UNKNOWN);
 }
 

@@ -156,7 +156,7 @@ static void compute(struct machine *m, const struct op *op)
     case DO_COPY_MEMORY:
     case DO_SET_MEMORY: do_memory_transfer(m, op); break;
     case DO_LIFETIME: do_lifetime(m, op); break;
-    case DO_STACK_SAVE: *dst = slot_of((uint64_t)m->stack.count + 1); break;
+    case DO_STACK_SAVE: do_stack_save(m, op); break;
     case DO_STACK_RESTORE: do_stack_restore(m, op); break;
     case DO_VA_START:
     case DO_VA_COPY:

@@ -7,6 +7,11 @@ bool symbol_is_interposed(const struct machine *m, const struct symbol *symbol)
         return false;
     const struct shared_symbol *shared = linkage_find(m->setup.linkage, m->setup.side, symbol);
     const struct symbol *source = shared->sides[SIDE_SOURCE], *target = shared->sides[SIDE_TARGET];
+    /* A definition that the input calls is evidently the one in use. */
+    for (uint32_t i = 0; source && i < m->setup.input->call_count; i++)
+        if (m->setup.linkage->entries.items[m->setup.input->calls[i].entry].sides[SIDE_SOURCE]->symbol ==
+            source)
+            return false;
     return source && source->is_interposable && (!target || target->is_interposable);
 }
 

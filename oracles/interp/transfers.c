@@ -96,10 +96,21 @@ void do_lifetime(struct machine *m, const struct op *op)
     object_update_limits(object);
 }
 
+/* The value is opaque. Its natural bits, which survive any copy, count the stack objects. */
+void do_stack_save(struct machine *m, const struct op *op)
+{
+    struct slot *dst = register_at(m, op->dst);
+    *dst = slot_of((uint64_t)m->stack.count + 1);
+    if (m->setup.is_source)
+        scalar_forget(dst, op->width, TAG_FREE);
+}
+
 /* The allocas at the start of a function belong to its frame, wherever they stand among its stacksaves. */
 void do_stack_restore(struct machine *m, const struct op *op)
 {
-    uint64_t mark = definite(m, register_at(m, op->a), "restores the stack to") - 1;
+    struct slot saved = *register_at(m, op->a);
+    saved.tag &= ~(uint32_t)TAG_FREE;
+    uint64_t mark = definite(m, &saved, "restores the stack to") - 1;
     if (mark < m->frame->stack_mark || mark > m->stack.count)
         give_up(m, "a stackrestore that matches no stacksave");
     for (uint32_t i = (uint32_t)mark; !m->setup.is_source && i < m->stack.count; i++)

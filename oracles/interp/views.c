@@ -63,6 +63,9 @@ static void copy_by_value(struct machine *m, struct slot *pointer, const struct 
                    memory_access(m, pointer, usage->byval_bytes,
                                  m->setup.is_source ? usage->byval_alignment : 1, ACCESS_READ),
                    usage->byval_bytes);
+    if (m->setup.is_source)
+        object_fill(copy, usage->byval_bytes - usage->byval_padding_bytes, usage->byval_padding_bytes, 0,
+                    TAG_POISON);
     *pointer = pointer_to(copy, 0);
 }
 
@@ -187,7 +190,9 @@ static void check_returned(struct machine *m, const struct scope *scope, const s
         const struct slot *argument = &scope->returned[i];
         bool is_certain = !((argument->tag | result[i].tag) & TAG_STATE),
              differs = argument->bits != result[i].bits;
-        if (m->setup.is_source && !(result[i].tag & TAG_POISON))
+        if (result[i].tag & TAG_POISON)
+            differs = !(argument->tag & (m->setup.is_source ? TAG_POISON : TAG_STATE));
+        else if (m->setup.is_source)
             differs |= !is_certain || object_of(m, argument->tag)->root != object_of(m, result[i].tag)->root;
         else
             differs &= is_certain;
