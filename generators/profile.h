@@ -23,6 +23,7 @@
     X(INTRINSICS, "intrinsics", 25)               \
     X(ODD_WIDTHS, "odd-widths", 15)               \
     X(WIDE_INTEGERS, "wide-integers", 5)          \
+    X(CONSTANTS, "constants", 20)                 \
     X(UNDEF, "undef", 20)                         \
     X(POISON, "poison", 12)                       \
     X(FREEZE, "freeze", 20)                       \
@@ -59,7 +60,7 @@
     X(LINKAGES, "linkages", 25)                   \
     X(RECURSION, "recursion", 8)                  \
     X(VARARGS, "varargs", 8)                      \
-    X(BYVAL, "byval", 15)                         \
+    X(BYVAL, "byval", 25)                         \
     X(TAIL_CALLS, "tail-calls", 15)               \
     X(FUNCTION_POINTERS, "function-pointers", 15) \
     X(EXTERNAL_CALLS, "external-calls", 35)       \

@@ -43,7 +43,7 @@ static struct value *divisor(struct builder *b, struct type *type)
         return parameters && chance(b, 60) ? pick_from(b, parameters) : variable_of(b, type);
     if (chance(b, 12))
         return with_number(b, LLVMOr, variable_of(b, type), 1);
-    int64_t number = (int64_t)some_number(b, type->bits);
+    int64_t number = chance(b, 12) ? -1 : (int64_t)some_number(b, type->bits);
     return number_value(b, type, number ? number : 3);
 }
 
@@ -76,7 +76,7 @@ static void emit_operator(struct builder *b, struct value *left)
     struct type *type = left->type;
     LLVMOpcode opcode = some_opcode(b, type);
     struct value *right = right_operand(b, opcode, type);
-    if (chance(b, 4)) {
+    if (chance(b, has(b, FEATURE_CONSTANTS) ? 35 : 2)) {
         left = constant_value(b, some_constant(b, type->ref));
     } else if (!right->bit && chance(b, 15)) {
         right = left;
@@ -126,6 +126,8 @@ static struct value *some_compare(struct builder *b, unsigned kinds)
         return compare(b, left, others ? pick_from(b, others) : operand_of(b, left->type));
     }
     left = variable_like(b, kinds, some_int_type(b));
+    if (sometimes(b, FEATURE_CONSTANTS, 25))
+        left = constant_value(b, some_constant(b, left->type->ref));
     struct value *right = operand_of(b, left->type);
     if (right == left && chance(b, 90))
         right = constant_value(b, some_constant(b, left->type->ref));
@@ -178,7 +180,7 @@ void emit_select(struct builder *b)
         test = variable_of(b, vector_type(b, b->boolean, type->lanes));
     else
         test = condition(b);
-    if (type->kind != KIND_POINTER && chance(b, 18))
+    if (type->kind != KIND_POINTER && chance(b, has(b, FEATURE_CONSTANTS) ? 60 : 15))
         first = constant_value(b, some_constant(b, type->ref));
     bool swap = chance(b, 50);
     LLVMValueRef arms[] = {use(b, first), use(b, second)};
@@ -236,6 +238,8 @@ void emit_cast(struct builder *b)
 {
     static const uint8_t widths[] = {32, 64, 8, 16, 1};
     struct value *value = variable_like(b, ANY_NUMBER, some_int_type(b));
+    if (sometimes(b, FEATURE_CONSTANTS, 20))
+        value = constant_value(b, some_constant(b, value->type->ref));
     struct type *scalar = some_number_type(b)->scalar;
     for (int tries = 0; tries < 3 && scalar == value->type->scalar; tries++)
         scalar = tries ? int_type(b, PICK(b, widths)) : b->ints[scalar == b->ints[0]];
@@ -247,7 +251,9 @@ void emit_cast(struct builder *b)
 void emit_freeze(struct builder *b)
 {
     struct value *value = variable_like(b, ANY_KIND, some_int_type(b));
-    LLVMValueRef frozen = sometimes(b, FEATURE_UNDEF, 15) ? LLVMGetUndef(value->type->ref) : value->ref;
+    LLVMValueRef frozen = sometimes(b, FEATURE_UNDEF, 20)    ? LLVMGetUndef(value->type->ref)
+                          : sometimes(b, FEATURE_POISON, 20) ? LLVMGetPoison(value->type->ref)
+                                                             : value->ref;
     struct value *result = emit(b, LLVMBuildFreeze(b->ir, frozen, ""));
     if (frozen == value->ref)
         result->reach = value->reach;

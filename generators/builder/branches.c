@@ -5,15 +5,20 @@
 
 enum { MAX_TARGETS = 5, MAX_CASES = 8 };
 
+static void return_early(struct builder *b)
+{
+    b->frame.depth++;
+    emit_return(b);
+    b->frame.depth--;
+}
+
 /* Leaves the current block for `join`, or now and then for an outer label or the caller. */
 static void leave(struct builder *b, struct block_label *join)
 {
     if (sometimes(b, FEATURE_GOTOS, 15) && join->outer) {
         jump(b, join->outer);
     } else if (join->edges.count && chance(b, 12)) {
-        b->frame.depth++;
-        emit_return(b);
-        b->frame.depth--;
+        return_early(b);
     } else {
         jump(b, join);
     }
@@ -75,6 +80,22 @@ void emit_if(struct builder *b)
     place(b, join);
 }
 
+struct value *either(struct builder *b, struct value *first, struct value *second)
+{
+    struct value *test = condition(b);
+    if (!sometimes(b, FEATURE_BRANCHES, 35))
+        return emit(b, LLVMBuildSelect(b->ir, test->ref, use(b, first), use(b, second), ""));
+    LLVMBasicBlockRef start = current_block(b), arm = new_label(b)->block, join = new_label(b)->block;
+    emit(b, LLVMBuildCondBr(b->ir, test->ref, arm, join));
+    enter_block(b, arm);
+    emit(b, LLVMBuildBr(b->ir, join));
+    enter_block(b, join);
+    LLVMValueRef phi = LLVMBuildPhi(b->ir, first->type->ref, "");
+    phi_add_entry(phi, use(b, first), arm);
+    phi_add_entry(phi, use(b, second), start);
+    return emit(b, phi);
+}
+
 /* A test, and an operation that is defined only where the test holds. */
 struct guard {
     struct value *test, *value;
@@ -95,6 +116,8 @@ static struct guard guard_pointer(struct builder *b)
 {
     struct value *pointer = pointer_to(b, 1, false);
     struct value *other = sometimes(b, FEATURE_POINTER_COMPARES, 70) ? pointer_to(b, 1, false) : pointer;
+    if (sometimes(b, FEATURE_POINTER_CASTS, 15))
+        other = constant_value(b, LLVMConstNull(pointer->type->ref));
     if (other == pointer || other->type != pointer->type)
         return guard_against(b, pointer, LLVMIntNE, LLVMConstNull(pointer->type->ref));
     return guard_against(b, chance(b, 70) ? towards(b, pointer, other) : pointer, LLVMIntEQ, other->ref);
@@ -219,6 +242,18 @@ void emit_indirect_branch(struct builder *b)
     fill_arms(b, targets, count, join);
 }
 
+void emit_block_address(struct builder *b)
+{
+    struct block_label *next = new_label(b);
+    jump(b, next);
+    place(b, next);
+    struct value *address = add_value(b, LLVMBlockAddress(b->frame.function, next->block));
+    if (chance(b, 50))
+        compare(b, address, constant_value(b, LLVMConstNull(address->type->ref)));
+    else
+        observe(b, address);
+}
+
 static struct block_label *some_pending_label(struct builder *b)
 {
     struct block_label *label = b->frame.pending;
@@ -227,21 +262,28 @@ static struct block_label *some_pending_label(struct builder *b)
     return label;
 }
 
+void return_if(struct builder *b, struct value *test)
+{
+    struct block_label *out = new_label(b), *next = new_label(b);
+    branch(b, test, out, next);
+    place(b, out);
+    return_early(b);
+    place(b, next);
+    b->frame.guards++;
+}
+
 void emit_goto(struct builder *b)
 {
     struct value *test = condition(b);
-    struct block_label *target = some_pending_label(b), *next = new_label(b),
-                       *out = target ? target : new_label(b);
-    bool swap = chance(b, 50);
-    branch(b, test, swap ? next : out, swap ? out : next);
+    struct block_label *target = some_pending_label(b);
     if (!target) {
-        place(b, out);
-        b->frame.depth++;
-        emit_return(b);
-        b->frame.depth--;
+        return_if(b, test);
+        return;
     }
+    struct block_label *next = new_label(b);
+    bool swap = chance(b, 50);
+    branch(b, test, swap ? next : target, swap ? target : next);
     place(b, next);
-    b->frame.guards += !target;
 }
 
 /* Dominance means nothing where no path leads, so an instruction there may use itself. */

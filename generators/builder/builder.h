@@ -98,7 +98,7 @@ struct frame {
     unsigned value_count;
     value_set available;
     value_set everywhere; /* parameters, globals and static allocas */
-    value_set unused, computed;
+    value_set unused, computed, written;
     value_set warm[3];           /* the values used last */
     value_set before_loop;       /* what was available in front of the innermost loop */
     struct block_label *pending; /* the labels that a goto may aim at, innermost first */
@@ -127,6 +127,7 @@ struct builder {
     enum sink_style sink_style;
     uint8_t weights[40]; /* of each statement */
     unsigned total_weight;
+    unsigned invariant_percent; /* of the statements in a loop */
 
     VEC(struct callee *) definitions, externals;
     VEC(struct value) globals;
@@ -232,6 +233,7 @@ struct value *variable_like(struct builder *b, unsigned kinds, struct type *fall
 
 /* observe.c */
 
+void observe(struct builder *b, struct value *value);
 /* Makes the unused results in `set` observable, but for the newest `spared`. */
 void observe_unused(struct builder *b, value_set set, unsigned spared);
 void emit_return(struct builder *b);
@@ -332,11 +334,14 @@ void emit_pointer_cast(struct builder *b);
 
 struct value *load(struct builder *b, struct value *pointer, struct type *type);
 void store(struct builder *b, struct value *value, struct value *pointer);
+/* What is written to an object that others cannot see must be read again to be checked. */
+void note_written(struct builder *b, const struct value *pointer);
 bool can_be_atomic(const struct type *type);
 /* A type that fits at the address. */
 struct type *access_type(struct builder *b, const struct value *pointer);
 void emit_load(struct builder *b);
 void emit_store(struct builder *b);
+void emit_chosen_access(struct builder *b);
 void emit_bulk_memory(struct builder *b);
 void emit_atomic(struct builder *b);
 void emit_masked_access(struct builder *b);
@@ -344,12 +349,14 @@ void emit_lifetime(struct builder *b);
 
 /* calls.c */
 
-/* A new function without a body. Often it has the signature of an earlier one. */
-struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry);
+/* A new function without a body. Often it has the signature of an earlier one. Any result does for NULL. */
+struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry, struct type *wanted_result);
 struct value *function_pointer(struct builder *b, struct callee *like);
 LLVMValueRef library_function(struct builder *b, const char *name, LLVMTypeRef result, LLVMTypeRef *params,
                               unsigned param_count);
 struct value *call(struct builder *b, struct callee *callee);
+/* NULL where the case has no calls. */
+struct value *call_returning(struct builder *b, struct type *type);
 /* Returns whether it could end the block with a `musttail` call and a return. */
 bool emit_tail_call(struct builder *b);
 void emit_call(struct builder *b);
@@ -365,10 +372,14 @@ void emit_inline_assembly(struct builder *b);
 bool switch_has_case(LLVMValueRef inst, LLVMValueRef value);
 void emit_if(struct builder *b);
 void emit_guarded(struct builder *b);
+/* One of the two, by a select or by a branch and a phi. */
+struct value *either(struct builder *b, struct value *first, struct value *second);
 void emit_switch(struct builder *b);
+void return_if(struct builder *b, struct value *test);
 void emit_goto(struct builder *b);
 void emit_unreachable(struct builder *b);
 void emit_indirect_branch(struct builder *b);
+void emit_block_address(struct builder *b);
 void emit_loop(struct builder *b);
 void emit_tangle(struct builder *b);
 
@@ -403,6 +414,8 @@ bool operand_is_free(LLVMValueRef inst, unsigned index);
 void set_operand(LLVMValueRef inst, unsigned index, LLVMValueRef value);
 /* Changes one small thing. Returns `inst`, the instruction that replaced it, or NULL if nothing changed. */
 LLVMValueRef change_detail(struct builder *b, LLVMValueRef inst);
+/* Chooses the kind of change first, so that a rare instruction is changed as often as a common one. */
+bool change_some_detail(struct builder *b, value_vec insts);
 void change_function_detail(struct builder *b, LLVMValueRef function);
 void choose_linkage(struct builder *b, LLVMValueRef function, bool may_be_local);
 

@@ -13,7 +13,7 @@ static struct value some_parameter(struct builder *b, bool is_entry)
         struct callee *callee = external ? PICK_ITEM(b, &b->externals) : PICK_ITEM(b, &b->definitions);
         return (struct value){.type = b->pointer, .reach.callee = callee};
     }
-    if (!wants_pointers || !chance(b, has(b, FEATURE_ALLOCAS) || has(b, FEATURE_GLOBALS) ? 30 : 45)) {
+    if (!wants_pointers || !chance(b, has(b, FEATURE_BYVAL) && !is_entry ? 70 : 35)) {
         struct type *type = some_type(b);
         return (struct value){.type = type == b->pointer ? b->ints[0] : type};
     }
@@ -35,6 +35,8 @@ static void choose_signature(struct builder *b, struct callee *callee, bool is_e
     for (unsigned i = 0; i < callee->param_count; i++)
         callee->params[i] = i == 0 && !chance(b, 30) ? (struct value){.type = some_number_type(b)}
                                                      : some_parameter(b, is_entry);
+    if (callee->result && callee->params[0].type != b->pointer && chance(b, 30))
+        callee->result = callee->params[0].type;
     if (sometimes(b, FEATURE_VARARGS, is_entry ? 20 : 60))
         callee->extra = int_type(b, chance(b, 50) ? 64 : 32);
 }
@@ -52,7 +54,7 @@ static void add_abi_attributes(struct builder *b, LLVMValueRef holder, const str
     }
 }
 
-struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry)
+struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry, struct type *wanted_result)
 {
     struct callee *callee = ARENA_NEW(&b->arena, struct callee, 1);
     bool alike = has(b, FEATURE_TAIL_CALLS) || has(b, FEATURE_FUNCTION_POINTERS);
@@ -60,6 +62,7 @@ struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry)
         *callee = *PICK_ITEM(b, &b->definitions);
     else
         choose_signature(b, callee, is_entry);
+    callee->result = wanted_result ? wanted_result : callee->result;
     LLVMTypeRef params[MAX_PARAMS], result = LLVMVoidTypeInContext(b->context);
     for (unsigned i = 0; i < callee->param_count; i++) {
         params[i] = callee->params[i].type->ref;
@@ -75,14 +78,18 @@ struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry)
     return callee;
 }
 
-static struct callee *some_external(struct builder *b)
+static struct callee *new_external(struct builder *b, struct type *wanted_result)
 {
-    if (b->externals.count && !chance(b, b->externals.count < 3 ? 35 : 0))
-        return PICK_ITEM(b, &b->externals);
-    struct callee *callee = new_callee(b, "ext", false);
+    struct callee *callee = new_callee(b, "ext", false, wanted_result);
     annotate_declaration(b, callee->function);
     VEC_PUSH(&b->arena, &b->externals, callee);
     return callee;
+}
+
+static struct callee *some_external(struct builder *b)
+{
+    bool is_new = !b->externals.count || (b->externals.count < 3 && chance(b, 35));
+    return is_new ? new_external(b, NULL) : PICK_ITEM(b, &b->externals);
 }
 
 static bool are_called_alike(const struct callee *a, const struct callee *b)
@@ -130,14 +137,13 @@ static struct value *pointer_argument(struct builder *b, const struct reach *nee
         return operand_of(b, b->pointer);
     value_set fitting =
         pointers_reaching(b, (unsigned)needs->after_bytes, !needs->local) & b->pointer->values;
-    struct value *pointer = chance(b, 80) ? pick_from(b, fitting) : NULL;
+    struct value *pointer = chance(b, has(b, FEATURE_GLOBALS) ? 60 : 80) ? pick_from(b, fitting) : NULL;
     if (!pointer || pointer->reach.align_bytes < needs->align_bytes) {
         pointer = new_object(b, needs->content);
         pointer->reach.align_bytes = MAX(pointer->reach.align_bytes, needs->align_bytes);
         LLVMSetAlignment(pointer->ref, pointer->reach.align_bytes);
     }
-    if (pointer->reach.local) /* the callee may write to it */
-        b->frame.unused |= pointer->bit;
+    note_written(b, pointer); /* the callee may do so */
     return pointer;
 }
 
@@ -220,7 +226,7 @@ static struct callee *some_callee(struct builder *b)
 void emit_call(struct builder *b)
 {
     if (b->definitions.count)
-        call(b, PICK_ITEM(b, &b->definitions));
+        call(b, VEC_LAST(&b->definitions)->calls ? PICK_ITEM(b, &b->definitions) : VEC_LAST(&b->definitions));
     else
         emit_arithmetic(b);
 }
@@ -235,7 +241,7 @@ void emit_indirect_call(struct builder *b)
     if (!target) {
         struct callee *callee = some_callee(b);
         struct value *first = function_pointer(b, callee), *second = function_pointer(b, callee);
-        if (chance(b, 30)) {
+        if (chance(b, callee->twin ? 50 : 15)) {
             compare(b, first, second);
             return;
         }
@@ -243,6 +249,14 @@ void emit_indirect_call(struct builder *b)
         target->reach.callee = callee;
     }
     call_through(b, target->reach.callee, use(b, target), NULL);
+}
+
+struct value *call_returning(struct builder *b, struct type *type)
+{
+    struct callee *callee = has(b, FEATURE_EXTERNAL_CALLS) || b->definitions.count ? some_callee(b) : NULL;
+    if (callee && callee->result != type)
+        callee = new_external(b, type);
+    return callee ? call(b, callee) : NULL;
 }
 
 bool emit_tail_call(struct builder *b)
@@ -306,6 +320,8 @@ static void emit_handler(struct builder *b, struct block_label *pad, struct bloc
         LLVMSetCleanup(landing, true);
     else
         LLVMAddClause(landing, LLVMConstNull(b->pointer->ref));
+    if (chance(b, 20)) /* a filter */
+        LLVMAddClause(landing, defined_constant(b, array_type(b, b->pointer, 2)->ref));
     value_set older = b->frame.available & ~b->frame.unused;
     emit_body(b, 0, 2);
     if (!resumes) {

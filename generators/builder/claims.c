@@ -139,7 +139,7 @@ static void add_parameter_claims(struct builder *b, LLVMValueRef function, unsig
 void add_true_claims(struct builder *b, LLVMValueRef function)
 {
     struct behaviour behaviour = behaviour_of(b, function);
-    if (behaviour.effects != MEMORY_ANY_EFFECT && chance(b, 50))
+    if (behaviour.effects != MEMORY_ANY_EFFECT && chance(b, 70))
         attr_add_named(function, ATTRS_OF_FUNCTION, "memory", behaviour.effects);
     if (!behaviour.may_unwind && chance(b, 60))
         attr_add_named(function, ATTRS_OF_FUNCTION, "nounwind", 0);

@@ -163,6 +163,8 @@ static LLVMOpcode sibling_cast(LLVMOpcode opcode)
 
 static LLVMValueRef change_switch(struct builder *b, LLVMValueRef inst)
 {
+    if (inst_opcode(inst) != LLVMSwitch)
+        return NULL;
     unsigned cases = LLVMGetNumSuccessors(inst) - 1;
     LLVMValueRef value = defined_constant(b, LLVMTypeOf(operand(inst, 0)));
     if (!cases || switch_has_case(inst, value))
@@ -177,8 +179,6 @@ static LLVMValueRef change_operation(struct builder *b, LLVMValueRef inst)
     struct type *type = type_of(b, LLVMTypeOf(inst));
     LLVMValueRef left = operand_count(inst) ? operand(inst, 0) : NULL;
     LLVMValueRef right = operand_count(inst) > 1 ? operand(inst, 1) : NULL;
-    if (opcode == LLVMSwitch)
-        return change_switch(b, inst);
     if (!type)
         return NULL;
     if (opcode == LLVMICmp)
@@ -292,17 +292,30 @@ static LLVMValueRef change_call(struct builder *b, LLVMValueRef inst)
     }
 }
 
+static LLVMValueRef (*const changes[])(struct builder *, LLVMValueRef) = {
+    change_flags,     change_flags,      change_flags,  change_metadata, change_metadata,
+    change_call,      change_call,       change_access, change_constant, change_order,
+    change_operation, change_named_type, change_switch};
+
 LLVMValueRef change_detail(struct builder *b, LLVMValueRef inst)
 {
-    static LLVMValueRef (*const changes[])(struct builder *, LLVMValueRef) = {
-        change_flags, change_flags,  change_flags,    change_metadata, change_metadata,  change_call,
-        change_call,  change_access, change_constant, change_order,    change_operation, change_named_type};
     for (int tries = 0; tries < 6; tries++) {
         LLVMValueRef changed = PICK(b, changes)(b, inst);
         if (changed)
             return changed;
     }
     return NULL;
+}
+
+bool change_some_detail(struct builder *b, value_vec insts)
+{
+    for (int tries = 0; tries < 4; tries++) {
+        unsigned change = below(b, G_N_ELEMENTS(changes)), first = below(b, insts.count);
+        for (unsigned i = 0; i < insts.count; i++)
+            if (changes[change](b, insts.items[(first + i) % insts.count]))
+                return true;
+    }
+    return false;
 }
 
 void choose_linkage(struct builder *b, LLVMValueRef function, bool may_be_local)

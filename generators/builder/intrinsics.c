@@ -185,6 +185,8 @@ void emit_reduction(struct builder *b, struct value *vector)
 void emit_intrinsic(struct builder *b)
 {
     struct value *value = variable_like(b, ANY_INT | ANY_FLOAT, some_number_type(b));
+    if (sometimes(b, FEATURE_CONSTANTS, 30))
+        value = constant_value(b, some_constant(b, value->type->ref));
     emit_intrinsic_on(b, some_intrinsic(b, value->type, NULL), value);
 }
 

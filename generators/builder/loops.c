@@ -104,7 +104,9 @@ static void plan_carried(struct builder *b, struct loop *loop)
         carried->step = twin ? counter->step : operand_of(b, type);
         return;
     }
-    struct type *type = loop->count > 2 && chance(b, 50) ? carried[-1].start->type : some_type(b);
+    struct type *type = loop->count > 2 && chance(b, 50)   ? carried[-1].start->type
+                        : sometimes(b, FEATURE_MEMORY, 15) ? b->pointer
+                                                           : some_type(b);
     bool reduces = type->kind & ANY_NUMBER && chance(b, 50);
     *carried = (struct carried){.update = reduces ? UPDATE_REDUCE : UPDATE_ANY, .start = operand_of(b, type)};
 }
@@ -134,6 +136,7 @@ static void open_header(struct builder *b, struct loop *loop, LLVMBasicBlockRef 
         LLVMValueRef phi = LLVMBuildPhi(b->ir, carried->start->type->ref, "");
         phi_add_entry(phi, carried->start->ref, preheader);
         carried->phi = emit(b, phi);
+        carried->phi->reach = carried->start->reach;
     }
     struct value *counter = loop->carried[0].phi;
     counter->bound = loop->bound;
@@ -158,6 +161,11 @@ static struct value *next_value(struct builder *b, const struct loop *loop, cons
         b->frame.unused &= ~carried->phi->bit;
         LLVMOpcode opcode = some_opcode(b, type);
         return binary(b, opcode, carried->phi, right_operand(b, opcode, type));
+    }
+    if (type->kind == KIND_POINTER) {
+        value_set fitting = pointers_reaching(b, (unsigned)carried->phi->reach.after_bytes, false);
+        return pick_or_constant(b, type,
+                                fitting & ~carried->phi->bit ? fitting & ~carried->phi->bit : fitting);
     }
     struct value *other = loop->carried[below(b, loop->count)].phi;
     if (other->type == type && other != carried->phi && chance(b, 70))
@@ -257,7 +265,7 @@ static void offer_results(struct builder *b, const struct loop *loop)
     for (unsigned i = 0; i < loop->count; i++) {
         const struct carried *carried = &loop->carried[i];
         struct value *result = loop->tests_at_top || chance(b, 30) ? carried->phi : carried->next;
-        if (chance(b, i ? 90 : 40) && result->type->kind != KIND_POINTER)
+        if (chance(b, i ? 90 : 40) && (i || result->type->kind != KIND_POINTER))
             b->frame.unused |= result->bit;
     }
     loop->carried[0].phi->bound = 0;

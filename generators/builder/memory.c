@@ -23,7 +23,7 @@ static void qualify(struct builder *b, LLVMValueRef access, const struct value *
     static const LLVMAtomicOrdering orderings[] = {LLVMAtomicOrderingUnordered, LLVMAtomicOrderingMonotonic,
                                                    LLVMAtomicOrderingSequentiallyConsistent};
     LLVMSetAlignment(access, access_alignment(b, pointer, type));
-    if (sometimes(b, FEATURE_VOLATILE, 30))
+    if (sometimes(b, FEATURE_VOLATILE, 40))
         LLVMSetVolatile(access, true);
     if (sometimes(b, FEATURE_ATOMICS, 30) && can_be_atomic(type))
         LLVMSetOrdering(access, PICK(b, orderings));
@@ -62,12 +62,13 @@ struct type *access_type(struct builder *b, const struct value *pointer)
     return (int)type->size_bytes <= pointer->reach.after_bytes ? type : int_type(b, 8);
 }
 
-/* Whatever is written to an object that others cannot see must be read again, which leaving it unused asks.
- */
-static void note_written(struct builder *b, const struct value *pointer)
+void note_written(struct builder *b, const struct value *pointer)
 {
-    if (pointer->reach.local)
+    if (pointer->reach.local ||
+        (LLVMIsAGlobalVariable(pointer->ref) && global_has_local_linkage(pointer->ref))) {
         b->frame.unused |= pointer->bit;
+        b->frame.written |= pointer->bit;
+    }
 }
 
 static struct value *some_address(struct builder *b, unsigned size_bytes, bool writing)
@@ -84,6 +85,29 @@ void emit_load(struct builder *b)
 {
     struct value *pointer = some_address(b, 1, false);
     load(b, pointer, access_type(b, pointer));
+}
+
+/* With `other` allowed to be unfit for the access, the run is defined only where the choice avoids it. */
+static void access_either(struct builder *b, struct value *pointer, struct value *other)
+{
+    bool swap = chance(b, 50);
+    struct value *chosen = either(b, swap ? other : pointer, swap ? pointer : other);
+    chosen->reach = has(b, FEATURE_HAZARDS) ? pointer->reach : common_reach(pointer->reach, other->reach);
+    struct type *type = access_type(b, chosen);
+    if (!chosen->reach.read_only && chance(b, 25)) {
+        store(b, operand_of(b, type), chosen);
+        note_written(b, pointer);
+    } else {
+        load(b, chosen, type);
+    }
+}
+
+void emit_chosen_access(struct builder *b)
+{
+    struct value *pointer = some_address(b, 1, false);
+    struct value *other = chance(b, 40) ? new_object(b, some_object_type(b)) : some_address(b, 1, false);
+    if (other->type == pointer->type)
+        access_either(b, pointer, other);
 }
 
 void emit_store(struct builder *b)
@@ -253,12 +277,16 @@ static void emit_heap_lifetime(struct builder *b, struct type *type)
         emit(b, LLVMBuildCall2(b->ir, LLVMGlobalGetValueType(allocate), allocate, sizes, 1 + zeroed, ""));
     object->reach = object_reach(object->ref, type, MIN(type->align_bytes, 8));
     object->reach.local = true;
+    LLVMValueRef null = LLVMConstNull(b->pointer->ref);
+    return_if(b, emit(b, LLVMBuildICmp(b->ir, LLVMIntEQ, use(b, object), null, "")));
     use_briefly(b, object, older);
     emit(b, LLVMBuildCall2(b->ir, LLVMGlobalGetValueType(release), release, &object->ref, 1, ""));
-    if (has(b, FEATURE_HAZARDS)) { /* for an access that a later branch may skip */
-        object->reach.after_bytes = 0;
-        b->frame.available |= object->bit;
-    }
+    if (!has(b, FEATURE_HAZARDS))
+        return;
+    object->reach = (struct reach){0}; /* a dangling pointer, for an access that a choice may avoid */
+    b->frame.available |= object->bit;
+    if (chance(b, 50))
+        access_either(b, new_object(b, type), object);
 }
 
 void emit_lifetime(struct builder *b)

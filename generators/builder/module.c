@@ -80,7 +80,7 @@ static void annotate_definition(struct builder *b, const struct callee *self)
     }
     if (chance(b, 40))
         change_function_detail(b, function);
-    if (chance(b, 60))
+    if (chance(b, 80))
         add_true_claims(b, function);
 }
 
@@ -94,7 +94,7 @@ static void call_the_uncalled(struct builder *b, unsigned percent)
 
 static struct callee *build_function(struct builder *b, unsigned size, bool is_last)
 {
-    struct callee *self = new_callee(b, is_last ? "f" : "helper", is_last);
+    struct callee *self = new_callee(b, is_last ? "f" : "helper", is_last, NULL);
     choose_linkage(b, self->function, !is_last);
     if (LLVMGetLinkage(self->function) == LLVMInternalLinkage && !self->extra && chance(b, 15))
         LLVMSetFunctionCallConv(self->function, LLVMFastCallConv);
@@ -106,7 +106,7 @@ static struct callee *build_function(struct builder *b, unsigned size, bool is_l
     if (self->extra && !is_last && b->llvm_version >= 19 && chance(b, 70))
         read_variable_arguments(b, self->extra);
     while (has_room(b)) {
-        call_the_uncalled(b, 25);
+        call_the_uncalled(b, 12);
         emit_statement(b);
     }
     call_the_uncalled(b, is_last ? 100 : 0);

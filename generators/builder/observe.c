@@ -1,7 +1,7 @@
 /* Results must reach the outside to be checked: through the return value, a global, or an external call. */
 #include "generators/builder/builder.h"
 
-static void observe(struct builder *b, struct value *value)
+void observe(struct builder *b, struct value *value)
 {
     struct type *type = value->type;
     if (b->sink_style != SINK_CALL) {
@@ -29,12 +29,14 @@ static struct value *worth_showing(struct builder *b, struct value *value)
     use(b, value);
     if (value->type->kind != KIND_POINTER || !value->reach.after_bytes)
         return value;
-    return chance(b, value->reach.local ? 8 : 50) ? value : load(b, value, access_type(b, value));
+    return chance(b, value->reach.local || value->bit & b->frame.written ? 6 : 50)
+               ? value
+               : load(b, value, access_type(b, value));
 }
 
 static value_set unused_results(const struct builder *b)
 {
-    return b->frame.unused & b->frame.computed & in_scope(b);
+    return b->frame.unused & (b->frame.computed | b->frame.written) & in_scope(b);
 }
 
 void observe_unused(struct builder *b, value_set set, unsigned spared)
@@ -70,12 +72,25 @@ static struct value *fold_unused(struct builder *b, struct value *result)
 static struct value *choose_result(struct builder *b, struct type *type)
 {
     value_set unused = unused_results(b);
-    if (chance(b, b->frame.depth ? 30 : has(b, FEATURE_FUNCTIONS) ? 12 : 0))
-        return pick_or_constant(b, type, chance(b, 40) ? b->frame.everywhere & ~b->frame.computed : 0);
+    if (chance(b, b->frame.depth ? 30 : has(b, FEATURE_FUNCTIONS) ? 20 : 0))
+        return pick_or_constant(b, type, chance(b, 50) ? b->frame.everywhere & ~b->frame.computed : 0);
     if (unused & type->values)
         return newest(b, unused & type->values);
     struct value *result = unused ? convert(b, worth_showing(b, newest(b, unused)), type) : NULL;
     return result ? result : variable_of(b, type);
+}
+
+/* The function ends with a call whose result it passes on. */
+static bool emit_forwarding(struct builder *b, struct type *type)
+{
+    if (!type || b->frame.pad || !chance(b, has(b, FEATURE_FUNCTIONS) ? 15 : 3))
+        return false;
+    if (!b->frame.depth)
+        observe_unused(b, in_scope(b), 1);
+    struct value *result = call_returning(b, type);
+    if (result)
+        emit(b, LLVMBuildRet(b->ir, use(b, result)));
+    return result != NULL;
 }
 
 void emit_return(struct builder *b)
@@ -83,7 +98,7 @@ void emit_return(struct builder *b)
     LLVMTypeRef result_type = LLVMGetReturnType(LLVMGlobalGetValueType(b->frame.function));
     struct type *type = type_of(b, result_type);
     value_set unused = b->frame.unused;
-    if (!sometimes(b, FEATURE_TAIL_CALLS, 50) || !emit_tail_call(b)) {
+    if (!(sometimes(b, FEATURE_TAIL_CALLS, 50) && emit_tail_call(b)) && !emit_forwarding(b, type)) {
         struct value *result = type ? choose_result(b, type) : NULL;
         if (result)
             use(b, result);

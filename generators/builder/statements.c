@@ -53,11 +53,12 @@ static const struct statement {
     PLAIN(emit_load, 14, MEMORY),
     PLAIN(emit_store, 14, MEMORY),
     PLAIN(emit_address, 4, MEMORY),
+    OF_MEMORY(emit_chosen_access, 4, SELECTS),
     OF_MEMORY(emit_bulk_memory, 14, BULK_MEMORY),
     OF_MEMORY(emit_atomic, 6, ATOMICS),
     OF_MEMORY(emit_masked_access, 2, VECTORS),
     PLAIN(emit_pointer_cast, 10, POINTER_CASTS),
-    PLAIN(emit_call, 10, FUNCTIONS),
+    PLAIN(emit_call, 14, FUNCTIONS),
     PLAIN(emit_external_call, 9, EXTERNAL_CALLS),
     PLAIN(emit_indirect_call, 7, FUNCTION_POINTERS),
     PLAIN(emit_library_call, 8, LIBRARY_CALLS),
@@ -70,6 +71,7 @@ static const struct statement {
     NESTING(emit_tangle, 6, IRREDUCIBLE),
     NESTING(emit_unreachable, 4, UNREACHABLE),
     NESTING(emit_indirect_branch, 6, INDIRECT_BRANCHES),
+    PLAIN(emit_block_address, 2, INDIRECT_BRANCHES),
     NESTING(emit_try, 9, EXCEPTIONS),
     NESTING(emit_recursion, 8, RECURSION),
     {emit_lifetime, 7, true, FEATURE_LIFETIMES, FEATURE_MEMORY},
@@ -86,6 +88,7 @@ static size_t some_statement(struct builder *b)
 
 void choose_statements(struct builder *b)
 {
+    b->invariant_percent = chance(b, 35) ? 65 : 12;
     b->total_weight = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(statements); i++) {
         bool on = has(b, statements[i].feature) && has(b, statements[i].also);
@@ -121,9 +124,7 @@ void emit_statement(struct builder *b)
     const struct statement *statement = &statements[some_statement(b)];
     for (int tries = 0; statement->nests && !chance(b, 100 - 100 * b->frame.depth / MAX_DEPTH); tries++)
         statement = tries < 3 ? &statements[some_statement(b)] : statements;
-    bool straight = !statement->nests && statement->emit != emit_goto &&
-                    statement->emit != emit_inline_assembly && !b->frame.pad;
-    if (b->frame.loops && straight && chance(b, 25))
+    if (b->frame.loops && chance(b, b->invariant_percent))
         emit_invariant(b, statement);
     else
         statement->emit(b);

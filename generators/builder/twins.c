@@ -62,8 +62,7 @@ LLVMValueRef add_twin(struct builder *b, LLVMValueRef function)
     LLVMPositionBuilderBefore(b->ir, VEC_LAST(&insts));
     if (chance(b, 15))
         change_function_detail(b, changed);
-    else if (chance(b, 80))
-        for (int tries = 0; tries < 4 && !change_detail(b, PICK_ITEM(b, &insts)); tries++)
-            continue;
+    else if (chance(b, 70))
+        change_some_detail(b, insts);
     return twin;
 }
