@@ -24,6 +24,9 @@ unsigned some_flags(struct builder *b, LLVMValueRef inst)
     static const unsigned addressing[] = {
         FLAG_INBOUNDS, FLAG_INBOUNDS, FLAG_INBOUNDS, FLAG_INBOUNDS | FLAG_NUW, FLAG_NUW, FLAG_NUSW};
     unsigned possible = inst_possible_flags(inst);
+    if (possible & FLAG_SAMESIGN && value_type_kind(operand(inst, 0)) == LLVMPointerTypeKind &&
+        !chance(b, 15))
+        return 0; /* the sign of an address is anyone's guess */
     return possible & FLAGS_FAST_MATH ? some_fast_math_flags(b)
            : possible & FLAG_INBOUNDS ? PICK(b, addressing)
            : possible & FLAG_NSW      ? PICK(b, wrapping)
@@ -46,8 +49,10 @@ static void some_range(struct builder *b, LLVMTypeRef type, LLVMValueRef bounds[
 {
     unsigned bits = LLVMGetIntTypeWidth(type);
     uint64_t lower = chance(b, 50) ? some_number(b, bits) : 0, upper = some_number(b, bits);
-    if (chance(b, 50))
+    if (chance(b, 40))
         upper = lower + (UINT64_C(1) << between(b, bits / 2, bits - 1));
+    else if (chance(b, 60)) /* all but a few */
+        lower = upper + between(b, 1, 4);
     bounds[0] = int_constant(type, (int64_t)lower);
     bounds[1] = int_constant(type, (int64_t)upper);
     if (bounds[0] == bounds[1])
@@ -176,7 +181,8 @@ bool toggle_call_attribute(struct builder *b, LLVMValueRef call)
     if (!count || !chance(b, 35))
         return toggle_value_attribute(b, call, ATTRS_OF_RESULT, LLVMTypeOf(call), chance(b, 20));
     unsigned argument = below(b, count);
-    return !(callee && attr_get(callee, attrs_of_param(argument), "immarg")) &&
+    return !LLVMIsAConstantInt(operand(call, argument)) && !LLVMIsUndef(operand(call, argument)) &&
+           !(callee && attr_get(callee, attrs_of_param(argument), "immarg")) &&
            toggle_value_attribute(b, call, attrs_of_param(argument), LLVMTypeOf(operand(call, argument)), 1);
 }
 

@@ -26,9 +26,9 @@ LLVMOpcode some_opcode(struct builder *b, const struct type *type)
 
 static struct value *shift_amount(struct builder *b, struct type *type)
 {
-    if (chance(b, 25))
-        return operand_of(b, type);
-    if (chance(b, 12))
+    if (chance(b, 18))
+        return variable_of(b, type);
+    if (chance(b, 15))
         return with_number(b, LLVMAnd, variable_of(b, type), (1 << g_bit_nth_msf(type->bits, -1)) - 1);
     unsigned amount = chance(b, 20) ? type->bits - 1 : (unsigned)(some_number(b, 8) % type->bits);
     remember_number(b, amount);
@@ -39,8 +39,10 @@ static struct value *divisor(struct builder *b, struct type *type)
 {
     /* A bare variable is zero on some inputs only, and a parameter is the likeliest to be so. */
     value_set parameters = b->frame.everywhere & type->values;
-    if (chance(b, b->frame.guards ? 55 : 25))
-        return parameters && chance(b, 60) ? pick_from(b, parameters) : variable_of(b, type);
+    if (parameters && chance(b, b->frame.guards ? 45 : 25))
+        return pick_from(b, parameters);
+    if (chance(b, b->frame.guards ? 25 : 8))
+        return variable_of(b, type);
     if (chance(b, 12))
         return with_number(b, LLVMOr, variable_of(b, type), 1);
     int64_t number = chance(b, 12) ? -1 : (int64_t)some_number(b, type->bits);
@@ -127,10 +129,10 @@ static struct value *some_compare(struct builder *b, unsigned kinds)
     }
     left = variable_like(b, kinds, some_int_type(b));
     if (sometimes(b, FEATURE_CONSTANTS, 25))
-        left = constant_value(b, some_constant(b, left->type->ref));
+        left = constant_value(b, defined_constant(b, left->type->ref));
     struct value *right = operand_of(b, left->type);
-    if (right == left && chance(b, 90))
-        right = constant_value(b, some_constant(b, left->type->ref));
+    if ((right == left || LLVMIsUndef(right->ref)) && chance(b, 85))
+        right = constant_value(b, defined_constant(b, left->type->ref));
     return compare(b, left, right);
 }
 

@@ -269,7 +269,6 @@ void return_if(struct builder *b, struct value *test)
     place(b, out);
     return_early(b);
     place(b, next);
-    b->frame.guards++;
 }
 
 void emit_goto(struct builder *b)

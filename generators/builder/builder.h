@@ -320,7 +320,7 @@ struct value *pointer_to(struct builder *b, unsigned size_bytes, bool writing);
 struct value *element_address(struct builder *b, struct value *pointer, struct type *element, int index);
 /* Another address in the same object. */
 struct value *step_pointer(struct builder *b, struct value *pointer);
-/* Whether to do something that is undefined if it runs: likelier where a branch may skip it. */
+/* Whether to do something that is undefined if it runs, which only a branch that may skip it allows. */
 bool take_risk(struct builder *b);
 /* `pointer`, or where that has left its object, a step back into it. */
 struct value *back_in_bounds(struct builder *b, struct value *pointer);
@@ -385,7 +385,7 @@ void emit_tangle(struct builder *b);
 
 /* annotations.c. Toggling adds what is missing, and changes or removes what is there; false if it cannot. */
 
-/* One or more flags that the instruction can carry; 0 where it can carry none. */
+/* Flags that the instruction can carry, if it can carry any. */
 unsigned some_flags(struct builder *b, LLVMValueRef inst);
 /* A tuple of constants, which begins with `tag` unless that is NULL. */
 LLVMValueRef metadata_node(struct builder *b, const char *tag, const LLVMValueRef *values, unsigned count);

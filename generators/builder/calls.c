@@ -345,7 +345,6 @@ void emit_try(struct builder *b)
     struct block_label *outer = b->frame.pad, *pad = new_label(b), *join = new_label(b);
     make_pending(b, join);
     b->frame.pad = pad;
-    b->frame.guards++;
     for (unsigned calls = between(b, 1, 2); calls; calls--) {
         call(b, chance(b, 40) ? some_callee(b) : some_external(b));
         emit_body(b, 0, 2);
@@ -356,7 +355,6 @@ void emit_try(struct builder *b)
         emit_handler(b, pad, join);
     else
         LLVMDeleteBasicBlock(pad->block);
-    b->frame.guards--;
     place(b, join);
 }
 

@@ -194,10 +194,15 @@ void emit_intrinsic(struct builder *b)
 void emit_assumption(struct builder *b)
 {
     value_set unused = b->frame.unused;
-    struct value *left = variable_like(b, chance(b, 15) ? KIND_POINTER : KIND_INT, some_int_type(b));
-    b->frame.unused |= unused & left->bit;
-    LLVMValueRef right =
-        chance(b, 25) ? operand_of(b, left->type)->ref : defined_constant(b, left->type->ref);
+    value_set candidates = values_of_kind(b, chance(b, 15) ? KIND_POINTER : KIND_INT);
+    struct value *left = pick_from(b, chance(b, 65) ? candidates & ~b->frame.computed : candidates);
+    if (!left)
+        return;
+    struct value *other = chance(b, 25) ? pick_from(b, candidates & left->type->values & ~left->bit) : NULL;
+    b->frame.unused = unused;
+    LLVMValueRef right = other                              ? other->ref
+                         : left->type->kind == KIND_POINTER ? LLVMConstNull(left->type->ref)
+                                                            : defined_constant(b, left->type->ref);
     LLVMIntPredicate predicate =
         left->type->kind == KIND_POINTER ? LLVMIntNE : between(b, LLVMIntNE, LLVMIntSLE);
     LLVMValueRef holds = use(b, emit(b, LLVMBuildICmp(b->ir, predicate, left->ref, right, "")));

@@ -155,8 +155,14 @@ static struct value *next_value(struct builder *b, const struct loop *loop, cons
     if (carried->update == UPDATE_STEP && type->kind == KIND_POINTER)
         return emit_annotated(
             b, LLVMBuildGEP2(b->ir, int_type(b, 8)->ref, use(b, carried->phi), &carried->step->ref, 1, ""));
-    if (carried->update == UPDATE_STEP)
-        return binary(b, type->kind == KIND_FLOAT ? LLVMFAdd : LLVMAdd, carried->phi, carried->step);
+    if (carried->update == UPDATE_STEP) {
+        struct value *next =
+            binary(b, type->kind == KIND_FLOAT ? LLVMFAdd : LLVMAdd, carried->phi, carried->step);
+        if (LLVMIsAConstantInt(carried->step->ref) && type->bits <= 64 &&
+            LLVMConstIntGetSExtValue(carried->step->ref) < 0 && !chance(b, 10))
+            inst_set_flags(next->ref, inst_flags(next->ref) & FLAG_NSW); /* counting down wraps as unsigned */
+        return next;
+    }
     if (carried->update == UPDATE_REDUCE) {
         b->frame.unused &= ~carried->phi->bit;
         LLVMOpcode opcode = some_opcode(b, type);
@@ -291,7 +297,9 @@ void emit_loop(struct builder *b)
     b->frame.unused &= ~postponed;
     open_header(b, &loop, current_block(b));
     b->frame.loops++;
-    b->frame.guards += loop.tests_at_top;
+    bool may_skip_body = loop.tests_at_top && (loop.limit->bit || loop.carried[0].start->bit) &&
+                         loop.limit->type->kind == KIND_INT;
+    b->frame.guards += may_skip_body;
     make_pending(b, loop.exit);
     if (loop.tests_at_top)
         test_at_top(b, &loop);
@@ -308,7 +316,7 @@ void emit_loop(struct builder *b)
         phis |= loop.carried[i].phi->bit;
     observe_unused(b, ~older & ~phis & ~b->frame.everywhere, loop.count - loop.tests_at_top);
     close_loop(b, &loop);
-    b->frame.guards -= loop.tests_at_top;
+    b->frame.guards -= may_skip_body;
     b->frame.loops--;
     b->frame.before_loop = outer;
     b->frame.unused |= postponed;

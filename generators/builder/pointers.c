@@ -23,7 +23,7 @@ struct reach common_reach(struct reach a, struct reach b)
 
 bool take_risk(struct builder *b)
 {
-    return sometimes(b, FEATURE_HAZARDS, b->frame.guards ? 30 : 2);
+    return b->frame.guards && sometimes(b, FEATURE_HAZARDS, 14);
 }
 
 struct type *some_object_type(struct builder *b)

@@ -65,7 +65,10 @@ struct value *emit_annotated(struct builder *b, LLVMValueRef inst)
 {
     unsigned possible = inst_possible_flags(inst);
     if (possible & FLAGS_FAST_MATH ? sometimes(b, FEATURE_FAST_MATH, 35)
-                                   : possible && sometimes(b, FEATURE_FLAGS, possible & FLAG_NSW ? 45 : 28))
+                                   : possible && sometimes(b, FEATURE_FLAGS,
+                                                           possible & FLAG_NSW        ? 42
+                                                           : possible & FLAG_SAMESIGN ? 14
+                                                                                      : 28))
         inst_set_flags(inst, some_flags(b, inst));
     for (unsigned i = 0; i < 2 && sometimes(b, FEATURE_METADATA, 35); i++)
         toggle_metadata(b, inst);
