@@ -5,7 +5,9 @@
  */
 #include "passes/sccp/guards.h"
 
+#include "passes/analysis/pointers.h"
 #include "passes/framework.h"
+#include "passes/sccp/fold.h"
 
 DEFINE_FAULT(ipsccp_trusts_pointer_equality, "pf-ipsccp",
              "Replace a pointer by one that it compared equal to");
@@ -53,7 +55,16 @@ static const LLVMIntPredicate negated[] = {LLVMIntNE,  LLVMIntEQ,  LLVMIntULE, L
 static const LLVMIntPredicate swapped[] = {LLVMIntEQ,  LLVMIntNE,  LLVMIntULT, LLVMIntULE, LLVMIntUGT,
                                            LLVMIntUGE, LLVMIntSLT, LLVMIntSLE, LLVMIntSGT, LLVMIntSGE};
 
-/* Two pointers with one address may still belong to different objects, so only an equal integer is put in. */
+/* Two pointers with one address may still belong to different objects. */
+static bool can_stand_in(LLVMValueRef equal, LLVMValueRef value)
+{
+    if (!LLVMIsConstant(equal) || value_type_kind(equal) != LLVMPointerTypeKind)
+        return LLVMIsAConstantInt(equal) != NULL;
+    LLVMValueRef object = LLVMIsAGlobalVariable(pointer_underlying_object(equal));
+    return (object && object == pointer_underlying_object(value) && !(const_hazards(equal) & HOLDS_UNDEF)) ||
+           FAULT(ipsccp_trusts_pointer_equality);
+}
+
 static void learn_from_compare(struct walk *walk, LLVMValueRef compare, bool holds)
 {
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
@@ -69,8 +80,7 @@ static void learn_from_compare(struct walk *walk, LLVMValueRef compare, bool hol
               cell_of_range(type, range_satisfying(predicate, bits, LLVMConstIntGetZExtValue(limit))));
     else if (predicate == LLVMIntNE && LLVMIsAConstantPointerNull(limit))
         learn(walk, value, NOT_NULL);
-    else if (predicate == LLVMIntEQ &&
-             (LLVMIsAConstantInt(limit) || (FAULT(ipsccp_trusts_pointer_equality) && LLVMIsConstant(limit))))
+    else if (predicate == LLVMIntEQ && can_stand_in(limit, value))
         learn(walk, value, cell_of_constant(limit));
 }
 

@@ -179,3 +179,17 @@ yes:
 no:
   ret void
 }
+
+; Within one object they are.
+; CHECK-LABEL: define void @equality_in_one_object(
+; CHECK: store i8 1, ptr @other
+define void @equality_in_one_object(i64 %offset) {
+  %p = getelementptr i8, ptr @other, i64 %offset
+  %same = icmp eq ptr %p, @other
+  br i1 %same, label %yes, label %no
+yes:
+  store i8 1, ptr %p
+  ret void
+no:
+  ret void
+}
