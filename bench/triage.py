@@ -2,15 +2,17 @@
 """Measures the way from a failure to a finding on planted faults: blame, reduction, duplicates and tests."""
 
 import argparse
+import itertools
 import json
 import os
+import random
 import shlex
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -40,16 +42,34 @@ def findings(out: Path) -> list[Any]:
 
 
 def shows(fault: Fault, finding: Any) -> bool:
-    return attempt([PLANTED, "repro", *switches([fault]), finding["folder"]]).status == 1
+    """Whether the finding fails with this fault alone, and not without it."""
+    planted = attempt([PLANTED, "repro", *switches([fault]), finding["folder"]])
+    return planted.status == 1 and attempt([PASSFUZZ, "repro", finding["folder"]]).status != 1
 
 
-def one_for_each_pass(options: argparse.Namespace) -> list[Fault]:
-    """The seed picks which of a pass's faults that is."""
+def first_finding(fault: Fault, pipeline: str, out: Path, options: argparse.Namespace) -> Any:
+    for count in itertools.count(1):
+        fuzz([fault], pipeline, out, options, "--cases", options.cases, "--max-findings", count)
+        found = findings(out)
+        own = [finding for finding in found if shows(fault, finding)]
+        if own or len(found) < count:
+            return own[0] if own else None
+
+
+def one_for_each_pass(
+    work: Path, options: argparse.Namespace, pipeline: str | None = None
+) -> Iterator[tuple[Fault, Any]]:
+    """From each pass, in an order that the seed shuffles, the first fault that fuzzing meets, with its finding."""
     by_pass: dict[str, list[Fault]] = {}
     for fault in planted_faults(options.faults):
         by_pass.setdefault(fault.pipeline, []).append(fault)
-    largest_first = sorted(by_pass.values(), key=len, reverse=True)
-    return [faults[options.seed % len(faults)] for faults in largest_first]
+    for faults in sorted(by_pass.values(), key=len, reverse=True):
+        random.Random(options.seed).shuffle(faults)
+        for fault in faults:
+            out = work / f"{'blame' if pipeline else 'first'}-{fault.name}"
+            if finding := first_finding(fault, pipeline or fault.pipeline, out, options):
+                yield fault, finding
+                break
 
 
 def blame(work: Path, options: argparse.Namespace) -> bool:
@@ -57,13 +77,8 @@ def blame(work: Path, options: argparse.Namespace) -> bool:
     pipeline = ",".join(name for name in own_passes() if "print" not in name)
     table = Table("Blame in a long pipeline", "fault", "blamed pass".rjust(20), "found", "reduced", "CPU (s)", first_width=44)
     right, sizes, seconds = 0, [], []
-    for fault in one_for_each_pass(options):
-        out = work / f"blame-{fault.name}"
-        fuzz([fault], pipeline, out, options, "--time", options.time, "--max-findings", 1)
-        if not findings(out):
-            table.row(fault.name, "not met", "", "", "")
-            continue
-        failure = Path(findings(out)[0]["folder"]) / "before.ll"
+    for fault, first in itertools.islice(one_for_each_pass(work, options, pipeline), options.count):
+        failure = Path(first["folder"]) / "before.ll"
         command = [PLANTED, "triage", *switches([fault]), f"-passes={pipeline}", "--json", "-o", work / "timed", failure]
         triage = run(command, (1,))
         shutil.rmtree(work / "timed")
@@ -72,8 +87,6 @@ def blame(work: Path, options: argparse.Namespace) -> bool:
         sizes.append(finding["instructions"])
         seconds.append(triage.cpu_seconds)
         table.row(fault.name, finding["pass"], finding["original_instructions"], sizes[-1], f"{seconds[-1]:.2f}")
-        if len(sizes) == options.count:
-            break
     size, time = statistics.median(sizes), statistics.median(seconds)
     return all(
         [
@@ -86,9 +99,9 @@ def blame(work: Path, options: argparse.Namespace) -> bool:
 
 def five(work: Path, options: argparse.Namespace) -> bool:
     """A finding counts for each fault that shows it when switched on alone."""
-    faults = one_for_each_pass(options)[:5]
+    faults = [fault for fault, _ in itertools.islice(one_for_each_pass(work, options), 5)]
     pipeline = ",".join(fault.pipeline for fault in faults)
-    campaign = fuzz(faults, pipeline, work / "five", options, "--time", options.time)
+    campaign = fuzz(faults, pipeline, work / "five", options, "--cases", options.five_cases)
     found = findings(work / "five")
     table = Table("Five faults at once", "fault", "findings", "hits", first_width=44)
     reported = 0
@@ -215,8 +228,8 @@ def main() -> int:
     parser.add_argument("--faults", nargs="+", default=["*"], metavar="GLOB", help="match a fault's name or pipeline")
     parser.add_argument("--seed", type=int, default=1, help="of the campaigns, and of the choice of faults")
     parser.add_argument("--count", type=int, default=10, help="faults to blame")
-    parser.add_argument("--time", type=float, default=60, metavar="SECONDS", help="the limit of a campaign")
-    parser.add_argument("--cases", type=int, default=10000, help="for each fault in `signatures`")
+    parser.add_argument("--five-cases", type=int, default=20000, metavar="N", help="of the campaign with five faults")
+    parser.add_argument("--cases", type=int, default=3000, help="in which a fault alone must be met")
     parser.add_argument("--cache", type=Path, default=BUILD / "csmith", help="of Csmith programs")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work here, and keep the findings")
     options = parser.parse_args()
