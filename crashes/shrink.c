@@ -13,13 +13,18 @@ struct shrinking {
     void (*tell)(unsigned instructions); /* may be NULL */
 };
 
-static bool still_fails(void *context, const char *text, bool more_directly)
+static bool still_fails(void *context, const struct candidate *candidate)
 {
     struct shrinking *self = context;
-    if (more_directly && !symptom_can_be_plainer(&self->best->judgement))
+    if (candidate->must_clarify && !symptom_can_be_plainer(&self->best->judgement))
         return false;
-    g_auto(specimen) other = specimen_vary(self->probe, self->best, text, NULL);
-    if ((more_directly || !symptom_is_same(&self->best->judgement, &other.judgement)) &&
+    struct refine_options *search = &probe_options(self->probe)->search;
+    enum search_effort effort = search->effort;
+    if (candidate->loses_input && self->best->judgement.verdict == VERDICT_MISCOMPILE)
+        search->effort = EFFORT_THOROUGH;
+    g_auto(specimen) other = specimen_vary(self->probe, self->best, candidate->text, NULL);
+    search->effort = effort;
+    if ((candidate->must_clarify || !symptom_is_same(&self->best->judgement, &other.judgement)) &&
         !symptom_is_plainer(&self->best->judgement, &other.judgement))
         return false;
     if (self->best->is_entangled && !blame_falls_on(self->probe, &other, self->best->pass))

@@ -17,6 +17,7 @@
 enum {
     FIRST_RESOLUTION = 8,     /* into how many pieces the first round cuts the sites of an edit */
     SMALL_INSTRUCTIONS = 150, /* below this, polish and groups of sites are worth their time */
+    TINY_INSTRUCTIONS = 20,   /* and below this, a long search for another input */
     MAX_TESTS = 50000,        /* a count and not a time, so that the result does not depend on the machine */
 };
 
@@ -70,11 +71,12 @@ static GBytes *serve_order(void *context G_GNUC_UNUSED, GBytes *request)
     return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text ? text : ""), 0));
 }
 
-static bool offer(struct reducer *reducer, const char *text, unsigned instructions, bool must_clarify)
+static bool offer(struct reducer *reducer, struct candidate candidate, unsigned instructions)
 {
+    const char *text = candidate.text;
     if (g_hash_table_size(reducer->tested) >= MAX_TESTS ||
         !g_hash_table_add(reducer->tested, g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1)) ||
-        !reducer->test->holds(reducer->test->context, text, must_clarify))
+        !reducer->test->holds(reducer->test->context, &candidate))
         return false;
     g_free(reducer->best);
     reducer->best = g_strdup(text);
@@ -102,7 +104,10 @@ static unsigned attempt(struct reducer *reducer, struct order order)
                         !strstr(text, "target triple");
     bool is_progress = !edit->must_shrink || receipt->instructions < reducer->instructions;
     if (*text && !loses_target && (is_progress || edit->may_clarify))
-        offer(reducer, text, receipt->instructions, !is_progress);
+        offer(reducer,
+              (struct candidate){text, !is_progress,
+                                 edit->loses_input && reducer->instructions <= TINY_INSTRUCTIONS},
+              receipt->instructions);
     return receipt->sites;
 }
 
@@ -145,8 +150,8 @@ static void try_plain_use_order(struct reducer *reducer)
 {
     g_auto(scoped_context) context = context_new();
     g_autofree char *plain = text_of_module(module_from_text(context, reducer->best), false);
-    reducer->keep_use_order =
-        strstr(reducer->best, "uselistorder") && !offer(reducer, plain, reducer->instructions, false);
+    reducer->keep_use_order = strstr(reducer->best, "uselistorder") &&
+                              !offer(reducer, (struct candidate){.text = plain}, reducer->instructions);
 }
 
 static void name_value(LLVMValueRef value, const char *stem, unsigned *count)
@@ -174,7 +179,7 @@ static void try_names(struct reducer *reducer)
         }
     }
     g_autofree char *named = text_of_module(module, reducer->keep_use_order);
-    offer(reducer, named, reducer->instructions, false);
+    offer(reducer, (struct candidate){.text = named}, reducer->instructions);
 }
 
 void reduce_module(const char *text, const struct reduction_test *test)

@@ -3,12 +3,15 @@
 
 #include <stdbool.h>
 
+struct candidate {
+    const char *text;  /* a valid module */
+    bool must_clarify; /* it counts only if the fault shows more directly than before */
+    bool loses_input;  /* the last failing input no longer fits, so it is worth a longer search */
+};
+
 struct reduction_test {
-    /*
-     * Whether the fault shows on this valid module, and where asked, more directly than on the last. If so,
-     * that module is the one to go on with.
-     */
-    bool (*holds)(void *context, const char *text, bool more_directly);
+    /* Whether the fault shows on the candidate. If so, that is the module to go on with. */
+    bool (*holds)(void *context, const struct candidate *candidate);
     void *context;
     bool keep_target; /* the triple must stay, whatever the test says */
 };
