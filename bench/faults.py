@@ -6,11 +6,10 @@ import fnmatch
 import math
 import statistics
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from measure import BUILD, Command, Table, run, target
+from measure import BUILD, Command, Table, fuzz, run, target
 
 PLANTED = BUILD / "passfuzz-planted"
 MIN_FOUND_SHARE = 0.95
@@ -40,10 +39,8 @@ def planted_faults(patterns: list[str]) -> list[Fault]:
 
 
 def detect(fault: Fault, seed: int, seconds: float, flags: Command = ()) -> Detection:
-    with tempfile.TemporaryDirectory() as out:
-        command = [PLANTED, "fuzz", "--fault", fault.name, f"-passes={fault.pipeline}", "-o", out, "--json"]
-        command += ["-j1", "--seed", seed, "--time", seconds, "--max-findings", 1, *flags]
-        summary = run(command, statuses=(0, 1, 3)).summary()
+    subject = ["--fault", fault.name, f"-passes={fault.pipeline}"]
+    summary = fuzz(PLANTED, [*subject, "--seed", seed, "--max-findings", 1, *flags], seconds).summary()
     if not summary["findings"]:
         return Detection(math.inf, math.inf)
     return Detection(summary["first_fault_seconds"], summary["first_fault_case"] + 1)
@@ -54,7 +51,7 @@ def add_options(parser: argparse.ArgumentParser, seconds: int) -> None:
         "--faults", nargs="+", default=["*"], metavar="GLOB", help="match a fault's name or its pipeline"
     )
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3], metavar="N", help="random seeds")
-    parser.add_argument("--time", type=float, default=seconds, metavar="SECONDS", help="the limit of each run")
+    parser.add_argument("--time", type=float, default=seconds, metavar="SECONDS", help="CPU time for each run")
     parser.add_argument("-j", "--jobs", type=int, default=1)
 
 

@@ -5,11 +5,10 @@ import argparse
 import math
 import statistics
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import faults
-from measure import PASSFUZZ, Table, run
+from measure import PASSFUZZ, Table, fuzz
 
 GUIDES = ["blind", "coverage"]
 UPSTREAM = ["mergefunc", "ipsccp", "simplifycfg", "instcombine", "gvn", "licm", "indvars", "sroa"]
@@ -17,9 +16,7 @@ UPSTREAM = ["mergefunc", "ipsccp", "simplifycfg", "instcombine", "gvn", "licm", 
 
 def campaign(pipeline: str, guide: str, seed: int, seconds: float) -> tuple[float, float, float]:
     """The distinct findings, the checked cases and the CPU time of one run."""
-    with tempfile.TemporaryDirectory() as out:
-        command = [PASSFUZZ, "fuzz", f"-passes={pipeline}", "--guide", guide, "-o", out, "--json", "-j1"]
-        result = run([*command, "--seed", seed, "--time", seconds], statuses=(0, 1, 3))
+    result = fuzz(PASSFUZZ, [f"-passes={pipeline}", "--guide", guide, "--seed", seed], seconds)
     return result.summary()["findings"], result.summary()["checked"], result.cpu_seconds
 
 

@@ -6,30 +6,28 @@ import os
 import shutil
 import sys
 
-from measure import BUILD, ROOT, llvm, own_passes, run, target
+from measure import BUILD, ROOT, fuzz, llvm, own_passes, run, target
 
 PROFILED = BUILD / "passfuzz-profiled"
 WORK = BUILD / "coverage"
 MIN_PERCENT = 90
 
 
-def fuzz(name: str, options: argparse.Namespace) -> None:
+def fuzz_pass(name: str, options: argparse.Namespace) -> None:
     # With %c the counters live in the file, so they include those of workers that are killed.
     os.environ["LLVM_PROFILE_FILE"] = f"{WORK}/{name}%c.profraw"
-    command = [PROFILED, "fuzz", f"-passes={name}", "--json", "--seed", 1, "--time", options.time]
-    summary = run([*command, f"-j{options.jobs}", "-o", WORK / name], statuses=(0, 1, 3)).summary()
+    summary = fuzz(PROFILED, [f"-passes={name}", "--seed", 1], options.time, WORK / name).summary()
     print(f"{name}: {summary['cases']} cases, {summary['findings']} findings", flush=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--time", type=int, default=10, metavar="SECONDS", help="for each pass")
+    parser.add_argument("--time", type=int, default=10, metavar="SECONDS", help="CPU time for each pass")
     parser.add_argument("--passes", nargs="+", default=[], metavar="PASS", help="only these of our passes")
-    parser.add_argument("-j", "--jobs", type=int, default=1)
     options = parser.parse_args()
     shutil.rmtree(WORK, ignore_errors=True)
     for name in own_passes(options.passes):
-        fuzz(name, options)
+        fuzz_pass(name, options)
     profile = WORK / "merged.profdata"
     run([llvm("llvm-profdata"), "merge", *WORK.glob("*.profraw"), "-o", profile])
     subject = [PROFILED, f"--instr-profile={profile}", ROOT / "passes"]

@@ -9,6 +9,8 @@ import json
 import os
 import re
 import resource
+import select
+import signal
 import subprocess
 import sys
 import tempfile
@@ -22,6 +24,7 @@ BUILD = ROOT / "build"
 PASSFUZZ = BUILD / "passfuzz"
 TIME_PASS = BUILD / "bench" / "time-pass"
 OWN_PASS = re.compile(r"^  (pf-\S+) .*?(?:\[upstream: (.*)\])?$", re.MULTILINE)
+POLL_SECONDS = 0.1
 
 Command = Sequence[object]
 
@@ -44,14 +47,36 @@ class Run:
         return json.loads(self.output.splitlines()[-1])
 
 
-def attempt(command: Command, cpu_limit_seconds: int = 0, cwd: Path | None = None) -> Run:
-    """Runs `command`, whatever becomes of it."""
+def family_cpu_seconds(pid: int) -> float:
+    """Of a process and its descendants, living or waited for."""
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except (FileNotFoundError, ProcessLookupError):
+        return 0
+    own = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+    return own + sum(family_cpu_seconds(int(child)) for child in children)
+
+
+def interrupt_after(pid: int, cpu_seconds: float) -> None:
+    """Returns when the process has ended or has been told to."""
+    with open(os.pidfd_open(pid), "rb") as ended:
+        while not select.select([ended], [], [], POLL_SECONDS)[0]:
+            if family_cpu_seconds(pid) >= cpu_seconds:
+                os.kill(pid, signal.SIGINT)
+                return
+
+
+def attempt(command: Command, cpu_limit_seconds: int = 0, cwd: Path | None = None, budget_seconds: float = 0) -> Run:
+    """Runs `command`, whatever becomes of it. The limit kills one process; the budget interrupts the family."""
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(
             [str(word) for word in command], stdin=subprocess.DEVNULL, stdout=output, stderr=errors, cwd=cwd
         )
         if cpu_limit_seconds:
             resource.prlimit(process.pid, resource.RLIMIT_CPU, (cpu_limit_seconds, cpu_limit_seconds))
+        if budget_seconds:
+            interrupt_after(process.pid, budget_seconds)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
@@ -64,12 +89,19 @@ def attempt(command: Command, cpu_limit_seconds: int = 0, cwd: Path | None = Non
         )
 
 
-def run(command: Command, statuses: Collection[int] = (0,), cwd: Path | None = None) -> Run:
+def run(command: Command, statuses: Collection[int] = (0,), cwd: Path | None = None, budget_seconds: float = 0) -> Run:
     """Runs `command`. Another status than those expected ends the benchmark."""
-    result = attempt(command, cwd=cwd)
+    result = attempt(command, cwd=cwd, budget_seconds=budget_seconds)
     if result.status not in statuses:
         sys.exit(f"{' '.join(map(str, command))}\nended with status {result.status}:\n{result.errors}")
     return result
+
+
+def fuzz(program: Path, flags: Command, cpu_seconds: float, out: Path | None = None) -> Run:
+    """A new campaign on one worker. It stops after CPU time, where --time would count a busy machine's too."""
+    with tempfile.TemporaryDirectory() as work:
+        command = [program, "fuzz", "--json", "-j1", "-o", out or work, *flags]
+        return run(command, statuses=(0, 1, 3), budget_seconds=cpu_seconds)
 
 
 class Table:

@@ -12,12 +12,11 @@ from pathlib import Path
 
 from csmith_programs import CSMITH, CSMITH_FLAGS
 from interpreter import KERNELS, compile_kernel, native_status
-from measure import BUILD, PASSFUZZ, TIME_PASS, Table, attempt, llvm, run, target
+from measure import BUILD, PASSFUZZ, TIME_PASS, Table, attempt, fuzz, llvm, run, target
 
 PIPELINE = "sccp"
 MIN_INSTRUCTIONS = 40
 MIN_TIMES_SUBPROCESS_LOOP = 300
-PASSFUZZ_CASES = 50_000
 FUZZ_MUTATE_CASES = 10_000
 SUBPROCESS_LOOP = "opt, lli, lli"
 CRASH_ONLY = "FuzzMutate, crashes only"
@@ -38,10 +37,9 @@ def loop(seconds: float, run_case: Callable[[int], float]) -> float:
     return cases / spent
 
 
-def passfuzz_rate(work: Path) -> Rate:
-    """The whole command counts, with its start. A limit in cases, unlike --time, is the same on a busy machine."""
-    command = [PASSFUZZ, "fuzz", f"-passes={PIPELINE}", "--json", "-j1", "--seed", 1, "--cases", PASSFUZZ_CASES]
-    result = run([*command, "--min-size", MIN_INSTRUCTIONS, "-o", work / "campaign"], statuses=(0, 1))
+def passfuzz_rate(seconds: int) -> Rate:
+    """The whole command counts, with its start and the reduction of what it finds."""
+    result = fuzz(PASSFUZZ, [f"-passes={PIPELINE}", "--seed", 1, "--min-size", MIN_INSTRUCTIONS], seconds)
     return Rate(result.summary()["checked"] / result.cpu_seconds, result.summary()["mean_instructions"])
 
 
@@ -91,7 +89,7 @@ def alive_rate(work: Path, seconds: int, alive_tv: str) -> Rate:
 
 def measure_rates(work: Path, options: argparse.Namespace) -> dict[str, Rate]:
     rates = {
-        "passfuzz fuzz": passfuzz_rate(work),
+        "passfuzz fuzz": passfuzz_rate(4 * options.time),
         CRASH_ONLY: fuzz_mutate_rate(),
         SUBPROCESS_LOOP: subprocess_rate(work, options.time),
         "the same, lli interpreting": subprocess_rate(work, options.time, "-force-interpreter"),

@@ -1,7 +1,7 @@
 # A Slurm cluster of this one machine, for the recipes of docs/clusters.md. `make test` does not need it.
 
 SLURM_DIR ?= /run/passfuzz-slurm
-CLUSTER_CASES ?= 100000
+CLUSTER_CASES ?= 24000
 CLUSTER_PACKAGES := slurm-wlm munge parallel
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
