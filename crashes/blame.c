@@ -120,7 +120,8 @@ static bool cut(struct probe *probe, specimen *self, const culprit *found)
         bool same = alone.judgement.verdict == VERDICT_MISCOMPILE
                         ? found->judgement.verdict == VERDICT_MISCOMPILE
                         : symptom_is_same(&found->judgement, &alone.judgement);
-        if (same) {
+        /* A required pass, such as the verifier, runs past any limit, and may crash on invalid output. */
+        if (same || alone.judgement.verdict == VERDICT_INVALID) {
             alone.pass = pipeline_leaf_name(*spelling);
             specimen_become(self, &alone);
             return true;

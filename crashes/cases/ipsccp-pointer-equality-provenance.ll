@@ -1,12 +1,12 @@
 ; pipeline: ipsccp
 ; verdict: miscompile
-; input: --entry peek 0 A+26388279066689 --object A=1:0x0
+; input: --entry peek A+26388279066689 --object A=1:0x0
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/160083
 
 @left = global [4 x i8] zeroinitializer
 
-define ptr @peek(i64 %off, ptr %a1) {
+define ptr @peek(ptr %a1) {
 entry:
   %same = icmp eq ptr %a1, @left
   br i1 %same, label %hit, label %miss
