@@ -77,7 +77,9 @@ static listing listing_read(const struct finding *finding, const char *name)
     if (!text)
         return (listing){0};
     g_autofree char *valid = g_utf8_make_valid(g_strchomp(text), -1);
-    char **lines = g_strsplit(valid, "\n", MAX_LINES_SHOWN + 1);
+    g_autoptr(GRegex) predecessors = g_regex_new(": +; preds = .*", 0, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(predecessors, valid, -1, 0, ":", 0, NULL);
+    char **lines = g_strsplit(bare, "\n", MAX_LINES_SHOWN + 1);
     unsigned count = g_strv_length(lines);
     return (listing){lines, MIN(count, MAX_LINES_SHOWN), .is_cut = count > MAX_LINES_SHOWN};
 }

@@ -9,6 +9,7 @@
 #include "base/activity.h"
 #include "base/worker.h"
 #include "crashes/reduce/edit.h"
+#include "crashes/reduce/types.h"
 #include "crashes/text.h"
 #include "ir/module.h"
 
@@ -17,7 +18,7 @@
 enum {
     FIRST_RESOLUTION = 8,     /* into how many pieces the first round cuts the sites of an edit */
     SMALL_INSTRUCTIONS = 150, /* below this, polish and groups of sites are worth their time */
-    TINY_INSTRUCTIONS = 20,   /* and below this, a long search for another input */
+    TINY_INSTRUCTIONS = 20,   /* and below this, other types and a long search for another input */
     MAX_TESTS = 50000,        /* a count and not a time, so that the result does not depend on the machine */
 };
 
@@ -154,6 +155,20 @@ static void try_plain_use_order(struct reducer *reducer)
                               !offer(reducer, (struct candidate){.text = plain}, reducer->instructions);
 }
 
+static bool try_a_plainer_type(struct reducer *reducer)
+{
+    g_auto(GStrv) variants = with_plainer_types(reducer->best);
+    for (char **variant = variants; *variant; variant++) {
+        g_auto(scoped_context) context = context_new();
+        LLVMModuleRef module = module_from_text(context, *variant);
+        g_autofree char *problem = module ? module_verify(module) : NULL;
+        g_autofree char *text = module && !problem ? text_of_module(module, reducer->keep_use_order) : NULL;
+        if (text && offer(reducer, (struct candidate){.text = text}, reducer->instructions))
+            return true;
+    }
+    return false;
+}
+
 static void name_value(LLVMValueRef value, const char *stem, unsigned *count)
 {
     if (*value_name(value) || value_type_kind(value) == LLVMVoidTypeKind)
@@ -202,6 +217,8 @@ void reduce_module(const char *text, const struct reduction_test *test)
             reducer.resolution = G_MAXUINT16;
         bool is_finest = reducer.resolution >= G_MAXUINT16 || reducer.resolution > 4 * instructions;
         run_round(&reducer, is_finest);
+        while (reducer.instructions <= TINY_INSTRUCTIONS && try_a_plainer_type(&reducer))
+            continue;
         done = is_finest && reducer.successes == successes;
         if (!is_finest && reducer.instructions > instructions - instructions / 4)
             reducer.resolution *= 4;

@@ -48,6 +48,14 @@ void cut_terminator(LLVMValueRef terminator, LLVMBasicBlockRef kept)
     }
 }
 
+static void copy_attributes(struct arena *arena, LLVMValueRef to, LLVMAttributeIndex to_index,
+                            LLVMValueRef from, LLVMAttributeIndex from_index)
+{
+    attribute_vec list = attrs_list(arena, from, from_index);
+    VEC_FOR_EACH(attribute, &list)
+        attr_add(to, to_index, *attribute);
+}
+
 void call_instead(struct arena *arena, LLVMValueRef invoke)
 {
     value_vec arguments = {0};
@@ -57,6 +65,8 @@ void call_instead(struct arena *arena, LLVMValueRef invoke)
     LLVMValueRef call = LLVMBuildCall2(builder, LLVMGetCalledFunctionType(invoke), LLVMGetCalledValue(invoke),
                                        arguments.items, arguments.count, "");
     LLVMSetInstructionCallConv(call, LLVMGetInstructionCallConv(invoke));
+    for (LLVMAttributeIndex index = ATTRS_OF_FUNCTION; index != attrs_of_param(arguments.count); index++)
+        copy_attributes(arena, call, index, invoke, index);
     LLVMReplaceAllUsesWith(invoke, call);
 }
 
@@ -169,14 +179,6 @@ bool function_can_be_retyped(LLVMValueRef function)
             return false;
     }
     return !LLVMGetIntrinsicID(function);
-}
-
-static void copy_attributes(struct arena *arena, LLVMValueRef to, LLVMAttributeIndex to_index,
-                            LLVMValueRef from, LLVMAttributeIndex from_index)
-{
-    attribute_vec list = attrs_list(arena, from, from_index);
-    VEC_FOR_EACH(attribute, &list)
-        attr_add(to, to_index, *attribute);
 }
 
 static void clear_attributes(struct arena *arena, LLVMValueRef holder, LLVMAttributeIndex index)
