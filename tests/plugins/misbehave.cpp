@@ -119,7 +119,7 @@ void act_by_factor(LLVMValueRef mul)
     }
 }
 
-const struct {
+constexpr struct {
     const char *name;
     Action act;
 } misdeeds[] = {
