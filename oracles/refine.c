@@ -48,15 +48,15 @@ static const struct budget budgets[] = {
                          .fuel = 20000,
                          .patient_fuel = 640000,
                          .program_fuel = 20000000},
-    [EFFORT_THOROUGH] = {.least_runs = 40,
+    [EFFORT_THOROUGH] = {.least_runs = 24,
                          .runs = 20000,
                          .exhaustive_bits = 16,
                          .variants = 256,
                          .cycle_jumps = 600,
-                         .work = 30000000,
+                         .work = 8000000,
                          .work_per_op = 400,
                          .fuel = 20000,
-                         .patient_fuel = 20000000,
+                         .patient_fuel = 2000000,
                          .program_fuel = 4000000000},
 };
 
@@ -207,7 +207,9 @@ static void next_input(struct search *search, uint32_t number, uint32_t bits)
         invent_numbered_input(inventor, (uint64_t)(number - number / 4) * 0x9e3779b1);
     } else if (feedback->kept_count && number >= 8 && !random_one_in(&inventor->random, 3)) {
         const struct kept_input *kept =
-            &feedback->kept[random_below(&inventor->random, feedback->kept_count)];
+            &feedback->kept[random_one_in(&inventor->random, 3)
+                                ? feedback->newest
+                                : random_below(&inventor->random, feedback->kept_count)];
         input_copy(inventor->input, kept->input);
         vary_input(inventor, kept->comparisons, kept->comparison_count);
     } else {

@@ -68,6 +68,8 @@ void check_claims(struct machine *m, const struct claims *claims, enum leaf_kind
                   struct slot *scalar)
 {
     bool needs_value = claims->noundef || claims->dereferenceable_bytes;
+    if (claims->binds_only_source && !m->setup.is_source)
+        return;
     if (scalar_state(scalar, width) & TAG_UNDEF && needs_value)
         undefined(m, "has undef where it promised a value");
     if (!m->setup.is_source &&

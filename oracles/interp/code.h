@@ -319,6 +319,7 @@ struct landing_pad {
 /* What attributes or metadata say about a value. */
 struct claims {
     bool noundef, nonnull, null_allowed, writable;
+    bool binds_only_source; /* passes may assume it, but need not keep it true */
     uint16_t excluded_classes;
     uint64_t alignment, dereferenceable_bytes;
     /* Half-open ranges that may wrap: the words of a lower bound, then those of an upper one. */

@@ -321,12 +321,21 @@ static void compute(struct evaluation *e, struct slot *result, const struct slot
         scalar_fill(result, op->result_width, new_poison(e->m, e->poison));
     } else if (op->result_width <= 128) {
         write_result(result, op->result_width, e->bits, e->mask, e->state);
-        result->facts = !forgets && e->classes && !(e->classes & ~CLASS_NAN) ? FACT_NAN : 0;
+        /* The fact would survive a bitcast between the two formats of 16 bits. */
+        result->facts =
+            !forgets && op->result_width != 16 && e->classes && !(e->classes & ~CLASS_NAN) ? FACT_NAN : 0;
     } else {
         number_to_slots(result, op->result_width, integer);
         if (forgets)
             scalar_forget(result, op->result_width, e->state);
     }
+}
+
+void doubt_unusual_float(struct machine *m, const struct slot *scalar)
+{
+    const struct float_format *format = float_format(LEAF_X86_FP80);
+    if (m->setup.is_source && !float_classify(format, scalar_bits(scalar, format->width)))
+        cast_doubt(m, "an x86_fp80 that is not a number");
 }
 
 void float_compute(struct machine *m, const struct op *op, struct slot *result,
@@ -354,6 +363,8 @@ void float_compute(struct machine *m, const struct op *op, struct slot *result,
             settle_address(m, picked[i], op->width);
         else if (op->flags || !only_moves_bits(op->kind))
             pick_value(m, picked[i], op->width);
+        if (op->fp.from == LEAF_X86_FP80)
+            doubt_unusual_float(m, picked[i]);
         classes[i] = e.operands[i].classes = classes_of(e.from, picked[i]);
     }
     const char *why = breaks_flags(op->flags, classes[0] | classes[1] | classes[2]);

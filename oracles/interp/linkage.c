@@ -49,7 +49,7 @@ static void classify(struct shared_symbol *shared)
     bool may_merge =
         either->is_unnamed_addr && either->is_defined && (either->is_constant || !either->is_visible);
     shared->alignment = MAX(either->alignment, target ? target->alignment : 1);
-    shared->is_fixed = is_alike && !may_merge && either->kind != SYMBOL_LABEL;
+    shared->is_fixed = is_alike && !may_merge && *either->name;
     shared->is_visible = is_alike && either->is_visible && !either->unsupported &&
                          (!is_on_both || (target->is_visible && !target->unsupported));
     shared->is_changed =

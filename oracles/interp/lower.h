@@ -89,6 +89,8 @@ void lower_metadata(struct lowering *l, LLVMValueRef inst);
 /* lower_call.c, lower_intrinsic.c */
 /* Returns the index of the operation that may unwind, or -1. */
 int lower_call(struct lowering *l, LLVMValueRef call, reg dst);
+/* Checks what is claimed of the result once the call has returned. */
+void lower_call_result(struct lowering *l, LLVMValueRef call);
 void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments, reg dst);
 
 /* lower_control.c, lower_global.c */

@@ -234,6 +234,10 @@ static void lower_bitcast(struct lowering *l, LLVMValueRef value, const struct s
     else
         emit_op(l, DO_BITCAST, dst, a, NO_REG)->shapes =
             arena_copy(l->arena, (const struct shape *[]){from, shape}, 2 * sizeof from);
+    /* This looks at the encoding. */
+    for (const struct leaf *leaf = shape->leaves;
+         leaf < shape->leaves + shape->leaf_count && leaf->kind == LEAF_X86_FP80; leaf++)
+        emit_float(l, FP_IDENTITY, 0, leaf, leaf, dst + leaf->slot * SLOT, dst + leaf->slot * SLOT, NO_REG);
 }
 
 /* Where the member that an extractvalue or insertvalue names begins. */

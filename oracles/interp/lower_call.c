@@ -76,6 +76,36 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
     op->code = site->callee ? OP_CALL : OP_SLOW;
 }
 
+static bool is_noundef(const struct claims *claims)
+{
+    return claims && (claims->noundef || claims->dereferenceable_bytes);
+}
+
+static const struct signature *declared_signature(const struct lowering *l, LLVMValueRef call)
+{
+    const struct symbol *symbol = map_get(&l->symbols, LLVMGetCalledValue(call));
+    return symbol && symbol->kind == SYMBOL_FUNCTION ? &symbol->function->signature : NULL;
+}
+
+/* Passes take the attributes of a call and of its callee as one set, so noundef holds after all other claims.
+ */
+static void emit_joint_claims(struct lowering *l, const struct claims *others, const struct shape *shape,
+                              reg at)
+{
+    struct claims joint = others ? *others : (struct claims){0};
+    joint.noundef = joint.binds_only_source = true;
+    emit_claims(l, arena_copy(l->arena, &joint, sizeof joint), shape, new_registers(l, shape->slots), at);
+}
+
+void lower_call_result(struct lowering *l, LLVMValueRef call)
+{
+    const struct signature *declared = declared_signature(l, call);
+    lower_metadata(l, call);
+    if (!l->unsupported && ((declared && is_noundef(declared->result.claims)) ||
+                            (inst_has_attachments(call) && attr_get(call, ATTRS_OF_RESULT, "noundef"))))
+        emit_joint_claims(l, NULL, shape_of(l, call), register_of(l, call));
+}
+
 int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
 {
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
@@ -90,6 +120,13 @@ int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
         argument->at =
             checked_argument(l, argument->claims, argument->shape, register_of(l, operand(call, i)));
         hash_into_function(l, argument->at);
+        const struct signature *declared = is_noundef(argument->claims) ? declared_signature(l, call) : NULL;
+        const struct argument *parameter =
+            declared && i < declared->count && declared->type_hash == site->signature.type_hash
+                ? &declared->arguments[i]
+                : NULL;
+        if (parameter && parameter->claims && !is_noundef(parameter->claims))
+            emit_joint_claims(l, parameter->claims, argument->shape, argument->at);
     }
     int unwinding = -1;
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));

@@ -215,7 +215,7 @@ static void lower_landing_pad(struct lowering *l, LLVMValueRef inst, reg dst)
 static void lower_invoke(struct flow *flow, LLVMValueRef inst, reg dst)
 {
     int unwinding = lower_call(flow->l, inst, dst);
-    lower_metadata(flow->l, inst);
+    lower_call_result(flow->l, inst);
     if (flow->l->unsupported)
         return;
     if (unwinding >= 0)
@@ -276,10 +276,12 @@ static void lower_inst(struct flow *flow, LLVMValueRef inst)
     case LLVMCatchPad:
     case LLVMCatchRet:
     case LLVMCatchSwitch: note_unsupported(l, "a funclet"); return;
+    case LLVMCall:
+        lower_call(l, inst, dst);
+        lower_call_result(l, inst);
+        return;
     default:
-        if (opcode == LLVMCall)
-            lower_call(l, inst, dst);
-        else if (!lower_memory(l, inst, opcode, dst) && !lower_arithmetic(l, inst, opcode, dst))
+        if (!lower_memory(l, inst, opcode, dst) && !lower_arithmetic(l, inst, opcode, dst))
             note_unsupported(l, "an unknown instruction");
         lower_metadata(l, inst);
         return;

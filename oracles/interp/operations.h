@@ -10,6 +10,9 @@ void do_integer(struct machine *m, const struct op *op);
 void float_compute(struct machine *m, const struct op *op, struct slot *result,
                    const struct slot *const operands[3]);
 
+/* Folding an x86_fp80 of an encoding that the processor never makes changes its bits. */
+void doubt_unusual_float(struct machine *m, const struct slot *scalar);
+
 /* lanes.c */
 void do_select(struct machine *m, const struct op *op);
 void do_freeze(struct machine *m, const struct op *op);

@@ -60,6 +60,9 @@ void do_load_or_store(struct machine *m, const struct op *op)
         memory_load(m, &pointer, access->shape, access->alignment, register_at(m, op->dst));
     else
         memory_store(m, &pointer, access->shape, access->alignment, register_at(m, op->b));
+    for (uint32_t i = 0; op->action == DO_LOAD && i < access->shape->leaf_count; i++)
+        if (access->shape->leaves[i].kind == LEAF_X86_FP80)
+            doubt_unusual_float(m, register_at(m, op->dst) + access->shape->leaves[i].slot);
     if (!access->is_volatile || !access->shape->store_bytes)
         return;
     note_volatile(m);

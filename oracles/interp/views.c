@@ -141,9 +141,14 @@ void scope_open(struct machine *m, const struct signature *site, const struct si
     set_hidden(m, &scope, 1);
     if (scope.effects != MEMORY_ANY_EFFECT)
         set_restriction(m, m->scopes.count);
-    for (uint32_t i = 0; i < site->count; i++)
+    for (uint32_t i = 0; i < site->count; i++) {
+        /* Beside byval, passes write at a call what becomes of the original, not of the copy. */
+        const struct usage *at_site = usage_at(site, i)->is_byval && site != callee && !m->setup.is_source
+                                          ? &no_usage
+                                          : usage_at(site, i);
         pass_argument(m, site->arguments[i].shape, arguments[i],
-                      (const struct usage *[]){usage_at(site, i), usage_at(callee, i)});
+                      (const struct usage *[]){at_site, usage_at(callee, i)});
+    }
 }
 
 static void close_view(struct machine *m, struct object *view, bool returns)
@@ -190,8 +195,9 @@ static void check_returned(struct machine *m, const struct scope *scope, const s
         const struct slot *argument = &scope->returned[i];
         bool is_certain = !((argument->tag | result[i].tag) & TAG_STATE),
              differs = argument->bits != result[i].bits;
+        /* Passes add `returned` even where a claim may turn the argument into poison on its way. */
         if (result[i].tag & TAG_POISON)
-            differs = !(argument->tag & (m->setup.is_source ? TAG_POISON : TAG_STATE));
+            differs = m->setup.is_source;
         else if (m->setup.is_source)
             differs |= !is_certain || object_of(m, argument->tag)->root != object_of(m, result[i].tag)->root;
         else

@@ -47,6 +47,12 @@ void feedback_observe(struct machine *m, const struct frame *frame, const struct
         feature = kind_of_value(register_at(m, op->dst), MIN(op->result_width, 64));
         bool compares =
             op->action == DO_FLOAT ? op->kind == FP_COMPARE : op->kind >= INT_EQ && op->kind <= INT_SCMP;
+        /* More low bits in common is progress towards equality, even through arithmetic that is not linear.
+         */
+        uint64_t difference = register_at(m, op->a)->bits ^ register_at(m, op->b)->bits;
+        if (op->action == DO_INTEGER && (op->kind == INT_EQ || op->kind == INT_NE) && op->width > 8 &&
+            difference)
+            feature += (uint64_t)__builtin_ctzll(difference) << 8;
         if (compares && op->width > 1)
             note_comparison(feedback, register_at(m, op->a)->bits, register_at(m, op->b)->bits, op->width);
     } else {
@@ -70,5 +76,6 @@ void feedback_end_run(struct feedback *feedback, struct arena *arena, const stru
                                                   : random_below(&feedback->random, MAX_KEPT_INPUTS)];
     feedback->current.input = kept->input ? kept->input : input_new(arena, linkage);
     *kept = feedback->current;
+    feedback->newest = (uint32_t)(kept - feedback->kept);
     input_copy(kept->input, input);
 }

@@ -18,7 +18,7 @@ struct feedback {
     uint32_t comparisons_seen;
     struct random random;
     struct kept_input current, kept[MAX_KEPT_INPUTS];
-    uint32_t kept_count;
+    uint32_t kept_count, newest;
 };
 
 /* Forgets all but the memory of the kept inputs. */

@@ -1,0 +1,7 @@
+; instcombine in LLVM 13 14 15 16: https://github.com/llvm/llvm-project/issues/97053
+define i16 @lane(<2 x i16> %den, i8 %ix) {
+entry:
+  %q = udiv <2 x i16> <i16 900, i16 900>, %den
+  %e = extractelement <2 x i16> %q, i8 %ix
+  ret i16 %e
+}
