@@ -2,7 +2,7 @@
 #include "oracles/interp/lower.h"
 #include "oracles/interp/native.h"
 
-enum { MAX_GLOBAL_BYTES = 1 << 28, UNSIZED_GLOBAL_BYTES = 256 };
+enum { MAX_GLOBAL_BYTES = 1 << 28, UNSIZED_GLOBAL_BYTES = 256, FUNCTION_ALIGNMENT = 16 };
 
 static struct symbol *declare(struct lowering *l, LLVMValueRef global, enum symbol_kind kind)
 {
@@ -58,6 +58,8 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
     struct symbol *symbol = declare(l, value, SYMBOL_FUNCTION);
     struct function *function = symbol->function = l->function = ARENA_NEW(l->arena, struct function, 1);
     symbol->is_constant = true;
+    /* LLVM folds the low bits of a function's address to zero, whatever its stated alignment. */
+    symbol->alignment = MAX(symbol->alignment, FUNCTION_ALIGNMENT);
     /* The attribute asks for this very body. */
     symbol->is_interposable &= !attr_get(value, ATTRS_OF_FUNCTION, "alwaysinline");
     function->symbol = symbol;

@@ -3,13 +3,13 @@
 void feedback_reset(struct feedback *feedback)
 {
     memset(feedback->seen, 0, sizeof feedback->seen);
-    feedback->kept_count = 0;
+    feedback->kept_count = feedback->most_equalities = 0;
 }
 
 void feedback_begin_run(struct feedback *feedback)
 {
     feedback->is_novel = false;
-    feedback->comparisons_seen = feedback->current.comparison_count = 0;
+    feedback->equalities = feedback->comparisons_seen = feedback->current.comparison_count = 0;
 }
 
 static void note_comparison(struct feedback *feedback, uint64_t left, uint64_t right, uint32_t width)
@@ -53,7 +53,8 @@ void feedback_observe(struct machine *m, const struct frame *frame, const struct
         if (op->action == DO_INTEGER && (op->kind == INT_EQ || op->kind == INT_NE) && op->width > 8 &&
             difference)
             feature += (uint64_t)__builtin_ctzll(difference) << 8;
-        if (compares && op->width > 1)
+        feedback->equalities += compares && !difference && op->width > 1 && m->setup.is_source;
+        if (compares && op->width > 1 && (difference || op->kind > INT_NE))
             note_comparison(feedback, register_at(m, op->a)->bits, register_at(m, op->b)->bits, op->width);
     } else {
         return;
@@ -69,8 +70,10 @@ void feedback_observe(struct machine *m, const struct frame *frame, const struct
 void feedback_end_run(struct feedback *feedback, struct arena *arena, const struct linkage *linkage,
                       const struct input *input)
 {
-    if (!feedback->is_novel)
+    /* Some faults need several comparisons to hit at once. */
+    if (!feedback->is_novel && feedback->equalities <= feedback->most_equalities)
         return;
+    feedback->most_equalities = MAX(feedback->most_equalities, feedback->equalities);
     struct kept_input *kept = &feedback->kept[feedback->kept_count < MAX_KEPT_INPUTS
                                                   ? feedback->kept_count++
                                                   : random_below(&feedback->random, MAX_KEPT_INPUTS)];

@@ -15,7 +15,7 @@ struct kept_input {
 struct feedback {
     uint64_t seen[FEATURE_BITS / 64];
     bool is_novel;
-    uint32_t comparisons_seen;
+    uint32_t comparisons_seen, equalities, most_equalities;
     struct random random;
     struct kept_input current, kept[MAX_KEPT_INPUTS];
     uint32_t kept_count, newest;
