@@ -112,6 +112,8 @@ def five(work: Path, options: argparse.Namespace) -> bool:
     cases = campaign.summary()["cases"]
     clean = fuzz([], pipeline, work / "none", options, "--cases", cases)
     print(f"\n{cases} cases took {campaign.cpu_seconds:.1f} s, and {clean.cpu_seconds:.1f} s with the faults off")
+    more = fuzz(faults, pipeline, work / "five", options, "--cases", 2 * cases)
+    print(f"As many again took {more.cpu_seconds:.1f} s, and the findings grew to {more.summary()['findings']}")
     claim = f"{reported} of 5 faults in {len(found)} findings; the target is all in at most {MAX_FINDINGS_OF_FIVE}"
     return target(reported == 5 and len(found) <= MAX_FINDINGS_OF_FIVE, claim)
 

@@ -34,6 +34,13 @@ bool feature_is_mark(const char *feature)
     return *feature == '+';
 }
 
+bool feature_is_promise(const char *feature)
+{
+    static const char *const others[] = {"+undef",        "+volatile",   "+atomic",
+                                         "+interposable", "+debug-info", NULL};
+    return feature_is_mark(feature) && !g_strv_contains(others, feature);
+}
+
 static void survey_attributes(struct survey *survey, LLVMValueRef holder, unsigned parameters)
 {
     for (LLVMAttributeIndex index = ATTRS_OF_FUNCTION; index != attrs_of_param(parameters); index++) {
@@ -182,14 +189,18 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Equal for an instruction and what a pass made of it, unless it moved or changed in more than its operands.
+/* Equal for an instruction and what a pass made of it, unless more has changed than the values that it uses.
  */
 static char *identity_of(LLVMValueRef inst)
 {
-    return g_strdup_printf("%s\n%s\n%s\n%s\n%d %u %u", value_name(inst_function(inst)),
-                           LLVMGetBasicBlockName(inst_block(inst)), value_name(inst),
-                           inst_is_call(inst) ? value_name(LLVMGetCalledValue(inst)) : "", inst_opcode(inst),
-                           inst_details(inst), operand_count(inst));
+    GString *identity = g_string_new(NULL);
+    g_string_printf(identity, "%s\n%s\n%s\n%s\n%d %u %u", value_name(inst_function(inst)),
+                    LLVMGetBasicBlockName(inst_block(inst)), value_name(inst),
+                    inst_is_call(inst) ? value_name(LLVMGetCalledValue(inst)) : "", inst_opcode(inst),
+                    inst_details(inst), operand_count(inst));
+    for (unsigned i = 0; LLVMIsATerminatorInst(inst) && i < LLVMGetNumSuccessors(inst); i++)
+        g_string_append_printf(identity, "\n%s", LLVMGetBasicBlockName(LLVMGetSuccessor(inst, i)));
+    return g_string_free(identity, false);
 }
 
 /* NULL if that is all of them, since then the pass has changed something that this does not see. */

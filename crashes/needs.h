@@ -14,5 +14,7 @@
  */
 char **features_of(const char *text, const char *output_text);
 bool feature_is_mark(const char *feature);
+/* A mark that states a fact, on which a pass may rely: a flag, an attribute or metadata. */
+bool feature_is_promise(const char *feature);
 /* The module without any of the marks among `marks`, or NULL if it is then not valid. The caller frees it. */
 char *text_without_marks(const char *text, const char *const *marks);

@@ -1,4 +1,5 @@
-/* A request is a `struct request` and then strings, each with its NUL: pipeline, text, and the first input.
+/* A request is a `struct request` and then strings, each with its NUL: pipeline, text, and the first input. A
+ * pair has its output in the place of the pipeline.
  */
 #include "crashes/probe.h"
 
@@ -7,7 +8,7 @@
 #include "ir/module.h"
 #include "oracles/supervised.h"
 
-enum task { TASK_JUDGE, TASK_TRANSFORM, TASK_NEST };
+enum task { TASK_JUDGE, TASK_JUDGE_PAIR, TASK_TRANSFORM, TASK_NEST };
 
 struct request {
     enum task task;
@@ -34,7 +35,13 @@ static GBytes *judge_request(struct probe *probe, struct request *request, const
     struct test_case test_case = test_case_from_bytes(text);
     request->options.search.first_input = strings[2] ? strings + 2 : NULL;
     g_auto(scoped_judgement) result = {0};
-    judge_case(probe->judge, &test_case, probe->subject, &request->options, &result);
+    if (request->task == TASK_JUDGE) {
+        judge_case(probe->judge, &test_case, probe->subject, &request->options, &result);
+    } else {
+        g_auto(scoped_context) context = context_new();
+        judge_pair(probe->judge, module_from_text(context, strings[1]), module_from_text(context, strings[0]),
+                   &request->options, &result);
+    }
     return judgement_to_bytes(&result);
 }
 
@@ -80,6 +87,8 @@ static GBytes *serve(void *context, GBytes *bytes)
         g_ptr_array_add(list, (void *)at);
     const char *const *strings = (const char *const *)list->pdata;
 
+    if (request.task == TASK_JUDGE_PAIR)
+        return judge_request(probe, &request, strings);
     g_autoptr(GError) error = NULL;
     if (g_strcmp0(strings[0], probe->pipeline) != 0) {
         if (!subject_set_passes(probe->subject, strings[0], &error))
@@ -156,14 +165,27 @@ static GBytes *ask(struct probe *probe, enum task task, const struct experiment 
     return worker_call(probe->worker, message->str, message->len, death);
 }
 
-void probe_judge(struct probe *probe, const struct experiment *experiment, struct judgement *result)
+static void ask_for_judgement(struct probe *probe, enum task task, const struct experiment *experiment,
+                              struct judgement *result)
 {
     g_auto(scoped_death) death = {0};
-    g_autoptr(GBytes) reply = ask(probe, TASK_JUDGE, experiment, &death);
+    g_autoptr(GBytes) reply = ask(probe, task, experiment, &death);
     if (reply)
         judgement_from_bytes(reply, result);
     else
         judgement_from_death(&death, result);
+}
+
+void probe_judge(struct probe *probe, const struct experiment *experiment, struct judgement *result)
+{
+    ask_for_judgement(probe, TASK_JUDGE, experiment, result);
+}
+
+void probe_judge_pair(struct probe *probe, const char *input, const char *output, char *const *first_input,
+                      struct judgement *result)
+{
+    ask_for_judgement(probe, TASK_JUDGE_PAIR, &(struct experiment){input, output, .first_input = first_input},
+                      result);
 }
 
 static probe_output ask_for_output(struct probe *probe, enum task task, const struct experiment *experiment)

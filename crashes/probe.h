@@ -32,6 +32,9 @@ struct experiment {
 
 /* A pipeline that does not parse gives VERDICT_ERROR. */
 void probe_judge(struct probe *probe, const struct experiment *experiment, struct judgement *result);
+/* Judges two valid modules, and runs no pass. */
+void probe_judge_pair(struct probe *probe, const char *input, const char *output, char *const *first_input,
+                      struct judgement *result);
 
 typedef struct {
     char *text;      /* NULL if the pipeline gave no output */

@@ -5,20 +5,45 @@
 
 enum { ID_PASS_LENGTH = 40 };
 
+/*
+ * Whether this is a promise without which the output is wrong all the same. Then it has only led the pass to
+ * act, as many others would, and it counts only for want of anything else.
+ */
+static bool only_enables(struct probe *probe, const specimen *self, const char *output, const char *feature)
+{
+    g_autofree char *bare =
+        feature_is_promise(feature) ? text_without_marks(output, (const char *[]){feature, NULL}) : NULL;
+    g_auto(scoped_judgement) judgement = {0};
+    if (bare)
+        probe_judge_pair(probe, self->text, bare, self->judgement.counterexample.replay, &judgement);
+    return judgement.verdict == VERDICT_MISCOMPILE;
+}
+
 static char **needs_of(struct probe *probe, const specimen *self)
 {
     if (self->judgement.verdict != VERDICT_MISCOMPILE)
         return g_new0(char *, 1);
     g_autofree char *output = specimen_output(probe, self);
-    return features_of(self->text, output);
+    g_auto(GStrv) features = features_of(self->text, output);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (char **feature = features; output && *feature; feature++)
+        if (!only_enables(probe, self, output, *feature))
+            g_strv_builder_add(builder, *feature);
+    g_auto(GStrv) telling = g_strv_builder_end(builder);
+    return *telling ? g_steal_pointer(&telling) : g_steal_pointer(&features);
 }
 
-/* Where a wrong value ends up, and whether it is a definite one, is up to the case and not to the fault. */
+/*
+ * Where a wrong value ends up, and whether it is a definite one, is up to the case and not to the fault. To
+ * reach `unreachable` is to take a wrong branch.
+ */
 static char *coarse_symptom(const struct judgement *fault)
 {
+    const struct counterexample *witness = &fault->counterexample;
     bool is_wrong_value =
         fault->verdict == VERDICT_MISCOMPILE &&
-        g_strv_contains((const char *const[]){"undef", "memory", "call", NULL}, fault->counterexample.kind);
+        (g_strv_contains((const char *const[]){"undef", "memory", "call", NULL}, witness->kind) ||
+         g_str_has_prefix(witness->after, "reaches unreachable"));
     return is_wrong_value ? g_strdup("value") : symptom_of(fault);
 }
 
