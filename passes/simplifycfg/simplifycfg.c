@@ -83,12 +83,13 @@ static bool visit_downwards(struct simplifier *simplifier, LLVMBasicBlockRef blo
         return true;
     while (simplify_terminator(simplifier, block))
         changed = true;
+    simplifier->has_dead_ends |= inst_opcode(LLVMGetBasicBlockTerminator(block)) == LLVMUnreachable;
     return changed;
 }
 
 static bool visit_upwards(struct simplifier *simplifier, LLVMBasicBlockRef block)
 {
-    if (drop_edges_to_unreachable(block)) {
+    if (simplifier->has_dead_ends && drop_edges_to_unreachable(block)) {
         cut_at_undefined_behaviour(block);
         return true;
     }

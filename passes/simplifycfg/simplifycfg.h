@@ -9,6 +9,7 @@ struct simplifier {
     struct arena *scratch; /* emptied after each block */
     struct cfg *cfg;       /* as at the start of the round; the node of a deleted block has no block */
     unsigned threads_left;
+    bool has_dead_ends;  /* some block was seen to end in `unreachable` */
     bool values_changed; /* in this round */
 };
 

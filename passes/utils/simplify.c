@@ -23,7 +23,8 @@ static bool is_zero(LLVMValueRef value)
 
 static bool is_one(LLVMValueRef value)
 {
-    return LLVMIsAConstantInt(value) && value == LLVMConstInt(LLVMTypeOf(value), 1, false);
+    return LLVMIsAConstantInt(value) && const_int_words(value)[0] == 1 &&
+           value == LLVMConstInt(LLVMTypeOf(value), 1, false);
 }
 
 static bool is_all_ones(LLVMValueRef value)
@@ -68,6 +69,8 @@ static LLVMValueRef simplify_commutative(LLVMOpcode opcode, LLVMValueRef x, LLVM
 
 static LLVMValueRef simplify_arithmetic(LLVMOpcode opcode, LLVMValueRef x, LLVMValueRef y)
 {
+    if (x != y && opcode != LLVMXor && !LLVMIsConstant(y) && !LLVMIsConstant(x))
+        return NULL;
     switch (opcode) {
     case LLVMSub: return is_zero(y) ? x : x == y ? zero_like(x) : NULL;
     case LLVMShl:
