@@ -158,9 +158,10 @@ static GBytes *ask(struct probe *probe, enum task task, const struct experiment 
         g_string_append_c(g_string_append(message, *word), 0);
     activity_step();
     GBytes *reply = worker_call(probe->worker, message->str, message->len, death);
-    if (reply || death->cause != DEATH_KILLED)
+    if (reply || (death->cause != DEATH_KILLED && (death->was_fresh || death->cause == DEATH_STALL)))
         return reply;
-    /* Being killed from outside says nothing about the case. */
+    /* Being killed from outside says nothing about the case, and earlier cases may have worn the process out.
+     */
     death_clear(death);
     return worker_call(probe->worker, message->str, message->len, death);
 }
