@@ -30,7 +30,7 @@
     X(FLOATS, "floats", 15)                       \
     X(FAST_MATH, "fast-math", 40)                 \
     X(RARE_FLOATS, "rare-floats", 15)             \
-    X(DENORMAL_MODES, "denormal-modes", 20)       \
+    X(DENORMAL_MODES, "denormal-modes", 30)       \
     X(VECTORS, "vectors", 20)                     \
     X(LANES, "lanes", 12)                         \
     X(AGGREGATES, "aggregates", 20)               \

@@ -98,15 +98,6 @@ void emit_arithmetic(struct builder *b)
         with_number(b, LLVMXor, value, -1);
 }
 
-void emit_float_arithmetic(struct builder *b)
-{
-    struct value *value = variable_like(b, ANY_FLOAT, b->floats[0]);
-    if (chance(b, 12))
-        emit_annotated(b, LLVMBuildFNeg(b->ir, value->ref, ""));
-    else
-        emit_operator(b, value);
-}
-
 struct value *compare(struct builder *b, struct value *left, struct value *right)
 {
     if (left->type->kind & ANY_FLOAT) {
@@ -134,6 +125,17 @@ static struct value *some_compare(struct builder *b, unsigned kinds)
     if ((right == left || LLVMIsUndef(right->ref)) && chance(b, 85))
         right = constant_value(b, defined_constant(b, left->type->ref));
     return compare(b, left, right);
+}
+
+void emit_float_arithmetic(struct builder *b)
+{
+    struct value *value = variable_like(b, ANY_FLOAT, b->floats[0]);
+    if (chance(b, 12))
+        emit_annotated(b, LLVMBuildFNeg(b->ir, value->ref, ""));
+    else if (chance(b, 15))
+        some_compare(b, ANY_FLOAT);
+    else
+        emit_operator(b, value);
 }
 
 void emit_compare(struct builder *b)

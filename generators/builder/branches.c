@@ -37,7 +37,7 @@ static void fill_arm(struct builder *b, struct block_label *arm, unsigned most)
 /* Repeats the straight code of another arm, which is what hoisting and sinking of common code look for. */
 static void echo_arm(struct builder *b, LLVMBasicBlockRef model)
 {
-    struct map copies = {.arena = &b->arena};
+    struct map copies = {.arena = &b->arena}, values = copies;
     LLVMValueRef end = LLVMGetBasicBlockTerminator(model);
     for (LLVMValueRef inst = LLVMGetFirstInstruction(model); inst != end;
          inst = LLVMGetNextInstruction(inst)) {
@@ -46,11 +46,13 @@ static void echo_arm(struct builder *b, LLVMBasicBlockRef model)
             return;
         LLVMValueRef copy = LLVMInstructionClone(inst);
         for (unsigned i = 0; i < operand_count(copy); i++) {
-            struct value *mapped = map_get(&copies, operand(copy, i));
+            LLVMValueRef mapped = map_get(&copies, operand(copy, i));
+            struct value *value = map_get(&values, operand(copy, i));
             if (mapped)
-                LLVMSetOperand(copy, i, use(b, mapped));
+                LLVMSetOperand(copy, i, value ? use(b, value) : mapped);
         }
-        map_put(&copies, inst, emit_echo_of(b, copy, NULL));
+        map_put(&values, inst, emit_echo_of(b, copy, NULL));
+        map_put(&copies, inst, LLVMGetLastInstruction(current_block(b)));
     }
 }
 
@@ -116,7 +118,7 @@ static struct guard guard_pointer(struct builder *b)
 {
     struct value *pointer = pointer_to(b, 1, false);
     struct value *other = sometimes(b, FEATURE_POINTER_COMPARES, 70) ? pointer_to(b, 1, false) : pointer;
-    if (sometimes(b, FEATURE_POINTER_CASTS, 15))
+    if (sometimes(b, FEATURE_POINTER_CASTS, 30))
         other = constant_value(b, LLVMConstNull(pointer->type->ref));
     if (other == pointer || other->type != pointer->type)
         return guard_against(b, pointer, LLVMIntNE, LLVMConstNull(pointer->type->ref));

@@ -104,6 +104,7 @@ struct frame {
     struct block_label *pending; /* the labels that a goto may aim at, innermost first */
     struct block_label *pad;     /* NULL, or where calls unwind to */
     unsigned depth, guards, loops;
+
     bool recurses;
 };
 

@@ -94,7 +94,7 @@ static LLVMValueRef extreme_float(struct builder *b, LLVMTypeRef type, unsigned 
 {
     uint64_t normal = UINT64_C(1) << fraction_bits, sign = UINT64_C(1) << (bits - 1),
              infinity = sign - normal;
-    const uint64_t patterns[] = {1, normal / 2, normal - 1, normal, normal + 1, infinity - 1, sign - 1};
+    const uint64_t patterns[] = {0, 1, 1, normal / 2, normal - 1, normal, normal + 1, infinity - 1, sign - 1};
     uint64_t pattern = PICK(b, patterns);
     return LLVMConstFPFromBits(type, (uint64_t[]){chance(b, 30) ? pattern | sign : pattern});
 }
@@ -113,7 +113,7 @@ static LLVMValueRef some_float(struct builder *b, LLVMTypeRef type)
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         if (formats[i].kind != LLVMGetTypeKind(type))
             continue;
-        if (chance(b, has(b, FEATURE_DENORMAL_MODES) ? 35 : 8))
+        if (chance(b, has(b, FEATURE_DENORMAL_MODES) ? 45 : 8))
             return extreme_float(b, type, formats[i].bits, formats[i].fraction_bits);
         if (chance(b, 8)) /* where the integers stop being exact */
             return LLVMConstReal(type, ldexp(2, (int)formats[i].fraction_bits) + 8 - below(b, 32));

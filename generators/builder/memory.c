@@ -102,10 +102,22 @@ static void access_either(struct builder *b, struct value *pointer, struct value
     }
 }
 
+/* A new object like the one at `pointer`, which may just miss: too short, or aligned less. */
+static struct value *similar_object(struct builder *b, const struct value *pointer)
+{
+    struct type *type = pointer->reach.content ? pointer->reach.content : some_object_type(b);
+    struct value *object = new_object(b, sometimes(b, FEATURE_HAZARDS, 40) ? int_type(b, 8) : type);
+    if (sometimes(b, FEATURE_HAZARDS, 30))
+        return element_address(b, object, int_type(b, 8), 1);
+    object->reach.align_bytes = MAX(object->reach.align_bytes, pointer->reach.align_bytes);
+    LLVMSetAlignment(object->ref, object->reach.align_bytes);
+    return object;
+}
+
 void emit_chosen_access(struct builder *b)
 {
-    struct value *pointer = some_address(b, 1, false);
-    struct value *other = chance(b, 40) ? new_object(b, some_object_type(b)) : some_address(b, 1, false);
+    struct value *pointer = chance(b, 40) ? new_object(b, some_object_type(b)) : some_address(b, 1, false);
+    struct value *other = chance(b, 50) ? similar_object(b, pointer) : some_address(b, 1, false);
     if (other->type == pointer->type)
         access_either(b, pointer, other);
 }
@@ -147,11 +159,9 @@ static void describe_buffer(struct builder *b, LLVMValueRef call, unsigned argum
                        (unsigned)pointer->reach.after_bytes);
 }
 
-void emit_bulk_memory(struct builder *b)
+/* Copies, or fills where `from` is NULL. */
+static void transfer(struct builder *b, struct value *to, struct value *from)
 {
-    struct value *from = chance(b, 70) ? some_address(b, 1, false) : NULL;
-    struct value *to = from && from->reach.content && chance(b, 30) ? new_object(b, from->reach.content)
-                                                                    : some_address(b, 1, true);
     int most_bytes = MIN(to->reach.after_bytes, from ? from->reach.after_bytes : INT_MAX);
     LLVMValueRef arguments[] = {to->ref, from ? from->ref : operand_of(b, int_type(b, 8))->ref, NULL, NULL};
     arguments[2] = bulk_size(b, to, (unsigned)most_bytes);
@@ -167,6 +177,24 @@ void emit_bulk_memory(struct builder *b)
     emit(b, call);
     b->frame.warm[0] = to->bit;
     note_written(b, to);
+}
+
+/* Often what was written is copied on, as through a temporary. */
+void emit_bulk_memory(struct builder *b)
+{
+    struct value *from = chance(b, 70) ? some_address(b, 1, false) : NULL;
+    struct value *to =
+        chance(b, 40) ? new_object(b, from && from->reach.content ? from->reach.content : some_object_type(b))
+                      : some_address(b, 1, true);
+    transfer(b, to, from);
+    if (!chance(b, 40))
+        return;
+    if (chance(b, 30))
+        emit_store(b);
+    value_set others = pointers_reaching(b, 1, true) & ~to->bit;
+    transfer(b, others && chance(b, 70) ? pick_from(b, others) : new_object(b, some_object_type(b)), to);
+    if (chance(b, 60))
+        use(b, to);
 }
 
 void emit_atomic(struct builder *b)
@@ -192,20 +220,42 @@ void emit_atomic(struct builder *b)
     note_written(b, pointer);
 }
 
+/* One address for each lane: of elements in any order, or of one member of a struct. */
+static LLVMValueRef lane_addresses(struct builder *b, struct value *pointer, struct type *type)
+{
+    LLVMValueRef *lanes = ARENA_NEW(&b->arena, LLVMValueRef, type->lanes);
+    for (unsigned i = 0; i < type->lanes; i++)
+        lanes[i] = int_constant(b->index->ref, below(b, type->lanes));
+    LLVMValueRef indexes[] = {LLVMConstVector(lanes, type->lanes),
+                              int_constant(vector_type(b, int_type(b, 32), type->lanes)->ref, 1)};
+    bool in_struct = chance(b, 30);
+    LLVMTypeRef element = type->scalar->ref;
+    if (in_struct)
+        element = LLVMStructTypeInContext(b->context, (LLVMTypeRef[]){LLVMArrayType2(element, 0), element}, 2,
+                                          false);
+    LLVMValueRef addresses = LLVMBuildGEP2(b->ir, element, pointer->ref, indexes, 1 + in_struct, "");
+    emit_annotated(b, addresses);
+    return addresses;
+}
+
 void emit_masked_access(struct builder *b)
 {
+    static const char *const names[2][2] = {{"llvm.masked.load", "llvm.masked.store"},
+                                            {"llvm.masked.gather", "llvm.masked.scatter"}};
     struct type *type = vector_type(b, some_number_type(b)->scalar, b->lanes);
     bool writing = chance(b, 50);
     if (type->bits % 8 || type->bits & (type->bits - 1) || type->size_bytes > 64)
         return;
     struct value *pointer = pointer_to(b, type->size_bytes, writing), *value = operand_of(b, type);
     LLVMValueRef mask = operand_of(b, vector_type(b, b->boolean, type->lanes))->ref;
-    LLVMValueRef *arguments = writing ? (LLVMValueRef[]){value->ref, pointer->ref, mask}
-                                      : (LLVMValueRef[]){pointer->ref, mask, value->ref};
-    LLVMValueRef call = call_intrinsic(b, writing ? "llvm.masked.store" : "llvm.masked.load",
-                                       (LLVMTypeRef[]){type->ref, pointer->type->ref}, 2, arguments, 3);
+    bool scattered = chance(b, 40);
+    LLVMValueRef address = scattered ? lane_addresses(b, pointer, type) : pointer->ref;
+    LLVMValueRef *arguments =
+        writing ? (LLVMValueRef[]){value->ref, address, mask} : (LLVMValueRef[]){address, mask, value->ref};
+    LLVMValueRef call = call_intrinsic(b, names[scattered][writing],
+                                       (LLVMTypeRef[]){type->ref, LLVMTypeOf(address)}, 2, arguments, 3);
     attr_add_named(call, attrs_of_param(writing), "align",
-                   MIN(pointer->reach.align_bytes, type->align_bytes));
+                   MIN(pointer->reach.align_bytes, (scattered ? type->scalar : type)->align_bytes));
     emit(b, call);
     if (writing)
         note_written(b, pointer);

@@ -106,7 +106,8 @@ static struct value *new_variable(struct builder *b, struct type *type, bool wri
     LLVMSetLinkage(global, linkage);
     LLVMSetAlignment(global, object_alignment(b, type));
     if (linkage != LLVMExternalWeakLinkage && (linkage != LLVMExternalLinkage || !chance(b, 25)))
-        LLVMSetInitializer(global, some_constant(b, type->ref));
+        LLVMSetInitializer(global, sometimes(b, FEATURE_UNDEF, 25) ? LLVMGetUndef(type->ref)
+                                                                   : some_constant(b, type->ref));
     LLVMSetGlobalConstant(global, !writable && chance(b, 40));
     if (sometimes(b, FEATURE_LINKAGES, 20))
         LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);

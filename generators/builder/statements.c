@@ -56,7 +56,7 @@ static const struct statement {
     OF_MEMORY(emit_chosen_access, 4, SELECTS),
     OF_MEMORY(emit_bulk_memory, 14, BULK_MEMORY),
     OF_MEMORY(emit_atomic, 6, ATOMICS),
-    OF_MEMORY(emit_masked_access, 2, VECTORS),
+    OF_MEMORY(emit_masked_access, 3, VECTORS),
     PLAIN(emit_pointer_cast, 10, POINTER_CASTS),
     PLAIN(emit_call, 14, FUNCTIONS),
     PLAIN(emit_external_call, 9, EXTERNAL_CALLS),
