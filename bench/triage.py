@@ -56,18 +56,21 @@ def first_finding(fault: Fault, pipeline: str, out: Path, options: argparse.Name
             return own[0] if own else None
 
 
-def one_for_each_pass(
-    work: Path, options: argparse.Namespace, pipeline: str | None = None
-) -> Iterator[tuple[Fault, Any]]:
-    """From each pass, in an order that the seed shuffles, the first fault that fuzzing meets, with its finding."""
+def faults_by_pass(options: argparse.Namespace) -> list[list[Fault]]:
+    """The passes with the most faults come first, and the seed shuffles the faults of each."""
     by_pass: dict[str, list[Fault]] = {}
     for fault in planted_faults(options.faults):
         by_pass.setdefault(fault.pipeline, []).append(fault)
-    for faults in sorted(by_pass.values(), key=len, reverse=True):
+    for faults in by_pass.values():
         random.Random(options.seed).shuffle(faults)
+    return sorted(by_pass.values(), key=len, reverse=True)
+
+
+def one_for_each_pass(stem: Path, pipeline: str, options: argparse.Namespace) -> Iterator[tuple[Fault, Any]]:
+    """From each pass, the first fault that fuzzing `pipeline` meets, with its finding."""
+    for faults in faults_by_pass(options):
         for fault in faults:
-            out = work / f"{'blame' if pipeline else 'first'}-{fault.name}"
-            if finding := first_finding(fault, pipeline or fault.pipeline, out, options):
+            if finding := first_finding(fault, pipeline, Path(f"{stem}-{fault.name}"), options):
                 yield fault, finding
                 break
 
@@ -77,7 +80,7 @@ def blame(work: Path, options: argparse.Namespace) -> bool:
     pipeline = ",".join(name for name in own_passes() if "print" not in name)
     table = Table("Blame in a long pipeline", "fault", "blamed pass".rjust(20), "found", "reduced", "CPU (s)", first_width=44)
     right, sizes, seconds = 0, [], []
-    for fault, first in itertools.islice(one_for_each_pass(work, options, pipeline), options.count):
+    for fault, first in itertools.islice(one_for_each_pass(work / "blame", pipeline, options), options.count):
         failure = Path(first["folder"]) / "before.ll"
         command = [PLANTED, "triage", *switches([fault]), f"-passes={pipeline}", "--json", "-o", work / "timed", failure]
         triage = run(command, (1,))
@@ -99,8 +102,8 @@ def blame(work: Path, options: argparse.Namespace) -> bool:
 
 def five(work: Path, options: argparse.Namespace) -> bool:
     """A finding counts for each fault that shows it when switched on alone."""
-    faults = [fault for fault, _ in itertools.islice(one_for_each_pass(work, options), 5)]
-    pipeline = ",".join(fault.pipeline for fault in faults)
+    pipeline = ",".join(faults[0].pipeline for faults in faults_by_pass(options)[:5])
+    faults = [fault for fault, _ in itertools.islice(one_for_each_pass(work / "first", pipeline, options), 5)]
     campaign = fuzz(faults, pipeline, work / "five", options, "--cases", options.five_cases)
     found = findings(work / "five")
     table = Table("Five faults at once", "fault", "findings", "hits", first_width=44)
