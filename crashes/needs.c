@@ -13,7 +13,7 @@
 struct survey {
     GHashTable *features;
     const char *const *unwanted; /* NULL, or the marks to remove */
-    GHashTable *untouched;       /* NULL, or the instructions whose marks alone count */
+    GHashTable *bystanders;      /* NULL, or the instructions whose marks alone count */
     struct arena arena;
 };
 
@@ -149,7 +149,7 @@ static void survey_operation(struct survey *survey, LLVMValueRef inst)
 
 static void survey_instruction(struct survey *survey, LLVMValueRef inst)
 {
-    if (!survey->untouched || !g_hash_table_contains(survey->untouched, inst))
+    if (!survey->bystanders || !g_hash_table_contains(survey->bystanders, inst))
         survey_operation(survey, inst);
     if (inst_is_call(inst))
         survey_attributes(survey, inst, LLVMGetNumArgOperands(inst));
@@ -203,22 +203,44 @@ static char *identity_of(LLVMValueRef inst)
     return g_string_free(identity, false);
 }
 
-/* NULL if that is all of them, since then the pass has changed something that this does not see. */
-static GHashTable *untouched_instructions(LLVMModuleRef input, LLVMModuleRef output)
+static bool uses_undef(LLVMValueRef inst)
+{
+    for (unsigned i = 0; i < operand_count(inst); i++)
+        if (value_is_plain_undef(operand(inst, i)))
+            return true;
+    return false;
+}
+
+static bool has_undef(LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION(function, module)
+        FOR_EACH_INST_IN_FUNCTION(inst, function)
+            if (uses_undef(inst))
+                return true;
+    return false;
+}
+
+/*
+ * Those that the pass has left alone, and in a case that needs undef all that do not use it. NULL if the pass
+ * seems to have touched nothing, since then it has changed something that this does not see.
+ */
+static GHashTable *find_bystanders(LLVMModuleRef input, LLVMModuleRef output)
 {
     g_autoptr(GHashTable) survivors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) untouched = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) bystanders = g_hash_table_new(NULL, NULL);
+    bool needs_undef = has_undef(input), saw_change = false;
     FOR_EACH_FUNCTION(function, output)
         FOR_EACH_INST_IN_FUNCTION(inst, function)
             g_hash_table_add(survivors, identity_of(inst));
     FOR_EACH_FUNCTION(function, input)
         FOR_EACH_INST_IN_FUNCTION(inst, function) {
             g_autofree char *identity = identity_of(inst);
-            if (g_hash_table_contains(survivors, identity))
-                g_hash_table_add(untouched, inst);
+            bool survives = g_hash_table_contains(survivors, identity);
+            saw_change |= !survives;
+            if (survives || (needs_undef && !uses_undef(inst)))
+                g_hash_table_add(bystanders, inst);
         }
-    return g_hash_table_size(untouched) < module_instruction_count(input) ? g_steal_pointer(&untouched)
-                                                                          : NULL;
+    return saw_change ? g_steal_pointer(&bystanders) : NULL;
 }
 
 char **features_of(const char *text, const char *output_text)
@@ -227,8 +249,8 @@ char **features_of(const char *text, const char *output_text)
     LLVMModuleRef module = module_from_text(context, text);
     LLVMModuleRef output = output_text ? module_from_text(context, output_text) : NULL;
     g_autoptr(GHashTable) features = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) untouched = output ? untouched_instructions(module, output) : NULL;
-    survey_module(&(struct survey){.features = features, .untouched = untouched}, module);
+    g_autoptr(GHashTable) bystanders = output ? find_bystanders(module, output) : NULL;
+    survey_module(&(struct survey){.features = features, .bystanders = bystanders}, module);
     unsigned count;
     g_autofree char **names = (char **)g_hash_table_get_keys_as_array(features, &count);
     qsort(names, count, sizeof *names, compare_names);

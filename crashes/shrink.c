@@ -45,12 +45,26 @@ static void shrink_module(struct shrinking *shrinking)
     reduce_module(text, &(struct reduction_test){still_fails, shrinking, keep_target});
 }
 
+/* A witness is kept all through a reduction, and a fresh search on the result may find a plainer one. */
+static bool find_plainer_witness(struct probe *probe, specimen *self)
+{
+    if (!symptom_can_be_plainer(&self->judgement))
+        return false;
+    g_auto(specimen) fresh = specimen_new(probe, self->text, self->pipeline, NULL);
+    bool is_plainer = symptom_is_plainer(&self->judgement, &fresh.judgement);
+    if (is_plainer)
+        specimen_become(self, &fresh);
+    return is_plainer;
+}
+
 static void shrink_all(struct shrinking *shrinking)
 {
     specimen *self = shrinking->best;
     if (self->is_entangled)
         blame_shorten_pipeline(shrinking->probe, self);
-    shrink_module(shrinking);
+    do
+        shrink_module(shrinking);
+    while (!self->is_entangled && find_plainer_witness(shrinking->probe, self));
     if (!self->is_entangled)
         return;
     /* The smaller module may need fewer passes. */

@@ -117,10 +117,10 @@ bool symptom_is_same(const struct judgement *fault, const struct judgement *othe
     return g_str_equal(expected, seen);
 }
 
-/* A wrong value may lead to poison, either may be stored or passed on, and any of that may end badly. */
+/* A wrong value may be stored or passed on, may happen to be undef or poison, and may end badly. */
 static size_t directness(const char *kind)
 {
-    static const char *const kinds[] = {"value", "undef", "poison", "memory", "call", "unwind", "ub"};
+    static const char *const kinds[] = {"value", "memory", "call", "undef", "poison", "unwind", "ub"};
     size_t rank = 0;
     while (rank < G_N_ELEMENTS(kinds) && !g_str_equal(kinds[rank], kind))
         rank++;
