@@ -101,7 +101,7 @@ uint32_t new_poison(struct machine *m, const char *why)
         VEC_PUSH(&m->arena, &m->origins, (struct origin){0});
         VEC_PUSH(&m->arena, &m->origins, (struct origin){0});
     }
-    for (uint32_t i = m->origins.count; i-- > ORIGIN_INPUT + 1 && i + 16 > m->origins.count;)
+    for (uint32_t i = m->origins.count - 1; i > ORIGIN_INPUT && i + 16 > m->origins.count; i--)
         if (m->origins.items[i].op == origin.op && m->origins.items[i].why == why)
             return TAG_POISON | tag_of(i);
     if (m->origins.count == MAX_ORIGINS)

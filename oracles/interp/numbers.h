@@ -36,4 +36,4 @@ struct failure uncertain_evaluate(const struct op *op, struct operand *result,
 void operand_init(struct operand *operand);
 void operand_read(struct operand *operand, const struct slot *scalar, uint32_t width);
 /* The least and the greatest value, unsigned and then signed. */
-void operand_corners(mpz_t corners[4], const struct operand *operand, uint32_t width);
+void operand_corners(mpz_t result[4], const struct operand *operand, uint32_t width);

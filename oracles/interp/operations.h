@@ -8,7 +8,7 @@ void do_integer(struct machine *m, const struct op *op);
 
 /* float.c. The operands are given, because the math library comes here too. */
 void float_compute(struct machine *m, const struct op *op, struct slot *result,
-                   const struct slot *const operands[3]);
+                   const struct slot *const given[3]);
 
 /* Folding an x86_fp80 of an encoding that the processor never makes changes its bits. */
 void doubt_unusual_float(struct machine *m, const struct slot *scalar);
@@ -35,7 +35,7 @@ bool address_arithmetic(struct machine *m, const struct op *op);
 void check_claims(struct machine *m, const struct claims *claims, enum leaf_kind kind, uint32_t width,
                   struct slot *scalar);
 void check_value_claims(struct machine *m, const struct claims *claims, const struct shape *shape,
-                        struct slot *value);
+                        struct slot *scalars);
 
 /* transfers.c */
 void do_alloca(struct machine *m, const struct op *op);

@@ -62,7 +62,7 @@ uint128 float_arithmetic(enum float_kind kind, const struct float_format *from, 
 /* One of the four low bits of an fcmp predicate: equal, greater, less or unordered. */
 unsigned float_relation(const struct float_format *format, uint128 a, uint128 b);
 /* For a finite value. The kind says how to round, or asks for the exponent of frexp. */
-void float_to_integer(mpz_t result, enum float_kind kind, const struct float_format *format, uint128 bits);
+void float_to_integer(mpz_t integer, enum float_kind kind, const struct float_format *format, uint128 bits);
 long double float_to_long_double(const struct float_format *format, uint128 bits);
 /* False unless the whole text is a number. */
 bool float_parse(const struct float_format *format, const char *text, uint128 *bits);

@@ -71,8 +71,8 @@ static void invent_contents(struct inventor *inventor, struct input_object *obje
 {
     const struct leaf *type = any_loaded_type(inventor);
     bool is_mixed = !below(inventor, 4);
-    uint32_t count = MIN(below(inventor, 4) ? 3 + below(inventor, 3) : 1 + below(inventor, MAX_CELLS),
-                         MAX((object->size_bytes + 7) / 8, 1));
+    uint8_t count = MIN(below(inventor, 4) ? 3 + below(inventor, 3) : 1 + below(inventor, MAX_CELLS),
+                        MAX((object->size_bytes + 7) / 8, 1));
     for (object->cell_count = 0; object->cell_count < count; object->cell_count++)
         object->cells[object->cell_count] =
             invent_cell(inventor, is_mixed ? any_loaded_type(inventor) : type, depth);

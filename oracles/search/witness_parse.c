@@ -198,9 +198,10 @@ static bool parse_global(struct parser *p, const char *text)
 
 static int index_in(const char *const *names, int count, const char *name)
 {
-    while (count-- && !g_str_equal(names[count], name))
-        ;
-    return count;
+    for (int i = count - 1; i >= 0; i--)
+        if (g_str_equal(names[i], name))
+            return i;
+    return -1;
 }
 
 static bool parse_world(struct parser *p, const char *text)
