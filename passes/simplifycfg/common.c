@@ -15,6 +15,13 @@ static bool can_be_merged(LLVMValueRef inst)
            !(call_must_precede_return(inst) || call_attr_get(inst, ATTRS_OF_FUNCTION, "nomerge"));
 }
 
+/* Two calls may pass the same arguments, one of them as variadic and the other not. */
+static bool are_twins(LLVMValueRef a, LLVMValueRef b)
+{
+    return inst_is_same_operation(a, b) &&
+           (!inst_is_call(a) || LLVMGetCalledFunctionType(a) == LLVMGetCalledFunctionType(b));
+}
+
 /* `kept` now runs on both paths, so it may claim only what both claimed. */
 static void merge_twins(LLVMValueRef kept, LLVMValueRef twin)
 {
@@ -42,7 +49,7 @@ bool hoist_common_code(LLVMBasicBlockRef block)
         return false;
     for (bool changed = false;; changed = true) {
         LLVMValueRef kept = LLVMGetFirstInstruction(left), twin = LLVMGetFirstInstruction(right);
-        if (!inst_is_same_operation(kept, twin) || !can_be_merged(kept) || !can_be_merged(twin))
+        if (!are_twins(kept, twin) || !can_be_merged(kept) || !can_be_merged(twin))
             return changed;
         inst_hoist_before(kept, branch);
         merge_twins(kept, twin);

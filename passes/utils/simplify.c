@@ -37,7 +37,13 @@ static LLVMValueRef zero_like(LLVMValueRef value)
     return LLVMConstNull(LLVMTypeOf(value));
 }
 
-/* Constant expressions are left alone: the folder loses track of where their pointers came from. */
+/* The folder loses track of where the pointers of a constant expression came from, and lets undef spread to
+ * bits that are fixed: it takes `inttoptr i32 undef` to be undef in all 64. */
+static bool is_foldable(LLVMValueRef value)
+{
+    return LLVMIsConstant(value) && (LLVMIsPoison(value) || value_is_never_undef_or_poison(value));
+}
+
 static LLVMValueRef fold_constants(LLVMValueRef inst)
 {
     LLVMValueRef operands[MAX_FOLDED_OPERANDS];
@@ -45,7 +51,7 @@ static LLVMValueRef fold_constants(LLVMValueRef inst)
     if (count == 0 || count > MAX_FOLDED_OPERANDS)
         return NULL;
     for (unsigned i = 0; i < count; i++)
-        if (!LLVMIsConstant(operands[i] = operand(inst, i)) || LLVMIsAConstantExpr(operands[i]))
+        if (!is_foldable(operands[i] = operand(inst, i)))
             return NULL;
     if (!inst_is_movable(inst) || inst_may_read(inst) || (inst_is_call(inst) && !LLVMIsAIntrinsicInst(inst)))
         return NULL;

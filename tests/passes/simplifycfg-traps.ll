@@ -254,6 +254,23 @@ done:
   ret void
 }
 
+define void @calls_of_two_types(i1 %c, ptr %callee) {
+  br i1 %c, label %left, label %right
+left:
+  call void (i8, ...) %callee(i8 0)
+  br label %done
+right:
+  call void %callee(i8 0)
+  br label %done
+done:
+  ret void
+}
+
+define ptr @undef_that_is_widened() {
+  %r = inttoptr i32 undef to ptr
+  ret ptr %r
+}
+
 define void @required_tail_call(i8 %x) {
   %c = trunc i8 %x to i1
   br i1 %c, label %tail, label %done
