@@ -1,6 +1,7 @@
 // A plugin with one pass for each way in which a pass can misbehave. `bad-NAME` acts on the first `mul` of a
 // module and leaves a module without one alone, so that a campaign has both kinds of case.
 #include <llvm-c/Core.h>
+#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -122,7 +123,9 @@ void act_by_factor(LLVMValueRef mul)
 constexpr struct {
     const char *name;
     Action act;
+    bool needs_call_graph = false; // acts only where an earlier pass has left one behind
 } misdeeds[] = {
+    {"bad-stale", replace_by_constant, true},
     {"bad-value", replace_by_constant},
     {"bad-invalid", [](LLVMValueRef mul) { LLVMSetOperand(mul, 0, mul); }},
     {"bad-rename", [](LLVMValueRef mul) { LLVMSetValueName2(function_of(mul), "renamed", 7); }},
@@ -147,13 +150,16 @@ constexpr struct {
 
 struct Misbehave : llvm::PassInfoMixin<Misbehave> {
     Action act;
+    bool needs_call_graph;
 
     static llvm::StringRef name()
     {
         return "misbehave";
     }
-    llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) const
+    llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses) const
     {
+        if (needs_call_graph && !analyses.getCachedResult<llvm::CallGraphAnalysis>(module))
+            return llvm::PreservedAnalyses::all();
         for (llvm::Function &function : module)
             for (llvm::BasicBlock &block : function)
                 for (llvm::Instruction &inst : block)
@@ -170,7 +176,7 @@ bool add_pass(llvm::StringRef name, llvm::ModulePassManager &manager,
 {
     for (const auto &misdeed : misdeeds)
         if (name == misdeed.name) {
-            manager.addPass(Misbehave{{}, misdeed.act});
+            manager.addPass(Misbehave{{}, misdeed.act, misdeed.needs_call_graph});
             return true;
         }
     return false;
