@@ -32,6 +32,7 @@ static bool address_is_hidden(const struct machine *m, const struct slot *pointe
 struct walk {
     const struct op *op;
     const struct object *object; /* NULL where the bounds are not known */
+    struct machine *by_address;  /* NULL, or the machine of which any object may give the bounds */
     uint64_t address;
     int128 signed_sum;
     uint128 unsigned_sum;
@@ -42,6 +43,15 @@ struct walk {
 static bool fits_signed(int128 value, uint32_t width)
 {
     return value >= -((int128)1 << (width - 1)) && value < (int128)1 << (width - 1);
+}
+
+static bool stays_in_bounds(const struct walk *walk, uint64_t next)
+{
+    if (!walk->object || (is_within(walk->object, walk->address) && is_within(walk->object, next)))
+        return true;
+    const struct object *other =
+        walk->by_address ? object_at(walk->by_address, MIN(walk->address, next)) : NULL;
+    return other && is_within(other, MAX(walk->address, next));
 }
 
 static void take_step(struct walk *walk, uint64_t index, uint64_t scale)
@@ -62,8 +72,7 @@ static void take_step(struct walk *walk, uint64_t index, uint64_t scale)
     if (!fits_signed(walk->signed_sum, width))
         walk->signed_sum = 0;
     uint64_t next = (walk->address & ~mask) | ((uint64_t)landing & mask);
-    if (walk->op->flags & FLAG_INBOUNDS && offset && walk->object &&
-        !(is_within(walk->object, walk->address) && is_within(walk->object, next)))
+    if (walk->op->flags & FLAG_INBOUNDS && offset && !stays_in_bounds(walk, next))
         walk->poison = "out of bounds";
     walk->has_moved |= offset != 0;
     walk->address = next;
@@ -116,8 +125,9 @@ void do_gep(struct machine *m, const struct op *op)
     if (!m->setup.is_source)
         pick_value(m, &base, MIN(op->width, 64));
     struct walk walk = {.op = op, .object = object_of(m, base.tag), .address = base.bits};
-    if (!m->setup.is_source &&
-        (walk.object->provenance == PROVENANCE_UNKNOWN || m->setup.relaxations & RELAX_PROVENANCE))
+    if (!m->setup.is_source && m->setup.relaxations & RELAX_PROVENANCE)
+        walk.by_address = m;
+    if (!m->setup.is_source && walk.object->provenance == PROVENANCE_UNKNOWN)
         walk.object = NULL;
     else if (!walk.object->provenance && world_has(m, WORLD_AT_NULL) && m->input_objects[0] &&
              m->frame->function->null_is_valid)
