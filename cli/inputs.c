@@ -60,7 +60,7 @@ GArray *inputs_list_matching(char *const *paths, bool (*wanted)(const char *path
 {
     GArray *inputs = g_array_new(false, false, sizeof(struct input));
     g_array_set_clear_func(inputs, input_clear);
-    for (; *paths; paths++) {
+    for (bool has_read_stdin = false; *paths; paths++) {
         g_autoptr(GError) problem = NULL;
         unsigned before = inputs->len;
         bool is_stdin = g_str_equal(*paths, "-");
@@ -68,9 +68,12 @@ GArray *inputs_list_matching(char *const *paths, bool (*wanted)(const char *path
         if (!is_stdin && g_file_test(*paths, G_FILE_TEST_IS_DIR)) {
             add_folder(inputs, *paths, wanted);
             fail(&problem, "%s: no .ll or .bc file in this folder", *paths);
+        } else if (is_stdin && has_read_stdin) {
+            fail(&problem, "-: standard input can be read only once");
         } else if (is_stdin || !g_file_test(*paths, G_FILE_TEST_IS_REGULAR)) {
             bytes = module_read_bytes(*paths, &problem);
         }
+        has_read_stdin |= is_stdin;
         if (inputs->len == before)
             add(inputs, *paths, bytes, problem);
     }

@@ -3,6 +3,7 @@
 #include "base/worker.h"
 
 #include <errno.h>
+#include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
@@ -92,6 +93,18 @@ static LLVMModuleRef parse(LLVMContextRef context, const char *name, GBytes *byt
     return module;
 }
 
+/* The verifier quotes instructions, but seldom says where they stand. */
+static char *place_of_rejection(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function) && LLVMVerifyFunction(function, LLVMReturnStatusAction)) {
+            g_autofree char *name = g_utf8_make_valid(LLVMGetValueName2(function, &(size_t){0}), -1);
+            return g_strconcat("\n  in ", *name ? "@" : "an unnamed function", name, NULL);
+        }
+    return NULL;
+}
+
 /* As in opt, a module whose only fault is in its debug info loses that and is accepted. */
 static LLVMModuleRef parse_and_verify(LLVMContextRef context, const char *name, GBytes *bytes, GError **error)
 {
@@ -99,7 +112,9 @@ static LLVMModuleRef parse_and_verify(LLVMContextRef context, const char *name, 
     bool broken_debug_info = false;
     g_autofree char *problem = module ? bridge_verify_module(module, &broken_debug_info) : NULL;
     if (problem) {
-        fail(error, "%s: the verifier rejects the module: %s", name, g_strchomp(problem));
+        g_autofree char *place = broken_debug_info ? NULL : place_of_rejection(module);
+        fail(error, "%s: the verifier rejects the module: %s%s", name, g_strchomp(problem),
+             place ? place : "");
         LLVMDisposeModule(module);
         return NULL;
     }
