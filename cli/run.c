@@ -7,15 +7,43 @@
 
 enum { STATUS_STOPPED = 125 };
 
-static const char *const witness_options[] = {"--entry",   "--object", "--global", "--world",
-                                              "--answers", "--undef",  NULL};
+static const char *const witness_options[] = {"entry", "object", "global", "world", "answers", "undef", NULL};
+
+/* NULL, or the name of the option that `word` is, with one dash or two and with or without "=VALUE". */
+static char *option_name(const char *word)
+{
+    if (*word != '-')
+        return NULL;
+    word += word[1] == '-' ? 2 : 1;
+    return g_strndup(word, strcspn(word, "="));
+}
+
+static bool is_trace(const char *word)
+{
+    return g_str_equal(word, "--trace") || g_str_equal(word, "-trace");
+}
+
+static bool is_witness_option(const char *word)
+{
+    g_autofree char *name = option_name(word);
+    return name && g_strv_contains(witness_options, name);
+}
 
 /* The arguments of a program are its own. Those of a witness may have our options among them. */
 static bool describes_witness(char **words)
 {
-    while (*words && g_str_equal(*words, "--trace"))
+    while (*words && is_trace(*words))
         words++;
-    return *words && g_strv_contains(witness_options, *words);
+    return *words && is_witness_option(*words);
+}
+
+/* Adds the option at `word` as "--NAME" and its value. Returns the last word that it took. */
+static char **add_witness_option(GStrvBuilder *builder, char **word)
+{
+    g_autofree char *name = option_name(*word), *spelled = g_strconcat("--", name, NULL);
+    const char *equals = strchr(*word, '=');
+    g_strv_builder_add_many(builder, spelled, equals ? equals + 1 : word[1], NULL);
+    return equals || !word[1] ? word : word + 1;
 }
 
 static int run(const struct command *command, int argc, char **argv, GError **error)
@@ -40,7 +68,7 @@ static int run(const struct command *command, int argc, char **argv, GError **er
     if (!module)
         return STATUS_USAGE;
 
-    bool calls_entries = entry || describes_witness(options.files + 1), are_own = calls_entries;
+    bool calls_entries = entry || describes_witness(options.files + 1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder,
                             entry           ? "--entry"
@@ -49,8 +77,10 @@ static int run(const struct command *command, int argc, char **argv, GError **er
                             entry, NULL);
     for (char **word = options.files + 1; *word; word++) {
         bool is_first = word == options.files + 1;
-        if ((are_own || is_first) && g_str_equal(*word, "--trace"))
+        if ((calls_entries || is_first) && is_trace(*word))
             traces = true;
+        else if (calls_entries && is_witness_option(*word))
+            word = add_witness_option(builder, word);
         else if (!is_first || !g_str_equal(*word, "--"))
             g_strv_builder_add(builder, *word);
     }
