@@ -69,10 +69,10 @@ static char *run_command(const char *path, char **replay)
     return g_strconcat(start, *arguments ? " " : "", arguments, NULL);
 }
 
-static char *opt_command(const struct options *options, const char *path)
+static char *subject_command(const struct options *options, const char *command, const char *path)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, options_program(), "opt", path, NULL);
+    g_strv_builder_add_many(builder, options_program(), command, path, NULL);
     options_spell_subject(options, builder);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     return shell_join((const char *const *)words);
@@ -88,9 +88,16 @@ static void print_witness(const struct check *check, const char *path, const str
         g_autofree char *after = run_command(input_at(check, 1)->path, witness->replay);
         printf("          %s\n", after);
     } else if (check->subject) {
-        g_autofree char *transform = opt_command(check->options, path),
+        g_autofree char *transform = subject_command(check->options, "opt", path),
                         *after = run_command("-", witness->replay);
         printf("          %s | %s\n", transform, after);
+    } else {
+        g_auto(GStrv) words = g_strdupv(witness->replay);
+        for (char **word = words; *word && word[1]; word++)
+            if (g_str_equal(*word, "--entry") && g_str_equal(word[1], "src"))
+                g_strlcpy(word[1], "tgt", sizeof "src");
+        g_autofree char *after = run_command(path, words);
+        printf("          %s\n", after);
     }
 }
 
@@ -111,6 +118,10 @@ static void print_judgement(const struct check *check, const struct input *input
         if (result->counterexample.labels >> i & 1)
             printf("  label   %s (--ignore %s drops faults that depend on it)\n", label_name(1u << i),
                    label_name(1u << i));
+    if (names_pass && pass == check->options->subject.passes && (strchr(pass, ',') || strstr(pass, "<O"))) {
+        g_autofree char *reduce = subject_command(check->options, "reduce", input->path);
+        printf("  blame   %s\n", reduce);
+    }
 }
 
 static void print_as_json(const struct check *check, const struct input *input, const char *pass,

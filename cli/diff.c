@@ -1,5 +1,6 @@
 /* `passfuzz diff`: two subjects on the same files or generated cases. Who is wrong, and who does more? */
 #include "cli/inputs.h"
+#include "cli/interrupts.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
@@ -16,7 +17,7 @@
 enum { DEFAULT_CASES = 1000, MIN_CASES_TO_SHAPE = 100, GENERATED_RERUN_PERIOD = 32 };
 
 struct diff_options {
-    char *passes, *opt_path, *triple, *folder;
+    char *passes, *opt_path, *triple, *folder, *time;
     gint64 cases;
     double seconds;
     gboolean excuse;
@@ -28,6 +29,7 @@ static void diff_options_clear(struct diff_options *own)
     g_free(own->opt_path);
     g_free(own->triple);
     g_free(own->folder);
+    g_free(own->time);
 }
 
 typedef struct diff_options scoped_diff_options;
@@ -152,7 +154,7 @@ static bool report_case(void *context, uint64_t index, const struct side sides[S
     }
     if (!diff->options->json && progress_is_due())
         progress_show("%" PRIu64 " cases compared", diff->tally.cases);
-    return fflush(stdout) == 0 && g_get_monotonic_time() < diff->deadline_us;
+    return fflush(stdout) == 0 && !interruptions && g_get_monotonic_time() < diff->deadline_us;
 }
 
 /* The summary */
@@ -324,6 +326,8 @@ static int compare(struct diff *diff, GError **error)
     diff->deadline_us = diff->own->seconds > 0
                             ? g_get_monotonic_time() + (gint64)(MIN(diff->own->seconds, 1e9) * G_USEC_PER_SEC)
                             : INT64_MAX;
+    if (!diff->inputs)
+        interrupts_catch();
     differential_run(&diff->run, diff->options->jobs, &diff->options->limits);
     progress_hide();
     if (diff->options->json)
@@ -350,7 +354,8 @@ static int run_diff(const struct command *command, int argc, char **argv, GError
         {"excuse-second", 0, 0, G_OPTION_ARG_NONE, &own.excuse,
          "Report the faults of the second subject, but do not fail for them", NULL},
         {"cases", 0, 0, G_OPTION_ARG_INT64, &own.cases, "How many cases to generate (default 1000)", "N"},
-        {"time", 0, 0, G_OPTION_ARG_DOUBLE, &own.seconds, "Generate cases for this long", "SECONDS"},
+        {"time", 0, 0, G_OPTION_ARG_FILENAME, &own.time,
+         "Generate cases for this long; 10m, 8h and 2d work too", "SECONDS"},
         {"mtriple", 0, 0, G_OPTION_ARG_FILENAME, &own.triple, "Generate cases for this target", "TRIPLE"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &own.folder,
          "Save the generated cases that the report names", "DIR"},
@@ -361,8 +366,10 @@ static int run_diff(const struct command *command, int argc, char **argv, GError
                        OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON, entries,
                        argc, argv, error))
         return STATUS_USAGE;
-    if (own.cases < 0 || !(own.seconds >= 0))
-        return usage_error(command, error, "--cases and --time take a positive number");
+    if (own.cases < 0)
+        return usage_error(command, error, "--cases takes a positive number");
+    if (own.time && !options_read_time(own.time, &own.seconds, error))
+        return STATUS_USAGE;
     if (options.file_count && (own.cases || own.seconds > 0 || own.triple || own.folder))
         return usage_error(command, error,
                            "--cases, --time, -mtriple and -o are for generated cases, not files");
@@ -381,7 +388,8 @@ const struct command command_diff = {
     .arguments = "-passes=P [FILE_OR_DIR...] [-- LLVM_OPTION...]",
     .summary = "Compare a pass with its upstream counterpart, or any two subjects",
     .details =
-        "Both outputs are judged against the input. Without files, cases are generated.\n\n"
+        "Both outputs are judged against the input. Without files, cases are generated, and\n"
+        "Ctrl-C ends the run with its table.\n\n"
         "  passfuzz diff -passes=pf-sroa                          against upstream's sroa\n"
         "  passfuzz diff -passes=gvn --against-passes=newgvn DIR  two pipelines, on your files\n"
         "  passfuzz diff -passes=licm --against-opt opt-19        two versions of one pass\n\n"

@@ -4,8 +4,6 @@
 #include "cli/options.h"
 #include "generators/csmith.h"
 
-#include <math.h>
-
 enum { MAX_SHARDS = 1000000, SKIPPED_SHOWN = 3 };
 
 /* Generated modules are small, so a pipeline that takes this long on one is stuck. */
@@ -65,18 +63,6 @@ static bool parse_flags(const struct command *command, int argc, char **argv, st
                          entries, argc, argv, error);
 }
 
-static bool read_time(const char *text, double *seconds, GError **error)
-{
-    static const char units[] = "smhd";
-    static const double factors[] = {1, 60, 3600, 86400};
-    char *end;
-    *seconds = g_ascii_strtod(text, &end);
-    if (*end && strchr(units, *end))
-        *seconds *= factors[strchr(units, *end++) - units];
-    return (!*end && *seconds > 0 && isfinite(*seconds)) ||
-           fail(error, "--time %s: give a positive number of seconds, or one with m, h or d", text);
-}
-
 static bool read_shard(const char *text, struct schedule_options *schedule, GError **error)
 {
     g_auto(GStrv) numbers = g_strsplit(text, "/", 2);
@@ -112,7 +98,7 @@ static bool read_limits(const struct fuzz_flags *flags, struct campaign_options 
         return fail(error, "--max-findings %d: give a positive number", flags->max_findings);
     campaign->schedule.case_limit = cases;
     campaign->max_findings = (unsigned)flags->max_findings;
-    return (!flags->time || read_time(flags->time, &campaign->seconds, error)) &&
+    return (!flags->time || options_read_time(flags->time, &campaign->seconds, error)) &&
            (!flags->shard || read_shard(flags->shard, &campaign->schedule, error));
 }
 

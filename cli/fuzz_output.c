@@ -1,23 +1,12 @@
 #include "cli/fuzz_output.h"
 
+#include "cli/interrupts.h"
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
 
 #include <inttypes.h>
 #include <sys/resource.h>
-
-static volatile sig_atomic_t interruptions;
-static int64_t interrupted_us;
-
-/* `timeout` and shells send a signal both to us and to our group, which is one request and not two. */
-static void on_interrupt(int number G_GNUC_UNUSED)
-{
-    int64_t now_us = g_get_monotonic_time(); // NOLINT(bugprone-signal-handler): it is clock_gettime
-    if (!interruptions || now_us - interrupted_us > G_USEC_PER_SEC / 10)
-        interruptions++;
-    interrupted_us = now_us;
-}
 
 static void print_note(void *context G_GNUC_UNUSED, const char *sentence)
 {
@@ -65,14 +54,7 @@ static void show_status(void *context, const struct campaign_status *status)
 
 struct campaign_listener fuzz_output_listener(struct fuzz_output *output)
 {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
-        struct sigaction inherited;
-        sigaction(signals[i], NULL, &inherited);
-        if (signals[i] != SIGHUP || inherited.sa_handler != SIG_IGN) /* as under nohup */
-            sigaction(signals[i], &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
-                      NULL);
-    }
+    interrupts_catch();
     /* A file that outgrows `ulimit -f` is then an error like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     return (struct campaign_listener){output, print_note, print_finding, show_status, &interruptions};

@@ -156,6 +156,12 @@ static bool apply_lists(struct options *options, const struct raw_options *raw, 
             if (!add_label(&options->judge.search.ignored_labels, *name, error))
                 return false;
     }
+    /* The loader looks for a bare name everywhere but in the current folder. */
+    for (char **plugin = (char **)options->subject.plugins; plugin && *plugin; plugin++)
+        if (!strchr(*plugin, '/') && g_file_test(*plugin, G_FILE_TEST_EXISTS)) {
+            g_autofree char *name = *plugin;
+            *plugin = g_strconcat("./", name, NULL);
+        }
     for (char **path = options->opt_paths; path && *path; path++)
         options->subject.opt_path = *path;
     return true;
@@ -233,6 +239,18 @@ void options_clear(struct options *options)
     g_free((char *)options->subject.passes);
     g_strfreev((char **)options->subject.plugins);
     g_strfreev((char **)options->subject.llvm_options);
+}
+
+bool options_read_time(const char *text, double *seconds, GError **error)
+{
+    static const char units[] = "smhd";
+    static const double factors[] = {1, 60, 3600, 86400};
+    char *end;
+    *seconds = g_ascii_strtod(text, &end);
+    if (*end && strchr(units, *end))
+        *seconds *= factors[strchr(units, *end++) - units];
+    return (!*end && *seconds > 0 && isfinite(*seconds)) ||
+           fail(error, "--time %s: give a positive number of seconds, or one with m, h or d", text);
 }
 
 struct subject *options_open_subject(const struct options *options, GError **error)

@@ -40,6 +40,8 @@ void options_clear(struct options *options);
 typedef struct options scoped_options;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_options, options_clear)
 
+/* The value of --time: seconds, or a number with m, h or d. */
+bool options_read_time(const char *text, double *seconds, GError **error);
 /* Opens the subject. It is an error that -passes is missing. */
 struct subject *options_open_subject(const struct options *options, GError **error);
 /* Adds the words that switch on the same planted faults in another command line. */
