@@ -7,7 +7,7 @@
 #include <gio/gio.h>
 #include <llvm/Config/llvm-config.h>
 
-#define CLANG "clang-" G_STRINGIFY(LLVM_VERSION_MAJOR)
+#define CLANG ("clang-" G_STRINGIFY(LLVM_VERSION_MAJOR))
 #define CSMITH_HEADERS "/usr/include/csmith"
 
 enum { MAX_TRIES = 40, MIN_SOURCE_BYTES = 2500 };

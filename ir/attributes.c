@@ -109,6 +109,18 @@ LLVMValueRef inst_metadata(LLVMValueRef inst, const char *name)
                                  : NULL;
 }
 
+bool global_has_metadata(LLVMValueRef global, const char *name)
+{
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    bool is_found = false;
+    for (unsigned i = 0; i < count; i++)
+        is_found |= LLVMValueMetadataEntriesGetKind(entries, i) ==
+                    metadata_kind_named(LLVMGetTypeContext(LLVMTypeOf(global)), name);
+    LLVMDisposeValueMetadataEntries(entries);
+    return is_found;
+}
+
 void inst_set_metadata(LLVMValueRef inst, const char *name, LLVMValueRef node)
 {
     LLVMSetMetadata(inst, metadata_kind_named(value_context(inst), name), node);

@@ -19,7 +19,7 @@ static const char *const metadata[] = {"!tbaa",
                                        "!captures",
                                        "!nofree"};
 static const char *const definition_attributes[] = {"speculatable", "nocreateundeforpoison", "allockind",
-                                                    "allocsize"};
+                                                    "allocsize", "nocallback"};
 static const char *const fast_math_attributes[] = {
     "no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math", "approx-func-fp-math"};
 
@@ -106,9 +106,24 @@ static bool find_doubtful_captures(LLVMValueRef holder, bool strips)
     return is_found;
 }
 
+/* Whether nothing else points to what a definition returns is not tracked. */
+static bool has_doubtful_result(LLVMValueRef holder)
+{
+    LLVMValueRef function = inst_is_call(holder) ? LLVMIsAFunction(LLVMGetCalledValue(holder)) : holder;
+    return attr_get(holder, ATTRS_OF_RESULT, "noalias") && !(function && LLVMIsDeclaration(function));
+}
+
+static const char *find_doubtful_attribute(LLVMValueRef holder, bool strips)
+{
+    bool has_noalias = has_doubtful_result(holder);
+    if (has_noalias && strips)
+        attr_remove_named(holder, ATTRS_OF_RESULT, "noalias");
+    return find_doubtful_captures(holder, strips) ? "captures" : has_noalias ? "noalias on a result" : NULL;
+}
+
 const char *call_unenforced_annotation(LLVMValueRef call)
 {
-    return find_doubtful_captures(call, false) ? "captures" : NULL;
+    return find_doubtful_attribute(call, false);
 }
 
 const char *inst_unenforced_annotation(LLVMValueRef inst)
@@ -137,12 +152,12 @@ const char *function_unenforced_annotation(LLVMValueRef function)
     for (size_t i = 0; i < G_N_ELEMENTS(fast_math_attributes); i++)
         if (enabled_string_attribute(function, fast_math_attributes[i]))
             return fast_math_attributes[i];
-    return find_doubtful_captures(function, false) ? "captures" : NULL;
+    return find_doubtful_attribute(function, false);
 }
 
 static void strip_function(LLVMValueRef function)
 {
-    find_doubtful_captures(function, true);
+    find_doubtful_attribute(function, true);
     for (size_t i = 0; i < G_N_ELEMENTS(definition_attributes); i++)
         attr_remove_named(function, ATTRS_OF_FUNCTION, definition_attributes[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(fast_math_attributes); i++)
@@ -173,7 +188,7 @@ static bool strip_once(LLVMModuleRef module)
         FOR_EACH_BLOCK(block, function)
             FOR_EACH_INST_SAFE(inst, block) {
                 stripped |= inst_unenforced_annotation(inst) != NULL;
-                stripped |= inst_is_call(inst) && find_doubtful_captures(inst, true);
+                stripped |= inst_is_call(inst) && find_doubtful_attribute(inst, true);
                 strip_inst(inst);
             }
     }

@@ -68,9 +68,11 @@ struct place memory_access(struct machine *m, const struct slot *pointer, uint64
         undefined(m, "writes to constant memory");
     if (!object->is_alive)
         place.poison = check_dead(m, object, mode);
-    else if (through != object || m->restriction || object->watchers || object->hidden)
-        place.poison =
-            goes_by_address(m, &chosen) ? 0 : scopes_check_access(m, through, place.offset, size_bytes, mode);
+    else if (!goes_by_address(m, &chosen) &&
+             (through != object || m->restriction || object->watchers || object->hidden))
+        place.poison = scopes_check_access(m, through, place.offset, size_bytes, mode);
+    else if (mode == ACCESS_WRITE && goes_by_address(m, &chosen))
+        scopes_note_write(m, object, place.offset, size_bytes);
     if (mode == ACCESS_WRITE && object->is_clean) {
         object->is_clean = false;
         object_update_limits(object);

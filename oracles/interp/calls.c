@@ -139,6 +139,12 @@ static void check_signature(struct machine *m, const struct call *call)
         convert(call->arguments[i], site->arguments[i].shape, callee->arguments[i].shape);
 }
 
+static bool is_older(const struct machine *m, const struct slot *pointer, uint64_t births)
+{
+    const struct object *object = object_of(m, pointer->tag)->root;
+    return object->kind != OBJECT_NOTHING && object->birth <= births;
+}
+
 /* A definition checks its own claims. Those of a declaration are checked here. */
 static bool call_declaration(struct machine *m, const struct call *call)
 {
@@ -146,6 +152,9 @@ static bool call_declaration(struct machine *m, const struct call *call)
     const struct signature *site = &call->site->signature,
                            *callee = call->callee ? &call->callee->signature : &unknown;
     uint32_t stack_mark = m->stack.count;
+    uint64_t births = m->births;
+    if (call->callee && call->callee->doubt)
+        doubt_source(m, call->callee->doubt);
     for (uint32_t i = 0; i < callee->count; i++)
         check_value_claims(m, callee->arguments[i].claims, callee->arguments[i].shape, call->arguments[i]);
     scope_open(m, site, callee, call->arguments);
@@ -156,6 +165,8 @@ static bool call_declaration(struct machine *m, const struct call *call)
     stack_release_from(m, stack_mark);
     if (returns)
         check_value_claims(m, callee->result.claims, site->result.shape, call->result);
+    if (returns && (site->result.usage || callee->result.usage) && is_older(m, call->result, births))
+        doubt_source(m, "a noalias result that is no new object");
     return returns;
 }
 
@@ -235,6 +246,8 @@ bool call_pointer(struct machine *m, const struct slot *pointer, const struct sl
                function->signature.arguments[i].shape->leaves->kind == LEAF_POINTER;
     if (!fits)
         give_up(m, "a callback of an unusual type");
+    if (m->scopes.count && VEC_LAST(&m->scopes).promises & PROMISE_NOCALLBACK)
+        doubt_source(m, "a callback despite nocallback");
     *result = slot_of(0);
     return call_back(m, function, arguments, result);
 }

@@ -225,6 +225,7 @@ enum action {
     DO_GUARD,                  /* a */
     DO_ANY_VALUE,              /* a is the natural choice */
     DO_TYPE_ID,                /* a */
+    DO_DOUBT,                  /* text; with an a, only if that points into the frame */
     DO_TRAP,
     DO_UNREACHABLE,
     DO_UNSUPPORTED,     /* text */
@@ -373,6 +374,7 @@ enum promise {
     PROMISE_NORECURSE = 1 << 4,
     PROMISE_NOFREE = 1 << 5,
     PROMISE_TAIL = 1 << 6,
+    PROMISE_NOCALLBACK = 1 << 7,
 };
 
 /* One side of a call: the call site, or the function. */
@@ -418,6 +420,7 @@ struct function {
     bool null_is_valid, calls_indirectly;
     bool is_library_name;   /* LLVM knows what a function of this name and type does */
     const char *unenforced; /* an annotation in it that could be false without our noticing */
+    const char *doubt;      /* of a declaration: what it promises and the outside world does not keep to */
     const struct native *native;
     const struct allocator *allocator;
     uint16_t called_effects; /* what it and all its direct calls allow */

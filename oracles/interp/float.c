@@ -83,9 +83,11 @@ static void write_result(struct slot *result, uint32_t width, uint128 bits, uint
     }
 }
 
+/* On minnum and maxnum, nsz only leaves open which of two zeros is picked. */
 static bool flips_zeros(struct machine *m, const struct op *op)
 {
-    return op->flags & FLAG_NSZ && !m->setup.is_source && pick_bits(m, 0, 1) & 1;
+    return op->flags & FLAG_NSZ && !m->setup.is_source && op->kind != FP_MINNUM && op->kind != FP_MAXNUM &&
+           pick_bits(m, 0, 1) & 1;
 }
 
 /* fneg, fabs, copysign and the flags of a select or phi leave every bit but the sign as it is. */
@@ -201,13 +203,14 @@ static void evaluate_float(struct evaluation *e, const uint128 operands[3])
     cover_float(e, float_arithmetic(kind, e->from, e->to, operands, integer), signals);
     if (!e->m->setup.is_source)
         return;
-    if (kind == FP_FMULADD)
+    if (kind == FP_FMULADD) {
         cover_float(e, float_arithmetic(FP_FMA, e->from, e->to, operands, NULL), signals);
-    /* The product within an unfused fmuladd may itself be flushed, or overflow. */
-    if (kind == FP_FMULADD &&
-        (e->op->fp.denormal_input || e->op->fp.denormal_output || e->op->flags & FLAG_NSZ))
-        e->is_unknown |= (float_classify(e->to, float_arithmetic(FP_MUL, e->from, e->to, operands, NULL)) &
-                          CLASS_SUBNORMAL) != 0;
+        /* The product within an unfused fmuladd may itself be flushed, or overflow. */
+        unsigned product = float_classify(e->to, float_arithmetic(FP_MUL, e->from, e->to, operands, NULL));
+        e->is_unknown |= product & CLASS_SUBNORMAL &&
+                         (e->op->fp.denormal_input || e->op->fp.denormal_output || e->op->flags & FLAG_NSZ);
+        e->poison = e->poison ? e->poison : breaks_flags(e->op->flags, product);
+    }
     if ((kind == FP_MINNUM || kind == FP_MAXNUM) && signals)
         cover_float(e, float_infinity(e->to) | float_quiet_bit(e->to), true);
     if ((kind == FP_MINNUM || kind == FP_MAXNUM) && !(classes & ~CLASS_ZERO))

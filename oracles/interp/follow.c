@@ -1,5 +1,6 @@
 /* The follower's side of a trace: whether each value and each byte refines the one that the leader recorded.
  */
+#include "ir/attributes.h"
 #include "oracles/interp/describe.h"
 
 #include <inttypes.h>
@@ -327,13 +328,22 @@ static bool is_same_call(const struct event *event, const char *callee, const st
     return event->site->convention == site->convention;
 }
 
-const struct event *follow_call(struct machine *m, const struct call *call)
+static bool share_no_hidden_state(unsigned one, unsigned other)
+{
+    return !memory_effect_on(one & other, MEMORY_INACCESSIBLE) &&
+           !memory_effect_on(one & other, MEMORY_OTHER);
+}
+
+const struct event *follow_call(struct machine *m, const struct call *call, unsigned effects)
 {
     const struct event *event = expected_event(m);
     const struct signature *site = &call->site->signature;
     const char *callee = call->callee ? call->callee->symbol->name : NULL;
     spend_fuel(m, 16);
-    if (!is_same_call(event, callee, site))
+    bool is_same = is_same_call(event, callee, site);
+    if (!is_same && event && event->kind == EVENT_CALL && share_no_hidden_state(event->effects, effects))
+        give_up(m, "calls that may be reordered");
+    if (!is_same)
         events_differ(m, EVENT_CALL,
                       m->setup.explains ? describe_call(m, NULL, callee, site, call->arguments) : NULL);
     for (uint32_t i = 0, tag; i < site->count; i++) {

@@ -8,7 +8,7 @@
     X(noundef) X(nonnull) X(align) X(dereferenceable) X(dereferenceable_or_null) X(range) X(nofpclass) X(writable) \
     X(sret) X(byref) X(byval) X(inalloca) X(preallocated) X(readnone) X(readonly) X(writeonly) X(nofree) X(noalias) \
     X(captures) X(initializes) X(dead_on_unwind) X(dead_on_return) X(returned) X(noreturn) X(nounwind) X(willreturn) \
-    X(mustprogress) X(norecurse) X(memory)
+    X(mustprogress) X(norecurse) X(nocallback) X(memory)
 /* clang-format on */
 #define ENUMERATOR(name) ATTRIBUTE_##name,
 enum known_attribute { ATTRIBUTE_OTHER, KNOWN_ATTRIBUTES(ENUMERATOR) };
@@ -178,6 +178,7 @@ static void lower_promises(struct lowering *l, LLVMValueRef holder, struct signa
         case ATTRIBUTE_willreturn: signature->promises |= PROMISE_WILLRETURN; break;
         case ATTRIBUTE_mustprogress: signature->promises |= PROMISE_PROGRESS; break;
         case ATTRIBUTE_norecurse: signature->promises |= PROMISE_NORECURSE; break;
+        case ATTRIBUTE_nocallback: signature->promises |= PROMISE_NOCALLBACK; break;
         case ATTRIBUTE_nofree: signature->promises |= PROMISE_NOFREE; break;
         case ATTRIBUTE_memory: signature->effects = (uint16_t)LLVMGetEnumAttributeValue(*attribute); break;
         default: break;
@@ -269,13 +270,26 @@ static void make_speculatable(struct lowering *l, struct signature *signature)
     }
 }
 
+static const char *promise_beyond_the_world(LLVMValueRef declaration, const struct allocator *allocator)
+{
+    if (attr_get(declaration, ATTRS_OF_FUNCTION, "nocreateundeforpoison"))
+        return "a declaration with nocreateundeforpoison";
+    return parameter_with(declaration, "allocalign") >= 0 && !(allocator && allocator->allocates)
+               ? "an allocator that its attributes do not fully describe"
+               : NULL;
+}
+
 void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct function *function)
 {
+    if (global_has_metadata(value, "callback"))
+        function->doubt = "a declaration with !callback";
     if (!attributes_identity(value))
         return;
     function->null_is_valid = attr_get(value, ATTRS_OF_FUNCTION, "null_pointer_is_valid") != NULL;
     if (LLVMIsDeclaration(value)) {
         function->allocator = lower_allocator(l, value);
+        if (!function->doubt)
+            function->doubt = promise_beyond_the_world(value, function->allocator);
         if (attr_get(value, ATTRS_OF_FUNCTION, "speculatable"))
             make_speculatable(l, &function->signature);
         return;

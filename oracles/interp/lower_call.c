@@ -32,8 +32,45 @@ static reg checked_argument(struct lowering *l, const struct claims *claims, con
     return checked;
 }
 
+static bool restricts_more(const struct usage *usage, const struct usage *declared)
+{
+    static const struct usage none;
+    declared = declared ? declared : &none;
+    return usage && (usage->rules & ~declared->rules || usage->uncaptured & ~declared->uncaptured ||
+                     usage->is_returned > declared->is_returned || usage->initialized_count);
+}
+
+static bool promises_more_than_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
+{
+    bool may = site->effects != MEMORY_ANY_EFFECT || site->promises & PROMISE_NORETURN || site->result.usage;
+    for (uint32_t i = 0; i < site->count; i++)
+        may |= site->arguments[i].usage != NULL;
+    if (!may)
+        return false;
+    struct signature declared;
+    lower_signature(l, LLVMGetCalledValue(call), &declared);
+    bool does = declared.effects & ~site->effects || site->promises & ~declared.promises & PROMISE_NORETURN ||
+                restricts_more(site->result.usage, declared.result.usage);
+    for (uint32_t i = 0; i < MIN(site->count, declared.count); i++)
+        does |= restricts_more(site->arguments[i].usage, declared.arguments[i].usage);
+    return does;
+}
+
+/* An intrinsic becomes plain operations, with no scope that would hold it to what its call promises. */
+static void doubt_promises_of_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
+{
+    if (promises_more_than_intrinsic(l, call, site))
+        emit_op(l, DO_DOUBT, NO_REG, NO_REG, NO_REG)->text = "an attribute on the call of an intrinsic";
+    for (uint32_t i = 0; i < site->count && is_tail_call(call); i++)
+        if (value_type_kind(operand(call, i)) == LLVMPointerTypeKind && site->arguments[i].at != NO_REG)
+            emit_op(l, DO_DOUBT, NO_REG, site->arguments[i].at, NO_REG)->text =
+                "a tail call of an intrinsic on its caller's stack";
+}
+
 static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, const struct signature *site, reg dst)
 {
+    if (!l->unsupported)
+        doubt_promises_of_intrinsic(l, call, site);
     reg *arguments = ARENA_NEW(l->arena, reg, site->count);
     for (uint32_t i = 0; i < site->count; i++)
         arguments[i] = site->arguments[i].at;
@@ -41,6 +78,24 @@ static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, const st
         check_bundles(l, call);
     if (!l->unsupported)
         lower_intrinsic(l, call, arguments, dst);
+}
+
+static bool adds_attribute(LLVMValueRef call, LLVMAttributeIndex index, const char *name)
+{
+    LLVMAttributeRef attribute = attr_get(call, index, name);
+    LLVMValueRef callee = attribute ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+    return attribute && (!callee || attribute != attr_get(callee, index, name));
+}
+
+/* The outside world goes by the declaration for these. */
+static bool describes_callee(LLVMValueRef call)
+{
+    bool does = adds_attribute(call, ATTRS_OF_FUNCTION, "allockind") ||
+                adds_attribute(call, ATTRS_OF_FUNCTION, "allocsize") ||
+                adds_attribute(call, ATTRS_OF_FUNCTION, "nocreateundeforpoison");
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        does |= adds_attribute(call, attrs_of_param(i), "allocalign");
+    return does;
 }
 
 static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *site, reg dst)
@@ -62,8 +117,10 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
         ((struct symbol *)symbol)->is_interposable = false;
     *(callee ? &callee->called_effects : &l->program->indirect_effects) &= signature->effects;
     l->function->calls_indirectly |= !callee;
-    if (!signature->is_plain && !l->function->unenforced)
+    if ((!signature->is_plain || signature->result.usage) && !l->function->unenforced)
         l->function->unenforced = call_unenforced_annotation(call);
+    if (attributes_identity(call) && !(callee && callee->native) && describes_callee(call))
+        emit_op(l, DO_DOUBT, NO_REG, NO_REG, NO_REG)->text = "a call that says more than its callee";
     if (callee && symbol->is_defined && !symbol->is_interposable && !symbol->unsupported &&
         !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
         callee->signature.type_hash == signature->type_hash &&

@@ -398,6 +398,8 @@ static const char *describe_unknown(struct lowering *l, const char *name)
     const char *family = name + strlen("llvm.");
     size_t length = g_str_has_prefix(family, "experimental.") ? strlen("experimental.") : 0;
     length += strcspn(family + length, ".");
+    if (g_str_has_prefix(family + length, ".element.unordered.atomic"))
+        return "an element-wise atomic memory intrinsic";
     return arena_printf(l->arena, "the intrinsic llvm.%.*s", (int)length, family);
 }
 

@@ -46,6 +46,8 @@ static void declare_variable(struct lowering *l, LLVMValueRef global)
         symbol->unsupported = "a global variable of more than 256 MiB";
         symbol->size_bytes = 0;
     }
+    if (global_has_metadata(global, "absolute_symbol"))
+        symbol->unsupported = "an absolute symbol";
     /* These describe the module to the linker, and no code reads them. */
     if (g_str_has_prefix(symbol->name, "llvm.")) {
         symbol->unsupported = "an llvm.* variable";
@@ -53,13 +55,21 @@ static void declare_variable(struct lowering *l, LLVMValueRef global)
     }
 }
 
+/* LLVM folds the low bits of a function's address to zero, whatever its stated alignment. */
+static uint64_t least_function_alignment(LLVMModuleRef module)
+{
+    const char *stated = strstr(LLVMGetDataLayoutStr(module), "Fi");
+    stated = stated ? stated : strstr(LLVMGetDataLayoutStr(module), "Fn");
+    return MAX(stated ? g_ascii_strtoull(stated + 2, NULL, 10) / 8 : 0, FUNCTION_ALIGNMENT);
+}
+
 static void declare_function(struct lowering *l, LLVMValueRef value)
 {
     struct symbol *symbol = declare(l, value, SYMBOL_FUNCTION);
     struct function *function = symbol->function = l->function = ARENA_NEW(l->arena, struct function, 1);
     symbol->is_constant = true;
-    /* LLVM folds the low bits of a function's address to zero, whatever its stated alignment. */
-    symbol->alignment = MAX(symbol->alignment, FUNCTION_ALIGNMENT);
+    uint64_t least_alignment = least_function_alignment(l->module);
+    symbol->alignment = MAX(symbol->alignment, least_alignment);
     /* The attribute asks for this very body. */
     symbol->is_interposable &= !attr_get(value, ATTRS_OF_FUNCTION, "alwaysinline");
     function->symbol = symbol;

@@ -213,3 +213,10 @@ static inline void cast_doubt(struct machine *m, const char *why)
     if (!m->doubt)
         m->doubt = why;
 }
+
+/* For what only lets the source behave in further ways. */
+static inline void doubt_source(struct machine *m, const char *why)
+{
+    if (m->setup.is_source)
+        cast_doubt(m, why);
+}

@@ -130,6 +130,8 @@ void scope_close(struct machine *m, struct slot *result);
  * reads. */
 uint32_t scopes_check_access(struct machine *m, struct object *through, uint64_t offset, uint64_t count,
                              enum access_mode mode);
+/* For a write through a pointer that may be based on any argument. */
+void scopes_note_write(struct machine *m, const struct object *object, uint64_t offset, uint64_t count);
 /* Whether the outside could make such an access to any byte without breaking a promise. */
 bool scopes_allow(const struct machine *m, const struct object *through, enum access_mode mode);
 /* The components that no copy of a pointer with this provenance may carry out of the open calls. */

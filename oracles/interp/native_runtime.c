@@ -10,6 +10,8 @@ static void allocate(struct machine *m, const struct call *call)
     uint64_t product;
     if (variant & ZEROED &&
         __builtin_mul_overflow(definite_argument(m, call, 0), definite_argument(m, call, 1), &product)) {
+        /* It fails, unless a pass has elided it. */
+        doubt_source(m, "an allocation whose size overflows");
         *call->result = slot_of(0);
         return;
     }
@@ -91,7 +93,10 @@ static void sort_range(struct machine *m, const struct call *call, const struct 
         struct slot one = pointer_plus(call->arguments[0], left * size_bytes),
                     other = pointer_plus(call->arguments[0], right * size_bytes),
                     to = pointer_plus(spare, done * size_bytes);
-        bool takes_left = right == end || call_comparison(m, call, one, other) <= 0;
+        int64_t order = right == end ? -1 : call_comparison(m, call, one, other);
+        bool takes_left = order <= 0;
+        if (!order)
+            doubt_source(m, "the order of equal elements in qsort");
         memory_copy(m, &to, takes_left ? &one : &other, size_bytes, false);
         ++*(takes_left ? &left : &right);
     }

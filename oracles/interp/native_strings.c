@@ -150,9 +150,13 @@ static void classify_character(struct machine *m, const struct call *call)
     case 'L':
         return_number(call, g_ascii_isupper(ascii) ? (uint64_t)g_ascii_tolower(ascii) : (uint64_t)code);
         return;
-    case 'd': return_number(call, g_ascii_isdigit(ascii)); return;
-    case 'a': return_number(call, g_ascii_isalpha(ascii)); return;
-    default: return_number(call, g_ascii_isspace(ascii) || ascii == '\v'); return;
+    case 'd': return_number(call, g_ascii_isdigit(ascii)); break;
+    case 'a': return_number(call, g_ascii_isalpha(ascii)); break;
+    default: return_number(call, g_ascii_isspace(ascii) || ascii == '\v'); break;
+    }
+    if (call->result->bits && m->setup.is_source) {
+        scalar_forget(call->result, call->site->signature.result.shape->leaves->width, TAG_FREE);
+        call->result->facts = FACT_NONZERO;
     }
 }
 

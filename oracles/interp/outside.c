@@ -273,8 +273,8 @@ bool call_outside(struct machine *m, const struct call *call)
     }
     if (!makes_events(effects & scopes_effects(m)))
         undefined(m, "calls a function with side effects that a memory attribute forbids");
-    bool returns =
-        play(m, call, m->follower ? follow_call(m, call) : decide(m, call, effects & scopes_effects(m)));
+    bool returns = play(
+        m, call, m->follower ? follow_call(m, call, effects) : decide(m, call, effects & scopes_effects(m)));
     if (m->follower)
         m->follower->is_in_event = false;
     return returns;

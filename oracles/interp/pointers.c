@@ -176,7 +176,9 @@ static enum knowledge knowledge_of(const struct machine *m, const struct op *op,
         (!b->tag && !b->bits && is_within(first, a->bits) && a->bits))
         return is_signed && (is_movable(first) || is_movable(second) || is_hidden) ? KNOWS_NOTHING
                                                                                    : KNOWS_BITS;
-    if (is_hidden)
+    /* Within the module another function may stand for an unnamed_addr one, whose address the caller knows.
+     */
+    if (is_hidden || (first == second && first->is_mergeable && first->symbol->kind == SYMBOL_FUNCTION))
         return KNOWS_NOTHING;
     if (first == second)
         return !is_movable(first) || is_equality ||
@@ -204,6 +206,8 @@ void do_compare_pointers(struct machine *m, const struct op *op)
     /* LLVM replaces any pointer that equals null by null, whatever its provenance. */
     if (!a->bits && !b->bits && (object_of(m, a->tag)->address || object_of(m, b->tag)->address))
         cast_doubt(m, "a pointer into an object that equals null");
+    if (op->width > m->program->address_width && (a->bits ^ b->bits) >> 1 >> (m->program->address_width - 1))
+        cast_doubt(m, "pointers that differ outside their address");
     enum knowledge knowledge = knowledge_of(m, op, a, b);
     if (knowledge != KNOWS_NOTHING && (op->kind == INT_EQ || op->kind == INT_NE) && op->width <= 64 &&
         !op->flags) {

@@ -120,6 +120,13 @@ static void do_condition(struct machine *m, const struct op *op)
     undefined(m, "assumes what is false");
 }
 
+static void do_doubt(struct machine *m, const struct op *op)
+{
+    const struct object *object = object_of(m, register_at(m, op->a)->tag)->root;
+    if (op->a == NO_REG || (object->kind == OBJECT_STACK && object->birth > m->frame->birth))
+        doubt_source(m, op->text);
+}
+
 static void compute(struct machine *m, const struct op *op)
 {
     struct slot *dst = register_at(m, op->dst), *a = register_at(m, op->a);
@@ -172,6 +179,7 @@ static void compute(struct machine *m, const struct op *op)
         if (m->setup.is_source)
             scalar_forget(dst, op->width, TAG_FREE);
         break;
+    case DO_DOUBT: do_doubt(m, op); break;
     case DO_TYPE_ID: *dst = slot_of(exception_type_id(m, a)); break;
     case DO_LANDING_PAD: do_landing_pad(m, op); break;
     case DO_TRAP: trace_exit(m, EXIT_BY_TRAP);

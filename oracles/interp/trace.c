@@ -1,5 +1,6 @@
 #include "oracles/interp/trace.h"
 
+#include "ir/attributes.h"
 #include "oracles/interp/describe.h"
 #include "oracles/interp/operations.h"
 
@@ -47,6 +48,8 @@ void trace_return(struct machine *m, const struct shape *shape, struct slot *val
 void trace_exit(struct machine *m, int status)
 {
     m->exit_status = status;
+    if (!(memory_effect_on(scopes_effects(m), MEMORY_INACCESSIBLE) & MEMORY_WRITE))
+        doubt_source(m, "an exit that a memory attribute forbids");
     if (m->follower)
         follow_exit(m, status);
     else if (m->trace)

@@ -148,7 +148,7 @@ void record_call(struct machine *m, struct event *event, const struct call *call
 void record_memory(struct machine *m, struct event *event);
 
 /* follow.c. Each stops the run unless what the follower does is what the leader did. */
-const struct event *follow_call(struct machine *m, const struct call *call);
+const struct event *follow_call(struct machine *m, const struct call *call, unsigned effects);
 void follow_return(struct machine *m, const struct shape *shape, struct slot *value);
 void follow_exit(struct machine *m, int status);
 void follow_output(struct machine *m, const char *text, size_t size_bytes);

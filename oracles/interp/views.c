@@ -155,11 +155,11 @@ static void close_view(struct machine *m, struct object *view, bool returns)
 {
     struct object *root = view->root;
     bool is_dead =
-        m->setup.is_source && view->usage->rules & (returns ? USAGE_DEAD_ON_RETURN : USAGE_DEAD_ON_UNWIND);
+        !root->is_alive || view->usage->rules & (returns ? USAGE_DEAD_ON_RETURN : USAGE_DEAD_ON_UNWIND);
     view->is_alive = false;
     view->is_released = true;
     root->watchers -= (view->usage->rules & USAGE_NOALIAS) != 0;
-    if (root->is_alive && !root->is_constant && is_dead) {
+    if (m->setup.is_source && root->is_alive && !root->is_constant && is_dead) {
         object_fill(root, 0, root->size_bytes, 0, new_poison(m, "the memory is dead after the call"));
         root->is_clean = false;
     }
@@ -364,6 +364,14 @@ static bool track_initialization(const struct machine *m, struct object *through
             return true;
     }
     return false;
+}
+
+void scopes_note_write(struct machine *m, const struct object *object, uint64_t offset, uint64_t count)
+{
+    spend_fuel(m, m->views.count);
+    VEC_FOR_EACH(view, &m->views)
+        if ((*view)->root == object)
+            track_initialization(m, *view, offset, count, ACCESS_WRITE);
 }
 
 uint32_t scopes_check_access(struct machine *m, struct object *through, uint64_t offset, uint64_t count,

@@ -15,7 +15,6 @@ DEFINE_FAULT(ipsccp_trusts_weak_result, "pf-ipsccp", "Use the result of a functi
 DEFINE_FAULT(ipsccp_ignores_taken_address, "pf-ipsccp", "Assume that direct calls are the only calls");
 DEFINE_FAULT(ipsccp_ignores_access_type, "pf-ipsccp", "Track a global that is also stored with another type");
 DEFINE_FAULT(ipsccp_tracks_volatile, "pf-ipsccp", "Track and delete a global with volatile accesses");
-DEFINE_FAULT(ipsccp_keeps_returned, "pf-ipsccp", "Keep `returned` on a function that now returns poison");
 DEFINE_FAULT(ipsccp_keeps_noundef, "pf-ipsccp", "Keep `noundef` on a result that is now poison");
 DEFINE_FAULT(ipsccp_keeps_argmem, "pf-ipsccp", "Keep memory(argmem) after an argument became a global");
 
@@ -154,7 +153,7 @@ static void withdraw_promises_about_result(LLVMValueRef holder, unsigned param_c
         attr_remove_named(holder, ATTRS_OF_RESULT, "noundef");
     attr_remove_named(holder, ATTRS_OF_RESULT, "dereferenceable");
     attr_remove_named(holder, ATTRS_OF_RESULT, "dereferenceable_or_null");
-    for (unsigned i = 0; i < param_count && !FAULT(ipsccp_keeps_returned); i++)
+    for (unsigned i = 0; i < param_count; i++)
         attr_remove_named(holder, attrs_of_param(i), "returned");
     if (inst_is_call(holder))
         inst_set_metadata(holder, "noundef", NULL);
