@@ -2,22 +2,29 @@
  * jobs for a pool of workers, so that even the reading of a file can die without ending the run. */
 #include "base/pool.h"
 #include "base/shell.h"
+#include "cli/first_input.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
+#include "crashes/specimen.h"
 #include "ir/module.h"
 #include "oracles/supervised.h"
 
 #include <llvm/Config/llvm-config.h>
+
+struct check_flags {
+    gboolean verbose, allow_uncompared;
+};
 
 struct check {
     const struct options *options;
     struct subject *subject; /* NULL without -passes */
     struct judge *judge;
     GArray *inputs;
-    bool is_pair, verbose;
-    unsigned job_count, faults, counts[VERDICT_COUNT];
+    bool is_pair;
+    struct check_flags flags;
+    unsigned job_count, faults, allowed, counts[VERDICT_COUNT];
     json_t *reasons; /* how often each reason left a job inconclusive */
 };
 
@@ -31,6 +38,22 @@ static LLVMModuleRef load(const struct input *input, LLVMContextRef context, GBy
     g_autofree char *name = input_name(input);
     *bytes = input_read(input, error);
     return *bytes ? module_parse(context, name, *bytes, error) : NULL;
+}
+
+static void check_first_input(const struct check *check, const struct input *input, GBytes *bytes,
+                              struct judgement *result)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = module_parse_trusted(context, "case", bytes, NULL);
+    if (!check->subject && !check->is_pair) /* @src is called whatever its linkage */
+        LLVMSetLinkage(LLVMGetNamedFunction(module, "src"), LLVMExternalLinkage);
+    g_autoptr(GError) error = NULL;
+    if (first_input_fits(module, check->options->judge.search.first_input, &error))
+        return;
+    g_autofree char *name = input_name(input);
+    g_autofree char *reason = g_strdup_printf("%s: --try: %s", name, error->message);
+    judgement_clear(result);
+    *result = (struct judgement){.verdict = VERDICT_ERROR, .reason = g_utf8_make_valid(reason, -1)};
 }
 
 static GBytes *run_job(void *data, uint64_t index)
@@ -59,6 +82,8 @@ static GBytes *run_job(void *data, uint64_t index)
             result.reason = g_strconcat(input_at(check, index)->path, ": ", reason, NULL);
         }
     }
+    if (options->search.first_input && result.verdict < VERDICT_ERROR)
+        check_first_input(check, input_at(check, index), bytes, &result);
     return judgement_to_bytes(&result);
 }
 
@@ -147,6 +172,7 @@ static bool finish_job(void *data, uint64_t index, GBytes *reply, const struct d
     else
         judgement_from_death(death, &result);
     check->counts[result.verdict]++;
+    check->allowed += check->flags.allow_uncompared && judgement_lacks_only_runs(&result);
     check->faults += verdict_is_fault(result.verdict);
     if (result.verdict == VERDICT_INCONCLUSIVE)
         json_object_set_new(
@@ -154,7 +180,7 @@ static bool finish_job(void *data, uint64_t index, GBytes *reply, const struct d
             json_integer(json_integer_value(json_object_get(check->reasons, result.reason)) + 1));
 
     const char *pass = death && *death->pass ? death->pass : check->options->subject.passes;
-    bool notable = verdict_is_fault(result.verdict) || death || check->verbose || check->job_count == 1;
+    bool notable = verdict_is_fault(result.verdict) || death || check->flags.verbose || check->job_count == 1;
     if (check->options->json || notable || result.verdict == VERDICT_ERROR)
         progress_hide();
     if (check->options->json)
@@ -197,11 +223,12 @@ static int status_of(const struct check *check)
         return STATUS_FAULT;
     if (check->counts[VERDICT_ERROR])
         return STATUS_USAGE;
-    return check->counts[VERDICT_INCONCLUSIVE] && !check->counts[VERDICT_AGREES] ? STATUS_NOTHING
-                                                                                 : STATUS_CLEAN;
+    return check->counts[VERDICT_INCONCLUSIVE] > check->allowed && !check->counts[VERDICT_AGREES]
+               ? STATUS_NOTHING
+               : STATUS_CLEAN;
 }
 
-static int check_files(const struct options *options, struct subject *subject, bool verbose)
+static int check_files(const struct options *options, struct subject *subject, struct check_flags flags)
 {
     g_autoptr(GArray) inputs = inputs_list(options->files);
     json_auto_t *reasons = json_object();
@@ -209,7 +236,7 @@ static int check_files(const struct options *options, struct subject *subject, b
                           .subject = subject,
                           .judge = judge_new(),
                           .inputs = inputs,
-                          .verbose = verbose,
+                          .flags = flags,
                           .reasons = reasons};
     check.is_pair = !subject && options->file_count == 2 &&
                     !g_file_test(options->files[0], G_FILE_TEST_IS_DIR) &&
@@ -230,14 +257,16 @@ static int check_files(const struct options *options, struct subject *subject, b
 
 static int run_check(const struct command *command, int argc, char **argv, GError **error)
 {
-    gboolean verbose = false;
+    struct check_flags flags = {0};
     g_autofree char *first_input = NULL;
     g_auto(GStrv) first_words = NULL;
     const GOptionEntry entries[] = {
-        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Print the verdict of every file, not only faults",
-         NULL},
+        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &flags.verbose,
+         "Print the verdict of every file, not only faults", NULL},
         {"try", 0, 0, G_OPTION_ARG_FILENAME, &first_input, "Try this input first: what follows `run FILE`",
          "'ARGUMENTS'"},
+        {"allow-uncompared", 0, 0, G_OPTION_ARG_NONE, &flags.allow_uncompared,
+         "Exit 0, not 3, for a valid output of which no run could be compared", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(scoped_options) options = {.judge = {.search.effort = EFFORT_THOROUGH, .rerun_invariants = true}};
@@ -255,7 +284,7 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
     bool has_subject = spec->passes || spec->plugins || spec->opt_path || spec->llvm_options ||
                        options.judge.no_semantics || options.judge.debug_invariant;
     g_autoptr(scoped_subject) subject = has_subject ? options_open_subject(&options, error) : NULL;
-    return has_subject && !subject ? STATUS_USAGE : check_files(&options, subject, verbose);
+    return has_subject && !subject ? STATUS_USAGE : check_files(&options, subject, flags);
 }
 
 const struct command command_check = {

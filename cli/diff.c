@@ -18,7 +18,7 @@ enum { DEFAULT_CASES = 1000, MIN_CASES_TO_SHAPE = 100, GENERATED_RERUN_PERIOD = 
 
 struct diff_options {
     char *passes, *opt_path, *triple, *folder, *time;
-    gint64 cases;
+    uint64_t cases;
     double seconds;
     gboolean excuse;
 };
@@ -310,7 +310,7 @@ static bool choose_cases(struct diff *diff, GError **error)
         return true;
     }
     uint64_t unless_given = own->seconds > 0 ? INT64_MAX : DEFAULT_CASES;
-    diff->run.case_count = own->cases ? (uint64_t)own->cases : unless_given;
+    diff->run.case_count = own->cases ? own->cases : unless_given;
     if (own->folder && g_mkdir_with_parents(own->folder, 0777))
         return fail(error, "cannot create %s: %s", own->folder, g_strerror(errno));
     return choose_profile(diff, error);
@@ -346,6 +346,7 @@ static int compare(struct diff *diff, GError **error)
 static int run_diff(const struct command *command, int argc, char **argv, GError **error)
 {
     g_auto(scoped_diff_options) own = {0};
+    g_autofree char *cases = NULL;
     const GOptionEntry entries[] = {
         {"against-passes", 0, 0, G_OPTION_ARG_FILENAME, &own.passes,
          "The second pipeline (default: the upstream counterpart of the first)", "PIPELINE"},
@@ -353,7 +354,7 @@ static int run_diff(const struct command *command, int argc, char **argv, GError
          "Run the second pipeline in this opt binary", "PATH"},
         {"excuse-second", 0, 0, G_OPTION_ARG_NONE, &own.excuse,
          "Report the faults of the second subject, but do not fail for them", NULL},
-        {"cases", 0, 0, G_OPTION_ARG_INT64, &own.cases, "How many cases to generate (default 1000)", "N"},
+        {"cases", 0, 0, G_OPTION_ARG_FILENAME, &cases, "How many cases to generate (default 1000)", "N"},
         {"time", 0, 0, G_OPTION_ARG_FILENAME, &own.time,
          "Generate cases for this long; 10m, 8h and 2d work too", "SECONDS"},
         {"mtriple", 0, 0, G_OPTION_ARG_FILENAME, &own.triple, "Generate cases for this target", "TRIPLE"},
@@ -366,8 +367,8 @@ static int run_diff(const struct command *command, int argc, char **argv, GError
                        OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON, entries,
                        argc, argv, error))
         return STATUS_USAGE;
-    if (own.cases < 0)
-        return usage_error(command, error, "--cases takes a positive number");
+    if (!options_read_count("--cases", cases, INT64_MAX, &own.cases, error))
+        return STATUS_USAGE;
     if (own.time && !options_read_time(own.time, &own.seconds, error))
         return STATUS_USAGE;
     if (options.file_count && (own.cases || own.seconds > 0 || own.triple || own.folder))

@@ -10,16 +10,15 @@ enum { MAX_SHARDS = 1000000, SKIPPED_SHOWN = 3 };
 static const double default_timeout_seconds = 5;
 
 struct fuzz_flags {
-    char *dir, *time, *cases, *shard, *generator, *guide, *triple, *baseline;
+    char *dir, *time, *cases, *shard, *generator, *guide, *triple, *baseline, *min_size, *max_findings;
     char **seeds, **known;
-    int min_size, max_findings;
     gboolean reduce_all;
 };
 
 static void fuzz_flags_clear(struct fuzz_flags *flags)
 {
-    char *strings[] = {flags->dir,       flags->time,  flags->cases,  flags->shard,
-                       flags->generator, flags->guide, flags->triple, flags->baseline};
+    char *strings[] = {flags->dir,   flags->time,   flags->cases,    flags->shard,    flags->generator,
+                       flags->guide, flags->triple, flags->baseline, flags->min_size, flags->max_findings};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free(strings[i]);
     g_strfreev(flags->seeds);
@@ -39,16 +38,15 @@ static bool parse_flags(const struct command *command, int argc, char **argv, st
         {"time", 0, 0, text, &flags->time, "Stop after this long; 10m, 8h and 2d work too", "SECONDS"},
         {"cases", 0, 0, text, &flags->cases, "Stop when all runs and shards together have run this many",
          "N"},
-        {"max-findings", 0, 0, G_OPTION_ARG_INT, &flags->max_findings, "Stop at this many open findings",
-         "N"},
+        {"max-findings", 0, 0, text, &flags->max_findings, "Stop at this many open findings", "N"},
         {"seeds", 0, 0, list, &flags->seeds, "Mutate these modules, such as a pass's own tests",
          "FILE_OR_DIR"},
         {"generator", 0, 0, text, &flags->generator,
          "Where cases come from (default: mutate with --seeds, else ir)", "ir|mutate|csmith"},
         {"guide", 0, 0, text, &flags->guide, "Keep and vary the cases that reach new code, or do not",
          "coverage|blind"},
-        {"min-size", 0, 0, G_OPTION_ARG_INT, &flags->min_size,
-         "Generate modules of at least this many instructions", "N"},
+        {"min-size", 0, 0, text, &flags->min_size, "Generate modules of at least this many instructions",
+         "N"},
         {"mtriple", 0, 0, text, &flags->triple, "The target of generated modules (default: the host)",
          "TRIPLE"},
         {"shard", 0, 0, text, &flags->shard, "Run slice I of N of the cases; I counts from 0", "I/N"},
@@ -91,13 +89,12 @@ static bool read_generator(const struct fuzz_flags *flags, enum generator *gener
 
 static bool read_limits(const struct fuzz_flags *flags, struct campaign_options *campaign, GError **error)
 {
-    guint64 cases = UINT64_MAX;
-    if (flags->cases && !g_ascii_string_to_unsigned(flags->cases, 10, 1, INT64_MAX, &cases, NULL))
-        return fail(error, "--cases %s: give a positive whole number", flags->cases);
-    if (flags->max_findings < 0)
-        return fail(error, "--max-findings %d: give a positive number", flags->max_findings);
+    uint64_t cases = UINT64_MAX, max_findings = 0;
+    if (!options_read_count("--cases", flags->cases, INT64_MAX, &cases, error) ||
+        !options_read_count("--max-findings", flags->max_findings, INT_MAX, &max_findings, error))
+        return false;
     campaign->schedule.case_limit = cases;
-    campaign->max_findings = (unsigned)flags->max_findings;
+    campaign->max_findings = (unsigned)max_findings;
     return (!flags->time || options_read_time(flags->time, &campaign->seconds, error)) &&
            (!flags->shard || read_shard(flags->shard, &campaign->schedule, error));
 }
@@ -105,12 +102,11 @@ static bool read_limits(const struct fuzz_flags *flags, struct campaign_options 
 static bool read_flags(const struct fuzz_flags *flags, struct campaign_options *campaign, GError **error)
 {
     struct profile *profile = &campaign->schedule.profile;
-    if (flags->dir && !*flags->dir)
-        return fail(error, "-o needs the name of a folder");
-    if (flags->min_size < 0 || flags->min_size > PROFILE_MAX_SIZE)
-        return fail(error, "--min-size %d: give a number from 1 to %d", flags->min_size, PROFILE_MAX_SIZE);
-    if (flags->min_size)
-        profile_set_min_size(profile, (unsigned)flags->min_size);
+    uint64_t min_size = 0;
+    if (!options_read_count("--min-size", flags->min_size, PROFILE_MAX_SIZE, &min_size, error))
+        return false;
+    if (min_size)
+        profile_set_min_size(profile, (unsigned)min_size);
     if (flags->guide && !g_str_equal(flags->guide, "blind") && !g_str_equal(flags->guide, "coverage"))
         return fail(error, "--guide %s: give coverage or blind", flags->guide);
     if (flags->guide)

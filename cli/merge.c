@@ -85,7 +85,7 @@ static int run_merge(const struct command *command, int argc, char **argv, GErro
     g_auto(scoped_options) options = {0};
     if (!options_parse(&options, command, OPTIONS_JSON, entries, argc, argv, error))
         return STATUS_USAGE;
-    if (!dir || !*dir || !options.file_count)
+    if (!dir || !options.file_count)
         return usage_error(command, error, "name the folder to merge into with -o, and the folders to merge");
     return merge(dir, &options, error);
 }

@@ -131,7 +131,7 @@ static int run_opt(const struct command *command, int argc, char **argv, GError 
         G_OPTION_ENTRY_NULL,
     };
     g_auto(scoped_options) options = {0};
-    if (!options_parse(&options, command, OPTIONS_SUBJECT, entries, argc, argv, error))
+    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_REPORTS, entries, argc, argv, error))
         return STATUS_USAGE;
     if (options.file_count > 1)
         return usage_error(command, error, "opt takes one file, not %u", options.file_count);

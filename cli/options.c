@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "ir/llvm_options.h"
 #include "passes/faults.h"
 
 #include <math.h>
@@ -95,6 +96,20 @@ static const GOptionEntry *entry_for(const GOptionEntry *entries, const char *wo
     return NULL;
 }
 
+static bool refuse_unknown(const char *word, unsigned groups, char **argv, GError **error)
+{
+    if (!(groups & OPTIONS_SUBJECT))
+        return fail(error, "unknown option %s", word);
+    if (g_regex_match_simple("^--?O[0-3sz]$", word, G_REGEX_RAW, 0))
+        return fail(error, "unknown option %s; write -passes='default<%s>'", word, strchr(word, 'O'));
+    if (llvm_option_exists(word))
+        return fail(error, "unknown option %s; LLVM's own options go after --", word);
+    bool has_plugin = false;
+    for (; *argv; argv++)
+        has_plugin |= strstr(*argv, "-load-pass-plugin") != NULL;
+    return fail(error, "unknown option %s%s", word, has_plugin ? "; a plugin's own options go after --" : "");
+}
+
 /* Sorts the arguments into files, LLVM's options, and ours, which it respells as --name=value for GOption. */
 static bool sort_arguments(struct options *options, unsigned groups, const GOptionEntry *entries, char **argv,
                            GStrvBuilder *ours, GError **error)
@@ -112,13 +127,16 @@ static bool sort_arguments(struct options *options, unsigned groups, const GOpti
         } else if (g_strv_contains((const char *const[]){"-h", "-help", "--help", NULL}, *at)) {
             g_strv_builder_add(ours, "--help");
         } else if (!entry) {
-            return fail(error, "unknown option %s%s", *at,
-                        groups & OPTIONS_SUBJECT ? "; LLVM's own options go after --" : "");
+            return refuse_unknown(*at, groups, argv, error);
         } else if (entry->arg == G_OPTION_ARG_NONE && value) {
             return fail(error, "--%s takes no value", entry->long_name);
         } else if (entry->arg != G_OPTION_ARG_NONE && !value && !(value = *++at)) {
             return fail(error, "%s needs a value", at[-1]);
+        } else if (value && !*value && !g_str_equal(entry->long_name, "passes")) {
+            return fail(error, "--%s=%s: the value is empty", entry->long_name, entry->arg_description);
         } else {
+            options->has_timeout |= g_str_equal(entry->long_name, "timeout");
+            options->has_memory |= g_str_equal(entry->long_name, "memory");
             g_autofree char *spelled = g_strconcat("--", entry->long_name, value ? "=" : NULL, value, NULL);
             g_strv_builder_add(ours, spelled);
         }
@@ -190,6 +208,21 @@ static bool apply(struct options *options, const struct raw_options *raw, GError
     return apply_lists(options, raw, error);
 }
 
+/* Refuses what would be accepted and do nothing. */
+static bool check_subject(struct options *options, unsigned groups, GError **error)
+{
+    struct subject_spec *spec = &options->subject;
+    if (spec->opt_path && options->opt_paths[1] && !(groups & OPTIONS_SEVERAL_OPTS))
+        return fail(error, "give --opt once; only repro takes several");
+    spec->shows_reports = groups & OPTIONS_REPORTS && !spec->opt_path;
+    const char *idle = llvm_options_find(spec->llvm_options, LLVM_OPTION_IDLE),
+               *report = llvm_options_find(spec->llvm_options, LLVM_OPTION_REPORT);
+    if (idle)
+        return fail(error, "%s has no effect in passfuzz; give it to opt itself", idle);
+    return !report || spec->shows_reports ||
+           fail(error, "%s is for watching one run, so only 'passfuzz opt' without --opt takes it", report);
+}
+
 static bool run_parser(const struct command *command, const GOptionEntry *entries, char ***words,
                        GError **error)
 {
@@ -221,7 +254,7 @@ bool options_parse(struct options *options, const struct command *command, unsig
     bool sorted = sort_arguments(options, groups, (GOptionEntry *)all->data, argv, ours, &problem);
     g_auto(GStrv) words = g_strv_builder_end(ours);
     if (!sorted || !run_parser(command, (GOptionEntry *)all->data, &words, &problem) ||
-        !apply(options, &raw, &problem)) {
+        !apply(options, &raw, &problem) || !check_subject(options, groups, &problem)) {
         usage_error(command, error, "%s", problem->message);
         return false;
     }
@@ -251,6 +284,14 @@ bool options_read_time(const char *text, double *seconds, GError **error)
         *seconds *= factors[strchr(units, *end++) - units];
     return (!*end && *seconds > 0 && isfinite(*seconds)) ||
            fail(error, "--time %s: give a positive number of seconds, or one with m, h or d", text);
+}
+
+bool options_read_count(const char *name, const char *text, uint64_t most, uint64_t *count, GError **error)
+{
+    if (!text || g_ascii_string_to_unsigned(text, 10, 1, most, count, NULL))
+        return true;
+    return most < INT_MAX ? fail(error, "%s %s: give a number from 1 to %u", name, text, (unsigned)most)
+                          : fail(error, "%s %s: give a positive whole number", name, text);
 }
 
 struct subject *options_open_subject(const struct options *options, GError **error)

@@ -18,6 +18,8 @@ enum option_group {
     OPTIONS_JSON = 1 << 4,    /* --json */
     /* The first file ends the options: whatever follows lands in `files` as it is. */
     OPTIONS_END_AT_FILE = 1 << 5,
+    OPTIONS_SEVERAL_OPTS = 1 << 6, /* --opt may be repeated */
+    OPTIONS_REPORTS = 1 << 7,      /* the user sees what the pipeline prints */
 };
 
 /* Start from `g_auto(scoped_options) options = {0};`. A timeout that is set by then is the default. */
@@ -27,7 +29,7 @@ struct options {
     struct subject_spec subject; /* `passes` is NULL where none were given */
     char **opt_paths;            /* NULL, or every --opt; `subject.opt_path` is the last */
     struct judge_options judge;  /* --seed is in `judge.search.seed` */
-    bool has_seed;
+    bool has_seed, has_timeout, has_memory;
     struct worker_limits limits;
     unsigned jobs; /* by default one for each core */
     bool json;
@@ -42,6 +44,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_options, options_clear)
 
 /* The value of --time: seconds, or a number with m, h or d. */
 bool options_read_time(const char *text, double *seconds, GError **error);
+/* The value of the option `name`, from 1 to `most`. Without a `text`, `*count` stays as it is. */
+bool options_read_count(const char *name, const char *text, uint64_t most, uint64_t *count, GError **error);
 /* Opens the subject. It is an error that -passes is missing. */
 struct subject *options_open_subject(const struct options *options, GError **error);
 /* Adds the words that switch on the same planted faults in another command line. */

@@ -160,8 +160,9 @@ static void print_table(const struct repro *repro)
 static int run_repro(const struct command *command, int argc, char **argv, GError **error)
 {
     g_auto(scoped_options) options = {0};
-    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_JOBS | OPTIONS_JSON, NULL,
-                       argc, argv, error))
+    if (!options_parse(&options, command,
+                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_JOBS | OPTIONS_JSON | OPTIONS_SEVERAL_OPTS,
+                       NULL, argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count)
         return usage_error(command, error, "name the findings to replay");

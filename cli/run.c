@@ -49,17 +49,18 @@ static char **add_witness_option(GStrvBuilder *builder, char **word)
 static int run(const struct command *command, int argc, char **argv, GError **error)
 {
     g_auto(scoped_options) options = {0};
-    g_autofree char *entry = NULL;
+    g_autofree char *entry = NULL, *steps = NULL;
     gboolean traces = false;
-    gint64 fuel = INT64_MAX / 2;
+    uint64_t fuel = INT64_MAX / 2;
     const GOptionEntry entries[] = {
         {"entry", 0, 0, G_OPTION_ARG_FILENAME, &entry, "Call this function, with the ARGs as its values",
          "F"},
         {"trace", 0, 0, G_OPTION_ARG_NONE, &traces, "Show each step on standard error", NULL},
-        {"fuel", 0, 0, G_OPTION_ARG_INT64, &fuel, "Stop after about this many steps", "N"},
+        {"fuel", 0, 0, G_OPTION_ARG_FILENAME, &steps, "Stop after about this many steps", "N"},
         {0},
     };
-    if (!options_parse(&options, command, OPTIONS_END_AT_FILE, entries, argc, argv, error))
+    if (!options_parse(&options, command, OPTIONS_END_AT_FILE, entries, argc, argv, error) ||
+        !options_read_count("--fuel", steps, INT64_MAX, &fuel, error))
         return STATUS_USAGE;
     if (!options.file_count)
         return usage_error(command, error, "no file to run");
@@ -90,7 +91,7 @@ static int run(const struct command *command, int argc, char **argv, GError **er
                                          &(struct replay_options){.words = (const char *const *)words,
                                                                   .calls_entries = calls_entries,
                                                                   .traces = traces,
-                                                                  .fuel = MIN(fuel, INT64_MAX / 2)},
+                                                                  .fuel = (int64_t)MIN(fuel, INT64_MAX / 2)},
                                          &status, error);
     fflush(stdout);
     return outcome == REPLAY_ENDED ? status : outcome == REPLAY_STOPPED ? STATUS_STOPPED : STATUS_USAGE;
@@ -108,11 +109,11 @@ const struct command command_run = {
         "  passfuzz run f.ll --entry load A+4 --object A=16:0x1122334455667788 --trace\n"
         "\n"
         "After FILE, a call may be followed by:\n"
-        "  --entry F VALUE...    another call, on the state that the last one left\n"
-        "  --object A=SIZE:W,... memory for the pointer A (to P), filled with these 8-byte words\n"
-        "  --global NAME=W,...   the contents of a global variable\n"
-        "  --world SEED,...      let unknown functions be called, and say how they behave\n"
-        "  --answers N,...       what the first of those calls return\n"
-        "  --undef HOW           settle undef as zero, ones, sign or random",
+        "  --entry F VALUE...     another call, on the state that the last one left\n"
+        "  --object A=SIZE:W,...  memory for the pointer A (to P), filled with these 8-byte words\n"
+        "  --global NAME=W,...    the contents of a global variable\n"
+        "  --world SEED,...       let unknown functions be called, and say how they behave\n"
+        "  --answers N,...        what the first of those calls return\n"
+        "  --undef HOW            settle undef as zero, ones, sign or random",
     .run = run,
 };

@@ -24,6 +24,11 @@ static void aim_at(struct probe *probe, enum verdict verdict)
     probe_options(probe)->rerun_invariants = verdict == VERDICT_INVARIANT;
 }
 
+bool judgement_lacks_only_runs(const struct judgement *judgement)
+{
+    return judgement->verdict == VERDICT_INCONCLUSIVE && judgement->changed;
+}
+
 specimen specimen_confirm(struct probe *probe, const char *text, const char *pipeline,
                           const struct judgement *seen)
 {
@@ -38,6 +43,11 @@ specimen specimen_confirm(struct probe *probe, const char *text, const char *pip
         probe_options(probe)->rerun_invariants = true;
         specimen_clear(&self);
         self = specimen_new(probe, text, pipeline, witness);
+    }
+    if (seen && seen->verdict > VERDICT_MISCOMPILE && judgement_lacks_only_runs(&self.judgement)) {
+        g_autofree char *reason = self.judgement.reason;
+        self.judgement.verdict = VERDICT_AGREES;
+        self.judgement.reason = g_strconcat("the output is valid; meaning was not compared: ", reason, NULL);
     }
     aim_at(probe, self.judgement.verdict);
     return self;

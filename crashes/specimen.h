@@ -18,10 +18,13 @@ specimen specimen_new(struct probe *probe, const char *text, const char *pipelin
 specimen specimen_port(struct probe *probe, const char *text, const char *pipeline, char *const *first_input);
 /*
  * Looks for a fault as hard as `check` does, but first for the one that was `seen`, which may be NULL. Leaves
- * the probe with the cheapest options under which that kind of fault shows.
+ * the probe with the cheapest options under which that kind of fault shows. Where another fault than a
+ * miscompile was seen, a valid output agrees even if no run of it can be compared.
  */
 specimen specimen_confirm(struct probe *probe, const char *text, const char *pipeline,
                           const struct judgement *seen);
+/* Whether the pipeline gave a valid output, and only the comparison of its runs was inconclusive. */
+bool judgement_lacks_only_runs(const struct judgement *judgement);
 specimen specimen_copy(const specimen *self);
 /* What the pipeline makes of the module, or NULL if it does not end well. The caller frees it. */
 char *specimen_output(struct probe *probe, const specimen *self);

@@ -12,6 +12,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/NoFolder.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -122,6 +123,8 @@ struct bridge_runner {
     CGSCCAnalysisManager components;
     ModuleAnalysisManager modules;
     const pass_observer *observer = nullptr;
+    LLVMTargetMachineRef machine = nullptr;
+    const char *const *plugins = nullptr;
 
     explicit bridge_runner(TargetMachine *machine) : builder(machine, {}, std::nullopt, &callbacks)
     {
@@ -152,6 +155,8 @@ bridge_runner *bridge_runner_new(LLVMTargetMachineRef machine, const char *const
 {
     auto runner = std::make_unique<bridge_runner>(reinterpret_cast<TargetMachine *>(machine));
     bridge_runner *self = runner.get();
+    self->machine = machine;
+    self->plugins = plugins;
     for (; plugins && *plugins; plugins++) {
         Expected<PassPlugin> plugin = PassPlugin::Load(*plugins);
         if ((*error = message(plugin.takeError())))
@@ -216,6 +221,29 @@ char *bridge_runner_run(bridge_runner *runner, const char *text, LLVMModuleRef m
     return nullptr;
 }
 
+// Instrumentation belongs to one context and cannot be taken off a runner, so each run has a new one.
+char *bridge_runner_run_instrumented(bridge_runner *runner, const char *text, LLVMModuleRef module,
+                                     const pass_observer *observer)
+{
+    LLVMContext &context = unwrap(module)->getContext();
+    if (!cl::getRegisteredOptions()["opt-disable"]->getNumOccurrences()) {
+        auto &bisection = static_cast<OptBisect &>(getGlobalPassGate());
+        static const OptBisect unused = bisection;
+        bisection = unused;
+    }
+    StandardInstrumentations instrumentation(context, false);
+    char *error = nullptr;
+    std::unique_ptr<bridge_runner> fresh(bridge_runner_new(runner->machine, runner->plugins, &error));
+    if (!fresh)
+        return error;
+    for (const pass *const *own = pass_list(); *own; own++)
+        fresh->callbacks.addClassToPassName((*own)->name, (*own)->name);
+    instrumentation.registerCallbacks(fresh->callbacks, &fresh->modules);
+    error = bridge_runner_run(fresh.get(), text, module, observer);
+    instrumentation.getTimePasses().print();
+    return error;
+}
+
 char *bridge_runner_pass_names(bridge_runner *runner)
 {
     std::string names;
@@ -241,6 +269,19 @@ char *bridge_set_llvm_options(int count, const char *const *options)
     std::string errors;
     raw_string_ostream out(errors);
     return cl::ParseCommandLineOptions(count + 1, arguments.data(), "", &out) ? nullptr : owned(errors);
+}
+
+bool bridge_has_llvm_option(const char *name)
+{
+    return cl::getRegisteredOptions().count(name);
+}
+
+void bridge_on_out_of_memory(void (*handler)())
+{
+    std::set_new_handler(handler);
+    remove_bad_alloc_error_handler();
+    if (handler)
+        install_bad_alloc_error_handler([](void *, const char *, bool) { std::get_new_handler()(); });
 }
 
 char *bridge_parse_module(LLVMContextRef context, const char *name, const char *data, size_t size_bytes,

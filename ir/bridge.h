@@ -23,6 +23,7 @@ struct pass_observer {
 };
 
 /* A pass builder and its analysis managers, for one target. `machine` may be NULL and stays the caller's. */
+/* `machine` and `plugins` must outlive it. */
 struct bridge_runner *bridge_runner_new(LLVMTargetMachineRef machine, const char *const *plugins,
                                         char **error);
 void bridge_runner_free(struct bridge_runner *runner);
@@ -30,11 +31,17 @@ void bridge_runner_free(struct bridge_runner *runner);
 char *bridge_runner_parse(struct bridge_runner *runner, const char *text, char **expanded);
 char *bridge_runner_run(struct bridge_runner *runner, const char *text, LLVMModuleRef module,
                         const struct pass_observer *observer);
+/* Slower, but honours -opt-bisect-limit, -print-after-all and their like. Steps count from 1 in each run. */
+char *bridge_runner_run_instrumented(struct bridge_runner *runner, const char *text, LLVMModuleRef module,
+                                     const struct pass_observer *observer);
 char *bridge_runner_pass_names(struct bridge_runner *runner);
 /* The name in pipelines of the pass with this C++ class, or else the class's own. */
 char *bridge_runner_pass_name(struct bridge_runner *runner, const char *class_name);
 char *bridge_load_plugin(const char *path);
 char *bridge_set_llvm_options(int count, const char *const *options);
+bool bridge_has_llvm_option(const char *name);
+/* `handler` must not return. NULL restores the default, which aborts. */
+void bridge_on_out_of_memory(void (*handler)(void));
 
 /* Modules */
 

@@ -1,6 +1,7 @@
 /* A pipeline runs either in this process, through the bridge, or in another opt, through ir/remote.h. */
 #include "ir/subject.h"
 
+#include "ir/llvm_options.h"
 #include "ir/module.h"
 #include "ir/pipeline.h"
 #include "ir/remote.h"
@@ -19,6 +20,7 @@ struct subject {
     GHashTable *runners;   /* triple -> struct target_runner */
     struct remote *remote; /* NULL for the linked LLVM */
     struct subject_steps steps;
+    bool is_instrumented; /* one of LLVM's options needs its instrumentation */
 };
 
 static void target_runner_free(void *data)
@@ -61,22 +63,15 @@ static struct bridge_runner *runner_for(struct subject *subject, const char *tri
     return target->runner;
 }
 
-/* Plugins come first, because they may define options. LLVM's options are global, and can be set only once.
- */
+/* Plugins come first, because they may define options. */
 static bool configure_llvm(const struct subject_spec *spec, GError **error)
 {
-    static bool options_are_set;
     for (const char *const *plugin = spec->plugins; plugin && *plugin; plugin++) {
         g_autofree char *problem = bridge_load_plugin(*plugin);
         if (problem)
             return fail(error, "%s", problem);
     }
-    if (options_are_set || !spec->llvm_options || !*spec->llvm_options)
-        return true;
-    options_are_set = true;
-    g_autofree char *problem =
-        bridge_set_llvm_options((int)g_strv_length((char **)spec->llvm_options), spec->llvm_options);
-    return !problem || fail(error, "%s", g_strchomp(problem));
+    return llvm_options_set(spec->llvm_options, spec->shows_reports, error);
 }
 
 static struct bridge_runner *host_runner(struct subject *subject)
@@ -120,9 +115,13 @@ struct subject *subject_open(const struct subject_spec *spec, GError **error)
         .opt_path = g_strdup(spec->opt_path),
         .llvm_options = (const char *const *)g_strdupv((char **)spec->llvm_options),
         .verbatim = spec->verbatim,
+        .shows_reports = spec->shows_reports,
         .timeout_ms = spec->timeout_ms ? spec->timeout_ms : SUBJECT_DEFAULT_TIMEOUT_MS,
     };
     subject->steps.limit = SUBJECT_ALL_STEPS;
+    subject->is_instrumented =
+        llvm_options_find(spec->llvm_options, LLVM_OPTION_STEERING) ||
+        (spec->shows_reports && llvm_options_find(spec->llvm_options, LLVM_OPTION_REPORT));
     subject->runners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, target_runner_free);
     if (spec->opt_path ? !(subject->remote = remote_open(&subject->spec, error))
                        : !configure_llvm(spec, error))
@@ -192,6 +191,15 @@ const struct subject_steps *subject_steps(const struct subject *subject)
     return &subject->steps;
 }
 
+static char *run_here(const struct subject *subject, struct bridge_runner *runner, LLVMModuleRef module,
+                      const struct pass_observer *observer)
+{
+    if (subject->spec.shows_reports && subject->is_instrumented) /* LLVM's own handler prints remarks */
+        LLVMContextSetDiagnosticHandler(LLVMGetModuleContext(module), NULL, NULL);
+    return (subject->is_instrumented ? bridge_runner_run_instrumented
+                                     : bridge_runner_run)(runner, subject->pipeline, module, observer);
+}
+
 /* Skips the steps past the limit. A required pass runs all the same, so the module is saved at the limit. */
 struct step_gate {
     struct subject_steps *steps;
@@ -227,8 +235,8 @@ static char *run_to_limit(struct subject *subject, struct bridge_runner *runner,
                           const struct pass_observer *observer)
 {
     struct step_gate gate = {.steps = &subject->steps, .inner = observer, .module = *module};
-    char *problem = bridge_runner_run(runner, subject->pipeline, *module,
-                                      &(struct pass_observer){gate_before, gate_after, &gate});
+    char *problem =
+        run_here(subject, runner, *module, &(struct pass_observer){gate_before, gate_after, &gate});
     if (gate.overran)
         module_replace(module, gate.saved, strlen(gate.saved), NULL);
     g_free(gate.saved);
@@ -258,7 +266,7 @@ enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
     if (!runner)
         *message = g_strdup(error->message);
     else if (subject->steps.limit == SUBJECT_ALL_STEPS)
-        *message = bridge_runner_run(runner, subject->pipeline, *module, observer);
+        *message = run_here(subject, runner, *module, observer);
     else
         *message = run_to_limit(subject, runner, module, observer);
     return *message ? SUBJECT_UNUSABLE : SUBJECT_DONE;
@@ -266,7 +274,11 @@ enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
 
 unsigned subject_batch_size(const struct subject *subject)
 {
-    return subject->remote && pipeline_has_only_function_passes(subject->pipeline) ? REMOTE_BATCH_SIZE : 1;
+    /* Modules that share a process would share its count of steps. */
+    return subject->remote && !subject->is_instrumented &&
+                   pipeline_has_only_function_passes(subject->pipeline)
+               ? REMOTE_BATCH_SIZE
+               : 1;
 }
 
 void subject_prefetch(struct subject *subject, const LLVMModuleRef *modules, unsigned count)

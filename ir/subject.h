@@ -12,6 +12,7 @@ struct subject_spec {
     const char *opt_path;            /* another opt binary; NULL for the linked LLVM */
     const char *const *llvm_options; /* ends with NULL; may be NULL */
     bool verbatim;                   /* take `passes` as written, even a spelling that is known to crash */
+    bool shows_reports;              /* honour the options that make LLVM print what it does */
     unsigned timeout_ms; /* of CPU time, after which another opt counts as hung; 0 for the default */
 };
 
