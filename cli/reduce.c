@@ -3,6 +3,7 @@
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "cli/suspect.h"
+#include "crashes/cases.h"
 #include "crashes/shrink.h"
 #include "crashes/signature.h"
 #include "crashes/text.h"
@@ -35,9 +36,14 @@ static char *case_file(const suspect *self)
     const struct judgement *fault = &self->specimen.judgement;
     g_autofree char *pipeline = probe_nest(self->probe, self->specimen.pipeline);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "; pipeline: %s\n%s; verdict: %s\n", pipeline ? pipeline : self->specimen.pipeline,
-                    subject_spec(self->subject)->verbatim ? "; verbatim: yes\n" : "",
+    g_string_printf(text, "; pipeline: %s\n; verdict: %s\n", pipeline ? pipeline : self->specimen.pipeline,
                     verdict_name(fault->verdict));
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    options_spell_faults(builder);
+    g_auto(GStrv) faults = g_strv_builder_end(builder);
+    g_auto(fault_setting) setting = setting_new(self->probe, options_program(), (const char *const *)faults);
+    setting_note_limits(&setting, self->probe, fault->verdict);
+    case_append_setting(text, &setting);
     if (fault->counterexample.replay) {
         g_autofree char *input = shell_join((const char *const *)fault->counterexample.replay);
         if (!strpbrk(input, "\r\n"))
@@ -117,7 +123,7 @@ const struct command command_reduce = {
         "  passfuzz reduce -passes='default<O2>' big.ll -o small.ll\n"
         "  passfuzz reduce out/findings/ID           rewrites the finding, unless -o or a subject is "
         "given\n\n"
-        "The result begins with comments that name the pipeline, so 'passfuzz repro small.ll' replays it.\n\n"
+        "The result begins with comments that name the subject, so 'passfuzz repro small.ll' replays it.\n\n"
         "Exit status: 1 a fault was reduced, 0 there is none, 2 unreadable input, 3 inconclusive.\n",
     .run = run_reduce,
 };

@@ -77,6 +77,22 @@ static int report(const GArray *campaigns, const char *html, bool as_json, GErro
     return STATUS_CLEAN;
 }
 
+/* The two folders below a campaign's are easily taken for it. */
+static GPtrArray *list_findings(const char *dir, GError **error)
+{
+    g_autofree char *record = g_build_filename(dir, "finding.json", NULL), *name = g_path_get_basename(dir),
+                    *store = g_build_filename(dir, "findings", NULL);
+    if (g_file_test(record, G_FILE_TEST_EXISTS))
+        fail(error, "%s is one finding: read its report.md, or name the campaign's folder, two above it",
+             dir);
+    else if (g_str_equal(name, "findings") && g_file_test(dir, G_FILE_TEST_IS_DIR) &&
+             !g_file_test(store, G_FILE_TEST_EXISTS))
+        fail(error, "%s: name the campaign's folder, which is the one above", dir);
+    else
+        return store_list(dir, error);
+    return NULL;
+}
+
 static int run_report(const struct command *command, int argc, char **argv, GError **error)
 {
     g_autofree char *html = NULL;
@@ -92,7 +108,7 @@ static int run_report(const struct command *command, int argc, char **argv, GErr
     g_autoptr(GArray) campaigns = g_array_new(false, false, sizeof(struct page_campaign));
     g_array_set_clear_func(campaigns, campaign_clear);
     for (char **dir = options.files; *dir; dir++) {
-        GPtrArray *findings = store_list(*dir, error);
+        GPtrArray *findings = list_findings(*dir, error);
         if (!findings)
             return STATUS_USAGE;
         g_array_append_vals(campaigns, &(struct page_campaign){*dir, findings, read_history(*dir)}, 1);

@@ -51,11 +51,11 @@ GArray *suspects_list(char *const *paths)
 }
 
 /* Without planted faults this build is the correct subject, and then they are simply left off. */
-static void switch_on_faults(const struct finding *finding)
+static void switch_on_faults(const fault_setting *setting)
 {
     if (!g_str_equal(options_program(), "passfuzz"))
         return;
-    for (char **word = finding->setting.program_options; word[0] && word[1]; word += 2)
+    for (char **word = setting->program_options; word && word[0] && word[1]; word += 2)
         fault_switch_on(word[1]);
 }
 
@@ -68,10 +68,33 @@ static struct subject *open_ported(struct subject_spec spec, GError **error)
     return subject ? subject : subject_open(&spec, error);
 }
 
-static bool judge(suspect *self, struct subject_spec spec, const struct options *options,
-                  const struct judge_options *judging, const char *text, const struct judgement *seen,
-                  GError **error)
+static struct worker_limits limits_for(const fault_setting *setting, const struct options *options)
 {
+    struct worker_limits limits = setting_limits(setting, options->limits);
+    if (options->has_timeout)
+        limits.cpu_seconds = options->limits.cpu_seconds;
+    if (options->has_memory)
+        limits.memory_bytes = options->limits.memory_bytes;
+    return limits;
+}
+
+/* What is stored of a fault. */
+struct record {
+    const fault_setting *setting;
+    const char *pipeline, *text;
+    const struct judgement *seen; /* may be NULL */
+    unsigned ignored_labels;
+};
+
+static bool judge(suspect *self, const struct record *record, const struct options *options, GError **error)
+{
+    switch_on_faults(record->setting);
+    struct judge_options judging = options->judge;
+    judging.no_semantics |= record->setting->no_semantics;
+    judging.debug_invariant |= record->setting->debug_invariant;
+    judging.search.ignored_labels |= record->ignored_labels;
+    struct worker_limits limits = limits_for(record->setting, options);
+    struct subject_spec spec = setting_subject(record->setting, record->pipeline);
     const struct subject_spec *given = &options->subject;
     spec.plugins = given->plugins ? given->plugins : spec.plugins;
     spec.opt_path = given->opt_path ? given->opt_path : spec.opt_path;
@@ -82,8 +105,9 @@ static bool judge(suspect *self, struct subject_spec spec, const struct options 
     self->subject = given->passes ? subject_open(&spec, error) : open_ported(spec, error);
     if (!self->subject)
         return false;
-    self->probe = probe_new(self->subject, judging, &options->limits);
-    self->specimen = specimen_confirm(self->probe, text, subject_pipeline(self->subject), seen);
+    self->probe = probe_new(self->subject, &judging, &limits);
+    self->specimen =
+        specimen_confirm(self->probe, record->text, subject_pipeline(self->subject), record->seen);
     return true;
 }
 
@@ -93,14 +117,23 @@ static bool open_finding(suspect *self, const char *path, const struct options *
     g_autofree char *text = finding ? known_module(finding, error) : NULL;
     if (!text)
         return false;
-    switch_on_faults(finding);
-    struct judge_options judging = options->judge;
-    judging.no_semantics |= finding->setting.no_semantics;
-    judging.debug_invariant |= finding->setting.debug_invariant;
-    /* A fault with another label is not this one. */
-    judging.search.ignored_labels |= ((1u << LABEL_COUNT) - 1) & ~finding->witness.labels;
     struct judgement seen = {.verdict = finding->verdict, .counterexample = finding->witness};
-    return judge(self, finding_subject(finding), options, &judging, text, &seen, error);
+    struct record record = {&finding->setting, finding->pipeline, text, &seen,
+                            finding_judging(finding).search.ignored_labels};
+    return judge(self, &record, options, error);
+}
+
+/* Its verdict is no fault if the comments name neither a fault nor an input. */
+static struct judgement fault_of_case(const char *source)
+{
+    g_autofree char *name = case_field(source, "verdict"), *arguments = case_field(source, "input");
+    struct judgement seen = {0};
+    for (enum verdict verdict = VERDICT_MISCOMPILE + 1; verdict < VERDICT_COUNT; verdict++)
+        if (g_strcmp0(name, verdict_name(verdict)) == 0)
+            seen.verdict = verdict;
+    if (arguments && g_shell_parse_argv(arguments, NULL, &seen.counterexample.replay, NULL))
+        seen.verdict = VERDICT_MISCOMPILE;
+    return seen;
 }
 
 static bool open_file(suspect *self, const struct input *input, const struct options *options, GError **error)
@@ -111,14 +144,18 @@ static bool open_file(suspect *self, const struct input *input, const struct opt
     if (!text)
         return false;
     g_autofree char *source = g_strndup(g_bytes_get_data(bytes, NULL) ?: "", g_bytes_get_size(bytes));
-    g_autofree char *pipeline = case_field(source, "pipeline"), *verbatim = case_field(source, "verbatim");
-    g_autofree char *arguments = case_field(source, "input");
+    g_autofree char *pipeline = case_field(source, "pipeline");
     if (!pipeline && !options->subject.passes)
         return fail(error, "%s is no finding, so say which passes to run, as in -passes=sccp", name);
-    g_auto(scoped_judgement) seen = {.verdict = VERDICT_MISCOMPILE};
-    bool has_input = arguments && g_shell_parse_argv(arguments, NULL, &seen.counterexample.replay, NULL);
-    struct subject_spec spec = {.passes = pipeline, .verbatim = g_strcmp0(verbatim, "yes") == 0};
-    return judge(self, spec, options, &options->judge, text, has_input ? &seen : NULL, error);
+    /* With -passes it is any module, whose comments must not choose a program to run. */
+    g_auto(fault_setting) setting = {0};
+    if (!options->subject.passes && !case_read_setting(source, &setting, error)) {
+        g_prefix_error(error, "%s: ", name);
+        return false;
+    }
+    g_auto(scoped_judgement) seen = fault_of_case(source);
+    struct record record = {&setting, pipeline, text, verdict_is_fault(seen.verdict) ? &seen : NULL, 0};
+    return judge(self, &record, options, error);
 }
 
 bool suspect_open(suspect *self, const struct input *input, const struct options *options, GError **error)

@@ -19,6 +19,7 @@ struct triage {
     struct triager *triager;
     gboolean all_tapes;
     unsigned counts[G_N_ELEMENTS(outcome_names)];
+    unsigned inconclusive; /* of those without a fault */
 };
 
 static bool is_engine_file(const char *path)
@@ -72,13 +73,18 @@ static void triage_input(struct triage *triage, const struct input *input)
     const struct finding *finding = NULL;
     enum triage_outcome outcome = submit(triage, input, &finding, &error);
     triage->counts[outcome]++;
+    const char *doubt = outcome == TRIAGE_NO_FAULT ? triager_doubt(triage->triager) : NULL;
+    triage->inconclusive += doubt != NULL;
     progress_hide();
-    g_autofree char *reason = error ? g_utf8_make_valid(error->message, -1) : NULL;
+    g_autofree char *reason = error ? g_utf8_make_valid(error->message, -1) : g_strdup(doubt);
     if (triage->options->json)
-        print_json_line(json_pack("{s:s, s:s, s:s*, s:o*}", "file", name, "outcome", outcome_names[outcome],
-                                  "reason", reason, "finding", finding ? finding_to_json(finding) : NULL));
+        print_json_line(json_pack("{s:s, s:s, s:s*, s:o*}", "file", name, "outcome",
+                                  doubt ? "inconclusive" : outcome_names[outcome], "reason", reason,
+                                  "finding", finding ? finding_to_json(finding) : NULL));
     else if (error)
         fprintf(stderr, "passfuzz: %s\n", error->message);
+    else if (doubt)
+        printf("%s: inconclusive: %s\n", name, doubt);
     else
         print_outcome(name, outcome, finding);
 }
@@ -94,7 +100,9 @@ static int triage_inputs(struct triage *triage, GError **error)
     bool saved = triager_flush(triage->triager, error);
     if (triage->counts[TRIAGE_NEW] || triage->counts[TRIAGE_REPEAT])
         return STATUS_FAULT;
-    return triage->counts[TRIAGE_FAILED] || !saved ? STATUS_USAGE : STATUS_CLEAN;
+    if (triage->counts[TRIAGE_FAILED] || !saved)
+        return STATUS_USAGE;
+    return inputs->len && triage->inconclusive == inputs->len ? STATUS_NOTHING : STATUS_CLEAN;
 }
 
 static int run_triage(const struct command *command, int argc, char **argv, GError **error)
@@ -143,6 +151,7 @@ const struct command command_triage = {
         "Each failure is blamed on a pass, reduced, and saved under DIR/findings unless it is there "
         "already.\n"
         "A file is taken for an engine's if its name begins with crash-, timeout-, oom-, leak- or id:.\n\n"
-        "Exit status: 0 no fault, or only silenced ones, 1 a fault, 2 unreadable input.\n",
+        "Exit status: 0 no fault, or only silenced ones, 1 a fault, 2 unreadable input,\n"
+        "3 every file was inconclusive.\n",
     .run = run_triage,
 };

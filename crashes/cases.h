@@ -4,5 +4,10 @@
  */
 #pragma once
 
+#include "crashes/setting.h"
+
 /* NULL if the comments at the start of `text` lack that key. The caller frees the value. */
 char *case_field(const char *text, const char *key);
+/* What those comments say of the setting. It has no `program`. */
+bool case_read_setting(const char *text, fault_setting *setting, GError **error);
+void case_append_setting(GString *text, const fault_setting *setting);

@@ -73,10 +73,20 @@ void finding_free(struct finding *finding)
     g_free(finding);
 }
 
+/* JSON holds only UTF-8, and a path need not be that. Such a text is an object with its bytes escaped as in
+ * C. */
 static json_t *text_to_json(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
+    if (g_utf8_validate(text, -1, NULL))
+        return json_string(text);
+    g_autofree char *escaped = g_strescape(text, NULL);
+    return json_pack("{s:s}", "escaped", escaped);
+}
+
+static char *text_from_json(const json_t *json)
+{
+    const char *escaped = json_string_value(json_object_get(json, "escaped"));
+    return escaped ? g_strcompress(escaped) : g_strdup(json_string_value(json));
 }
 
 uint64_t finding_hits(const struct finding *finding)
@@ -106,6 +116,10 @@ json_t *finding_to_json(const struct finding *finding)
     }
     FOR_EACH_MEMBER(member, switches)
     json_object_set_new(json, member->key, json_boolean(FIELD(bool, finding, member)));
+    if (finding->setting.timeout_seconds > 0)
+        json_object_set_new(json, "timeout", json_real(finding->setting.timeout_seconds));
+    if (finding->setting.memory_mib)
+        json_object_set_new(json, "memory", json_integer(finding->setting.memory_mib));
     json_object_update_new(
         json, json_pack("{s:i, s:I, s:I, s:O*}", "format", FINDING_FORMAT, "original_instructions",
                         (json_int_t)finding->original_instructions, "hits", (json_int_t)finding_hits(finding),
@@ -117,7 +131,7 @@ static bool read_members(struct finding *finding, const json_t *json, GError **e
 {
     FOR_EACH_MEMBER(member, strings)
     {
-        FIELD(char *, finding, member) = g_strdup(json_string_value(json_object_get(json, member->key)));
+        FIELD(char *, finding, member) = text_from_json(json_object_get(json, member->key));
         if (!FIELD(char *, finding, member) && member < strings + REQUIRED_STRINGS)
             return fail(error, "it has no \"%s\"", member->key);
     }
@@ -126,13 +140,15 @@ static bool read_members(struct finding *finding, const json_t *json, GError **e
         const json_t *list = json_object_get(json, member->key);
         char **words = FIELD(char **, finding, member) = g_new0(char *, json_array_size(list) + 1);
         for (size_t i = 0; i < json_array_size(list); i++)
-            if (!(words[i] = g_strdup(json_string_value(json_array_get(list, i)))))
+            if (!(words[i] = text_from_json(json_array_get(list, i))))
                 return fail(error, "its \"%s\" are not all strings", member->key);
     }
     FOR_EACH_MEMBER(member, switches)
     FIELD(bool, finding, member) = json_is_true(json_object_get(json, member->key));
     finding->original_instructions =
         (uint32_t)json_integer_value(json_object_get(json, "original_instructions"));
+    finding->setting.timeout_seconds = json_number_value(json_object_get(json, "timeout"));
+    finding->setting.memory_mib = (unsigned)json_integer_value(json_object_get(json, "memory"));
     json_t *hits = json_object_get(json, "hits_by_campaign");
     finding->hits = json_is_object(hits) ? json_incref(hits) : json_object();
     return true;
@@ -183,14 +199,12 @@ struct finding *finding_load(const char *path, GError **error)
     return NULL;
 }
 
-struct subject_spec finding_subject(const struct finding *finding)
+struct judge_options finding_judging(const struct finding *finding)
 {
-    const struct finding_setting *setting = &finding->setting;
-    return (struct subject_spec){.passes = finding->pipeline,
-                                 .plugins = (const char *const *)setting->plugins,
-                                 .opt_path = setting->opt_path,
-                                 .llvm_options = (const char *const *)setting->llvm_options,
-                                 .verbatim = setting->verbatim};
+    return (struct judge_options){.search.ignored_labels =
+                                      ((1u << LABEL_COUNT) - 1) & ~finding->witness.labels,
+                                  .no_semantics = finding->setting.no_semantics,
+                                  .debug_invariant = finding->setting.debug_invariant};
 }
 
 char *finding_title(const struct finding *finding)

@@ -5,21 +5,11 @@
 #pragma once
 
 #include "base/error.h"
-#include "oracles/judge.h"
+#include "crashes/setting.h"
 
 #include <jansson.h>
 
 enum { FINDING_FORMAT = 1 };
-
-/* What decides whether a module shows the fault, apart from the pipeline. */
-struct finding_setting {
-    char *program;          /* "passfuzz", or the variant that has the fault */
-    char **program_options; /* that switch the fault on in that variant */
-    char **plugins, **llvm_options;
-    char *opt_path; /* NULL for the linked LLVM */
-    bool no_semantics, debug_invariant;
-    bool verbatim; /* the pipeline works only exactly as written */
-};
 
 struct finding {
     char *id;        /* the folder's name: the pass, the verdict and a hash of the signature */
@@ -31,7 +21,7 @@ struct finding {
     char *pipeline;          /* shows the fault on reduced.ll */
     char *original_pipeline; /* shows it on before.ll */
     char *version;           /* of the subject's LLVM */
-    struct finding_setting setting;
+    fault_setting setting;
     struct counterexample witness; /* of a miscompile, on reduced.ll */
     uint32_t instructions, original_instructions;
     char *origin, *found_by; /* which case it was, and the command that met it; each may be NULL */
@@ -53,8 +43,8 @@ uint64_t finding_hits(const struct finding *finding);
 
 /* Takes over what `judgement` says of the fault, and copies it. */
 void finding_set_fault(struct finding *finding, const struct judgement *judgement);
-/* The subject that showed the fault. It borrows from `finding`. */
-struct subject_spec finding_subject(const struct finding *finding);
+/* How to look for this fault again. A fault with another label is not this one. */
+struct judge_options finding_judging(const struct finding *finding);
 
 /* "miscompile in mergefunc: the result became poison". Free with g_free. */
 char *finding_title(const struct finding *finding);

@@ -77,10 +77,25 @@ static bool add_all(GPtrArray *findings, const char *path, struct probe *probe, 
     return dir != NULL;
 }
 
+/* A folder may hold other files, but one that is named must be of use. */
+static bool add_named_file(GPtrArray *findings, const char *path, struct probe *probe, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *source = NULL;
+    g_autofree char *record = g_build_filename(folder, "finding.json", NULL);
+    if (g_file_test(record, G_FILE_TEST_EXISTS))
+        return add_all(findings, folder, probe, error);
+    if (!g_file_get_contents(path, &source, NULL, error))
+        return false;
+    g_autofree char *pipeline = case_field(source, "pipeline");
+    return pipeline ? add_case(findings, path, probe, error)
+                    : fail(error, "%s is no case file: it does not begin with '; pipeline: ...'", path);
+}
+
 GPtrArray *known_findings(const char *path, struct probe *probe, GError **error)
 {
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
-    if (add_all(findings, path, probe, error))
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) ? add_named_file(findings, path, probe, error)
+                                                  : add_all(findings, path, probe, error))
         return g_steal_pointer(&findings);
     g_prefix_error(error, "--known: ");
     return NULL;

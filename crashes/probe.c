@@ -132,6 +132,11 @@ struct judge_options *probe_options(struct probe *probe)
     return &probe->options;
 }
 
+struct worker_limits probe_limits(const struct probe *probe)
+{
+    return probe->limits;
+}
+
 double probe_timeout(const struct probe *probe)
 {
     return probe->limits.cpu_seconds;

@@ -18,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_probe, probe_free)
 const struct subject *probe_subject(const struct probe *probe);
 /* The options of later judgements, which the caller may change. */
 struct judge_options *probe_options(struct probe *probe);
+struct worker_limits probe_limits(const struct probe *probe);
 double probe_timeout(const struct probe *probe);
 void probe_set_timeout(struct probe *probe, double cpu_seconds);
 

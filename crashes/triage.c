@@ -31,6 +31,7 @@ struct triager {
     double timeout_seconds;
     struct catalog catalog;
     bool is_isolated; /* see triager_recall */
+    char *doubt;      /* see triager_doubt */
 };
 
 /* One failure on its way. */
@@ -80,6 +81,7 @@ void triager_close(struct triager *triager)
     g_clear_pointer(&triager->baseline, baseline_close);
     probe_free(triager->probe);
     catalog_clear(&triager->catalog);
+    g_free(triager->doubt);
     g_free(triager->dir);
     g_free(triager);
 }
@@ -98,29 +100,11 @@ static enum triage_outcome count_hit(struct inquiry *inquiry, struct finding *fi
     return tally->outcome;
 }
 
-/* A test runs in another folder than the campaign did. */
-static char *absolute_path(const char *path)
-{
-    return path && strchr(path, '/') ? g_canonicalize_filename(path, NULL) : g_strdup(path);
-}
-
 static void note_setting(struct finding *finding, const struct inquiry *inquiry)
 {
     const struct triager *triager = inquiry->triager;
     const struct triage_options *options = &triager->options;
-    const struct subject_spec *spec = subject_spec(triager->subject);
-    finding->setting = (struct finding_setting){
-        .program = g_strdup(options->program ? options->program : "passfuzz"),
-        .program_options = g_strdupv((char **)options->program_options),
-        .plugins = g_new0(char *, (spec->plugins ? g_strv_length((char **)spec->plugins) : 0) + 1),
-        .llvm_options = g_strdupv((char **)spec->llvm_options),
-        .opt_path = absolute_path(spec->opt_path),
-        .no_semantics = options->judge.no_semantics,
-        .debug_invariant = options->judge.debug_invariant,
-        .verbatim = spec->verbatim,
-    };
-    for (unsigned i = 0; spec->plugins && spec->plugins[i]; i++)
-        finding->setting.plugins[i] = absolute_path(spec->plugins[i]);
+    finding->setting = setting_new(triager->probe, options->program, options->program_options);
     finding->original_pipeline = g_strdup(subject_pipeline(triager->subject));
     finding->original_instructions = text_instruction_count(inquiry->found.text);
     finding->version = g_strdup(subject_version(triager->subject));
@@ -279,11 +263,19 @@ enum triage_outcome triager_submit(struct triager *triager, const struct failure
     if (hangs || confirm(&inquiry, text, failure->judgement))
         outcome = hangs || inquiry.found.judgement.verdict == VERDICT_HANG ? investigate_hang(&inquiry, text)
                                                                            : investigate(&inquiry);
+    g_clear_pointer(&triager->doubt, g_free);
+    if (inquiry.found.judgement.verdict == VERDICT_INCONCLUSIVE)
+        triager->doubt = g_strdup(inquiry.found.judgement.reason);
     specimen_clear(&inquiry.found);
     specimen_clear(&inquiry.blamed);
     if (outcome < TRIAGE_IN_BASELINE)
         *finding = inquiry.result;
     return outcome;
+}
+
+const char *triager_doubt(const struct triager *triager)
+{
+    return triager->doubt;
 }
 
 bool triager_flush(struct triager *triager, GError **error)
@@ -299,14 +291,21 @@ bool triager_flush(struct triager *triager, GError **error)
     return true;
 }
 
-/* A finding that this subject cannot judge, for want of its pass, say, stays as it is marked. */
+/*
+ * A finding is judged as it was found, whatever this campaign ignores. One that this subject cannot judge,
+ * for want of its pass or its options, stays as it is marked.
+ */
 static bool replay(struct triager *triager, struct finding *finding, GError **error)
 {
     g_autofree char *text = known_module(finding, error);
-    if (!text)
-        return false;
+    if (!text || !setting_fits(&finding->setting, subject_spec(triager->subject)))
+        return text != NULL;
+    struct judge_options judging = finding_judging(finding);
+    judging.search.seed = triager->options.judge.search.seed;
+    struct worker_limits limits = setting_limits(&finding->setting, probe_limits(triager->probe));
+    g_autoptr(scoped_probe) probe = probe_new(triager->subject, &judging, &limits);
     struct judgement seen = {.verdict = finding->verdict, .counterexample = finding->witness};
-    g_auto(specimen) now = specimen_confirm(triager->probe, text, finding->pipeline, &seen);
+    g_auto(specimen) now = specimen_confirm(probe, text, finding->pipeline, &seen);
     if (now.judgement.verdict != VERDICT_ERROR && now.judgement.verdict != VERDICT_INCONCLUSIVE)
         finding->fixed = !verdict_is_fault(now.judgement.verdict);
     struct finding *remembered = catalog_with_id(&triager->catalog, finding->id);

@@ -50,6 +50,8 @@ struct failure {
  */
 enum triage_outcome triager_submit(struct triager *triager, const struct failure *failure,
                                    const struct finding **finding, GError **error);
+/* After TRIAGE_NO_FAULT: NULL, or the reason why the case was inconclusive. */
+const char *triager_doubt(const struct triager *triager);
 
 /* New findings are published at once, but further hits only by this. Call it at each checkpoint. */
 bool triager_flush(struct triager *triager, GError **error);

@@ -39,7 +39,7 @@ static bool has_words(char *const *list)
 
 char *writeup_opt_command(const struct finding *finding)
 {
-    const struct finding_setting *setting = &finding->setting;
+    const fault_setting *setting = &finding->setting;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     bool is_planted = has_words(setting->program_options);
     if (is_planted)
@@ -78,7 +78,7 @@ static bool search_suffices(struct probe *probe, const specimen *reduced)
 
 static char *check_command(const struct finding *finding, struct probe *probe, const specimen *reduced)
 {
-    const struct finding_setting *setting = &finding->setting;
+    const fault_setting *setting = &finding->setting;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, setting->program, "check", NULL);
     add_words(words, setting->program_options);
@@ -95,11 +95,17 @@ static char *check_command(const struct finding *finding, struct probe *probe, c
     for (unsigned i = 0; i < LABEL_COUNT; i++)
         if (probe_options(probe)->search.ignored_labels >> i & 1)
             add_option(words, "--ignore", label_name(1u << i));
-    if (probe_timeout(probe) != WORKER_DEFAULT_LIMITS.cpu_seconds && finding->verdict == VERDICT_HANG) {
-        g_autofree char *seconds = g_strdup_printf("%g", probe_timeout(probe));
+    g_autofree char *seconds = g_strdup_printf("%g", setting->timeout_seconds),
+                    *memory = g_strdup_printf("%u", setting->memory_mib);
+    if (setting->timeout_seconds > 0 && setting->timeout_seconds != WORKER_DEFAULT_LIMITS.cpu_seconds)
         add_option(words, "--timeout", seconds);
-    }
-    if (finding->verdict == VERDICT_MISCOMPILE && !search_suffices(probe, reduced)) {
+    if (setting->memory_mib)
+        add_option(words, "--memory", memory);
+    /* Only a miscompile needs a defined run, so the reduction of another fault may have left none. */
+    if (finding->verdict != VERDICT_MISCOMPILE) {
+        g_strv_builder_add(words, "--allow-uncompared");
+    } else if (!search_suffices(probe, reduced) &&
+               g_strv_contains((const char *const *)finding->witness.replay, "--entry")) {
         g_autofree char *input = shell_join((const char *const *)finding->witness.replay);
         add_option(words, "--try", input);
     }
@@ -212,6 +218,7 @@ static char *text_for_subject(const struct finding *finding, const char *text)
 void write_up(struct finding *finding, struct probe *probe, const specimen *reduced, GArray *files)
 {
     finding_set_fault(finding, &reduced->judgement);
+    setting_note_limits(&finding->setting, probe, finding->verdict);
     finding->instructions = text_instruction_count(reduced->text);
     g_free(finding->pipeline);
     finding->pipeline = probe_nest(probe, reduced->pipeline);
