@@ -1,4 +1,5 @@
-/* Finds the subcommand and runs it. This is the one place that prints an error and exits. */
+/* Finds the subcommand and runs it. Errors come back here to be printed. */
+#include "cli/memory.h"
 #include "cli/options.h"
 #include "ir/module.h"
 
@@ -95,6 +96,7 @@ static int dispatch(int argc, char **argv, GError **error)
 
 int main(int argc, char **argv)
 {
+    memory_catch_exhaustion();
     setlocale(LC_CTYPE, "C.UTF-8"); /* GLib's own messages are not ASCII */
     if (argc < 2) {
         print_help(stderr);
