@@ -100,6 +100,7 @@ static void on_published(void *context, const char *folder)
     if (!finding || !count_findings(campaign, first_error(campaign)))
         return;
     campaign->status.new_findings++;
+    campaign->checkpoint_us = 0; /* so that the history has the moment */
     campaign->listener->finding(campaign->listener->context, finding);
 }
 
