@@ -24,7 +24,7 @@ LIBS = $(eval LIBS := -L$(LLVM_LIB) $(shell $(LLVM_CONFIG) --link-shared --libs)
 ALLOCATOR ?= -l:libtcmalloc_minimal.so.4
 
 WARNINGS := -Wall -Wextra -Werror
-C_BASE = -std=c17 -D_GNU_SOURCE -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
+C_BASE = -std=c17 -D_GNU_SOURCE -fPIC -fno-plt -fvisibility=hidden -ffp-contract=off $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
 CXX_BASE = $(filter-out -I%,$(shell $(LLVM_CONFIG) --cxxflags)) -fPIC $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
 LINK = $(CXX) $(LDFLAGS) -Wl,--as-needed -Wl,-rpath,$(LLVM_LIB)
 

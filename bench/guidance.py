@@ -6,17 +6,22 @@ import math
 import statistics
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import faults
 from measure import PASSFUZZ, Table, fuzz
 
 GUIDES = ["blind", "coverage"]
-UPSTREAM = ["mergefunc", "ipsccp", "simplifycfg", "instcombine", "gvn", "licm", "indvars", "sroa"]
+UPSTREAM = (
+    "ipsccp mergefunc simplifycfg licm indvars codegenprepare inline sroa instcombine gvn memcpyopt jump-threading "
+    "vector-combine slp-vectorizer"
+).split()
 
 
-def campaign(pipeline: str, guide: str, seed: int, seconds: float) -> tuple[float, float, float]:
+def campaign(pipeline: str, guide: str, seed: int, options: argparse.Namespace) -> tuple[float, float, float]:
     """The distinct findings, the checked cases and the CPU time of one run."""
-    result = fuzz(PASSFUZZ, [f"-passes={pipeline}", "--guide", guide, "--seed", seed], seconds)
+    out = options.keep and options.keep / f"{guide}-{seed}" / pipeline
+    result = fuzz(PASSFUZZ, [f"-passes={pipeline}", "--guide", guide, "--seed", seed], options.time, out)
     return result.summary()["findings"], result.summary()["checked"], result.cpu_seconds
 
 
@@ -25,7 +30,7 @@ def compare_upstream(options: argparse.Namespace, pool: ThreadPoolExecutor) -> N
     totals = dict.fromkeys(GUIDES, 0.0)
     for pipeline in options.pipelines:
         for guide in GUIDES:
-            runs = pool.map(lambda seed: campaign(pipeline, guide, seed, options.time), options.seeds)
+            runs = pool.map(lambda seed: campaign(pipeline, guide, seed, options), options.seeds)
             findings, checked, seconds = (statistics.fmean(column) for column in zip(*runs))
             table.row(f"{pipeline}, {guide}", f"{findings:.1f}", f"{checked:.0f}", f"{seconds:.1f}")
             totals[guide] += findings
@@ -49,6 +54,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--pipelines", nargs="+", default=UPSTREAM, metavar="PIPELINE")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the campaigns on upstream in this new folder")
     faults.add_options(parser, seconds=30)
     options = parser.parse_args()
     with ThreadPoolExecutor(options.jobs) as pool:

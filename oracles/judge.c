@@ -38,6 +38,7 @@ struct trial {
     LLVMModuleRef module;
     const struct program *source;
     export_vec exports;
+    size_t instructions; /* of the input */
     uint64_t input_print, output_print;
 };
 
@@ -150,6 +151,7 @@ static struct trial trial_begin(const struct hearing *hearing)
 {
     struct trial trial = {.context = context_new()};
     trial.module = hearing->test_case->build(hearing->test_case->recipe, trial.context);
+    trial.instructions = module_instruction_count(trial.module);
     return trial;
 }
 
@@ -198,8 +200,12 @@ static bool trial_run(struct hearing *hearing, struct trial *trial, struct judge
     if (status == SUBJECT_DONE) {
         /* A module can be too broken to look at, so a death here still counts against the pass. */
         activity_step();
-        trial->output_print = module_fingerprint(&hearing->judge->arena, trial->module);
-        result->changed = trial->output_print != trial->input_print;
+        result->changed = !hearing->options->rerun_invariants &&
+                          module_instruction_count(trial->module) != trial->instructions;
+        if (!result->changed) {
+            trial->output_print = module_fingerprint(&hearing->judge->arena, trial->module);
+            result->changed = trial->output_print != trial->input_print;
+        }
         if ((result->changed || hearing->options->rerun_invariants) &&
             (message = module_verify(trial->module)))
             status = SUBJECT_INVALID;
@@ -396,7 +402,7 @@ void judge_case(struct judge *judge, const struct test_case *test_case, struct s
     arena_reset(&judge->arena);
     struct hearing hearing = {.judge = judge, .test_case = test_case, .subject = subject, .options = options};
     struct trial first = trial_begin(&hearing);
-    *result = (struct judgement){.instructions = (uint32_t)module_instruction_count(first.module)};
+    *result = (struct judgement){.instructions = (uint32_t)first.instructions};
     trial_snapshot(&hearing, &first);
     if (trial_run(&hearing, &first, result)) {
         if (options->inspect_output)

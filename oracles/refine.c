@@ -132,6 +132,16 @@ static void note_reason(struct search *search, const char *text)
     }
 }
 
+/* Every module refines itself, so such a difference is the interpreter's and says nothing about the target.
+ */
+static bool source_differs_from_itself(const struct search *search, struct duel duel)
+{
+    struct scenario scenario = *duel.scenario;
+    scenario.linkage = linkage_mirror(&search->refiner->arena, search->linkage);
+    duel.scenario = &scenario;
+    return !search->options->tests_interpreter && duel_run(&duel, search->fault) == DUEL_VIOLATED;
+}
+
 /* A fault without a label, and without an annotation that is not enforced, is worth looking a little further
  * for. */
 static void take_fault(struct search *search)
@@ -141,6 +151,11 @@ static void take_fault(struct search *search)
     duel.observer = NULL;
     input_copy(search->fault, search->inventor.input);
     simplify_input(&duel, &search->refiner->arena, search->fault);
+    if (source_differs_from_itself(search, duel)) {
+        note_reason(search, "the interpreter cannot match the input with itself");
+        search->is_done = ++search->labelled_faults == MAX_LABELLED_FAULTS;
+        return;
+    }
     unsigned labels = find_labels(&duel, search->fault);
     bool is_ignored = labels & search->options->ignored_labels;
     if (!is_ignored && (result->outcome != REFINE_VIOLATED || !labels)) {

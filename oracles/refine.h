@@ -22,6 +22,7 @@ struct refine_options {
     enum search_effort effort;
     uint64_t seed;
     unsigned ignored_labels;
+    bool tests_interpreter; /* a difference counts even if the source shows one against itself */
     /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */
     const char *const *first_input;
 };

@@ -78,7 +78,7 @@ static enum flaw match_pointer(struct machine *m, const struct slot *expected, c
             ? shift != 0
             : counterpart->provenance && !handle->is_loose && !is_mergeable && shift != counterpart->shift)
         return FLAW_VALUE;
-    if (handle->is_dead || (!expected->bits && handle->address))
+    if (handle->is_dead)
         return FLAW_NONE;
     struct slot base = slot_pointer(handle->address + shift, tag_provenance(actual->tag));
     const struct object *object = pointer_object(m, &base);

@@ -103,6 +103,24 @@ struct linkage *linkage_new(struct arena *arena, const struct program *source, c
     return linkage;
 }
 
+struct linkage *linkage_mirror(struct arena *arena, const struct linkage *linkage)
+{
+    struct linkage *mirror = arena_copy(arena, linkage, sizeof *linkage);
+    mirror->programs[SIDE_TARGET] = linkage->programs[SIDE_SOURCE];
+    mirror->indexes[SIDE_TARGET] = linkage->indexes[SIDE_SOURCE];
+    mirror->symbols = (__typeof__(mirror->symbols)){0};
+    mirror->entries = (__typeof__(mirror->entries)){0};
+    VEC_FOR_EACH(shared, &linkage->symbols) {
+        VEC_PUSH(arena, &mirror->symbols, *shared);
+        VEC_LAST(&mirror->symbols).sides[SIDE_TARGET] = shared_either(shared);
+    }
+    VEC_FOR_EACH(entry, &linkage->entries) {
+        VEC_PUSH(arena, &mirror->entries, *entry);
+        VEC_LAST(&mirror->entries).sides[SIDE_TARGET] = entry->sides[SIDE_SOURCE];
+    }
+    return mirror;
+}
+
 static void reach(struct arena *arena, const struct linkage *linkage, uint32_t index, index_vec *reached)
 {
     if (!linkage->symbols.items[index].is_reached)

@@ -37,6 +37,8 @@ struct linkage {
 
 /* The entries are those that both sides define with one type. */
 struct linkage *linkage_new(struct arena *arena, const struct program *source, const struct program *target);
+/* The same symbols, addresses and entries, with the source on both sides. */
+struct linkage *linkage_mirror(struct arena *arena, const struct linkage *linkage);
 /* Adds to `reached` a shared symbol and all that it refers to on either side, at any distance. It marks them
  * `is_reached`, which the caller clears. */
 void linkage_reach(struct arena *arena, const struct linkage *linkage, uint32_t index, index_vec *reached);

@@ -61,7 +61,9 @@ static struct slot record_slot(struct machine *m, struct slot slot, const struct
     const struct object *through = object_of(m, slot.tag);
     if (slot.tag & TAG_POISON)
         return slot;
-    if (leaf->kind == LEAF_POINTER && through->kind != OBJECT_NOTHING && !(slot.tag & TAG_UNCERTAIN))
+    /* LLVM replaces any pointer that equals null by null, so such a pointer exposes no object. */
+    if (leaf->kind == LEAF_POINTER && through->kind != OBJECT_NOTHING && !(slot.tag & TAG_UNCERTAIN) &&
+        (slot.bits || !through->address || is_movable(through)))
         return slot_pointer(slot.bits, handle_for(m, through, is_lent) + PROVENANCE_FIRST_OBJECT);
     settle_address(m, &slot, leaf->width);
     slot.tag &= TAG_STATE;

@@ -88,7 +88,11 @@ static bool is_still_looping(const struct machine *m)
     return m->cycle.op || (m->op && m->op->action == DO_CALL && m->op->call->callee);
 }
 
-static enum duel_outcome follow(struct duel *duel, const struct input *input)
+/* A patient run is dear, and moot if the source may also go a way that the target matches. So a hasty duel
+ * takes a slow target for a violation, and notes that it has done so. */
+enum patience { HASTY, WAS_TOO_HASTY, PATIENT };
+
+static enum duel_outcome follow(struct duel *duel, const struct input *input, enum patience *patience)
 {
     const struct machine *source = duel->machines[SIDE_SOURCE], *target = duel->machines[SIDE_TARGET];
     int64_t used = duel->fuel - source->fuel;
@@ -96,6 +100,10 @@ static enum duel_outcome follow(struct duel *duel, const struct input *input)
     bool has_all = !next_event(duel) && target->follower->output_bytes == source->trace->output.count;
     if (stop == STOP_OUT_OF_FUEL && !(source->stop == STOP_DIVERGED && has_all) &&
         used <= PATIENT_FUEL / 10) {
+        if (*patience != PATIENT) {
+            *patience = WAS_TOO_HASTY;
+            return DUEL_VIOLATED;
+        }
         stop = run_side(duel, SIDE_TARGET, input, MAX(PATIENT_FACTOR * used, PATIENT_FUEL));
         has_all = !next_event(duel) && target->follower->output_bytes == source->trace->output.count;
         if (stop == STOP_OUT_OF_FUEL && !has_all && is_still_looping(target))
@@ -111,21 +119,23 @@ static enum duel_outcome follow(struct duel *duel, const struct input *input)
     }
 }
 
-static enum duel_outcome follow_unless_doubted(struct duel *duel, const struct input *input)
+static enum duel_outcome follow_unless_doubted(struct duel *duel, const struct input *input,
+                                               enum patience *patience)
 {
-    enum duel_outcome outcome = follow(duel, input);
+    enum duel_outcome outcome = follow(duel, input, patience);
     const char *doubt = duel->machines[SIDE_SOURCE]->doubt ? duel->machines[SIDE_SOURCE]->doubt
                                                            : duel->machines[SIDE_TARGET]->doubt;
     return outcome == DUEL_VIOLATED && doubt ? unknown(duel, doubt) : outcome;
 }
 
-enum duel_outcome duel_run(struct duel *duel, const struct input *input)
+static enum duel_outcome try_all_ways(struct duel *duel, const struct input *input, enum patience *patience)
 {
     struct choices *choices = &duel->machines[SIDE_SOURCE]->choices;
     duel->unenforced = NULL;
     enum duel_outcome outcome = duel_lead(duel, input);
     uint32_t variants = 1;
-    while (outcome == DUEL_AGREES && (outcome = follow_unless_doubted(duel, input)) == DUEL_VIOLATED) {
+    while (outcome == DUEL_AGREES &&
+           (outcome = follow_unless_doubted(duel, input, patience)) == DUEL_VIOLATED) {
         if (choices->count > MAX_CHOICES)
             return unknown(duel, "too many free choices");
         if (!choices_advance(choices))
@@ -136,8 +146,17 @@ enum duel_outcome duel_run(struct duel *duel, const struct input *input)
     }
     /* The natural way is the one to tell of. */
     if (outcome == DUEL_VIOLATED && variants > 1 && duel_lead(duel, input) == DUEL_AGREES)
-        follow(duel, input);
+        follow(duel, input, patience);
     return outcome;
+}
+
+enum duel_outcome duel_run(struct duel *duel, const struct input *input)
+{
+    enum patience patience = HASTY;
+    enum duel_outcome outcome = try_all_ways(duel, input, &patience);
+    return outcome == DUEL_VIOLATED && patience == WAS_TOO_HASTY
+               ? try_all_ways(duel, input, &(enum patience){PATIENT})
+               : outcome;
 }
 
 bool duel_ran_changed_code(const struct duel *duel)

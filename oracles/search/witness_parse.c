@@ -4,6 +4,7 @@
 #include "oracles/search/witness.h"
 
 enum { MAX_OBJECT_BYTES = 1 << 28 };
+#define SCALAR_TYPE "i\\d+|ptr|half|bfloat|float|double|x86_fp80|fp128"
 
 struct parser {
     struct witness *witness;
@@ -94,16 +95,28 @@ static bool parse_scalar(struct parser *p, const char *text, struct datum *data,
 /* The scalars of a value, without the brackets and types of LLVM's syntax. */
 static char **split_scalars(const char *text)
 {
-    g_autoptr(GRegex) ignored =
-        g_regex_new("(?:[][<>{},\\s]|(?<![^][<>{},\\s])(?:\\d+ "
-                    "x|i\\d+|ptr|half|bfloat|float|double|x86_fp80|fp128)(?![^][<>{},\\s]))+",
-                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) ignored = g_regex_new("(?:[][<>{},\\s]|(?<![^][<>{},\\s])(?:\\d+ "
+                                            "x|" SCALAR_TYPE ")(?![^][<>{},\\s]))+",
+                                            G_REGEX_RAW, 0, NULL);
     g_autofree char *spaced = g_regex_replace_literal(ignored, text, -1, 0, " ", 0, NULL);
     return g_strsplit(g_strstrip(spaced), " ", 0);
 }
 
+/* Whether the first scalar type in `text`, if there is one, is that of `leaf`. */
+static bool begins_with_type_of(const char *text, const struct leaf *leaf)
+{
+    static const char *const names[] = {NULL,    "ptr",    "half",     "bfloat",
+                                        "float", "double", "x86_fp80", "fp128"};
+    g_autofree char *name = leaf->kind ? g_strdup(names[leaf->kind]) : g_strdup_printf("i%u", leaf->width);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(?:[[<{\\s]|\\d+ x)*(" SCALAR_TYPE ")\\b", text, G_REGEX_RAW, 0);
+    return g_strv_length(parts) < 2 || g_str_equal(parts[1], name);
+}
+
 static bool parse_argument(struct parser *p, const char *text, struct datum *data, const struct shape *shape)
 {
+    if (shape->leaf_count && !p->witness->is_lenient && !begins_with_type_of(text, shape->leaves))
+        return fail(p->error, "'%s' does not have the type of the parameter", text);
     g_auto(GStrv) scalars = split_scalars(text);
     uint32_t count = g_strv_length(scalars);
     if (count != shape->leaf_count && !p->witness->is_lenient)

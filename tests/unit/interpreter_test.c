@@ -331,10 +331,11 @@ static void test_every_module_refines_itself(void)
         g_assert_true(seed % 4 || profile_set_triple(&recipe.profile, "powerpc-linux-gnu", NULL));
         LLVMModuleRef module = recipe_build(&recipe, context, NULL);
         struct refinement result;
-        refine_modules(
-            refiner, program_lower(&arena, module), program_lower(&arena, module),
-            &(struct refine_options){.effort = seed % 5 ? EFFORT_QUICK : EFFORT_MODERATE, .seed = seed},
-            &result);
+        refine_modules(refiner, program_lower(&arena, module), program_lower(&arena, module),
+                       &(struct refine_options){.effort = seed % 5 ? EFFORT_QUICK : EFFORT_MODERATE,
+                                                .seed = seed,
+                                                .tests_interpreter = true},
+                       &result);
         if (result.outcome == REFINE_VIOLATED)
             g_error("%s\n%s\n%s\n%s", module_to_text(module), result.counterexample.call,
                     result.counterexample.before, result.counterexample.after);
