@@ -299,7 +299,11 @@ static void emit_excursion(struct builder *b, struct value *pointer)
     if (back_in_bounds(b, pointer) != pointer)
         return;
     if (sometimes(b, FEATURE_POINTER_CASTS, 50)) {
-        towards(b, pointer, pointer_to(b, 1, false));
+        struct value *goal =
+            chance(b, 25) ? constant_value(b, LLVMConstNull(pointer->type->ref)) : pointer_to(b, 1, false);
+        struct value *near = towards(b, pointer, goal);
+        if (near->type == goal->type && sometimes(b, FEATURE_POINTER_COMPARES, 50))
+            compare(b, near, goal);
         return;
     }
     struct value *index = variable_like(b, KIND_INT, b->index);
