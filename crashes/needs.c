@@ -220,14 +220,43 @@ static bool has_undef(LLVMModuleRef module)
     return false;
 }
 
+static void add_with_users(GHashTable *set, LLVMValueRef inst)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, inst);
+    while (pending->len) {
+        LLVMValueRef next = g_ptr_array_steal_index(pending, pending->len - 1);
+        if (g_hash_table_add(set, next))
+            FOR_EACH_USE(use, next)
+                g_ptr_array_add(pending, LLVMGetUser(use));
+    }
+}
+
+/* The instructions with flags, their operands, and all that their results flow into. */
+static GHashTable *find_reach_of_flags(LLVMModuleRef module)
+{
+    GHashTable *reach = g_hash_table_new(NULL, NULL);
+    FOR_EACH_FUNCTION(function, module)
+        FOR_EACH_INST_IN_FUNCTION(inst, function)
+            if (inst_flags(inst))
+                add_with_users(reach, inst);
+    FOR_EACH_FUNCTION(function, module)
+        FOR_EACH_INST_IN_FUNCTION(inst, function)
+            for (unsigned i = 0; inst_flags(inst) && i < operand_count(inst); i++)
+                g_hash_table_add(reach, operand(inst, i));
+    return reach;
+}
+
 /*
- * Those that the pass has left alone, and in a case that needs undef all that do not use it. NULL if the pass
- * seems to have touched nothing, since then it has changed something that this does not see.
+ * Those that the pass has left alone, in a case that needs undef all that do not use it, and in one that
+ * needs flags all that are out of their reach. NULL if the pass seems to have touched nothing, since then it
+ * has changed something that this does not see.
  */
 static GHashTable *find_bystanders(LLVMModuleRef input, LLVMModuleRef output)
 {
     g_autoptr(GHashTable) survivors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) bystanders = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) flagged = find_reach_of_flags(input);
     bool needs_undef = has_undef(input), saw_change = false;
     FOR_EACH_FUNCTION(function, output)
         FOR_EACH_INST_IN_FUNCTION(inst, function)
@@ -237,7 +266,9 @@ static GHashTable *find_bystanders(LLVMModuleRef input, LLVMModuleRef output)
             g_autofree char *identity = identity_of(inst);
             bool survives = g_hash_table_contains(survivors, identity);
             saw_change |= !survives;
-            if (survives || (needs_undef && !uses_undef(inst)))
+            if (survives ||
+                (needs_undef ? !uses_undef(inst)
+                             : g_hash_table_size(flagged) && !g_hash_table_contains(flagged, inst)))
                 g_hash_table_add(bystanders, inst);
         }
     return saw_change ? g_steal_pointer(&bystanders) : NULL;

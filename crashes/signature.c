@@ -35,7 +35,8 @@ static char **needs_of(struct probe *probe, const specimen *self)
 
 /*
  * Where a wrong value ends up, and whether it is a definite one, is up to the case and not to the fault. To
- * reach `unreachable` is to take a wrong branch.
+ * reach `unreachable` is to take a wrong branch, and a branch on poison is one more place for poison to end
+ * up.
  */
 static char *coarse_symptom(const struct judgement *fault)
 {
@@ -44,6 +45,9 @@ static char *coarse_symptom(const struct judgement *fault)
         fault->verdict == VERDICT_MISCOMPILE &&
         (g_strv_contains((const char *const[]){"undef", "memory", "call", NULL}, witness->kind) ||
          g_str_has_prefix(witness->after, "reaches unreachable"));
+    if (fault->verdict == VERDICT_MISCOMPILE &&
+        g_regex_match_simple("^(branches|switches) on poison, from %", witness->after, G_REGEX_RAW, 0))
+        return g_strdup("poison");
     return is_wrong_value ? g_strdup("value") : symptom_of(fault);
 }
 

@@ -203,14 +203,15 @@ static void compare_pointer(struct machine *m, const struct viewing *c,
     if (!c->object->is_alive || at >= c->object->size_bytes || at + expected->bytes > c->object->size_bytes)
         bytes_differ(m, c, expected->offset, FLAW_VALUE);
     place_read(m, (struct place){.object = c->object, .offset = at}, &shape, &actual);
-    enum flaw flaw = match_pointer(m, &expected->value, &actual, false);
+    uint32_t tag;
+    enum flaw flaw = match_value(m, &shape, &expected->value, &actual, false, &tag);
     if (flaw)
         MISMATCH(
             flaw == FLAW_VALUE ? "memory" : flaw_kinds[flaw],
             TEXT("a pointer in %s", memory_summary(m, c, flaw_verbs[flaw])),
             at_event(m, c, expected->offset, describe_value(m, m->setup.leader, &shape, &expected->value)),
             TEXT("%s%s", at_event(m, c, expected->offset, describe_value(m, NULL, &shape, &actual)),
-                 describe_poison(m, actual.tag)));
+                 describe_poison(m, tag)));
 }
 
 static void compare_look(struct machine *m, const struct event *event, const struct look *look,

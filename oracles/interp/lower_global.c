@@ -107,6 +107,10 @@ void lower_initializer(struct lowering *l, LLVMValueRef global, struct symbol *s
     struct image image = {.l = l, .symbol = symbol, .global = global};
     code_begin(l, &scratch);
     write_constant(&image, 0, LLVMGetInitializer(global));
+    uint64_t stored_bytes = l->unsupported || !symbol->size_bytes
+                                ? symbol->size_bytes
+                                : LLVMStoreSizeOfType(l->layout, LLVMGlobalGetValueType(global));
+    set_state(&image, stored_bytes, symbol->size_bytes - stored_bytes, TAG_UNCERTAIN);
     symbol->unsupported = l->unsupported;
     if (l->body.ops.count && !l->unsupported) {
         emit_op(l, DO_RETURN, NO_REG, NO_REG, NO_REG)->code = OP_RETURN;
