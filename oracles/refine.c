@@ -151,12 +151,17 @@ static void take_fault(struct search *search)
     duel.observer = NULL;
     input_copy(search->fault, search->inventor.input);
     simplify_input(&duel, &search->refiner->arena, search->fault);
+    unsigned labels = find_labels(&duel, search->fault);
+    /* A plainer input is no gain if it shows only a fault that users ignore. */
+    if (labels && !find_labels(&duel, search->inventor.input)) {
+        input_copy(search->fault, search->inventor.input);
+        labels = 0;
+    }
     if (source_differs_from_itself(search, duel)) {
         note_reason(search, "the interpreter cannot match the input with itself");
         search->is_done = ++search->labelled_faults == MAX_LABELLED_FAULTS;
         return;
     }
-    unsigned labels = find_labels(&duel, search->fault);
     bool is_ignored = labels & search->options->ignored_labels;
     if (!is_ignored && (result->outcome != REFINE_VIOLATED || !labels)) {
         counterexample_clear(&result->counterexample);

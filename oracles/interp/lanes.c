@@ -74,10 +74,14 @@ static void gather_lane(struct machine *m, const struct shape *from, const struc
                 value[from->leaves[m->program->is_big_endian ? from->leaf_count - 1 - place : place].slot +
                       bit / 64],
             *into = &dst[done / 64];
-        if (piece.tag & TAG_POISON) {
+        /* Passes read memory in pieces by such casts, so the weaker rule for bytes holds here too. */
+        bool is_spared =
+            !m->setup.is_source && m->setup.relaxations & RELAX_BYTE_POISON && lane_width < width;
+        if (piece.tag & TAG_POISON && !is_spared) {
             scalar_fill(dst, width, piece.tag);
             return;
         }
+        piece = piece.tag & TAG_POISON ? slot_of(0) : piece;
         settle_address(m, &piece, lane_width);
         count = MIN(MIN(lane_width - bit, 64 - bit % 64), MIN(width - done, 64 - done % 64));
         uint64_t mask = (slot_mask(&piece) >> bit % 64 & low_bits(count)) << done % 64;

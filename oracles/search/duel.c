@@ -128,24 +128,43 @@ static enum duel_outcome follow_unless_doubted(struct duel *duel, const struct i
     return outcome == DUEL_VIOLATED && doubt ? unknown(duel, doubt) : outcome;
 }
 
+/* How far the target kept to the source. To meet an event, if with other contents, is further than to miss
+ * it. */
+static uint64_t progress(const struct duel *duel)
+{
+    const char *kind = duel->mismatch.kind;
+    bool met_event =
+        kind && !g_strv_contains((const char *const[]){"call", "termination", "unwind", NULL}, kind);
+    return 2 * (uint64_t)duel->machines[SIDE_TARGET]->follower->events + met_event;
+}
+
 static enum duel_outcome try_all_ways(struct duel *duel, const struct input *input, enum patience *patience)
 {
     struct choices *choices = &duel->machines[SIDE_SOURCE]->choices;
     duel->unenforced = NULL;
     enum duel_outcome outcome = duel_lead(duel, input);
     uint32_t variants = 1;
+    struct choices closest;
+    uint64_t most_progress = 0;
     while (outcome == DUEL_AGREES &&
            (outcome = follow_unless_doubted(duel, input, patience)) == DUEL_VIOLATED) {
         if (choices->count > MAX_CHOICES)
             return unknown(duel, "too many free choices");
+        if (variants == 1 || progress(duel) > most_progress) {
+            most_progress = progress(duel);
+            closest = *choices;
+        }
         if (!choices_advance(choices))
             break;
         if (++variants > duel->max_variants)
             return unknown(duel, "too many free choices");
         outcome = lead(duel, input);
     }
-    /* The natural way is the one to tell of. */
-    if (outcome == DUEL_VIOLATED && variants > 1 && duel_lead(duel, input) == DUEL_AGREES)
+    if (outcome != DUEL_VIOLATED || variants == 1)
+        return outcome;
+    /* The way that the target comes closest to is the one to tell of. */
+    *choices = closest;
+    if (lead(duel, input) == DUEL_AGREES)
         follow(duel, input, patience);
     return outcome;
 }

@@ -166,6 +166,10 @@ unsigned find_labels(struct duel *duel, const struct input *input)
         duel->relaxations = features[i].relaxation;
         labels |= duel_run(duel, input) == DUEL_VIOLATED ? 0 : features[i].label;
     }
+    /* A copy of undef may need both of the first two rules. */
+    duel->relaxations = RELAX_UNDEF | RELAX_BYTE_POISON;
+    if (!labels && count > 1 && duel_run(duel, input) != DUEL_VIOLATED)
+        labels = LABEL_UNDEF | LABEL_BYTE_POISON;
     duel->relaxations = 0;
     return labels;
 }
