@@ -122,9 +122,9 @@ static void on_failed(void *context, const char *message)
 static bool open_guidance(struct campaign *campaign, GError **error)
 {
     const struct campaign_options *options = campaign->options;
-    /* A Csmith program is too large for the corpus, and another opt is out of reach. */
+    /* From no seeds, blind fuzzing finds more (`make bench-guidance`). Another opt is out of reach. */
     bool of_use =
-        options->schedule.generator != GENERATOR_CSMITH && !subject_spec(options->subject)->opt_path;
+        options->schedule.generator == GENERATOR_MUTATE && !subject_spec(options->subject)->opt_path;
     if (options->guide == GUIDE_BLIND || (options->guide == GUIDE_DEFAULT && !of_use))
         return true;
     g_autoptr(GError) problem = NULL;
