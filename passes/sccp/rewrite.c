@@ -110,18 +110,16 @@ static bool make_default_unreachable(LLVMValueRef inst)
     return true;
 }
 
+static bool is_infeasible(LLVMValueRef inst, unsigned successor, const void *condition)
+{
+    return !switch_case_is_feasible(inst, *(const struct cell *)condition, successor);
+}
+
 static bool prune_switch(const struct facts *facts, LLVMValueRef inst)
 {
     struct cell condition = operand_cell(facts, inst, 0, 0);
     bool changed = !switch_case_is_feasible(inst, condition, 0) && make_default_unreachable(inst);
-    for (unsigned i = LLVMGetNumSuccessors(inst) - 1; i > 0; i--) {
-        if (switch_case_is_feasible(inst, condition, i))
-            continue;
-        phis_remove_edge(inst_block(inst), LLVMGetSuccessor(inst, i));
-        switch_remove_case(inst, i);
-        changed = true;
-    }
-    return changed;
+    return switch_remove_cases(inst, is_infeasible, &condition) || changed;
 }
 
 static bool prune_edges(struct facts *facts, LLVMBasicBlockRef block)

@@ -78,8 +78,9 @@ static bool is_dead_end(LLVMBasicBlockRef block)
     return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block)) != NULL;
 }
 
-static bool is_dead_case(LLVMValueRef inst, LLVMBasicBlockRef target)
+static bool is_dead_case(LLVMValueRef inst, unsigned successor, const void *context G_GNUC_UNUSED)
 {
+    LLVMBasicBlockRef target = LLVMGetSuccessor(inst, successor);
     (void)inst;
     return is_dead_end(target);
 }
@@ -95,7 +96,8 @@ static bool drop_edges(LLVMBasicBlockRef block)
         if (is_dead_end(succ))
             has_dead_end = true;
         else if (only_live && only_live != succ)
-            return inst_opcode(terminator) == LLVMSwitch && switch_remove_cases(terminator, is_dead_case);
+            return inst_opcode(terminator) == LLVMSwitch &&
+                   switch_remove_cases(terminator, is_dead_case, NULL);
         else
             only_live = succ;
     }

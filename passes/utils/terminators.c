@@ -74,12 +74,12 @@ void truncate_to_unreachable(LLVMValueRef inst)
     }
 }
 
-bool switch_remove_cases(LLVMValueRef inst, bool (*test)(LLVMValueRef inst, LLVMBasicBlockRef target))
+bool switch_remove_cases(LLVMValueRef inst, case_test *test, const void *context)
 {
     g_autofree uint64_t *weights = NULL;
     unsigned old_count = LLVMGetNumSuccessors(inst), count = old_count;
     for (unsigned i = count - 1; i > 0; i--) {
-        if (!test(inst, LLVMGetSuccessor(inst, i)))
+        if (!test(inst, i, context))
             continue;
         if (count == old_count) {
             weights = read_weights(inst);
@@ -98,9 +98,9 @@ bool switch_remove_cases(LLVMValueRef inst, bool (*test)(LLVMValueRef inst, LLVM
     return count != old_count;
 }
 
-static bool is_default(LLVMValueRef inst, LLVMBasicBlockRef target)
+static bool is_default(LLVMValueRef inst, unsigned successor, const void *context G_GNUC_UNUSED)
 {
-    return target == LLVMGetSuccessor(inst, 0);
+    return LLVMGetSuccessor(inst, successor) == LLVMGetSuccessor(inst, 0);
 }
 
 static void switch_to_branch(LLVMValueRef inst)
@@ -158,7 +158,7 @@ bool fold_terminator(LLVMBasicBlockRef block)
     }
     if (opcode != LLVMSwitch)
         return false;
-    bool changed = switch_remove_cases(terminator, is_default);
+    bool changed = switch_remove_cases(terminator, is_default, NULL);
     if (LLVMGetNumSuccessors(terminator) > 2)
         return changed;
     switch_to_branch(terminator);

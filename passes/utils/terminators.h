@@ -12,7 +12,8 @@ bool fold_terminator(LLVMBasicBlockRef block);
 LLVMBasicBlockRef terminator_target_for(LLVMValueRef terminator, LLVMValueRef constant);
 /* Ends `block` with a jump to `target`, one of its successors, or with `unreachable` for NULL. */
 void terminator_keep_only(LLVMBasicBlockRef block, LLVMBasicBlockRef target);
-/* Removes the cases of a switch whose target passes `test`. The default inherits their weights. */
-bool switch_remove_cases(LLVMValueRef inst, bool (*test)(LLVMValueRef inst, LLVMBasicBlockRef target));
+typedef bool case_test(LLVMValueRef inst, unsigned successor, const void *context);
+/* Removes the cases of a switch that pass `test`. The default inherits their weights. */
+bool switch_remove_cases(LLVMValueRef inst, case_test *test, const void *context);
 /* Replaces `inst` and all that follows it in its block by `unreachable`. */
 void truncate_to_unreachable(LLVMValueRef inst);
