@@ -122,9 +122,10 @@ static void on_failed(void *context, const char *message)
 static bool open_guidance(struct campaign *campaign, GError **error)
 {
     const struct campaign_options *options = campaign->options;
-    /* From no seeds, blind fuzzing finds more (`make bench-guidance`). Another opt is out of reach. */
-    bool of_use =
-        options->schedule.generator == GENERATOR_MUTATE && !subject_spec(options->subject)->opt_path;
+    /* Blind fuzzing finds more (`make bench-guidance`), but a campaign that has a corpus goes on with it. */
+    g_autofree char *corpus_dir = g_build_filename(options->dir, "corpus", NULL);
+    g_autoptr(GDir) corpus = g_dir_open(corpus_dir, 0, NULL);
+    bool of_use = corpus && g_dir_read_name(corpus);
     if (options->guide == GUIDE_BLIND || (options->guide == GUIDE_DEFAULT && !of_use))
         return true;
     g_autoptr(GError) problem = NULL;

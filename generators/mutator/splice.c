@@ -126,12 +126,23 @@ static void make_private_to_donor(LLVMValueRef global)
         LLVMSetLinkage(global, LLVMInternalLinkage);
 }
 
+/* Another target aborts on a processor that it does not know. */
+static void forget_processor(LLVMValueRef function)
+{
+    static const char *const keys[] = {"target-cpu", "tune-cpu", "target-features"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        LLVMRemoveStringAttributeAtIndex(function, ATTRS_OF_FUNCTION, keys[i], (unsigned)strlen(keys[i]));
+}
+
 /* Leaves one definition visible, under `name`, so that linking takes it and what it needs and cannot clash.
  */
 static void isolate(LLVMModuleRef donor, LLVMValueRef chosen, const char *name, LLVMModuleRef base)
 {
-    FOR_EACH_FUNCTION(function, donor)
+    FOR_EACH_FUNCTION(function, donor) {
         make_private_to_donor(function);
+        if (!g_str_equal(LLVMGetTarget(donor), LLVMGetTarget(base)))
+            forget_processor(function);
+    }
     FOR_EACH_GLOBAL_SAFE(global, donor) {
         make_private_to_donor(global);
         if (LLVMGetLinkage(global) == LLVMAppendingLinkage && !value_has_uses(global))
