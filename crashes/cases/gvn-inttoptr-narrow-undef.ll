@@ -1,0 +1,11 @@
+; pipeline: function(gvn)
+; verdict: miscompile
+; input: --entry f
+; affects: 15 16 19 22
+; report: no report found
+
+define ptr @f() {
+entry:
+  %v1 = inttoptr i32 undef to ptr
+  ret ptr %v1
+}

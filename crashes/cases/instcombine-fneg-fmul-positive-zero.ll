@@ -1,0 +1,14 @@
+; pipeline: function(instcombine<no-verify-fixpoint>)
+; verdict: miscompile
+; input: --entry f 0xc
+; affects: 15 16 19 22
+; report: no report found
+
+define double @f(double %a1) #0 {
+entry:
+  %v1 = fmul double %a1, %a1
+  %v2 = fneg double %v1
+  ret double %v2
+}
+
+attributes #0 = { "denormal-fp-math"="positive-zero,positive-zero" }
