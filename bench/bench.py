@@ -7,6 +7,7 @@ import sys
 
 import breakdown
 import interpreter
+import judging
 import large_modules
 import scaling
 import throughput
@@ -15,6 +16,7 @@ SECTIONS = {
     "interpreter": interpreter.section,
     "throughput": throughput.section,
     "breakdown": breakdown.section,
+    "judging": judging.section,
     "passes": scaling.section,
 }
 

@@ -41,6 +41,7 @@ class Run:
     output: str
     errors: str
     cpu_seconds: float
+    peak_bytes: int  # of the largest process
 
     def summary(self) -> Any:
         """The last line of the output, as JSON."""
@@ -86,6 +87,7 @@ def attempt(command: Command, cpu_limit_seconds: int = 0, cwd: Path | None = Non
             output.read().decode(errors="replace"),
             errors.read().decode(errors="replace"),
             usage.ru_utime + usage.ru_stime,
+            usage.ru_maxrss * 1024,
         )
 
 
