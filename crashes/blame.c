@@ -34,6 +34,8 @@ static struct experiment first_steps(const specimen *self, int steps)
 static bool fails_within(struct probe *probe, const specimen *self, int steps, culprit *found)
 {
     struct experiment experiment = first_steps(self, steps);
+    if (found->judgement.counterexample.replay)
+        experiment.first_input = found->judgement.counterexample.replay;
     struct judgement judgement;
     probe_judge(probe, &experiment, &judgement);
     bool fails = verdict_is_fault(judgement.verdict);
@@ -62,12 +64,17 @@ static bool find_culprit(struct probe *probe, const specimen *self, culprit *fou
             return false;
         bad = MAX(output.step_count, 2 * good);
     } while (!fails_within(probe, self, bad, found));
-    while (bad - good > 1) {
-        int middle = good + (bad - good) / 2;
-        *(fails_within(probe, self, middle, found) ? &bad : &good) = middle;
+    for (;; bad = good, good = 0) {
+        while (bad - good > 1) {
+            int middle = good + (bad - good) / 2;
+            *(fails_within(probe, self, middle, found) ? &bad : &good) = middle;
+        }
+        /* On its way the search may have found an input that shows a fault in steps that had passed. */
+        if (!fails_within(probe, self, good, found))
+            break;
+        if (good == 0)
+            return false;
     }
-    if (good == 0 && fails_within(probe, self, 0, found))
-        return false;
     found->input = output_after(probe, self, good);
     return found->input.next_pass && found->input.text;
 }

@@ -129,6 +129,8 @@ static void survey_callee(struct survey *survey, LLVMValueRef call)
     unsigned intrinsic = LLVMGetIntrinsicID(LLVMGetCalledValue(call));
     if (LLVMIsAMemIntrinsic(call)) {
         note(survey, "memory-intrinsic");
+    } else if (intrinsic && (attributes_identity(call) || inst_has_attachments(call))) {
+        note(survey, "intrinsic"); /* what is promised of the call is at fault, and any intrinsic would do */
     } else if (intrinsic) {
         g_autofree char *name = intrinsic_base_name(intrinsic);
         note(survey, "%s", name);

@@ -5,6 +5,7 @@
 #include "ir/module.h"
 #include "ir/pipeline.h"
 #include "ir/remote.h"
+#include "ir/walk.h"
 
 #include <llvm/Config/llvm-config.h>
 
@@ -231,6 +232,18 @@ static void gate_after(void *context, const char *pass)
         gate->inner->after(gate->inner->context, pass);
 }
 
+/* The inliner guts the functions that it has made dead, and they go only at the end of its walk. */
+static void restore_saved(LLVMModuleRef *module, const char *saved)
+{
+    g_autoptr(GHashTable) survivors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH_FUNCTION(function, *module)
+        g_hash_table_add(survivors, g_strdup(value_name(function)));
+    module_replace(module, saved, strlen(saved), NULL);
+    FOR_EACH_FUNCTION_SAFE(function, *module)
+        if (!value_has_uses(function) && !g_hash_table_contains(survivors, value_name(function)))
+            LLVMDeleteFunction(function);
+}
+
 static char *run_to_limit(struct subject *subject, struct bridge_runner *runner, LLVMModuleRef *module,
                           const struct pass_observer *observer)
 {
@@ -238,7 +251,7 @@ static char *run_to_limit(struct subject *subject, struct bridge_runner *runner,
     char *problem =
         run_here(subject, runner, *module, &(struct pass_observer){gate_before, gate_after, &gate});
     if (gate.overran)
-        module_replace(module, gate.saved, strlen(gate.saved), NULL);
+        restore_saved(module, gate.saved);
     g_free(gate.saved);
     return problem;
 }

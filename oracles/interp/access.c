@@ -60,7 +60,8 @@ struct place memory_access(struct machine *m, const struct slot *pointer, uint64
     struct slot chosen = *pointer;
     if (chosen.tag & TAG_STATE)
         definite(m, &chosen, "accesses memory through");
-    struct object *through = bounded_object(m, &chosen, size_bytes), *object = through->root;
+    struct object *object = bounded_object(m, &chosen, size_bytes)->root;
+    struct object *own = object_of(m, chosen.tag); /* another object where the access goes by its address */
     struct place place = {.object = object, .offset = chosen.bits - object->address};
     if ((chosen.bits | object->unknown_alignment) & (alignment - 1))
         undefined(m, "makes a misaligned access");
@@ -68,10 +69,9 @@ struct place memory_access(struct machine *m, const struct slot *pointer, uint64
         undefined(m, "writes to constant memory");
     if (!object->is_alive)
         place.poison = check_dead(m, object, mode);
-    else if (!goes_by_address(m, &chosen) &&
-             (through != object || m->restriction || object->watchers || object->hidden))
-        place.poison = scopes_check_access(m, through, place.offset, size_bytes, mode);
-    else if (mode == ACCESS_WRITE && goes_by_address(m, &chosen))
+    else if (own->root == object && (own != object || m->restriction || object->watchers || object->hidden))
+        place.poison = scopes_check_access(m, own, place.offset, size_bytes, mode);
+    else if (own->root != object && mode == ACCESS_WRITE)
         scopes_note_write(m, object, place.offset, size_bytes);
     if (mode == ACCESS_WRITE && object->is_clean) {
         object->is_clean = false;

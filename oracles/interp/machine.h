@@ -208,6 +208,11 @@ static inline bool world_has(const struct machine *m, enum world_trait trait)
     return m->setup.input->world.traits & trait;
 }
 
+static inline bool ignores_provenance(const struct machine *m)
+{
+    return !m->setup.is_source && m->setup.relaxations & RELAX_PROVENANCE;
+}
+
 static inline void cast_doubt(struct machine *m, const char *why)
 {
     if (!m->doubt)

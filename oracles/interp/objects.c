@@ -90,7 +90,10 @@ struct object *object_new_movable(struct machine *m, enum object_kind kind, uint
 {
     enum region region = kind == OBJECT_STACK ? REGION_STACK : REGION_HEAP;
     if (!world_has(m, WORLD_PACKED))
-        m->next_address[region] = align_up(m->next_address[region] + GAP_BYTES, alignment) | alignment;
+        m->next_address[region] =
+            align_up(m->next_address[region] + GAP_BYTES + m->setup.input->world.seed % GAP_BYTES,
+                     alignment) |
+            alignment;
     struct object *object =
         object_new(m, kind, region_take(m, region, MAX(size_bytes, 1), alignment), size_bytes, undef_tag(m));
     object->unknown_alignment = m->setup.is_source ? alignment : 0;

@@ -125,7 +125,7 @@ void do_gep(struct machine *m, const struct op *op)
     if (!m->setup.is_source)
         pick_value(m, &base, MIN(op->width, 64));
     struct walk walk = {.op = op, .object = object_of(m, base.tag), .address = base.bits};
-    if (!m->setup.is_source && m->setup.relaxations & RELAX_PROVENANCE)
+    if (ignores_provenance(m))
         walk.by_address = m;
     if (!m->setup.is_source && walk.object->provenance == PROVENANCE_UNKNOWN)
         walk.object = NULL;

@@ -208,7 +208,9 @@ void record_call(struct machine *m, struct event *event, const struct call *call
         if (shape->is_scalar && has_handle(recorded) && handle_in(recorded) >= old_handles)
             trace->handles.items[handle_in(recorded)].passed_in_event = trace->events.count;
     }
-    for (uint32_t i = 0; i < site->count; i++) {
+    /* A constant breaks no `memory` attribute, but a function that reads no argument does not look at one. */
+    for (uint32_t i = 0; i < site->count && memory_effect_on(event->effects, MEMORY_ARGUMENTS) & MEMORY_READ;
+         i++) {
         const struct object *through = site->arguments[i].shape->is_scalar && has_handle(event->values[i])
                                            ? object_of(m, call->arguments[i]->tag)
                                            : NULL;

@@ -291,8 +291,11 @@ static unsigned allowed_effects(const struct machine *m, const struct object *th
             break;
         while (through->parent && (!through->is_alive || through->scope > at))
             through = through->parent;
-        allowed &= memory_effect_on(scope->effects, through->parent && through->scope == at ? MEMORY_ARGUMENTS
-                                                                                            : MEMORY_OTHER);
+        unsigned on_arguments = memory_effect_on(scope->effects, MEMORY_ARGUMENTS),
+                 on_other = memory_effect_on(scope->effects, MEMORY_OTHER);
+        allowed &= ignores_provenance(m)                     ? on_arguments | on_other
+                   : through->parent && through->scope == at ? on_arguments
+                                                             : on_other;
     }
     return allowed;
 }
@@ -381,7 +384,7 @@ uint32_t scopes_check_access(struct machine *m, struct object *through, uint64_t
     const char *denial = find_denial(m, through, mode, &work);
     bool is_blind = mode == ACCESS_READ && m->setup.is_source && reads_blindly(m, through, &work);
     spend_fuel(m, work);
-    if (!denial && breaks_noalias(m, through, offset, count, mode))
+    if (!denial && !ignores_provenance(m) && breaks_noalias(m, through, offset, count, mode))
         denial = "accesses memory that a noalias argument also reaches";
     if (denial && (m->setup.is_source || mode == ACCESS_WRITE))
         undefined(m, denial);
