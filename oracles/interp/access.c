@@ -73,8 +73,8 @@ struct place memory_access(struct machine *m, const struct slot *pointer, uint64
         place.poison = scopes_check_access(m, own, place.offset, size_bytes, mode);
     else if (own->root != object && mode == ACCESS_WRITE)
         scopes_note_write(m, object, place.offset, size_bytes);
-    if (mode == ACCESS_WRITE && object->is_clean) {
-        object->is_clean = false;
+    if (mode == ACCESS_WRITE && (object->is_clean || object->is_pristine)) {
+        object->is_clean = object->is_pristine = false;
         object_update_limits(object);
     }
     spend_fuel(m, 2 + size_bytes / 16);

@@ -110,10 +110,28 @@ static void read_leaf(struct machine *m, struct place place, const struct leaf *
     }
 }
 
+/* A load of an odd width is undefined unless a store of that type came last. Such a store leaves the highest
+ * bit open, and the caller may have made one before the run. */
+static bool may_have_other_width(const struct machine *m, struct place place, const struct shape *shape,
+                                 const struct leaf *leaf)
+{
+    uint32_t bits = !leaf->shares_bytes ? leaf->width
+                    : shape->is_vector  ? shape->leaf_count * leaf->width
+                                        : 0;
+    if (bits % 8 == 0 || place.poison || place.object->is_pristine)
+        return false;
+    uint64_t top = position(m, place.offset, leaf, leaf->bytes - 1);
+    uint32_t tag = place.object->tags[top];
+    return !(tag & TAG_POISON) && !(tag & TAG_UNCERTAIN && place.object->masks[top] >> 7);
+}
+
 void place_read(struct machine *m, struct place place, const struct shape *shape, struct slot *value)
 {
-    for (uint32_t i = 0; i < shape->leaf_count; i++)
-        read_leaf(m, place, &shape->leaves[i], value + shape->leaves[i].slot);
+    for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++) {
+        if (may_have_other_width(m, place, shape, leaf))
+            doubt_source(m, "a load of an odd width that another type may have stored");
+        read_leaf(m, place, leaf, value + leaf->slot);
+    }
 }
 
 static void write_whole_bytes(const struct machine *m, struct place place, const struct leaf *leaf,

@@ -459,7 +459,7 @@ struct program {
     VEC(struct function *) functions;
     VEC(struct entry) entries;
     VEC(const struct function *) constructors, destructors; /* in the order of running */
-    bool is_big_endian;
+    bool is_big_endian, loads_odd_widths;
     uint8_t va_list_layout;
     uint32_t pointer_width;    /* of address space 0 */
     uint32_t address_width;    /* the narrowest pointer or index in use */

@@ -39,6 +39,8 @@ struct op *emit_access(struct lowering *l, enum action action, LLVMTypeRef type,
     const struct access *access = access_for(l, type, MAX(alignment, 1), is_volatile);
     bool stores = action == DO_STORE;
     struct op *op = emit_op(l, action, stores ? NO_REG : value, pointer, stores ? value : NO_REG);
+    for (uint32_t i = 0; !stores && i < access->shape->leaf_count; i++)
+        l->program->loads_odd_widths |= access->shape->leaves[i].width % 8 != 0;
     op->c = condition;
     op->access = access;
     op->number = access->alignment - 1;

@@ -25,10 +25,11 @@ struct object {
     bool is_alive;    /* of a view: its call is still running */
     bool is_released; /* it will never be alive again */
     bool is_constant, is_mergeable;
-    bool is_pinned; /* something has claimed that it is dereferenceable */
-    bool is_clean;  /* not written since the outside last saw it */
-    bool is_static; /* an alloca in the entry block */
-    bool is_kept;   /* the library points to it */
+    bool is_pinned;   /* something has claimed that it is dereferenceable */
+    bool is_clean;    /* not written since the outside last saw it */
+    bool is_pristine; /* not written in this run; kept only for a source that loads odd widths */
+    bool is_static;   /* an alloca in the entry block */
+    bool is_kept;     /* the library points to it */
     bool is_marked;
     uint32_t hidden;   /* by this many tail calls */
     uint32_t watchers; /* live noalias views of it */

@@ -64,7 +64,9 @@ void object_update_limits(struct object *object)
 {
     bool is_plain = object->is_alive && !object->hidden && !object->watchers && object->address;
     object->readable_bytes = is_plain ? object->size_bytes : 0;
-    object->writable_bytes = is_plain && !object->is_constant && !object->is_clean ? object->size_bytes : 0;
+    object->writable_bytes = is_plain && !object->is_constant && !object->is_clean && !object->is_pristine
+                                 ? object->size_bytes
+                                 : 0;
 }
 
 struct object *object_new(struct machine *m, enum object_kind kind, uint64_t address, uint64_t size_bytes,
@@ -76,6 +78,7 @@ struct object *object_new(struct machine *m, enum object_kind kind, uint64_t add
     struct object *object = object_record_new(m, kind);
     object->address = address;
     object->size_bytes = size_bytes;
+    object->is_pristine = m->setup.is_source && m->program->loads_odd_widths && kind < OBJECT_STACK;
     object->tags = block_new(m, size_bytes * STORAGE_PER_BYTE);
     object->bytes = (uint8_t *)(object->tags + size_bytes);
     object->masks = object->bytes + size_bytes;
