@@ -116,6 +116,11 @@ struct probe *probe_new(struct subject *subject, const struct judge_options *opt
     return probe;
 }
 
+void probe_rest(struct probe *probe)
+{
+    worker_stop(probe->worker);
+}
+
 void probe_free(struct probe *probe)
 {
     worker_free(probe->worker);

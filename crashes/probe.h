@@ -12,6 +12,8 @@
 struct probe *probe_new(struct subject *subject, const struct judge_options *options,
                         const struct worker_limits *limits);
 void probe_free(struct probe *probe);
+/* Ends its process, which keeps the memory of the largest run so far. The next request starts another. */
+void probe_rest(struct probe *probe);
 typedef struct probe scoped_probe;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_probe, probe_free)
 

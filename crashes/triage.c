@@ -163,6 +163,7 @@ static enum triage_outcome examine(struct inquiry *inquiry)
         return TRIAGE_NO_FAULT;
     g_autoptr(scoped_finding) finding = g_new0(struct finding, 1);
     signature_set(finding, triager->probe, &inquiry->blamed);
+    probe_rest(triager->probe);
     struct finding *same = catalog_with_signature(&triager->catalog, finding->signature, in_baseline);
     if (same)
         return count_hit(inquiry, same);

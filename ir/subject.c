@@ -216,7 +216,9 @@ static bool gate_before(void *context, const char *pass, LLVMValueRef function)
     int step = gate->steps->count++;
     if (step == gate->steps->limit) {
         gate->steps->next = g_strdup(pass);
-        gate->saved = module_print(gate->module, true);
+        /* Text would hide some kinds of invalid IR, such as an argument of the wrong type. */
+        g_autofree char *problem = module_verify(gate->module);
+        gate->saved = problem ? NULL : module_print(gate->module, true);
     }
     if (step >= gate->steps->limit)
         return false;
@@ -226,7 +228,7 @@ static bool gate_before(void *context, const char *pass, LLVMValueRef function)
 static void gate_after(void *context, const char *pass)
 {
     struct step_gate *gate = context;
-    if (gate->saved)
+    if (gate->steps->next)
         gate->overran = true;
     else if (gate->inner && gate->inner->after)
         gate->inner->after(gate->inner->context, pass);
@@ -250,7 +252,7 @@ static char *run_to_limit(struct subject *subject, struct bridge_runner *runner,
     struct step_gate gate = {.steps = &subject->steps, .inner = observer, .module = *module};
     char *problem =
         run_here(subject, runner, *module, &(struct pass_observer){gate_before, gate_after, &gate});
-    if (gate.overran)
+    if (gate.overran && gate.saved)
         restore_saved(module, gate.saved);
     g_free(gate.saved);
     return problem;

@@ -216,6 +216,9 @@ static bool lower_lanes(struct lowering *l, LLVMValueRef value, LLVMOpcode opcod
     LLVMValueRef first = operand(value, 0), second = operand_count(value) > 1 ? operand(value, 1) : NULL;
     const struct shape *from = shape_of(l, first);
     reg a = register_of(l, first), b = second ? register_of(l, second) : NO_REG;
+    /* A pass can build such a cast, and the verifier lets it through. */
+    if (from->leaf_count != shape->leaf_count)
+        note_unsupported(l, "a cast between vectors of different lengths");
     for (uint32_t i = 0; i < shape->leaf_count && !l->unsupported; i++) {
         reg at = from->leaves[i].slot * SLOT;
         if (!lower_lane(l, value, opcode, &from->leaves[i], &shape->leaves[i],
