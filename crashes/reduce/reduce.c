@@ -171,7 +171,9 @@ static bool try_a_plainer_type(struct reducer *reducer)
 
 static void name_value(LLVMValueRef value, const char *stem, unsigned *count)
 {
-    if (*value_name(value) || value_type_kind(value) == LLVMVoidTypeKind)
+    /* Passes pile up names such as %.sroa.0.8..sroa_idx, which help no reader. */
+    const char *old = value_name(value);
+    if ((*old && *old != '.' && !strstr(old, "..")) || value_type_kind(value) == LLVMVoidTypeKind)
         return;
     g_autofree char *name = count ? g_strdup_printf("%s%u", stem, ++*count) : g_strdup(stem);
     LLVMSetValueName2(value, name, strlen(name));
