@@ -29,11 +29,17 @@ static inline void activity_step(void)
     atomic_store_explicit(&activity->step, step + 1, memory_order_release);
 }
 
+/* What happens now counts against the pass that ran last. */
+static inline void activity_return_to_subject(void)
+{
+    activity_step();
+    atomic_store_explicit(&activity->in_subject, true, memory_order_release);
+}
+
 static inline void activity_enter_subject(void)
 {
     activity->pass[0] = '\0';
-    activity_step();
-    atomic_store_explicit(&activity->in_subject, true, memory_order_release);
+    activity_return_to_subject();
 }
 
 static inline void activity_leave_subject(void)

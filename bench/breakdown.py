@@ -11,8 +11,8 @@ CASES = 10_000
 def section(_: argparse.Namespace) -> bool:
     table = Table(f"The time of one case on {PIPELINE}", "step", "µs", "share")
     steps: dict[str, float] = run([BUILD / "bench" / "time-case", PIPELINE, MIN_INSTRUCTIONS, CASES]).summary()
-    whole = steps.pop("whole")
-    for step, microseconds in [*steps.items(), ("the rest, and noise", whole - sum(steps.values()))]:
+    whole = sum(steps.values())
+    for step, microseconds in steps.items():
         table.row(step, f"{microseconds:.1f}", f"{microseconds / whole:.0%}")
     table.row("the whole judgement", f"{whole:.1f}", "100%")
     return True

@@ -1,98 +1,46 @@
 /*
- * Usage: time-case PIPELINE MIN_INSTRUCTIONS CASES prints, as JSON, the mean CPU time in microseconds of
- * judge_case on generated cases, and of each of its steps when they are taken one by one on the same cases.
+ * Usage: time-case PIPELINE MIN_INSTRUCTIONS CASES prints, as JSON, the mean CPU time in microseconds of each
+ * step of the judge on generated cases.
  */
 #include "bench/clock.h"
 #include "generators/recipe.h"
 #include "generators/tuner.h"
-#include "ir/fingerprint.h"
 #include "ir/module.h"
 
-enum step { BUILD, FINGERPRINT, LOWER, PIPELINE, VERIFY, EXECUTE, DISPOSE, WHOLE, STEP_COUNT };
-
-static const char *const step_names[STEP_COUNT] = {
-    "generate the module", "fingerprint both", "lower both", "run the pipeline", "verify",
-    "execute both",        "free the module",  "whole",
-};
-
 struct stopwatch {
-    double last, reading_seconds; /* reading this clock is a system call, which must not count */
-    double seconds[STEP_COUNT];
+    double last;
+    unsigned cases;
+    json_t *microseconds; /* by step */
 };
 
-static void lap(struct stopwatch *watch, enum step step)
+static void lap(void *context, const char *step)
 {
-    double now = cpu_seconds();
-    watch->seconds[step] += now - watch->last - watch->reading_seconds;
-    watch->last = now;
+    struct stopwatch *watch = context;
+    double spent = (cpu_seconds() - watch->last) * 1e6 / watch->cases;
+    json_object_set_new(watch->microseconds, step,
+                        json_real(json_real_value(json_object_get(watch->microseconds, step)) + spent));
+    watch->last = cpu_seconds();
 }
 
-static struct stopwatch stopwatch_new(void)
-{
-    enum { READINGS = 10000 };
-    struct stopwatch trial = {.last = cpu_seconds()};
-    for (int i = 0; i < READINGS; i++)
-        lap(&trial, WHOLE);
-    return (struct stopwatch){.last = cpu_seconds(), .reading_seconds = trial.seconds[WHOLE] / READINGS};
-}
-
-struct bench {
-    struct subject *subject;
-    struct judge *judge;
-    struct refiner *refiner;
-    struct arena arena;
-    struct stopwatch watch;
-};
-
-static void compare_by_steps(struct bench *bench, const struct program *source, LLVMModuleRef output)
-{
-    g_free(module_verify(output));
-    lap(&bench->watch, VERIFY);
-    const struct program *target = program_lower(&bench->arena, output);
-    lap(&bench->watch, LOWER);
-    struct refinement refinement;
-    refine_modules(bench->refiner, source, target, &(struct refine_options){0}, &refinement);
-    refinement_clear(&refinement);
-    lap(&bench->watch, EXECUTE);
-}
-
-static void judge_by_steps(struct bench *bench, const struct recipe *recipe)
-{
-    arena_reset(&bench->arena);
-    LLVMContextRef context = context_new();
-    LLVMModuleRef module = recipe_build(recipe, context, NULL);
-    lap(&bench->watch, BUILD);
-    uint64_t input_print = module_fingerprint(&bench->arena, module);
-    lap(&bench->watch, FINGERPRINT);
-    const struct program *source = program_lower(&bench->arena, module);
-    lap(&bench->watch, LOWER);
-    g_autofree char *message = NULL;
-    subject_run(bench->subject, &module, NULL, &message);
-    lap(&bench->watch, PIPELINE);
-    bool changed = module_fingerprint(&bench->arena, module) != input_print;
-    lap(&bench->watch, FINGERPRINT);
-    if (changed)
-        compare_by_steps(bench, source, module);
-    LLVMContextDispose(context);
-    lap(&bench->watch, DISPOSE);
-}
-
-static void judge_whole(struct bench *bench, const struct recipe *recipe)
-{
-    struct test_case test_case = recipe_case(recipe);
-    g_auto(scoped_judgement) judgement = {0};
-    judge_case(bench->judge, &test_case, bench->subject, &(struct judge_options){0}, &judgement);
-    lap(&bench->watch, WHOLE);
-}
-
-static void for_all_cases(struct bench *bench, const struct profile *profile, unsigned cases,
-                          void (*judge)(struct bench *bench, const struct recipe *recipe))
+static void judge_all(struct judge *judge, struct subject *subject, const struct profile *profile,
+                      unsigned cases)
 {
     size_t tape_bytes = profile_tape_bytes(profile);
-    g_autofree uint8_t *tape = g_malloc(tape_bytes);
-    for (unsigned seed = 0; seed < cases; seed++) {
-        tape_fill(tape, tape_bytes, seed);
-        judge(bench, &(struct recipe){.profile = *profile, .tape = tape, .tape_bytes = tape_bytes});
+    g_autofree uint8_t *tapes = g_malloc(JUDGE_MAX_BATCH * tape_bytes);
+    struct recipe recipes[JUDGE_MAX_BATCH];
+    struct docket dockets[JUDGE_MAX_BATCH];
+    for (unsigned done = 0; done < cases;) {
+        unsigned count = MIN(cases - done, JUDGE_MAX_BATCH);
+        for (unsigned i = 0; i < count; i++) {
+            uint8_t *tape = tapes + i * tape_bytes;
+            tape_fill(tape, tape_bytes, done + i);
+            recipes[i] = (struct recipe){.profile = *profile, .tape = tape, .tape_bytes = tape_bytes};
+            dockets[i] = (struct docket){recipe_case(&recipes[i]), .options.search.seed = done + i};
+        }
+        count = judge_batch(judge, subject, dockets, count);
+        for (unsigned i = 0; i < count; i++)
+            judgement_clear(&dockets[i].result);
+        done += count;
     }
 }
 
@@ -109,17 +57,14 @@ static struct profile tuned_profile(struct subject *subject, unsigned min_instru
 static void print_steps(struct subject *subject, unsigned min_instructions, unsigned cases)
 {
     struct profile profile = tuned_profile(subject, min_instructions);
-    struct bench bench = {subject, judge_new(), refiner_new(), .watch = stopwatch_new()};
-    for_all_cases(&bench, &profile, cases, judge_whole);
-    for_all_cases(&bench, &profile, cases, judge_by_steps);
-    json_auto_t *result = json_object();
-    for (int step = 0; step < STEP_COUNT; step++)
-        json_object_set_new(result, step_names[step], json_real(bench.watch.seconds[step] * 1e6 / cases));
-    json_dumpf(result, stdout, 0);
+    struct judge *judge = judge_new();
+    json_auto_t *microseconds = json_object();
+    struct stopwatch watch = {cpu_seconds(), cases, microseconds};
+    judge_watch_steps(judge, lap, &watch);
+    judge_all(judge, subject, &profile, cases);
+    judge_free(judge);
+    json_dumpf(microseconds, stdout, JSON_REAL_PRECISION(4));
     putchar('\n');
-    judge_free(bench.judge);
-    refiner_free(bench.refiner);
-    arena_free(&bench.arena);
 }
 
 int main(int argc, char **argv)

@@ -4,10 +4,10 @@
 
 enum {
     MAX_KILLS = 10,          /* a case whose worker is killed from outside so often is given up */
-    SHORT_LIFE_CASES = 5000, /* a runner that dies sooner was not worth arming */
+    SHORT_LIFE_CASES = 5000, /* a runner that dies sooner was not worth arming or batching */
 };
 
-/* Once a hang is known, a runner is stopped this soon, and the clerk decides whether that was too soon. */
+/* In a batch, or once a hang is known, a runner is stopped this soon. Whether that was too soon shows later. */
 enum { SHORT_TIMEOUT_MS = 200, SHORT_REMOTE_TIMEOUT_MS = 1000 };
 
 enum lane_state { LANE_IDLE, LANE_RUNNING, LANE_CLERKING };
@@ -26,6 +26,7 @@ struct lane {
     struct span span;
     unsigned harvested;  /* of the board's outcomes */
     uint64_t life_cases; /* since the runner last died */
+    unsigned cases_before_batching;
 
     /* About the case at the head of the span. */
     struct case_id id;
@@ -80,6 +81,26 @@ static void ask_clerk(struct lane *lane, enum clerk_task task)
     clerk_send(lane->clerking, task, lane->id, lane->judgement.reason ? &lane->judgement : NULL);
 }
 
+/* Coverage belongs to one case at a time, and another opt has batches of its own. */
+static bool may_batch(const struct lane *lane)
+{
+    return !lane->runner.coverage && !subject_spec(lane->runner.subject)->opt_path &&
+           lane->life_cases >= lane->cases_before_batching;
+}
+
+static void start_runner(struct lane *lane)
+{
+    struct board *board = lane->runner.board;
+    lane->state = LANE_RUNNING;
+    board->posted = lane->harvested = 0;
+    board->is_batched = may_batch(lane);
+    board->timeout_ms = board->is_batched ? MIN(lane->timeout_ms, SHORT_TIMEOUT_MS)
+                        : lane->retried   ? lane->clerk.options.timeout_ms
+                                          : lane->timeout_ms;
+    worker_set_cpu_limit(lane->running, board->timeout_ms / 1e3);
+    worker_send(lane->running, &lane->span, sizeof lane->span);
+}
+
 static void go_on(struct lane *lane)
 {
     lane->state = LANE_IDLE;
@@ -88,11 +109,7 @@ static void go_on(struct lane *lane)
         if (lane->clerk_has_hits)
             ask_clerk(lane, CLERK_FINISH);
     } else if (lane->span.next < lane->span.end) {
-        lane->state = LANE_RUNNING;
-        lane->runner.board->posted = lane->harvested = 0;
-        lane->runner.board->timeout_ms = lane->retried ? lane->clerk.options.timeout_ms : lane->timeout_ms;
-        worker_set_cpu_limit(lane->running, lane->runner.board->timeout_ms / 1e3);
-        worker_send(lane->running, &lane->span, sizeof lane->span);
+        start_runner(lane);
     }
 }
 
@@ -192,9 +209,13 @@ static bool take_runner_death(struct lane *lane, const struct death *death)
 {
     lane->runner.cases_before_arming = lane->life_cases < SHORT_LIFE_CASES ? SHORT_LIFE_CASES / 2 : 0;
     lane->life_cases = 0;
-    if (death->cause == DEATH_KILLED)
+    if (death->cause == DEATH_KILLED) {
         note_kill(lane, death);
-    if (death->cause == DEATH_KILLED || lane->span.next >= lane->span.end)
+        return false;
+    }
+    /* The cases of a batch run again one at a time, so that the next death names its case. */
+    lane->cases_before_batching = SHORT_LIFE_CASES;
+    if (lane->runner.board->is_batched || lane->span.next >= lane->span.end)
         return false;
     judgement_clear(&lane->judgement);
     judgement_from_death(death, &lane->judgement);

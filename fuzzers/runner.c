@@ -51,38 +51,58 @@ static void prefetch(struct runner *runner, struct span span)
     subject_prefetch(runner->subject, modules, count);
 }
 
-static void judge(struct runner *runner, const struct recipe *recipe, struct judgement *result)
+static struct judge_options options_of(const struct runner *runner, struct case_id id)
 {
     struct judge_options options = runner->options;
-    options.search.seed = schedule_case_seed(runner->schedule, runner->board->current);
-    uint64_t sample = CLAMP(runner->board->current.number / CASES_PER_SAMPLE_STEP, FIRST_INVARIANT_SAMPLE,
-                            LAST_INVARIANT_SAMPLE);
+    options.search.seed = schedule_case_seed(runner->schedule, id);
+    uint64_t sample = CLAMP(id.number / CASES_PER_SAMPLE_STEP, FIRST_INVARIANT_SAMPLE, LAST_INVARIANT_SAMPLE);
     /* Another opt's second run must not be the stored result of the first, so it would be a process of its
      * own. */
     sample *= subject_batch_size(runner->subject);
     options.rerun_invariants = (options.search.seed >> 32) % sample == 0;
     options.observer = runner->coverage ? coverage_observer(runner->coverage) : NULL;
-    struct test_case test_case = recipe_case(recipe);
-    judge_case(runner->judge, &test_case, runner->subject, &options, result);
+    return options;
+}
+
+/* Judges the first case of the span, and as many more as the parent allows. */
+static bool judge_ahead(struct runner *runner, struct span span, GError **error)
+{
+    struct batch *batch = &runner->batch;
+    unsigned count = 0, limit = runner->board->is_batched ? JUDGE_MAX_BATCH : 1;
+    prefetch(runner, span);
+    arena_reset(&batch->tapes);
+    for (; count < limit && span.next < span.end; count++, schedule_advance(runner->schedule, &span)) {
+        struct case_id id = first_case(runner, &span);
+        const struct recipe *drawn = schedule_draw(runner->schedule, id, error);
+        if (!drawn)
+            return false;
+        struct recipe *recipe = &batch->recipes[count];
+        *recipe = *drawn;
+        recipe->tape = arena_copy(&batch->tapes, drawn->tape, drawn->tape_bytes);
+        batch->dockets[count] = (struct docket){recipe_case(recipe), .options = options_of(runner, id)};
+    }
+    if (runner->coverage && runner->cases_before_arming) {
+        runner->cases_before_arming--;
+    } else if (runner->coverage && !coverage_arm(runner->coverage, error)) {
+        g_prefix_error(error, "only --guide blind works here: ");
+        return false;
+    }
+    batch->taken = 0;
+    batch->judged = judge_batch(runner->judge, runner->subject, batch->dockets, count);
+    return true;
 }
 
 /* NULL, or a reply that cannot wait for the end of the span. */
 static GBytes *run_case(struct runner *runner, const struct span *span)
 {
     struct board *board = runner->board;
+    struct batch *batch = &runner->batch;
     g_autoptr(GError) error = NULL;
     board->current = first_case(runner, span);
-    prefetch(runner, *span);
-    const struct recipe *recipe = schedule_draw(runner->schedule, board->current, &error);
-    if (runner->cases_before_arming)
-        runner->cases_before_arming--;
-    else if (recipe && runner->coverage && !coverage_arm(runner->coverage, &error))
-        g_prefix_error(&error, "only --guide blind works here: ");
-    if (error)
+    if (batch->taken == batch->judged && !judge_ahead(runner, *span, &error))
         return reply_with(RUNNER_ERROR, error->message);
-
-    g_auto(scoped_judgement) result = {0};
-    judge(runner, recipe, &result);
+    const struct recipe *recipe = &batch->recipes[batch->taken];
+    g_auto(scoped_judgement) result = batch->dockets[batch->taken++].result;
     uint32_t new_blocks = runner->coverage ? coverage_take_new(runner->coverage) : 0;
     if (verdict_is_fault(result.verdict)) {
         json_auto_t *json = judgement_to_json(&result);

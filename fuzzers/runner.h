@@ -17,6 +17,7 @@ struct outcome {
 struct board {
     struct case_id current; /* the case that is running, or that the reply is about */
     unsigned timeout_ms;    /* set by the parent */
+    bool is_batched;        /* likewise: cases are judged together, so a death names none of them */
     atomic_uint posted;
     struct outcome outcomes[SPAN_MAX_CASES];
 };
@@ -27,6 +28,14 @@ enum runner_reply {
     RUNNER_FAULT,     /* a judgement follows; the case is not posted */
     RUNNER_DISCOVERY, /* the text for corpus_add follows; the case is posted */
     RUNNER_ERROR,     /* a message follows; the campaign cannot go on */
+};
+
+/* Cases that have been judged together. Those not yet taken are the next of the span, also after a reply. */
+struct batch {
+    struct recipe recipes[JUDGE_MAX_BATCH];
+    struct docket dockets[JUDGE_MAX_BATCH];
+    struct arena tapes;
+    unsigned judged, taken;
 };
 
 struct runner {
@@ -42,6 +51,7 @@ struct runner {
     /* Used only in the worker. */
     struct judge *judge;
     struct span prefetched;
+    struct batch batch;
 };
 
 struct outcome outcome_of(const struct judgement *judgement);

@@ -54,7 +54,8 @@ struct tuner *schedule_tuner(const struct schedule *schedule);
 
 /* For the other random choices that go with a case. */
 uint64_t schedule_case_seed(const struct schedule *schedule, struct case_id id);
-/* Valid until the next call. Only Csmith can fail. */
+/* Valid until the next call, but without a corpus its modules last for the rest of the span. Only Csmith can
+ * fail. */
 const struct recipe *schedule_draw(struct schedule *schedule, struct case_id id, GError **error);
 /* Such as "case 12 of seed 1". The caller frees it. */
 char *schedule_describe(const struct schedule *schedule, struct case_id id);
