@@ -1,15 +1,7 @@
 /* Open addressing with linear probing, at most half full. */
 #include "base/map.h"
 
-enum { SMALLEST_CAPACITY = 16, LARGEST_WIPED_CAPACITY = 256 };
-
-static struct map_entry *probe(const struct map *map, const void *key)
-{
-    uint32_t i = map_home(map, key);
-    while (map->entries[i].key && map->entries[i].key != key)
-        i = (i + 1) & (map->capacity - 1);
-    return &map->entries[i];
-}
+enum { SMALLEST_CAPACITY = 32, LARGEST_WIPED_CAPACITY = 256 };
 
 void map_reserve(struct map *map, uint32_t count)
 {
@@ -20,19 +12,7 @@ void map_reserve(struct map *map, uint32_t count)
     map->entries = ARENA_NEW(map->arena, struct map_entry, map->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].key)
-            *probe(map, old.entries[i].key) = old.entries[i];
-}
-
-struct map_entry *map_insert(struct map *map, const void *key)
-{
-    if (map->count >= map->capacity / 2)
-        map_reserve(map, map->count + 1);
-    struct map_entry *entry = probe(map, key);
-    if (!entry->key) {
-        entry->key = key;
-        map->count++;
-    }
-    return entry;
+            *map_probe(map, old.entries[i].key) = old.entries[i];
 }
 
 void map_remove(struct map *map, const void *key)

@@ -39,10 +39,29 @@ static inline struct map_entry *map_find(const struct map *map, const void *key)
     return NULL;
 }
 
-/* The entry of `key`, which is added with the value 0 if it is missing. */
-struct map_entry *map_insert(struct map *map, const void *key);
-void map_remove(struct map *map, const void *key);
 void map_reserve(struct map *map, uint32_t count);
+
+/* The entry of `key`, or the empty one that it would take. */
+static inline struct map_entry *map_probe(const struct map *map, const void *key)
+{
+    uint32_t i = map_home(map, key);
+    while (map->entries[i].key && map->entries[i].key != key)
+        i = (i + 1) & (map->capacity - 1);
+    return &map->entries[i];
+}
+
+/* The entry of `key`, which is added with the value 0 if it is missing. */
+static inline struct map_entry *map_insert(struct map *map, const void *key)
+{
+    if (map->count >= map->capacity / 2)
+        map_reserve(map, map->count + 1);
+    struct map_entry *entry = map_probe(map, key);
+    map->count += !entry->key;
+    entry->key = key;
+    return entry;
+}
+
+void map_remove(struct map *map, const void *key);
 /* Takes constant time, however large the map once was. */
 void map_clear(struct map *map);
 

@@ -111,6 +111,8 @@ LLVMValueRef inst_metadata(LLVMValueRef inst, const char *name)
 
 bool global_has_metadata(LLVMValueRef global, const char *name)
 {
+    if (!global_has_attachments(global))
+        return false;
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
     bool is_found = false;

@@ -529,6 +529,11 @@ bool inst_has_attachments(LLVMValueRef inst)
     return unwrap<Instruction>(inst)->hasMetadataOtherThanDebugLoc();
 }
 
+bool global_has_attachments(LLVMValueRef global)
+{
+    return unwrap<GlobalObject>(global)->hasMetadata();
+}
+
 unsigned pointer_index_width(LLVMTargetDataRef layout, unsigned address_space)
 {
     return unwrap(layout)->getIndexSizeInBits(address_space);

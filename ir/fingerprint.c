@@ -310,6 +310,8 @@ static void add_object(struct hasher *hasher, LLVMValueRef global)
     LLVMComdatRef comdat = LLVMGetComdat(global);
     if (mention(hasher, comdat))
         add(hasher, LLVMGetComdatSelectionKind(comdat));
+    if (!global_has_attachments(global))
+        return;
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
     add_attachments(hasher, entries, count);

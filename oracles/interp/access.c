@@ -7,8 +7,7 @@ static bool goes_by_address(const struct machine *m, const struct slot *pointer)
     uint32_t provenance = tag_provenance(pointer->tag);
     if (provenance == PROVENANCE_NONE && world_has(m, WORLD_AT_NULL))
         return true;
-    return !m->setup.is_source &&
-           (provenance == PROVENANCE_UNKNOWN || m->setup.relaxations & RELAX_PROVENANCE);
+    return ignores_provenance(m) || (!m->setup.is_source && provenance == PROVENANCE_UNKNOWN);
 }
 
 struct object *pointer_object(struct machine *m, const struct slot *pointer)

@@ -55,6 +55,24 @@ static void deposit(struct slot *scalar, uint32_t width, int64_t at, uint8_t bit
     }
 }
 
+/* The usual case: whole bytes that are all known. Returns whether it is that. */
+static bool gather_known(const struct machine *m, struct place place, const struct leaf *leaf, bool is_address,
+                         struct slot *scalar)
+{
+    if (leaf->width % 8 || leaf->width > 64 || m->program->is_big_endian)
+        return false;
+    const uint8_t *bytes = place.object->bytes + place.offset + leaf->offset_bytes;
+    const uint32_t *tags = place.object->tags + place.offset + leaf->offset_bytes;
+    uint64_t bits = 0;
+    for (uint32_t byte = leaf->bytes; byte--;) {
+        if (tags[byte] && !is_address)
+            return false;
+        bits = bits << 8 | bytes[byte];
+    }
+    scalar->bits = bits;
+    return true;
+}
+
 /* Returns 0, or the tag of the poison that it met. */
 static uint32_t gather(struct machine *m, struct place place, const struct leaf *leaf, bool is_address,
                        struct slot *scalar)
@@ -93,7 +111,7 @@ static void read_leaf(struct machine *m, struct place place, const struct leaf *
     if (!is_pointer && (leaf->kind != LEAF_INTEGER || leaf->width > 64 || !m->setup.is_source))
         address = 0;
     scalar_fill(scalar, leaf->width, 0);
-    if (!poison)
+    if (!poison && !gather_known(m, place, leaf, address, scalar))
         poison = gather(m, place, leaf, address, scalar);
     if (!poison && m->setup.is_source && has_stray_bits(m, place, leaf))
         poison = new_poison(m, "stored with another width");
@@ -137,17 +155,21 @@ void place_read(struct machine *m, struct place place, const struct shape *shape
 static void write_whole_bytes(const struct machine *m, struct place place, const struct leaf *leaf,
                               const struct slot *scalar)
 {
-    struct object *object = place.object;
-    for (uint32_t byte = 0; byte < leaf->bytes; byte++) {
-        const struct slot *slot = &scalar[byte / 8];
-        uint64_t at = position(m, place.offset, leaf, byte);
-        uint8_t mask = (uint8_t)(slot_mask(slot) >> byte % 8 * 8);
-        object->bytes[at] = (uint8_t)(slot->bits >> byte % 8 * 8);
-        object->masks[at] = mask;
-        if (slot->tag & TAG_STATE)
-            object->tags[at] = slot->tag & TAG_POISON ? slot->tag : mask ? slot->tag & TAG_UNCERTAIN : 0;
-        else
-            object->tags[at] = slot->tag >= tag_of(PROVENANCE_FIRST_OBJECT) ? slot->tag + byte % 8 : 0;
+    uint8_t *bytes = place.object->bytes, *masks = place.object->masks;
+    uint32_t *tags = place.object->tags;
+    uint64_t at = position(m, place.offset, leaf, 0), step = m->program->is_big_endian ? UINT64_MAX : 1;
+    for (uint32_t left = leaf->bytes; left; scalar++) {
+        uint64_t bits = scalar->bits, mask = slot_mask(scalar);
+        uint32_t tag = scalar->tag, count = MIN(left, 8);
+        bool is_address = !(tag & TAG_STATE) && tag >= tag_of(PROVENANCE_FIRST_OBJECT);
+        uint32_t of_known = tag & TAG_POISON || is_address ? tag : 0,
+                 of_unknown = tag & TAG_POISON ? tag : tag & TAG_UNCERTAIN;
+        for (uint32_t i = 0; i < count; i++, at += step, bits >>= 8, mask >>= 8, of_known += is_address) {
+            bytes[at] = (uint8_t)bits;
+            masks[at] = (uint8_t)mask;
+            tags[at] = (uint8_t)mask ? of_unknown : of_known;
+        }
+        left -= count;
     }
 }
 

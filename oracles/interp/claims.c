@@ -24,9 +24,19 @@ static bool spans_within(mpz_srcptr least, mpz_srcptr greatest, uint32_t width)
     return mpz_cmp(scratch, extent) < 0;
 }
 
+static bool is_number_in_ranges(const struct claims *claims, uint64_t number, uint64_t all)
+{
+    for (const uint64_t *range = claims->ranges; range < claims->ranges + 2 * claims->range_count; range += 2)
+        if (((number - range[0]) & all) < ((range[1] - range[0]) & all))
+            return true;
+    return false;
+}
+
 static bool is_in_ranges(const struct claims *claims, const struct slot *scalar, uint32_t width)
 {
     size_t words = slots_for(width);
+    if (words == 1 && !slot_mask(scalar))
+        return is_number_in_ranges(claims, scalar->bits, low_bits(width));
     operand_read(&value, scalar, width);
     operand_corners(corners, &value, width);
     for (const uint64_t *range = claims->ranges; range < claims->ranges + 2 * words * claims->range_count;

@@ -1,6 +1,7 @@
 /* The state of lowering, shared by the lower_*.c files. */
 #pragma once
 
+#include "base/random.h"
 #include "ir/attributes.h"
 #include "oracles/interp/code.h"
 
@@ -16,6 +17,7 @@ struct lowering {
     LLVMModuleRef module;
     LLVMContextRef context;
     LLVMTargetDataRef layout;
+    uint64_t function_alignment; /* the least */
     struct map symbols;  /* by global, and by block for a label */
     struct map accesses; /* by type: the last struct access made for it */
 
@@ -29,11 +31,27 @@ struct lowering {
     uint32_t depth; /* of the recursion over types and constants */
 };
 
+static inline void note_unsupported(struct lowering *l, const char *what)
+{
+    if (!l->unsupported)
+        l->unsupported = what;
+}
+
 /* lower_type.c */
-const struct shape *lower_type(struct lowering *l, LLVMTypeRef type);
+const struct shape *lower_new_type(struct lowering *l, LLVMTypeRef type);
 /* Where member `index` of an aggregate type begins among its slots. */
 uint32_t member_slot(struct lowering *l, LLVMTypeRef type, unsigned index);
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
+
+static inline const struct shape *lower_type(struct lowering *l, LLVMTypeRef type)
+{
+    const struct shape *shape = map_get(&l->program->shapes, type);
+    if (!shape)
+        shape = lower_new_type(l, type);
+    if (shape->unsupported)
+        note_unsupported(l, shape->unsupported);
+    return shape;
+}
 
 static inline const struct shape *shape_of(struct lowering *l, LLVMValueRef value)
 {
@@ -43,10 +61,9 @@ static inline const struct shape *shape_of(struct lowering *l, LLVMValueRef valu
 /* lower_value.c */
 void code_begin(struct lowering *l, struct function *function);
 void code_finish(struct lowering *l);
-void note_unsupported(struct lowering *l, const char *what);
 reg new_registers(struct lowering *l, uint32_t slots);
 reg constant_register(struct lowering *l, uint64_t bits);
-reg register_of(struct lowering *l, LLVMValueRef value);
+reg register_of_new(struct lowering *l, LLVMValueRef value);
 /* The register of one lane; a scalar stands for all lanes. */
 reg lane_of(struct lowering *l, LLVMValueRef value, uint32_t lane);
 /* Valid until the next operation is emitted. It has no fast path unless the caller gives it one. */
@@ -54,7 +71,17 @@ struct op *emit_op(struct lowering *l, enum action action, reg dst, reg a, reg b
 void emit_move(struct lowering *l, reg dst, reg from, uint32_t slots);
 struct symbol *new_symbol(struct lowering *l, const void *key, enum symbol_kind kind, const char *name);
 struct symbol *label_symbol(struct lowering *l, LLVMBasicBlockRef block);
-void hash_into_function(struct lowering *l, uint64_t word);
+
+static inline reg register_of(struct lowering *l, LLVMValueRef value)
+{
+    const struct map_entry *known = map_find(&l->function->registers, value);
+    return known ? (reg)known->number : register_of_new(l, value);
+}
+
+static inline void hash_into_function(struct lowering *l, uint64_t word)
+{
+    l->function->hash = hash_add(l->function->hash, word);
+}
 
 /* lower_arithmetic.c */
 struct op *emit_integer(struct lowering *l, enum int_kind kind, unsigned flags, uint32_t width, reg dst,

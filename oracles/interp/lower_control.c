@@ -330,7 +330,7 @@ void lower_function(struct lowering *l, LLVMValueRef value, struct function *fun
 {
     struct flow flow = {.l = l, .starts = {.arena = l->arena}, .entries = {.arena = l->arena}};
     code_begin(l, function);
-    map_reserve(&function->registers, 32);
+    map_reserve(&function->registers, 64);
     lower_denormal_modes(l, value);
     function->parameters = ARENA_NEW(l->arena, LLVMValueRef, function->signature.count);
     for (uint32_t i = 0; i < function->signature.count; i++) {

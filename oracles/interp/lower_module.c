@@ -68,8 +68,7 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
     struct symbol *symbol = declare(l, value, SYMBOL_FUNCTION);
     struct function *function = symbol->function = l->function = ARENA_NEW(l->arena, struct function, 1);
     symbol->is_constant = true;
-    uint64_t least_alignment = least_function_alignment(l->module);
-    symbol->alignment = MAX(symbol->alignment, least_alignment);
+    symbol->alignment = MAX(symbol->alignment, l->function_alignment);
     /* The attribute asks for this very body. */
     symbol->is_interposable &= !attr_get(value, ATTRS_OF_FUNCTION, "alwaysinline");
     function->symbol = symbol;
@@ -161,6 +160,7 @@ const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
                          .module = module,
                          .context = LLVMGetModuleContext(module),
                          .layout = LLVMGetModuleDataLayout(module),
+                         .function_alignment = least_function_alignment(module),
                          .symbols = {.arena = arena},
                          .accesses = {.arena = arena}};
     *program = (struct program){.is_big_endian = LLVMByteOrder(l.layout) == LLVMBigEndian,

@@ -135,19 +135,14 @@ static void make_shape(struct lowering *l, struct shape *shape, LLVMTypeRef type
     }
 }
 
-const struct shape *lower_type(struct lowering *l, LLVMTypeRef type)
+const struct shape *lower_new_type(struct lowering *l, LLVMTypeRef type)
 {
-    struct shape *shape = map_get(&l->program->shapes, type);
-    if (!shape) {
-        shape = ARENA_NEW(l->arena, struct shape, 1);
-        if (++l->depth > MAX_TYPE_DEPTH)
-            shape->unsupported = "a type nested more than 1000 deep";
-        else
-            make_shape(l, shape, type);
-        l->depth--;
-        map_put(&l->program->shapes, type, shape);
-    }
-    if (shape->unsupported)
-        note_unsupported(l, shape->unsupported);
+    struct shape *shape = ARENA_NEW(l->arena, struct shape, 1);
+    if (++l->depth > MAX_TYPE_DEPTH)
+        shape->unsupported = "a type nested more than 1000 deep";
+    else
+        make_shape(l, shape, type);
+    l->depth--;
+    map_put(&l->program->shapes, type, shape);
     return shape;
 }

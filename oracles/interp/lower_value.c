@@ -9,17 +9,6 @@
 
 enum { MAX_LITERALS = 256 };
 
-void note_unsupported(struct lowering *l, const char *what)
-{
-    if (!l->unsupported)
-        l->unsupported = what;
-}
-
-void hash_into_function(struct lowering *l, uint64_t word)
-{
-    l->function->hash = hash_add(l->function->hash, word);
-}
-
 reg new_registers(struct lowering *l, uint32_t slots)
 {
     reg first = l->frame.count * SLOT;
@@ -224,11 +213,8 @@ static void lower_constant(struct lowering *l, LLVMValueRef constant, reg dst)
     l->depth--;
 }
 
-reg register_of(struct lowering *l, LLVMValueRef value)
+reg register_of_new(struct lowering *l, LLVMValueRef value)
 {
-    const struct map_entry *known = map_find(&l->function->registers, value);
-    if (known)
-        return (reg)known->number;
     const struct shape *shape = shape_of(l, value);
     reg at = new_registers(l, shape->slots);
     LLVMValueKind kind = LLVMGetValueKind(value);

@@ -3,7 +3,7 @@
 
 #include <sys/resource.h>
 
-enum { SMALLEST_BLOCK_BYTES = 32, FUEL_OVERDRAFT = 1 << 16, MAX_CHOSEN_BITS = 4 };
+enum { SMALLEST_BLOCK_BYTES = 32, MAX_CHOSEN_BITS = 4 };
 
 struct large_block {
     struct large_block *next, **link;
@@ -167,9 +167,11 @@ uint64_t definite(struct machine *m, struct slot *slot, const char *use)
 {
     if (!(slot->tag & TAG_STATE))
         return slot->bits;
-    if (!(slot->tag & TAG_FREE))
-        undefined_by_poison(
-            m, slot->tag, arena_printf(&m->arena, "%s %s", use, slot->tag & TAG_POISON ? "poison" : "undef"));
+    if (!(slot->tag & TAG_FREE)) {
+        char *why = arena_alloc_raw(&m->arena, strlen(use) + sizeof " poison");
+        g_stpcpy(g_stpcpy(why, use), slot->tag & TAG_POISON ? " poison" : " undef");
+        undefined_by_poison(m, slot->tag, why);
+    }
     int count = __builtin_popcountll(slot->mask);
     if (count > MAX_CHOSEN_BITS)
         give_up(m, "a free choice decides an address or a size");
@@ -181,23 +183,9 @@ uint64_t definite(struct machine *m, struct slot *slot, const char *use)
     return slot->bits;
 }
 
-void spend_fuel(struct machine *m, uint64_t amount)
-{
-    m->fuel -= (int64_t)MIN(amount, INT64_MAX / 4);
-    if (m->fuel < -FUEL_OVERDRAFT)
-        stop_run(m, STOP_OUT_OF_FUEL, "out of fuel");
-}
-
 static unsigned class_of(uint64_t size_bytes)
 {
     return size_bytes <= SMALLEST_BLOCK_BYTES ? 0 : g_bit_storage((size_bytes - 1) / SMALLEST_BLOCK_BYTES);
-}
-
-void count_memory(struct machine *m, uint64_t size_bytes)
-{
-    if (size_bytes > m->limit_bytes - m->used_bytes)
-        give_up(m, "the interpreter's memory limit");
-    m->used_bytes += size_bytes;
 }
 
 void *block_new(struct machine *m, uint64_t size_bytes)

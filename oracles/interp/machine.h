@@ -190,10 +190,23 @@ void pick_value(struct machine *m, struct slot *scalar, uint32_t width);
 /* The value of a slot that decides control flow or a size: poison and undef are undefined there. In the
  * source, a few free bits are chosen, in place, and more end the run. */
 uint64_t definite(struct machine *m, struct slot *slot, const char *use);
-void spend_fuel(struct machine *m, uint64_t amount);
+
+static inline void spend_fuel(struct machine *m, uint64_t amount)
+{
+    enum { OVERDRAFT = 1 << 16 };
+    m->fuel -= (int64_t)MIN(amount, INT64_MAX / 4);
+    if (m->fuel < -OVERDRAFT)
+        stop_run(m, STOP_OUT_OF_FUEL, "out of fuel");
+}
 
 /* For what goes into the arena in amounts that the program decides. */
-void count_memory(struct machine *m, uint64_t size_bytes);
+static inline void count_memory(struct machine *m, uint64_t size_bytes)
+{
+    if (size_bytes > m->limit_bytes - m->used_bytes)
+        give_up(m, "the interpreter's memory limit");
+    m->used_bytes += size_bytes;
+}
+
 /* Memory for the length of the run, or until it is given back. It counts against the limit. */
 void *block_new(struct machine *m, uint64_t size_bytes);
 void block_free(struct machine *m, void *block, uint64_t size_bytes);

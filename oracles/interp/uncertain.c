@@ -248,8 +248,15 @@ static void apply_rule(const struct op *op, struct operand *result, const struct
     }
 }
 
-static void bound(const struct op *op, struct operand *result, const struct operand operands[3],
-                  struct failure *worst)
+/* Whether the operation cannot fail, and its rule alone says which bits of the result are known. */
+static bool needs_only_its_rule(const struct op *op)
+{
+    return !op->flags && (op->kind <= INT_SUB || (op->kind >= INT_AND && op->kind <= INT_XOR) ||
+                          (op->kind >= INT_FSHL && op->kind <= INT_NE));
+}
+
+static void cover_corners(const struct op *op, struct operand *result, const struct operand operands[3],
+                          struct failure *worst)
 {
     bool is_unary = integer_arity(op->kind) == 1;
     for (int i = 0; i < 2 - is_unary; i++)
@@ -257,9 +264,16 @@ static void bound(const struct op *op, struct operand *result, const struct oper
     /* The signed corners of what is known not to be zero may still be zero, so a division goes by its own
      * rule. */
     int count = op->kind >= INT_UDIV && op->kind <= INT_SREM ? 2 : 4;
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < (is_unary ? 1 : count); j++)
+    for (int i = 0; i < (operands[0].state ? count : 1); i++)
+        for (int j = 0; j < (!is_unary && operands[1].state ? count : 1); j++)
             cover(op, result, worst, corners[0][i], corners[1][j], operands[2].bits);
+}
+
+static void bound(const struct op *op, struct operand *result, const struct operand operands[3],
+                  struct failure *worst)
+{
+    if (!needs_only_its_rule(op))
+        cover_corners(op, result, operands, worst);
     apply_rule(op, result, operands, worst);
     bool cancels = op->kind == INT_SUB || op->kind == INT_XOR || (op->kind >= INT_EQ && op->kind <= INT_SCMP);
     if (cancels && is_tied(op, operands)) {
