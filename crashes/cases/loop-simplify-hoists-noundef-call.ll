@@ -2,7 +2,7 @@
 ; verdict: miscompile
 ; input: --entry f poison --world 0,halt=1
 ; affects: 15 16 19 22
-; report: no report found
+; report: https://github.com/llvm/llvm-project/pull/211413
 
 define void @f(i8 %a1) {
 entry:

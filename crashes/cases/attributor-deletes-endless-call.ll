@@ -1,0 +1,19 @@
+; pipeline: attributor
+; verdict: miscompile
+; input: --entry f
+; affects: 15 16 19 22
+; report: no report found
+
+define void @spin() {
+entry:
+  br label %loop
+
+loop:
+  br label %loop
+}
+
+define void @f() {
+entry:
+  call void @spin()
+  ret void
+}

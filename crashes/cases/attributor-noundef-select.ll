@@ -1,0 +1,11 @@
+; pipeline: attributor
+; verdict: miscompile
+; input: --entry f poison
+; affects: 15 16 19 22
+; report: no report found
+
+define i8 @f(i1 %c) {
+entry:
+  %v = select i1 %c, i8 0, i8 1
+  ret i8 %v
+}

@@ -1,0 +1,16 @@
+; pipeline: attributor
+; verdict: miscompile
+; input: --entry f A --object A=8:0x0
+; affects: 15 16 19 22
+; report: no report found
+
+define ptr @copy(ptr byval(i64) %p) {
+entry:
+  ret ptr %p
+}
+
+define ptr @f(ptr %p) {
+entry:
+  %q = call ptr @copy(ptr byval(i64) %p)
+  ret ptr %q
+}

@@ -1,0 +1,17 @@
+; pipeline: attributor
+; verdict: miscompile
+; input: --entry f poison 1
+; affects: 15 16 19 22
+; report: no report found
+
+define i8 @f(i8 %x, i1 %c) {
+entry:
+  br i1 %c, label %exit, label %set
+
+set:
+  br label %exit
+
+exit:
+  %r = phi i8 [ %x, %set ], [ undef, %entry ]
+  ret i8 %r
+}
