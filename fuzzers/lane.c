@@ -7,7 +7,8 @@ enum {
     SHORT_LIFE_CASES = 5000, /* a runner that dies sooner was not worth arming or batching */
 };
 
-/* In a batch, or once a hang is known, a runner is stopped this soon. Whether that was too soon shows later. */
+/* In a batch, or once a hang is known, a runner is stopped this soon. Whether that was too soon shows later.
+ */
 enum { SHORT_TIMEOUT_MS = 200, SHORT_REMOTE_TIMEOUT_MS = 1000 };
 
 enum lane_state { LANE_IDLE, LANE_RUNNING, LANE_CLERKING };

@@ -63,9 +63,12 @@ static const struct step {
     const char *name;
     void (*take)(struct trial *trial);
 } steps[] = {
-    {"fingerprint", trial_fingerprint}, {"lower the input", trial_lower_input},
-    {"pipeline", trial_transform},      {"verify", verify_and_show},
-    {"lower the output", trial_lower_output}, {"execute both", execute_and_retry},
+    {"fingerprint", trial_fingerprint},
+    {"lower the input", trial_lower_input},
+    {"pipeline", trial_transform},
+    {"verify", verify_and_show},
+    {"lower the output", trial_lower_output},
+    {"execute both", execute_and_retry},
     {"free", trial_end},
 };
 
@@ -136,8 +139,9 @@ void judge_functions(struct judge *judge, LLVMModuleRef module, const struct jud
     *result = (struct judgement){.instructions = (uint32_t)module_instruction_count(module)};
     LLVMValueRef source = LLVMGetNamedFunction(module, "src"), target = LLVMGetNamedFunction(module, "tgt");
     if (!source || !target || LLVMIsDeclaration(source) || LLVMIsDeclaration(target)) {
-        judgement_conclude(result, VERDICT_ERROR,
-                 g_strdup("it does not define both @src and @tgt; to run passes on it, give -passes"));
+        judgement_conclude(
+            result, VERDICT_ERROR,
+            g_strdup("it does not define both @src and @tgt; to run passes on it, give -passes"));
     } else if (LLVMGlobalGetValueType(source) != LLVMGlobalGetValueType(target)) {
         judgement_conclude(result, VERDICT_ERROR, g_strdup("@src and @tgt have different types"));
     } else {

@@ -17,7 +17,8 @@ enum { JUDGE_MAX_BATCH = 16 };
  */
 unsigned judge_batch(struct judge *judge, struct subject *subject, struct docket *dockets, unsigned count);
 /* From now on, `step_done` is told whenever a whole batch has passed a step. */
-void judge_watch_steps(struct judge *judge, void (*step_done)(void *context, const char *step), void *context);
+void judge_watch_steps(struct judge *judge, void (*step_done)(void *context, const char *step),
+                       void *context);
 
 void judge_pair(struct judge *judge, LLVMModuleRef before, LLVMModuleRef after,
                 const struct judge_options *options, struct judgement *result);

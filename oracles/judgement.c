@@ -34,7 +34,8 @@ void judgement_from_refinement(struct judgement *result, struct refinement *refi
     uint32_t runs = result->runs_compared = refinement->runs_compared;
     result->checked = refinement->outcome != REFINE_INCONCLUSIVE;
     if (refinement->outcome == REFINE_AGREES) {
-        judgement_conclude(result, VERDICT_AGREES, g_strdup_printf("%u run%s compared", runs, runs == 1 ? "" : "s"));
+        judgement_conclude(result, VERDICT_AGREES,
+                           g_strdup_printf("%u run%s compared", runs, runs == 1 ? "" : "s"));
     } else if (refinement->outcome == REFINE_INCONCLUSIVE) {
         judgement_conclude(result, VERDICT_INCONCLUSIVE, g_steal_pointer(&refinement->reason));
     } else {
@@ -48,7 +49,7 @@ void judgement_from_refinement(struct judgement *result, struct refinement *refi
 void judgement_withdraw(struct judgement *result)
 {
     judgement_conclude(result, VERDICT_INCONCLUSIVE,
-             g_strdup_printf("differs, but %s is not enforced", result->counterexample.unenforced));
+                       g_strdup_printf("differs, but %s is not enforced", result->counterexample.unenforced));
     result->checked = false;
     refinement_clear(&(struct refinement){.counterexample = result->counterexample});
     result->counterexample = (struct counterexample){0};

@@ -13,14 +13,14 @@
 enum {
     MAX_REPAIRS = 6,
     MAX_COMPANIONS = 3,
-    MAX_LABELLED_FAULTS = 6,
+    MAX_LESSER_FAULTS = 6, /* ones with a label, and ones that the source shows against itself */
     MAX_OBSERVED_WORK = 20000,
     FUEL_STEP = 32,
     MAX_REASONS = 8
 };
 
 struct budget {
-    uint32_t least_runs, runs; /* for each entry */
+    uint32_t least_runs, runs, enough_compared; /* for each entry */
     uint32_t exhaustive_bits, variants, cycle_jumps;
     uint64_t work, work_per_op; /* for all entries together */
     int64_t fuel, patient_fuel,
@@ -29,7 +29,8 @@ struct budget {
 
 static const struct budget budgets[] = {
     [EFFORT_QUICK] = {.least_runs = 3,
-                      .runs = 8,
+                      .runs = 12,
+                      .enough_compared = 5,
                       .exhaustive_bits = 3,
                       .variants = 16,
                       .cycle_jumps = 8,
@@ -40,6 +41,7 @@ static const struct budget budgets[] = {
                       .program_fuel = 20000000},
     [EFFORT_MODERATE] = {.least_runs = 16,
                          .runs = 256,
+                         .enough_compared = UINT32_MAX,
                          .exhaustive_bits = 8,
                          .variants = 64,
                          .cycle_jumps = 600,
@@ -50,6 +52,7 @@ static const struct budget budgets[] = {
                          .program_fuel = 20000000},
     [EFFORT_THOROUGH] = {.least_runs = 24,
                          .runs = 20000,
+                         .enough_compared = UINT32_MAX,
                          .exhaustive_bits = 16,
                          .variants = 256,
                          .cycle_jumps = 600,
@@ -75,7 +78,7 @@ struct search {
     struct duel duel;
     struct inventor inventor;
     struct input *fault; /* scratch for simplifying one */
-    uint32_t runs, labelled_faults, unchanged_runs;
+    uint32_t runs, lesser_faults, unchanged_runs;
     bool is_done;
     struct {
         const char *text;
@@ -159,7 +162,7 @@ static void take_fault(struct search *search)
     }
     if (source_differs_from_itself(search, duel)) {
         note_reason(search, "the interpreter cannot match the input with itself");
-        search->is_done = ++search->labelled_faults == MAX_LABELLED_FAULTS;
+        search->is_done = ++search->lesser_faults == MAX_LESSER_FAULTS;
         return;
     }
     bool is_ignored = labels & search->options->ignored_labels;
@@ -171,7 +174,7 @@ static void take_fault(struct search *search)
     result->runs_compared++;
     search->duel.work = duel.work;
     search->is_done = (!is_ignored && (!labels || search->options->effort == EFFORT_QUICK)) ||
-                      ++search->labelled_faults == MAX_LABELLED_FAULTS;
+                      ++search->lesser_faults == MAX_LESSER_FAULTS;
 }
 
 static enum duel_outcome run_once(struct search *search)
@@ -264,6 +267,8 @@ static void search_scenario(struct search *search, const struct scenario *scenar
     search->runs = 0;
     for (uint32_t number = 0; !search->is_done && (!number || number < run_limit(search, bits)); number++) {
         bool has_compared = search->result->runs_compared > compared;
+        if (search->result->runs_compared - compared >= budget->enough_compared)
+            break;
         if (number &&
             duel->work - start >
                 (search->runs < budget->least_runs && (!has_compared || !is_program) ? 4 * work : work))

@@ -15,7 +15,7 @@ struct object *pointer_object(struct machine *m, const struct slot *pointer)
     struct object *object = object_of(m, pointer->tag),
                   *found = goes_by_address(m, pointer) ? object_at(m, pointer->bits) : NULL;
     /* Null gives access only to what lies at null. */
-    if (found &&
+    if (found && found != object->root &&
         (object->provenance != PROVENANCE_NONE || !found->address || m->setup.relaxations & RELAX_PROVENANCE))
         return found;
     return object->kind == OBJECT_NOTHING ? NULL : object;

@@ -56,8 +56,8 @@ static void deposit(struct slot *scalar, uint32_t width, int64_t at, uint8_t bit
 }
 
 /* The usual case: whole bytes that are all known. Returns whether it is that. */
-static bool gather_known(const struct machine *m, struct place place, const struct leaf *leaf, bool is_address,
-                         struct slot *scalar)
+static bool gather_known(const struct machine *m, struct place place, const struct leaf *leaf,
+                         bool is_address, struct slot *scalar)
 {
     if (leaf->width % 8 || leaf->width > 64 || m->program->is_big_endian)
         return false;

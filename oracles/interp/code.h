@@ -225,7 +225,7 @@ enum action {
     DO_GUARD,                  /* a */
     DO_ANY_VALUE,              /* a is the natural choice */
     DO_TYPE_ID,                /* a */
-    DO_DOUBT,                  /* text; with an a, only if that points into the frame */
+    DO_DOUBT,                  /* text, if a is as the kind says */
     DO_TRAP,
     DO_UNREACHABLE,
     DO_UNSUPPORTED,     /* text */
@@ -240,6 +240,7 @@ enum action {
 };
 
 enum alloca_trait { ALLOCA_STARTS_DEAD = 1, ALLOCA_STATIC = 2 };
+enum doubt_condition { DOUBT_ALWAYS, DOUBT_IF_IN_FRAME, DOUBT_IF_POISON, DOUBT_IF_TRUE };
 enum memory_trait { MEMORY_VOLATILE = 1, MEMORY_MAY_OVERLAP = 2 };
 
 /* Jump targets count bytes from the operation that names them. */

@@ -93,8 +93,11 @@ static enum flaw match_pointer(struct machine *m, const struct slot *expected, c
     if (!handle->is_loose && (is_argument ? scopes_uncaptured(object) & CAPTURE_READING
                                           : view_was_captured(object, CAPTURE_READING)))
         return FLAW_CAPTURE;
-    if (!counterpart->provenance)
-        *counterpart = (struct counterpart){.provenance = object->root->provenance, .shift = shift};
+    if (counterpart->provenance)
+        object = view_common_base(m->objects.items[counterpart->provenance], object);
+    else
+        counterpart->shift = shift;
+    counterpart->provenance = object->provenance;
     return FLAW_NONE;
 }
 
@@ -119,7 +122,8 @@ static enum flaw match_value(struct machine *m, const struct shape *shape, const
 struct slot follow_pointer(const struct machine *m, const struct slot *recorded)
 {
     const struct counterpart *counterpart = &m->follower->counterparts[handle_in(recorded)];
-    return slot_pointer(recorded->bits + counterpart->shift, counterpart->provenance);
+    return slot_pointer(recorded->bits + counterpart->shift,
+                        view_noalias_base(m->objects.items[counterpart->provenance])->provenance);
 }
 
 /* One look, with the place in the follower's memory where its byte 0 should be. */
@@ -222,7 +226,7 @@ static void compare_look(struct machine *m, const struct event *event, const str
     struct viewing c = {.event = event,
                         .snapshot = snapshot,
                         .handle = &m->setup.leader->handles.items[snapshot->handle],
-                        .object = m->objects.items[counterpart->provenance]};
+                        .object = m->objects.items[counterpart->provenance]->root};
     uint64_t shift = counterpart->shift;
     if (look->argument >= 0) {
         shift = arguments[look->argument]->bits - event->values[look->argument]->bits;

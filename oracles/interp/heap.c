@@ -13,10 +13,18 @@ static void use_allocator(struct machine *m)
         undefined(m, "allocates or frees where a memory attribute forbids it");
 }
 
+static bool runs_out(struct machine *m)
+{
+    if (world_has(m, WORLD_NO_MEMORY))
+        return !(m->setup.is_source && choose(m, 2));
+    m->fallible_allocations = MIN(m->fallible_allocations + 1, TOLD_APART_ALLOCATIONS);
+    return m->setup.failing_allocations >> (m->fallible_allocations - 1) & 1;
+}
+
 struct slot heap_allocate(struct machine *m, uint64_t size_bytes, uint64_t alignment, bool may_fail)
 {
     use_allocator(m);
-    if (may_fail && world_has(m, WORLD_NO_MEMORY) && !(m->setup.is_source && choose(m, 2)))
+    if (may_fail && runs_out(m))
         return slot_of(0);
     if (alignment & (alignment - 1) || alignment > UINT32_MAX)
         give_up(m, "an allocation with an unusual alignment");

@@ -18,8 +18,8 @@ struct lowering {
     LLVMContextRef context;
     LLVMTargetDataRef layout;
     uint64_t function_alignment; /* the least */
-    struct map symbols;  /* by global, and by block for a label */
-    struct map accesses; /* by type: the last struct access made for it */
+    struct map symbols;          /* by global, and by block for a label */
+    struct map accesses;         /* by type: the last struct access made for it */
 
     /* The function at hand. The vectors are reused from one to the next. */
     struct function *function;
@@ -68,6 +68,7 @@ reg register_of_new(struct lowering *l, LLVMValueRef value);
 reg lane_of(struct lowering *l, LLVMValueRef value, uint32_t lane);
 /* Valid until the next operation is emitted. It has no fast path unless the caller gives it one. */
 struct op *emit_op(struct lowering *l, enum action action, reg dst, reg a, reg b);
+void emit_doubt(struct lowering *l, enum doubt_condition condition, reg a, const char *why);
 void emit_move(struct lowering *l, reg dst, reg from, uint32_t slots);
 struct symbol *new_symbol(struct lowering *l, const void *key, enum symbol_kind kind, const char *name);
 struct symbol *label_symbol(struct lowering *l, LLVMBasicBlockRef block);

@@ -60,11 +60,11 @@ static bool promises_more_than_intrinsic(struct lowering *l, LLVMValueRef call, 
 static void doubt_promises_of_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
 {
     if (promises_more_than_intrinsic(l, call, site))
-        emit_op(l, DO_DOUBT, NO_REG, NO_REG, NO_REG)->text = "an attribute on the call of an intrinsic";
+        emit_doubt(l, DOUBT_ALWAYS, NO_REG, "an attribute on the call of an intrinsic");
     for (uint32_t i = 0; i < site->count && is_tail_call(call); i++)
         if (value_type_kind(operand(call, i)) == LLVMPointerTypeKind && site->arguments[i].at != NO_REG)
-            emit_op(l, DO_DOUBT, NO_REG, site->arguments[i].at, NO_REG)->text =
-                "a tail call of an intrinsic on its caller's stack";
+            emit_doubt(l, DOUBT_IF_IN_FRAME, site->arguments[i].at,
+                       "a tail call of an intrinsic on its caller's stack");
 }
 
 static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, const struct signature *site, reg dst)
@@ -120,7 +120,7 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
     if ((!signature->is_plain || signature->result.usage) && !l->function->unenforced)
         l->function->unenforced = call_unenforced_annotation(call);
     if (attributes_identity(call) && !(callee && callee->native) && describes_callee(call))
-        emit_op(l, DO_DOUBT, NO_REG, NO_REG, NO_REG)->text = "a call that says more than its callee";
+        emit_doubt(l, DOUBT_ALWAYS, NO_REG, "a call that says more than its callee");
     if (callee && symbol->is_defined && !symbol->is_interposable && !symbol->unsupported &&
         !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
         callee->signature.type_hash == signature->type_hash &&

@@ -1,6 +1,7 @@
 /* Intrinsics. One table names each, and says which function lowers it and with which kind of operation. */
 #include "oracles/annotations.h"
 #include "oracles/interp/lower.h"
+#include "oracles/interp/softfloat.h"
 
 struct intrinsic_call {
     struct lowering *l;
@@ -103,10 +104,24 @@ static void lower_integer_reduction(const struct intrinsic_call *c)
         emit_integer(c->l, c->kind, 0, c->shape->leaves->width, c->dst, c->dst, argument_lane(c, 0, i));
 }
 
+/* A signalling NaN may wipe out the lanes that were compared before it, and their order is open. */
+static void doubt_signalling_lanes(const struct intrinsic_call *c)
+{
+    static const struct leaf boolean = {.width = 1, .bytes = 1};
+    reg signals = new_registers(c->l, 1);
+    for (uint32_t i = 0; i < argument_shape(c, 0)->leaf_count; i++) {
+        emit_float(c->l, FP_IS_CLASS, 0, c->shape->leaves, &boolean, signals, argument_lane(c, 0, i), NO_REG)
+            ->fp.test = CLASS_SIGNALLING_NAN;
+        emit_doubt(c->l, DOUBT_IF_TRUE, signals, "a reduction over a signalling NaN");
+    }
+}
+
 static void lower_float_reduction(const struct intrinsic_call *c)
 {
     unsigned has_start = c->kind == FP_ADD || c->kind == FP_MUL;
     const struct leaf *leaf = c->shape->leaves;
+    if (c->kind == FP_MINNUM || c->kind == FP_MAXNUM)
+        doubt_signalling_lanes(c);
     emit_move(c->l, c->dst, argument_lane(c, 0, 0), c->shape->slots);
     for (uint32_t i = 0; i < argument_shape(c, has_start)->leaf_count; i++)
         emit_float(c->l, c->kind, inst_flags(c->call), leaf, leaf, c->dst, c->dst,
@@ -143,6 +158,9 @@ static void lower_masked(const struct intrinsic_call *c)
     const struct shape *shape = lower_type(l, vector);
     if (shape->leaves->shares_bytes)
         note_unsupported(l, "a masked access to lanes that are not whole bytes");
+    /* With no lane switched on, the LangRef can be read as allowing such a pointer or as not. */
+    if (!(c->kind & MASKED_SCATTERED))
+        emit_doubt(l, DOUBT_IF_POISON, c->arguments[pointer], "a masked access through poison");
     reg position = new_registers(l, 1), step = new_registers(l, 1);
     emit_move(l, position, NO_REG, 1);
     if (!stores)

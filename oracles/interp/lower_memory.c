@@ -252,7 +252,7 @@ static void lower_compare_exchange(struct lowering *l, LLVMValueRef inst, reg ds
     if (shape->leaves->kind == LEAF_POINTER)
         compare->action = DO_COMPARE_POINTERS;
     if (LLVMGetWeak(inst))
-        emit_op(l, DO_DOUBT, NO_REG, NO_REG, NO_REG)->text = "a weak cmpxchg, which may always fail";
+        emit_doubt(l, DOUBT_ALWAYS, NO_REG, "a weak cmpxchg, which may always fail");
     emit_choice(l, shape->leaves->width, updated, matches, register_of(l, operand(inst, 2)), dst);
     emit_own_access(l, inst, DO_STORE, type, 0, updated, NO_REG);
 }

@@ -64,6 +64,13 @@ void emit_move(struct lowering *l, reg dst, reg from, uint32_t slots)
     op->code = slots == 1 ? OP_MOVE : OP_SLOW;
 }
 
+void emit_doubt(struct lowering *l, enum doubt_condition condition, reg a, const char *why)
+{
+    struct op *op = emit_op(l, DO_DOUBT, NO_REG, a, NO_REG);
+    op->kind = condition;
+    op->text = why;
+}
+
 static uint64_t hash_op(uint64_t hash, const struct op *op)
 {
     uint64_t head = op->action | op->kind << 8 | (uint32_t)op->flags << 16 | (uint64_t)op->width << 32;

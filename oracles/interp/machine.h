@@ -89,6 +89,7 @@ struct setup {
     bool has_world;     /* or else the first external call stops the run */
     bool explains;      /* a mismatch is put into words */
     uint8_t relaxations;
+    uint8_t failing_allocations; /* a bit for each of the first that may fail; the last also for all others */
     const struct input *input;
     const index_vec *exposed;   /* the shared symbols that the outside looks at */
     const struct trace *leader; /* NULL, or the run to follow */
@@ -106,7 +107,7 @@ struct hints {
     uint32_t last_haltable_call;
 };
 
-enum { BLOCK_CLASSES = 16 };
+enum { BLOCK_CLASSES = 16, TOLD_APART_ALLOCATIONS = 4 };
 typedef VEC(struct object *) object_vec;
 
 struct machine {
@@ -132,7 +133,8 @@ struct machine {
     struct hints hints;
     VEC(struct origin) origins;
     uint32_t destructors_run;
-    uint32_t depth; /* of calls from the library back into the program */
+    uint32_t fallible_allocations; /* counted up to TOLD_APART_ALLOCATIONS */
+    uint32_t depth;                /* of calls from the library back into the program */
 
     /* Memory */
     uint64_t used_bytes, limit_bytes;

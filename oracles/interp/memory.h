@@ -137,6 +137,10 @@ void scopes_note_write(struct machine *m, const struct object *object, uint64_t 
 bool scopes_allow(const struct machine *m, const struct object *through, enum access_mode mode);
 /* The components that no copy of a pointer with this provenance may carry out of the open calls. */
 unsigned scopes_uncaptured(const struct object *through);
+/* The innermost view on which both are based, or else the object of the first. */
+const struct object *view_common_base(const struct object *through, const struct object *other);
+/* The innermost noalias view of a running call on which it is based, or else its object. */
+const struct object *view_noalias_base(const struct object *through);
 /* Whether it is a copy that has outlived a call that promised not to keep it. */
 bool view_was_captured(const struct object *through, unsigned components);
 bool view_has_initializes(const struct object *through);

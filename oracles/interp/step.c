@@ -120,11 +120,15 @@ static void do_condition(struct machine *m, const struct op *op)
     undefined(m, "assumes what is false");
 }
 
-static void do_doubt(struct machine *m, const struct op *op)
+static bool gives_doubt(const struct machine *m, enum doubt_condition condition, const struct slot *a)
 {
-    const struct object *object = object_of(m, register_at(m, op->a)->tag)->root;
-    if (op->a == NO_REG || (object->kind == OBJECT_STACK && object->birth > m->frame->birth))
-        doubt_source(m, op->text);
+    const struct object *object = object_of(m, a->tag)->root;
+    switch (condition) {
+    case DOUBT_IF_IN_FRAME: return object->kind == OBJECT_STACK && object->birth > m->frame->birth;
+    case DOUBT_IF_POISON: return a->tag & TAG_POISON;
+    case DOUBT_IF_TRUE: return a->bits || slot_mask(a);
+    default: return true;
+    }
 }
 
 static void compute(struct machine *m, const struct op *op)
@@ -179,7 +183,10 @@ static void compute(struct machine *m, const struct op *op)
         if (m->setup.is_source)
             scalar_forget(dst, op->width, TAG_FREE);
         break;
-    case DO_DOUBT: do_doubt(m, op); break;
+    case DO_DOUBT:
+        if (gives_doubt(m, op->kind, a))
+            doubt_source(m, op->text);
+        break;
     case DO_TYPE_ID: *dst = slot_of(exception_type_id(m, a)); break;
     case DO_LANDING_PAD: do_landing_pad(m, op); break;
     case DO_TRAP: trace_exit(m, EXIT_BY_TRAP);

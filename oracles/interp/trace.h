@@ -98,7 +98,7 @@ struct trace {
 };
 
 struct counterpart {
-    uint32_t provenance; /* 0 until it is known */
+    uint32_t provenance; /* 0 until it is known; a view if all pointers that have escaped are based on it */
     uint64_t shift;      /* from the leader's addresses to the follower's */
     const struct snapshot *compared;
 };

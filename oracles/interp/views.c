@@ -230,6 +230,20 @@ static bool is_based_on(const struct object *through, const struct object *view)
     return through;
 }
 
+const struct object *view_common_base(const struct object *through, const struct object *other)
+{
+    while (through->parent && !is_based_on(other, through))
+        through = through->parent;
+    return through;
+}
+
+const struct object *view_noalias_base(const struct object *through)
+{
+    while (through->parent && !(through->is_alive && through->usage->rules & USAGE_NOALIAS))
+        through = through->parent;
+    return through;
+}
+
 bool view_was_captured(const struct object *through, unsigned components)
 {
     for (; through->parent; through = through->parent)

@@ -16,6 +16,7 @@ static enum stop run_side(struct duel *duel, enum side side, const struct input 
                           .has_world = true,
                           .explains = duel->explains,
                           .relaxations = duel->relaxations,
+                          .failing_allocations = side == SIDE_SOURCE ? duel->failing_allocations : 0,
                           .input = input,
                           .exposed = &duel->scenario->exposed,
                           .fuel = fuel,
@@ -102,6 +103,7 @@ static enum duel_outcome follow(struct duel *duel, const struct input *input, en
         used <= PATIENT_FUEL / 10) {
         if (*patience != PATIENT) {
             *patience = WAS_TOO_HASTY;
+            duel->mismatch = (struct mismatch){.kind = "termination"};
             return DUEL_VIOLATED;
         }
         stop = run_side(duel, SIDE_TARGET, input, MAX(PATIENT_FACTOR * used, PATIENT_FUEL));
@@ -169,13 +171,29 @@ static enum duel_outcome try_all_ways(struct duel *duel, const struct input *inp
     return outcome;
 }
 
+/* The source's allocations may always fail. Most code is undefined if they do, which would hide every fault
+ * in it, so such a way counts only where the target matches it. */
+static bool matches_failed_allocation(struct duel *duel, const struct input *input, uint32_t allocations)
+{
+    bool matches = false;
+    for (unsigned failing = 1; failing < 1u << allocations && !matches; failing++) {
+        duel->failing_allocations = (uint8_t)failing;
+        matches = try_all_ways(duel, input, &(enum patience){HASTY}) == DUEL_AGREES;
+    }
+    duel->failing_allocations = 0;
+    return matches;
+}
+
 enum duel_outcome duel_run(struct duel *duel, const struct input *input)
 {
     enum patience patience = HASTY;
     enum duel_outcome outcome = try_all_ways(duel, input, &patience);
-    return outcome == DUEL_VIOLATED && patience == WAS_TOO_HASTY
-               ? try_all_ways(duel, input, &(enum patience){PATIENT})
-               : outcome;
+    uint32_t allocations = duel->machines[SIDE_SOURCE]->fallible_allocations;
+    if (outcome != DUEL_VIOLATED || (patience == HASTY && !allocations))
+        return outcome;
+    return matches_failed_allocation(duel, input, allocations)
+               ? DUEL_AGREES
+               : try_all_ways(duel, input, &(enum patience){PATIENT});
 }
 
 bool duel_ran_changed_code(const struct duel *duel)

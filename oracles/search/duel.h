@@ -12,7 +12,7 @@ struct duel {
     const struct scenario *scenario;
     int64_t fuel; /* of the source */
     uint32_t max_variants, cycle_jumps;
-    uint8_t relaxations;
+    uint8_t relaxations, failing_allocations; /* as in struct setup */
     bool explains;
     step_observer *observer;
     void *observer_context;

@@ -3,6 +3,8 @@
 #include "oracles/interp/world.h"
 
 enum { USUAL_OBJECT_BYTES = 64, MAX_OBJECT_BYTES = 1 << 20, MAX_REPAIRED_BYTES = 1 << 15 };
+/* From the middle of such an object, any offset of 8 bits stays in bounds. */
+enum { ROOMY_OBJECT_BYTES = 512 };
 
 static const struct leaf usual_leaves[] = {
     {.width = 32}, {.width = 8}, {.width = 64}, {.width = 64, .kind = LEAF_POINTER}};
@@ -127,16 +129,21 @@ static struct datum invent_pointer(struct inventor *inventor, const struct argum
         alias.bits = below(inventor, 2) ? 0 : align_up((uint64_t)1 << below(inventor, 5), alignment);
         return alias;
     }
-    bool is_tight = rarely(inventor, 3);
-    struct datum pointer = new_object(
-        inventor, is_tight ? needed ? needed : tight_size(inventor) : MAX(needed, USUAL_OBJECT_BYTES), 0);
+    bool is_tight = rarely(inventor, 3), is_roomy = !is_tight && !needed && rarely(inventor, 24);
+    struct datum pointer = new_object(inventor,
+                                      is_tight   ? needed ? needed : tight_size(inventor)
+                                      : is_roomy ? ROOMY_OBJECT_BYTES
+                                                 : MAX(needed, USUAL_OBJECT_BYTES),
+                                      0);
     if (pointer.kind != DATUM_OBJECT)
         return pointer;
     struct input_object *object = &inventor->input->objects[pointer.target];
     if (rarely(inventor, 3))
         object->skew_bytes = (uint8_t)align_up((uint64_t)1 << below(inventor, 6), alignment);
     object->is_constant = rarely(inventor, 12);
-    if (!needed && rarely(inventor, 8))
+    if (is_roomy)
+        pointer.bits = ROOMY_OBJECT_BYTES / 2;
+    else if (!needed && rarely(inventor, 8))
         pointer.bits = below(inventor, 2) ? object->size_bytes : object->size_bytes / 2;
     return pointer;
 }
