@@ -3,6 +3,8 @@
 #include "ir/pass.h"
 
 #include <glib.h>
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -807,4 +809,18 @@ bool bridge_is_lcssa(LLVMValueRef function)
     DominatorTree dominators(*unwrap<Function>(function));
     LoopInfo loops(dominators);
     return all_of(loops, [&](const Loop *loop) { return loop->isRecursivelyLCSSAForm(dominators, loops); });
+}
+
+bool function_is_irreducible(LLVMValueRef function)
+{
+    DominatorTree dominators(*unwrap<Function>(function));
+    ReversePostOrderTraversal<const Function *> order(unwrap<Function>(function));
+    return containsIrreducibleCFG<const BasicBlock *>(order, LoopInfo(dominators));
+}
+
+bool function_has_loop_with_several_exits(LLVMValueRef function)
+{
+    LoopInfo loops{DominatorTree(*unwrap<Function>(function))};
+    return any_of(loops.getLoopsInPreorder(),
+                  [](const Loop *loop) { return !loop->hasNoExitBlocks() && !loop->getUniqueExitBlock(); });
 }

@@ -219,5 +219,7 @@ void bridge_visit_structure(LLVMValueRef function,
                                           LLVMBasicBlockRef loop_header),
                             void *context);
 bool bridge_is_lcssa(LLVMValueRef function);
+bool function_is_irreducible(LLVMValueRef function);
+bool function_has_loop_with_several_exits(LLVMValueRef function);
 
 LLVM_C_EXTERN_C_END

@@ -3,6 +3,7 @@
 #include "base/activity.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "oracles/preconditions.h"
 
 static bool before_pass(void *context, const char *pass, LLVMValueRef function)
 {
@@ -75,7 +76,13 @@ void trial_transform(struct trial *trial)
                                             [SUBJECT_HUNG] = VERDICT_HANG};
     struct hearing *hearing = trial->hearing;
     const struct pass_observer observer = {.before = before_pass, .after = after_pass, .context = hearing};
-    g_autofree char *message = NULL;
+    g_autofree char *message = subject_spec(hearing->subject)->verbatim
+                                   ? NULL
+                                   : preconditions_find_breach(subject_pipeline(hearing->subject), trial->module);
+    if (message) {
+        judgement_conclude(trial->result, VERDICT_INCONCLUSIVE, g_steal_pointer(&message));
+        return;
+    }
     hearing->trials++;
     hearing->passes_seen = 0;
     if (is_in_process(trial))
