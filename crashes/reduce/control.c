@@ -45,6 +45,45 @@ void edit_drop_switch_case(struct editor *editor, LLVMModuleRef module G_GNUC_UN
         }
 }
 
+void edit_drop_destination(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef terminator)
+{
+    if (inst_opcode(terminator) != LLVMIndirectBr)
+        return;
+    block_vec kept = {0};
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+        if (edit_wanted(editor, i))
+            phis_remove_edge(inst_block(terminator), LLVMGetSuccessor(terminator, i));
+        else
+            VEC_PUSH(editor_arena(editor), &kept, LLVMGetSuccessor(terminator, i));
+    if (kept.count == LLVMGetNumSuccessors(terminator))
+        return;
+    g_auto(scoped_builder) builder = builder_before(terminator);
+    LLVMValueRef branch = LLVMBuildIndirectBr(builder, operand(terminator, 0), kept.count);
+    VEC_FOR_EACH(block, &kept)
+        LLVMAddDestination(branch, *block);
+    LLVMInstructionEraseFromParent(terminator);
+}
+
+/* A landing pad needs a clause or `cleanup`, so one that loses its last clause gets that. */
+void edit_drop_clause(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef pad)
+{
+    if (inst_opcode(pad) != LLVMLandingPad)
+        return;
+    value_vec kept = {0};
+    for (unsigned i = 0; i < LLVMGetNumClauses(pad); i++)
+        if (!edit_wanted(editor, i))
+            VEC_PUSH(editor_arena(editor), &kept, LLVMGetClause(pad, i));
+    if (kept.count == LLVMGetNumClauses(pad))
+        return;
+    g_auto(scoped_builder) builder = builder_before(pad);
+    LLVMValueRef plain = LLVMBuildLandingPad(builder, LLVMTypeOf(pad), NULL, kept.count, "");
+    LLVMSetCleanup(plain, LLVMIsCleanup(pad) || !kept.count);
+    VEC_FOR_EACH(clause, &kept)
+        LLVMAddClause(plain, *clause);
+    value_take_name(plain, pad);
+    inst_replace_and_erase(pad, plain);
+}
+
 /* NULL unless `terminator` is an unconditional branch to another block. */
 static LLVMBasicBlockRef jump_target(LLVMValueRef terminator)
 {

@@ -35,6 +35,19 @@ void edit_drop_target(struct editor *editor, LLVMModuleRef module, LLVMValueRef 
         LLVMSetDataLayout(module, "");
 }
 
+/* A target brings its whole layout with it, so this is for a module without one. */
+void edit_drop_layout_part(struct editor *editor, LLVMModuleRef module, LLVMValueRef none G_GNUC_UNUSED)
+{
+    if (*LLVMGetTarget(module))
+        return;
+    g_auto(GStrv) parts = g_strsplit(LLVMGetDataLayoutStr(module), "-", 0);
+    g_autoptr(GString) layout = g_string_new(NULL);
+    for (unsigned i = 0; parts[i]; i++)
+        if (!edit_wanted(editor, i))
+            g_string_append_printf(layout, "%s%s", layout->len ? "-" : "", parts[i]);
+    LLVMSetDataLayout(module, layout->str);
+}
+
 static bool is_defined_function(LLVMValueRef global)
 {
     return LLVMIsAFunction(global) && !LLVMIsDeclaration(global);
@@ -57,6 +70,21 @@ void edit_drop_unused_global(struct editor *editor, LLVMModuleRef module G_GNUC_
     if (LLVMIsAGlobalAlias(global))
         LLVMReplaceAllUsesWith(global, LLVMAliasGetAliasee(global));
     global_erase(global);
+}
+
+/* Two paths that must stay alike can lose such calls only together. */
+void edit_drop_all_calls(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef global)
+{
+    value_vec calls = {0};
+    FOR_EACH_USE(use, global) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsACallInst(user) && use_operand_index(use) + 1 == operand_count(user) &&
+            !value_has_uses(user))
+            VEC_PUSH(editor_arena(editor), &calls, user);
+    }
+    if (calls.count > 1 && edit_wanted(editor, 0))
+        VEC_FOR_EACH(call, &calls)
+            LLVMInstructionEraseFromParent(*call);
 }
 
 /* What another module can reach is an entry point, or is observed, without the code that led to it. */

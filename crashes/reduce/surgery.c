@@ -174,7 +174,7 @@ bool function_can_be_retyped(LLVMValueRef function)
     const_remove_dead_users(function);
     FOR_EACH_USE(use, function) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (inst_opcode(user) != LLVMCall || use_operand_index(use) + 1 != operand_count(user) ||
+        if (!inst_is_call(user) || use_operand_index(use) + 1 != operand_count(user) ||
             !call_direct_callee(user))
             return false;
     }
@@ -193,6 +193,29 @@ static bool is_dropped(const struct retyping *change, LLVMValueRef old, unsigned
     return number < LLVMCountParams(old) ? change->dropped && change->dropped[number] : change->drops_varargs;
 }
 
+static void copy_metadata(LLVMValueRef to, LLVMValueRef from)
+{
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(from, &count);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
+        LLVMSetMetadata(to, kind, LLVMGetMetadata(from, kind));
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
+static LLVMValueRef build_call_like(LLVMBuilderRef builder, LLVMValueRef model, LLVMValueRef function,
+                                    value_vec arguments)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    if (inst_opcode(model) == LLVMInvoke)
+        return LLVMBuildInvoke2(builder, type, function, arguments.items, arguments.count,
+                                LLVMGetNormalDest(model), LLVMGetUnwindDest(model), "");
+    LLVMValueRef call = LLVMBuildCall2(builder, type, function, arguments.items, arguments.count, "");
+    LLVMSetTailCallKind(call, LLVMGetTailCallKind(model));
+    return call;
+}
+
 static void retype_call(struct arena *arena, LLVMValueRef call, LLVMValueRef function,
                         const struct retyping *change)
 {
@@ -202,10 +225,8 @@ static void retype_call(struct arena *arena, LLVMValueRef call, LLVMValueRef fun
         if (!is_dropped(change, old, i))
             VEC_PUSH(arena, &arguments, operand(call, i));
     g_auto(scoped_builder) builder = builder_before(call);
-    LLVMValueRef made = LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments.items,
-                                       arguments.count, "");
+    LLVMValueRef made = build_call_like(builder, call, function, arguments);
     LLVMSetInstructionCallConv(made, LLVMGetInstructionCallConv(call));
-    LLVMSetTailCallKind(made, LLVMGetTailCallKind(call));
     copy_attributes(arena, made, ATTRS_OF_FUNCTION, call, ATTRS_OF_FUNCTION);
     for (unsigned i = 0, kept = 0; i < LLVMGetNumArgOperands(call); i++)
         if (!is_dropped(change, old, i))
@@ -213,6 +234,7 @@ static void retype_call(struct arena *arena, LLVMValueRef call, LLVMValueRef fun
     if (LLVMTypeOf(made) == LLVMTypeOf(call)) {
         copy_attributes(arena, made, ATTRS_OF_RESULT, call, ATTRS_OF_RESULT);
         inst_set_flags(made, inst_flags(call));
+        copy_metadata(made, call);
         inst_replace_and_erase(call, made);
     } else {
         inst_replace_and_erase(call, LLVMConstNull(LLVMTypeOf(call)));

@@ -22,7 +22,7 @@ void return_zero(LLVMBasicBlockRef block);
 void note_dead_code(LLVMModuleRef module, struct map *dead);
 void sweep_dead_code(LLVMModuleRef module, const struct map *spared);
 
-/* Whether all uses are plain calls with the function's own type, which function_retype can follow. */
+/* Whether all uses are calls or invokes with the function's own type, which function_retype can follow. */
 bool function_can_be_retyped(LLVMValueRef function);
 
 struct retyping {

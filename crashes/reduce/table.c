@@ -24,6 +24,8 @@ const struct edit edit_table[] = {
     {"drop parameters", SCOPE_GLOBALS, .apply = edit_drop_parameters, .sweeps = true, .loses_input = true},
     {"drop results", SCOPE_GLOBALS, .apply = edit_drop_result, .sweeps = true},
     {"drop switch cases", SCOPE_TERMINATORS, .apply = edit_drop_switch_case, .sweeps = true},
+    {"drop destinations", SCOPE_TERMINATORS, .apply = edit_drop_destination, .sweeps = true},
+    {"drop all calls of a function", SCOPE_GLOBALS, .apply = edit_drop_all_calls, .sweeps = true},
     {"skip empty blocks", SCOPE_TERMINATORS, .apply = edit_skip_empty_block},
     {"drop orphan blocks", SCOPE_TERMINATORS, .apply = edit_drop_orphan_block},
     {"inline calls", SCOPE_INSTRUCTIONS, .apply = edit_inline_call, .must_shrink = true,
@@ -38,6 +40,8 @@ const struct edit edit_table[] = {
     {"drop attributes of functions", SCOPE_GLOBALS, .apply = edit_drop_attributes},
     {"drop attributes of calls", SCOPE_INSTRUCTIONS, .apply = edit_drop_attributes, .is_polish = true},
     {"drop flags", SCOPE_INSTRUCTIONS, .apply = edit_drop_flags, .is_polish = true},
+    {"marks to arguments", SCOPE_INSTRUCTIONS, .apply = edit_mark_to_argument, .is_polish = true},
+    {"drop clauses", SCOPE_INSTRUCTIONS, .apply = edit_drop_clause, .is_polish = true},
     {"values to zero, leaving dead code", SCOPE_INSTRUCTIONS, .apply = edit_value_to_zero, .is_polish = true},
     {"operands to arguments", SCOPE_INSTRUCTIONS, .apply = edit_operand_to_argument, .sweeps = true,
      .is_polish = true},
@@ -47,9 +51,11 @@ const struct edit edit_table[] = {
     {"share arguments", SCOPE_INSTRUCTIONS, .apply = edit_share_argument, .is_polish = true},
     {"lanes to zero", SCOPE_INSTRUCTIONS, .apply = edit_lane_to_zero, .is_polish = true},
     {"plain accesses and calls", SCOPE_INSTRUCTIONS, .apply = edit_plain_access, .is_polish = true},
+    {"plain effects", SCOPE_INSTRUCTIONS, .apply = edit_plain_effect, .sweeps = true, .is_polish = true},
     {"plain globals", SCOPE_GLOBALS, .apply = edit_plain_global, .is_polish = true},
     {"plain opcodes", SCOPE_INSTRUCTIONS, .apply = edit_plain_opcode, .is_polish = true},
     {"drop the target", SCOPE_MODULE, .apply = edit_drop_target, .is_polish = true},
+    {"drop parts of the layout", SCOPE_MODULE, .apply = edit_drop_layout_part, .is_polish = true},
 };
 
 const unsigned edit_count = G_N_ELEMENTS(edit_table);

@@ -1,7 +1,7 @@
 /*
  * Edits of what instructions compute. Each moves only down the order: instruction, global, argument, any
- * constant, one, zero. So no two of them undo each other. None brings in undef or poison, which would lead
- * toward faults that nobody met.
+ * constant, one, zero, unless a mark goes with the step up. So no two of them undo each other. None brings in
+ * undef or poison, which would lead toward faults that nobody met.
  */
 #include "crashes/reduce/edits.h"
 #include "crashes/reduce/surgery.h"
@@ -24,6 +24,32 @@ void edit_drop_effect(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED,
 {
     if (!value_has_uses(inst) && is_removable(inst) && edit_wanted(editor, 0))
         LLVMInstructionEraseFromParent(inst);
+}
+
+static LLVMValueRef unknown_function(LLVMModuleRef module, LLVMTypeRef type)
+{
+    FOR_EACH_FUNCTION(function, module)
+        if (LLVMIsDeclaration(function) && LLVMGlobalGetValueType(function) == type &&
+            g_str_has_prefix(value_name(function), "effect"))
+            return function;
+    return LLVMAddFunction(module, "effect", type);
+}
+
+/* What only has to have some effect, so that the code around it stays, becomes a call of an unknown function.
+ */
+void edit_plain_effect(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
+{
+    bool is_access = LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst);
+    bool is_special =
+        LLVMIsAIntrinsicInst(inst) || LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst) ||
+        LLVMIsAFenceInst(inst) ||
+        (is_access && (LLVMGetVolatile(inst) || LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic));
+    if (!is_special || value_has_uses(inst) || !edit_wanted(editor, 0))
+        return;
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(module)), NULL, 0, false);
+    g_auto(scoped_builder) builder = builder_before(inst);
+    LLVMBuildCall2(builder, type, unknown_function(module, type), NULL, 0, "");
+    LLVMInstructionEraseFromParent(inst);
 }
 
 void edit_value_to_zero(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
@@ -174,6 +200,23 @@ void edit_operand_to_argument(struct editor *editor, LLVMModuleRef module G_GNUC
             edit_wanted(editor, i))
             LLVMSetOperand(inst, i, new_argument(editor, inst_function(inst), LLVMTypeOf(value)));
     }
+}
+
+/* Where a mark only makes the poison that a fault needs, the caller can pass poison in its place. */
+void edit_mark_to_argument(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
+{
+    if (!operand_count(inst) || !is_plain_operand(inst, 0) || !LLVMIsConstant(operand(inst, 0)) ||
+        !takes_more_arguments(inst_function(inst)))
+        return;
+    unsigned flags = inst_flags(inst);
+    const void *attributes = inst_is_call(inst) ? attributes_identity(inst) : NULL;
+    bool had_metadata = inst_has_attachments(inst);
+    edit_drop_flags(editor, module, inst);
+    edit_drop_attributes(editor, module, inst);
+    edit_drop_metadata(editor, module, inst);
+    if (inst_flags(inst) != flags || (attributes && attributes_identity(inst) != attributes) ||
+        inst_has_attachments(inst) != had_metadata)
+        LLVMSetOperand(inst, 0, new_argument(editor, inst_function(inst), LLVMTypeOf(operand(inst, 0))));
 }
 
 /* Uses the first argument of the same type, in place of a later one or of a global. */
