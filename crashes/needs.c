@@ -4,6 +4,7 @@
  */
 #include "crashes/needs.h"
 
+#include "crashes/bystanders.h"
 #include "crashes/text.h"
 #include "ir/attributes.h"
 #include "ir/module.h"
@@ -38,7 +39,8 @@ bool feature_is_promise(const char *feature)
 {
     static const char *const others[] = {"+undef",        "+volatile",   "+atomic",
                                          "+interposable", "+debug-info", NULL};
-    return feature_is_mark(feature) && !g_strv_contains(others, feature);
+    return feature_is_mark(feature) && !g_strv_contains(others, feature) &&
+           !g_str_has_prefix(feature, "+denormal-fp-math");
 }
 
 static void survey_attributes(struct survey *survey, LLVMValueRef holder, unsigned parameters)
@@ -124,18 +126,30 @@ static const char *opcode_class(LLVMOpcode opcode)
     }
 }
 
+/* A pass that merges two calls has to mind the promises of either. */
+static bool is_called_with_promises(LLVMValueRef callee)
+{
+    FOR_EACH_USE(use, callee) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (inst_is_call(user) && LLVMGetCalledValue(user) == callee &&
+            (attributes_identity(user) || inst_has_attachments(user)))
+            return true;
+    }
+    return false;
+}
+
 static void survey_callee(struct survey *survey, LLVMValueRef call)
 {
-    unsigned intrinsic = LLVMGetIntrinsicID(LLVMGetCalledValue(call));
+    LLVMValueRef callee = LLVMGetCalledValue(call);
     if (LLVMIsAMemIntrinsic(call)) {
         note(survey, "memory-intrinsic");
-    } else if (intrinsic && (attributes_identity(call) || inst_has_attachments(call))) {
-        note(survey, "intrinsic"); /* what is promised of the call is at fault, and any intrinsic would do */
-    } else if (intrinsic) {
-        g_autofree char *name = intrinsic_base_name(intrinsic);
-        note(survey, "%s", name);
     } else if (LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call))) {
         note(survey, "varargs");
+    } else if (LLVMIsAFunction(callee) && LLVMIsDeclaration(callee) && is_called_with_promises(callee)) {
+        note(survey, "call"); /* what is promised of the call is at fault, and any callee would do */
+    } else if (LLVMGetIntrinsicID(callee)) {
+        g_autofree char *name = intrinsic_base_name(LLVMGetIntrinsicID(callee));
+        note(survey, "%s", name);
     }
 }
 
@@ -168,6 +182,8 @@ static void survey_global(struct survey *survey, LLVMValueRef global)
 {
     if (global_is_interposable(global) && note(survey, "+interposable"))
         LLVMSetLinkage(global, LLVMExternalLinkage);
+    if (variable_starts_undef(global) && note(survey, "+undef"))
+        LLVMSetInitializer(global, LLVMConstNull(LLVMGlobalGetValueType(global)));
 }
 
 static void survey_module(struct survey *survey, LLVMModuleRef module)
@@ -191,98 +207,13 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Equal for an instruction and what a pass made of it, unless more has changed than the values that it uses.
- */
-static char *identity_of(LLVMValueRef inst)
-{
-    GString *identity = g_string_new(NULL);
-    g_string_printf(identity, "%s\n%s\n%s\n%s\n%d %u %u", value_name(inst_function(inst)),
-                    LLVMGetBasicBlockName(inst_block(inst)), value_name(inst),
-                    inst_is_call(inst) ? value_name(LLVMGetCalledValue(inst)) : "", inst_opcode(inst),
-                    inst_details(inst), operand_count(inst));
-    for (unsigned i = 0; LLVMIsATerminatorInst(inst) && i < LLVMGetNumSuccessors(inst); i++)
-        g_string_append_printf(identity, "\n%s", LLVMGetBasicBlockName(LLVMGetSuccessor(inst, i)));
-    return g_string_free(identity, false);
-}
-
-static bool uses_undef(LLVMValueRef inst)
-{
-    for (unsigned i = 0; i < operand_count(inst); i++)
-        if (value_is_plain_undef(operand(inst, i)))
-            return true;
-    return false;
-}
-
-static bool has_undef(LLVMModuleRef module)
-{
-    FOR_EACH_FUNCTION(function, module)
-        FOR_EACH_INST_IN_FUNCTION(inst, function)
-            if (uses_undef(inst))
-                return true;
-    return false;
-}
-
-static void add_with_users(GHashTable *set, LLVMValueRef inst)
-{
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_ptr_array_add(pending, inst);
-    while (pending->len) {
-        LLVMValueRef next = g_ptr_array_steal_index(pending, pending->len - 1);
-        if (g_hash_table_add(set, next))
-            FOR_EACH_USE(use, next)
-                g_ptr_array_add(pending, LLVMGetUser(use));
-    }
-}
-
-/* The instructions with flags, their operands, and all that their results flow into. */
-static GHashTable *find_reach_of_flags(LLVMModuleRef module)
-{
-    GHashTable *reach = g_hash_table_new(NULL, NULL);
-    FOR_EACH_FUNCTION(function, module)
-        FOR_EACH_INST_IN_FUNCTION(inst, function)
-            if (inst_flags(inst))
-                add_with_users(reach, inst);
-    FOR_EACH_FUNCTION(function, module)
-        FOR_EACH_INST_IN_FUNCTION(inst, function)
-            for (unsigned i = 0; inst_flags(inst) && i < operand_count(inst); i++)
-                g_hash_table_add(reach, operand(inst, i));
-    return reach;
-}
-
-/*
- * Those that the pass has left alone, in a case that needs undef all that do not use it, and in one that
- * needs flags all that are out of their reach. NULL if the pass seems to have touched nothing, since then it
- * has changed something that this does not see.
- */
-static GHashTable *find_bystanders(LLVMModuleRef input, LLVMModuleRef output)
-{
-    g_autoptr(GHashTable) survivors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) bystanders = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) flagged = find_reach_of_flags(input);
-    bool needs_undef = has_undef(input), saw_change = false;
-    FOR_EACH_FUNCTION(function, output)
-        FOR_EACH_INST_IN_FUNCTION(inst, function)
-            g_hash_table_add(survivors, identity_of(inst));
-    FOR_EACH_FUNCTION(function, input)
-        FOR_EACH_INST_IN_FUNCTION(inst, function) {
-            g_autofree char *identity = identity_of(inst);
-            bool survives = g_hash_table_contains(survivors, identity);
-            saw_change |= !survives;
-            if (survives ||
-                (needs_undef ? !uses_undef(inst)
-                             : g_hash_table_size(flagged) && !g_hash_table_contains(flagged, inst)))
-                g_hash_table_add(bystanders, inst);
-        }
-    return saw_change ? g_steal_pointer(&bystanders) : NULL;
-}
-
 char **features_of(const char *text, const char *output_text)
 {
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = module_from_text(context, text);
     LLVMModuleRef output = output_text ? module_from_text(context, output_text) : NULL;
     g_autoptr(GHashTable) features = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) bystanders = output ? find_bystanders(module, output) : NULL;
+    g_autoptr(GHashTable) bystanders = output ? bystanders_find(module, output) : NULL;
     survey_module(&(struct survey){.features = features, .bystanders = bystanders}, module);
     unsigned count;
     g_autofree char **names = (char **)g_hash_table_get_keys_as_array(features, &count);
