@@ -5,6 +5,7 @@
 #include <link.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <unwind.h>
 
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
 
@@ -42,8 +43,26 @@ static char *without_parameters(const char *symbol)
     return name;
 }
 
+/* Takes `name`. Those of pass managers and containers would fill many lines. */
+static char *without_template_arguments(char *name)
+{
+    g_autoptr(GRegex) arguments = g_regex_new("<(?:[^<>]++|(?R))*>", G_REGEX_RAW, 0, NULL);
+    char *shorter = g_regex_replace_literal(arguments, name, -1, 0, "<...>", 0, NULL);
+    g_free(name);
+    return shorter;
+}
+
+/* A stripped file has no name for a function, but its unwind tables know where it starts. */
+static char *place_in_file(const char *file, char *address, uintptr_t base)
+{
+    const char *start = _Unwind_FindEnclosingFunction(address + 1); /* takes an address to return to */
+    if (!start)
+        start = address;
+    return g_strdup_printf("%s+%#zx +%td", file, (size_t)((uintptr_t)start - base), address - start);
+}
+
 /* The empty string stands for a frame in the runtime libraries. */
-static char *look_up(const char *address)
+static char *look_up(char *address)
 {
     Dl_info info;
     struct link_map *library;
@@ -55,7 +74,8 @@ static char *look_up(const char *address)
     uintptr_t offset = (uintptr_t)address - library->l_addr;
     g_autofree char *symbol =
         info.dli_sname ? g_strdup(info.dli_sname) : local_symbol(library->l_name, offset);
-    return symbol ? without_parameters(symbol) : g_strdup_printf("%s+%#zx", file, (size_t)offset);
+    return symbol ? without_template_arguments(without_parameters(symbol))
+                  : place_in_file(file, address, library->l_addr);
 }
 
 /* A campaign meets the same crash thousands of times, and dladdr searches libLLVM's symbols one by one. */

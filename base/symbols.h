@@ -3,7 +3,8 @@
 
 /*
  * The frames of a stack that base/activity.h recorded, innermost first, from the first one above the C and
- * C++ runtimes. Each is a function without its parameters, or "libLLVM.so.22.1+0x1a2b" where the file has no
- * name for it. Free the result with g_strfreev.
+ * C++ runtimes. Each is a function without its parameters and template arguments, or where the file has no
+ * name for it, its start and the bytes from there: "libLLVM.so.22.1+0x1a20 +11". Free the result with
+ * g_strfreev.
  */
 char **symbols_name_stack(void *const *frames, int count);

@@ -7,21 +7,31 @@ struct catalog catalog_new(void)
 {
     return (struct catalog){.findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
                             .tallies = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                            .strangers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                            .strangers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                            .pipelines = g_ptr_array_new_with_free_func(g_free)};
 }
 
 void catalog_clear(struct catalog *catalog)
 {
+    g_ptr_array_unref(catalog->pipelines);
     g_hash_table_unref(catalog->strangers);
     g_hash_table_unref(catalog->tallies);
     g_ptr_array_unref(catalog->findings);
 }
 
-struct strangers *catalog_strangers(struct catalog *catalog, const char *pass)
+struct strangers *catalog_strangers(struct catalog *catalog, const char *kind)
 {
-    if (!g_hash_table_contains(catalog->strangers, pass))
-        g_hash_table_insert(catalog->strangers, g_strdup(pass), g_new0(struct strangers, 1));
-    return g_hash_table_lookup(catalog->strangers, pass);
+    if (!g_hash_table_contains(catalog->strangers, kind))
+        g_hash_table_insert(catalog->strangers, g_strdup(kind), g_new0(struct strangers, 1));
+    return g_hash_table_lookup(catalog->strangers, kind);
+}
+
+bool catalog_add_pipeline(struct catalog *catalog, const char *pipeline)
+{
+    if (g_ptr_array_find_with_equal_func(catalog->pipelines, pipeline, g_str_equal, NULL))
+        return false;
+    g_ptr_array_add(catalog->pipelines, g_strdup(pipeline));
+    return true;
 }
 
 struct tally *catalog_tally(const struct catalog *catalog, const struct finding *finding)
@@ -86,7 +96,7 @@ bool catalog_sign_again(struct catalog *catalog, struct probe *probe, const spec
         any = true;
         tally->has_old_signature = false;
         g_autofree char *text = known_module(finding, NULL);
-        if (!text)
+        if (!text || !finding->pipeline)
             continue;
         g_auto(specimen) now = specimen_port(probe, text, finding->pipeline, finding->witness.replay);
         now.pass = g_strdup(finding->pass);
@@ -112,7 +122,10 @@ json_t *catalog_memory(const struct catalog *catalog)
         if (strangers->last)
             json_object_set_new(passes, pass,
                                 json_pack("[sI]", strangers->last->id, (json_int_t)strangers->count));
-    return json_pack("{s:o, s:o}", "findings", findings, "strangers", passes);
+    json_t *pipelines = json_array();
+    for (unsigned i = 0; i < catalog->pipelines->len; i++)
+        json_array_append_new(pipelines, json_string(catalog->pipelines->pdata[i]));
+    return json_pack("{s:o, s:o, s:o}", "findings", findings, "strangers", passes, "pipelines", pipelines);
 }
 
 /* The place of the finding that a pair of the memory names, or -1. */

@@ -11,7 +11,8 @@ struct tally {
     bool has_old_signature; /* it was read from a folder, and not yet signed again */
 };
 
-/* The hits of one pass that resembled nothing and brought nothing new. */
+/* The miscompiles of one pass, or its other faults of one symptom, that resembled nothing and brought nothing
+ * new. */
 struct strangers {
     uint64_t count;
     struct finding *last; /* what the last reduced one turned out to be */
@@ -20,14 +21,17 @@ struct strangers {
 struct catalog {
     GPtrArray *findings;   /* silenced ones, stored ones, and those of the baseline */
     GHashTable *tallies;   /* finding -> struct tally */
-    GHashTable *strangers; /* pass -> struct strangers */
+    GHashTable *strangers; /* pass or signature -> struct strangers */
+    GPtrArray *pipelines;  /* those under which the known cases of other passes have been tried */
 };
 
 struct catalog catalog_new(void);
 void catalog_clear(struct catalog *catalog);
 
 struct tally *catalog_tally(const struct catalog *catalog, const struct finding *finding);
-struct strangers *catalog_strangers(struct catalog *catalog, const char *pass);
+struct strangers *catalog_strangers(struct catalog *catalog, const char *kind);
+/* Returns whether it is new. */
+bool catalog_add_pipeline(struct catalog *catalog, const char *pipeline);
 /* These see only open findings. A fault of the baseline may have the signature of a reported one. */
 struct finding *catalog_with_signature(const struct catalog *catalog, const char *signature,
                                        bool of_baseline);

@@ -5,7 +5,7 @@
 
 enum { DETAIL_LINES_SHOWN = 8 };
 
-static struct judgement fault_of(const struct finding *finding)
+struct judgement finding_fault(const struct finding *finding)
 {
     return (struct judgement){.verdict = finding->verdict,
                               .reason = finding->reason,
@@ -16,7 +16,7 @@ static struct judgement fault_of(const struct finding *finding)
 
 static void clear_fault(struct finding *finding)
 {
-    struct judgement fault = fault_of(finding);
+    struct judgement fault = finding_fault(finding);
     judgement_clear(&fault);
 }
 
@@ -99,7 +99,7 @@ uint64_t finding_hits(const struct finding *finding)
 
 json_t *finding_to_json(const struct finding *finding)
 {
-    struct judgement fault = fault_of(finding);
+    struct judgement fault = finding_fault(finding);
     json_t *json = judgement_to_json(&fault);
     for (const char *const *key = (const char *const[]){"changed", "checked", "runs_compared", NULL}; *key;
          key++)

@@ -41,6 +41,8 @@ char *finding_read(const struct finding *finding, const char *name, GError **err
 json_t *finding_to_json(const struct finding *finding);
 uint64_t finding_hits(const struct finding *finding);
 
+/* What it says of the fault. The strings stay the finding's. */
+struct judgement finding_fault(const struct finding *finding);
 /* Takes over what `judgement` says of the fault, and copies it. */
 void finding_set_fault(struct finding *finding, const struct judgement *judgement);
 /* How to look for this fault again. A fault with another label is not this one. */

@@ -3,6 +3,7 @@
 #include "crashes/blame.h"
 #include "crashes/cases.h"
 #include "crashes/signature.h"
+#include "crashes/symptom.h"
 #include "crashes/text.h"
 #include "ir/pipeline.h"
 
@@ -23,26 +24,80 @@ static bool shares_a_pass(const char *pipeline, const struct subject *subject)
     return false;
 }
 
-static bool add_case(GPtrArray *findings, const char *path, struct probe *probe, GError **error)
+struct collector {
+    GPtrArray *findings;
+    struct probe *probe;
+    const char *other_pipeline; /* NULL, or the one under which the cases are tried */
+};
+
+static void add_specimen(struct collector *self, specimen *known, const char *path)
+{
+    struct finding *finding = g_new0(struct finding, 1);
+    blame(self->probe, known);
+    signature_set(finding, self->probe, known);
+    finding_set_fault(finding, &known->judgement);
+    finding->folder = g_strdup(path);
+    g_ptr_array_add(self->findings, finding);
+}
+
+static bool give_the_same_output(struct probe *probe, const char *text, const char *pipeline,
+                                 const char *other)
+{
+    g_auto(probe_output) first = probe_transform(probe, &(struct experiment){text, .pipeline = pipeline});
+    g_auto(probe_output) second = probe_transform(probe, &(struct experiment){text, .pipeline = other});
+    return g_strcmp0(first.text, second.text) == 0;
+}
+
+/*
+ * That a module fails under two passes proves little, since each may have made the same mistake by itself. A
+ * helper that they share makes the very same output, or crashes in the same frames.
+ */
+static void add_if_shared(struct collector *self, const char *path, const char *text, const char *pipeline)
+{
+    if (!give_the_same_output(self->probe, text, pipeline, self->other_pipeline))
+        return;
+    g_auto(specimen) here = specimen_confirm(self->probe, text, self->other_pipeline, NULL);
+    if (!verdict_is_fault(here.judgement.verdict) || here.judgement.verdict == VERDICT_HANG)
+        return;
+    g_auto(specimen) there = specimen_vary(self->probe, &here, NULL, pipeline);
+    if (symptom_is_same(&here.judgement, &there.judgement))
+        add_specimen(self, &here, path);
+}
+
+static bool add_case(struct collector *self, const char *path, GError **error)
 {
     g_autofree char *source = NULL;
     if (!g_file_get_contents(path, &source, NULL, error))
         return false;
-    g_autofree char *pipeline = case_field(source, "pipeline");
-    if (!pipeline || !shares_a_pass(pipeline, probe_subject(probe)))
+    g_autofree char *pipeline = case_field(source, "pipeline"), *verdict = case_field(source, "verdict");
+    if (!pipeline || (self->other_pipeline ? g_strcmp0(verdict, verdict_name(VERDICT_HANG)) == 0
+                                           : !shares_a_pass(pipeline, probe_subject(self->probe))))
         return true;
     g_autofree char *text = text_load(path, error);
     if (!text)
-        return false;
-    g_auto(specimen) known = specimen_confirm(probe, text, pipeline, NULL);
-    if (verdict_is_fault(known.judgement.verdict)) {
-        struct finding *finding = g_new0(struct finding, 1);
-        blame(probe, &known);
-        signature_set(finding, probe, &known);
-        finding_set_fault(finding, &known.judgement);
-        finding->folder = g_strdup(path);
-        g_ptr_array_add(findings, finding);
+        return self->other_pipeline != NULL;
+    if (self->other_pipeline) {
+        add_if_shared(self, path, text, pipeline);
+        return true;
     }
+    g_auto(specimen) known = specimen_confirm(self->probe, text, pipeline, NULL);
+    if (verdict_is_fault(known.judgement.verdict))
+        add_specimen(self, &known, path);
+    return true;
+}
+
+static bool add_finding(struct collector *self, const char *path, GError **error)
+{
+    g_autoptr(scoped_finding) finding = finding_load(path, error);
+    if (!finding)
+        return false;
+    if (!self->other_pipeline) {
+        g_ptr_array_add(self->findings, g_steal_pointer(&finding));
+        return true;
+    }
+    g_autofree char *text = known_module(finding, NULL);
+    if (text && finding->verdict != VERDICT_HANG)
+        add_if_shared(self, finding->folder, text, finding->pipeline);
     return true;
 }
 
@@ -51,20 +106,16 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool add_all(GPtrArray *findings, const char *path, struct probe *probe, GError **error)
+static bool add_all(struct collector *self, const char *path, GError **error)
 {
     g_autofree char *record = g_build_filename(path, "finding.json", NULL);
     g_autofree char *store = g_build_filename(path, "findings", NULL);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return !g_str_has_suffix(path, ".ll") || add_case(findings, path, probe, error);
-    if (g_file_test(record, G_FILE_TEST_EXISTS)) {
-        struct finding *finding = finding_load(path, error);
-        if (finding)
-            g_ptr_array_add(findings, finding);
-        return finding != NULL;
-    }
+        return !g_str_has_suffix(path, ".ll") || add_case(self, path, error);
+    if (g_file_test(record, G_FILE_TEST_EXISTS))
+        return add_finding(self, path, error);
     if (g_file_test(store, G_FILE_TEST_IS_DIR))
-        return add_all(findings, store, probe, error);
+        return add_all(self, store, error);
     g_autoptr(GDir) dir = g_dir_open(path, 0, error);
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; dir && (name = g_dir_read_name(dir));)
@@ -72,31 +123,43 @@ static bool add_all(GPtrArray *findings, const char *path, struct probe *probe, 
             g_ptr_array_add(entries, g_build_filename(path, name, NULL));
     g_ptr_array_sort(entries, compare_paths);
     for (unsigned i = 0; i < entries->len; i++)
-        if (!add_all(findings, entries->pdata[i], probe, error))
+        if (!add_all(self, entries->pdata[i], error))
             return false;
     return dir != NULL;
 }
 
 /* A folder may hold other files, but one that is named must be of use. */
-static bool add_named_file(GPtrArray *findings, const char *path, struct probe *probe, GError **error)
+static bool add_named_file(struct collector *self, const char *path, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path), *source = NULL;
     g_autofree char *record = g_build_filename(folder, "finding.json", NULL);
     if (g_file_test(record, G_FILE_TEST_EXISTS))
-        return add_all(findings, folder, probe, error);
+        return add_all(self, folder, error);
     if (!g_file_get_contents(path, &source, NULL, error))
         return false;
     g_autofree char *pipeline = case_field(source, "pipeline");
-    return pipeline ? add_case(findings, path, probe, error)
+    return pipeline ? add_case(self, path, error)
                     : fail(error, "%s is no case file: it does not begin with '; pipeline: ...'", path);
+}
+
+static bool collect(struct collector *self, const char *path, GError **error)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? add_named_file(self, path, error)
+                                                     : add_all(self, path, error);
 }
 
 GPtrArray *known_findings(const char *path, struct probe *probe, GError **error)
 {
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) ? add_named_file(findings, path, probe, error)
-                                                  : add_all(findings, path, probe, error))
+    if (collect(&(struct collector){findings, probe, NULL}, path, error))
         return g_steal_pointer(&findings);
     g_prefix_error(error, "--known: ");
     return NULL;
+}
+
+GPtrArray *known_shared_faults(const char *path, struct probe *probe, const char *pipeline)
+{
+    GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
+    collect(&(struct collector){findings, probe, pipeline}, path, NULL);
+    return findings;
 }

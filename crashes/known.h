@@ -10,6 +10,11 @@
  * fault.
  */
 GPtrArray *known_findings(const char *path, struct probe *probe, GError **error);
+/*
+ * Those of them, of whatever pass, that still fail, and in just the same way under `pipeline`, signed as its
+ * faults. What cannot be read is left out.
+ */
+GPtrArray *known_shared_faults(const char *path, struct probe *probe, const char *pipeline);
 
 /* The text of a finding's reduced.ll, once it is seen to be a valid module. The caller frees it. */
 char *known_module(const struct finding *finding, GError **error);

@@ -4,6 +4,7 @@
 #include "crashes/probe.h"
 
 #include "base/activity.h"
+#include "crashes/heap.h"
 #include "crashes/text.h"
 #include "ir/module.h"
 #include "oracles/supervised.h"
@@ -14,6 +15,7 @@ struct request {
     enum task task;
     int step_limit;
     bool keep_use_order;
+    unsigned heap;
     struct judge_options options;
 };
 
@@ -99,6 +101,8 @@ static GBytes *serve(void *context, GBytes *bytes)
     subject_prefetch(probe->subject, NULL, 0); /* forgets the results of a batch: here each case runs alone */
     subject_set_timeout(probe->subject, (unsigned)MIN(probe->limits.cpu_seconds * 1000, G_MAXINT));
     subject_limit_steps(probe->subject, request.step_limit);
+    if (request.heap)
+        heap_stir(request.heap);
     return request.task == TASK_JUDGE ? judge_request(probe, &request, strings)
                                       : transform_request(probe, &request, strings[1]);
 }
@@ -160,14 +164,18 @@ static GBytes *ask(struct probe *probe, enum task task, const struct experiment 
                    struct death *death)
 {
     struct request request = {task, experiment->limited ? experiment->steps : SUBJECT_ALL_STEPS,
-                              experiment->keep_use_order, probe->options};
+                              experiment->keep_use_order, experiment->heap, probe->options};
     g_autoptr(GString) message = g_string_new_len((const char *)&request, sizeof request);
     g_string_append_c(g_string_append(message, experiment->pipeline), 0);
     g_string_append_c(g_string_append(message, experiment->text), 0);
     for (char *const *word = experiment->first_input; word && *word; word++)
         g_string_append_c(g_string_append(message, *word), 0);
     activity_step();
+    if (experiment->heap)
+        worker_stop(probe->worker);
     GBytes *reply = worker_call(probe->worker, message->str, message->len, death);
+    if (experiment->heap)
+        worker_stop(probe->worker);
     if (reply || (death->cause != DEATH_KILLED && (death->was_fresh || death->cause == DEATH_STALL)))
         return reply;
     /* Being killed from outside says nothing about the case, and earlier cases may have worn the process out.

@@ -31,6 +31,7 @@ struct experiment {
     int steps;
     char *const *first_input; /* NULL, or the `replay` of a witness */
     bool keep_use_order;      /* in the text of the output */
+    unsigned heap;            /* if not 0, it runs in a fresh process after heap_stir with this seed */
 };
 
 /* A pipeline that does not parse gives VERDICT_ERROR. */

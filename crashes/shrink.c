@@ -1,6 +1,7 @@
 #include "crashes/shrink.h"
 
 #include "crashes/blame.h"
+#include "crashes/erratic.h"
 #include "crashes/reduce/reduce.h"
 #include "crashes/symptom.h"
 
@@ -11,27 +12,57 @@ struct shrinking {
     specimen *best;
     struct baseline *baseline;
     void (*tell)(unsigned instructions); /* may be NULL */
+    bool is_steady;                      /* `best` was tried on other heaps, and is no memory error */
 };
+
+/* Each edit moves things on the heap, so to hold a memory error to its symptom would leave it large. */
+static bool is_same_memory_error(struct shrinking *self, const struct judgement *other)
+{
+    specimen *best = self->best;
+    if (!erratic_is_wild_crash(other))
+        return false;
+    if (!self->is_steady)
+        best->is_memory_error = erratic_is_memory_error(self->probe, best);
+    self->is_steady = !best->is_memory_error;
+    return best->is_memory_error;
+}
+
+static bool shows_the_fault(struct shrinking *self, const struct judgement *other, bool must_clarify)
+{
+    const struct judgement *fault = &self->best->judgement;
+    return symptom_is_plainer(fault, other) ||
+           (!must_clarify && (symptom_is_same(fault, other) || symptom_is_part(fault, other) ||
+                              is_same_memory_error(self, other)));
+}
+
+/* Without the witness, whose arguments have moved: it may now be an input that runs for long. */
+static void search_afresh(struct probe *probe, specimen *self)
+{
+    struct refine_options *search = &probe_options(probe)->search;
+    enum search_effort effort = search->effort;
+    search->effort = EFFORT_THOROUGH;
+    specimen fresh = specimen_new(probe, self->text, self->pipeline, NULL);
+    search->effort = effort;
+    specimen_become(self, &fresh);
+}
 
 static bool still_fails(void *context, const struct candidate *candidate)
 {
     struct shrinking *self = context;
     if (candidate->must_clarify && !symptom_can_be_plainer(&self->best->judgement))
         return false;
-    struct refine_options *search = &probe_options(self->probe)->search;
-    enum search_effort effort = search->effort;
-    if (candidate->loses_input && self->best->judgement.verdict == VERDICT_MISCOMPILE)
-        search->effort = EFFORT_THOROUGH;
     g_auto(specimen) other = specimen_vary(self->probe, self->best, candidate->text, NULL);
-    search->effort = effort;
-    if ((candidate->must_clarify || !symptom_is_same(&self->best->judgement, &other.judgement)) &&
-        !symptom_is_plainer(&self->best->judgement, &other.judgement))
+    if (candidate->loses_input && self->best->judgement.verdict == VERDICT_MISCOMPILE &&
+        !shows_the_fault(self, &other.judgement, false))
+        search_afresh(self->probe, &other);
+    if (!shows_the_fault(self, &other.judgement, candidate->must_clarify))
         return false;
     if (self->best->is_entangled && !blame_falls_on(self->probe, &other, self->best->pass))
         return false;
     if (self->baseline && baseline_fails(self->baseline, &other))
         return false;
     specimen_become(self->best, &other);
+    self->is_steady = false;
     if (self->tell)
         self->tell(self->best->judgement.instructions);
     return true;
@@ -76,7 +107,7 @@ static void shrink_all(struct shrinking *shrinking)
 
 void shrink(struct probe *probe, specimen *self, struct baseline *baseline)
 {
-    shrink_all(&(struct shrinking){probe, self, baseline, NULL});
+    shrink_all(&(struct shrinking){probe, self, .baseline = baseline});
 }
 
 void blame_and_shrink(struct probe *probe, specimen *self, void (*tell)(unsigned instructions))
@@ -88,7 +119,7 @@ void blame_and_shrink(struct probe *probe, specimen *self, void (*tell)(unsigned
             self->judgement.verdict == VERDICT_HANG ? hang_timeout(step, timeout_seconds) : timeout_seconds;
         probe_set_timeout(probe, seconds);
         blame(probe, &smaller);
-        shrink_all(&(struct shrinking){probe, &smaller, NULL, tell});
+        shrink_all(&(struct shrinking){probe, &smaller, .tell = tell});
         probe_set_timeout(probe, timeout_seconds);
         if (seconds == timeout_seconds || specimen_try(probe, &smaller, NULL, NULL)) {
             specimen_become(self, &smaller);

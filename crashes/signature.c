@@ -1,9 +1,12 @@
 #include "crashes/signature.h"
 
+#include "crashes/erratic.h"
 #include "crashes/needs.h"
 #include "crashes/symptom.h"
 
 enum { ID_PASS_LENGTH = 40 };
+
+static const char memory_error[] = "memory error";
 
 /*
  * Whether this is a promise without which the output is wrong all the same. Then it has only led the pass to
@@ -46,29 +49,69 @@ static char *coarse_symptom(const struct judgement *fault)
         (g_strv_contains((const char *const[]){"undef", "memory", "call", NULL}, witness->kind) ||
          g_str_has_prefix(witness->after, "reaches unreachable"));
     if (fault->verdict == VERDICT_MISCOMPILE &&
-        g_regex_match_simple("^(branches|switches) on poison, from %", witness->after, G_REGEX_RAW, 0))
+        g_regex_match_simple("^(branches|switches) on poison", witness->after, G_REGEX_RAW, 0))
         return g_strdup("poison");
     return is_wrong_value ? g_strdup("value") : symptom_of(fault);
 }
 
-static char *signature_of(const specimen *self, char **needs)
+static char *end_signature(GString *signature, char **needs)
 {
-    g_autofree char *symptom = coarse_symptom(&self->judgement);
+    for (char **need = needs; *need; need++)
+        g_string_append_printf(signature, "%s %s", need == needs ? "; needs" : "", *need);
+    return g_string_free(signature, false);
+}
+
+static char *signature_with(const specimen *self, const char *symptom, char **needs)
+{
     GString *signature = g_string_new(NULL);
     g_string_printf(signature, "%s in %s%s%s", verdict_name(self->judgement.verdict), self->pass,
                     *symptom ? ": " : "", symptom);
     for (unsigned i = 0; i < LABEL_COUNT; i++)
         if (self->judgement.counterexample.labels >> i & 1)
             g_string_append_printf(signature, " [%s]", label_name(1u << i));
-    for (char **need = needs; *need; need++)
-        g_string_append_printf(signature, "%s %s", need == needs ? "; needs" : "", *need);
-    return g_string_free(signature, false);
+    return end_signature(signature, needs);
+}
+
+static char *signature_of(const specimen *self, char **needs)
+{
+    g_autofree char *symptom = coarse_symptom(&self->judgement);
+    return signature_with(self, symptom, needs);
+}
+
+char *signature_of_symptom(const specimen *self)
+{
+    return signature_of(self, (char *[]){NULL});
+}
+
+bool signature_is_memory_error(const struct finding *finding)
+{
+    return g_str_has_prefix(finding->signature, memory_error);
+}
+
+/* Any mark may stay in such a case, only because it moves things on the heap. */
+static void sign_memory_error(struct finding *finding, const specimen *self)
+{
+    g_auto(GStrv) features = features_of(self->text, NULL);
+    g_autoptr(GStrvBuilder) operations = g_strv_builder_new();
+    for (char **feature = features; *feature; feature++)
+        if (!feature_is_mark(*feature))
+            g_strv_builder_add(operations, *feature);
+    finding->needs = g_strv_builder_end(operations);
+    GString *signature = g_string_new(NULL);
+    g_string_printf(signature, "%s in %s", memory_error, self->pass);
+    finding->signature = end_signature(signature, finding->needs);
 }
 
 void signature_renew(struct finding *finding, struct probe *probe, const specimen *self)
 {
+    if (finding->signature && signature_is_memory_error(finding))
+        return; /* it holds no address, and one more try may not show it */
     g_strfreev(finding->needs);
     g_free(finding->signature);
+    if (erratic_is_memory_error(probe, self)) {
+        sign_memory_error(finding, self);
+        return;
+    }
     finding->needs = needs_of(probe, self);
     finding->signature = signature_of(self, finding->needs);
 }
@@ -143,15 +186,40 @@ static struct finding *recognise_miscompile(struct probe *probe, const specimen 
     return unmarked && (!has_marks(features) || survives_without(probe, self, features)) ? unmarked : NULL;
 }
 
+static struct finding *recognise_memory_error(struct probe *probe, const specimen *self,
+                                              const GPtrArray *findings)
+{
+    for (unsigned i = 0; i < findings->len; i++) {
+        struct finding *finding = findings->pdata[i];
+        if (finding->fixed || !signature_is_memory_error(finding) || !g_str_equal(finding->pass, self->pass))
+            continue;
+        g_auto(GStrv) features = features_of(self->text, NULL);
+        struct judgement shown = finding_fault(finding);
+        if (includes(features, finding->needs) &&
+            (symptom_is_same(&shown, &self->judgement) || erratic_is_memory_error(probe, self)))
+            return finding;
+    }
+    return NULL;
+}
+
+static struct finding *recognise_symptom(const specimen *self, const GPtrArray *findings)
+{
+    g_auto(GStrv) symptoms = symptoms_of(&self->judgement);
+    for (char **symptom = symptoms; *symptom; symptom++) {
+        g_autofree char *signature = signature_with(self, *symptom, (char *[]){NULL});
+        for (unsigned i = 0; i < findings->len; i++) {
+            struct finding *finding = findings->pdata[i];
+            if (!finding->fixed && g_str_equal(finding->signature, signature))
+                return finding;
+        }
+    }
+    return NULL;
+}
+
 struct finding *signature_recognise(struct probe *probe, const specimen *self, const GPtrArray *findings)
 {
     if (self->judgement.verdict == VERDICT_MISCOMPILE)
         return recognise_miscompile(probe, self, findings);
-    g_autofree char *signature = signature_of(self, (char *[]){NULL});
-    for (unsigned i = 0; i < findings->len; i++) {
-        struct finding *finding = findings->pdata[i];
-        if (!finding->fixed && g_str_equal(finding->signature, signature))
-            return finding;
-    }
-    return NULL;
+    struct finding *same = recognise_symptom(self, findings);
+    return same ? same : recognise_memory_error(probe, self, findings);
 }

@@ -13,5 +13,10 @@ void signature_set(struct finding *finding, struct probe *probe, const specimen 
 /* Replaces the needs and the signature, and keeps the id. */
 void signature_renew(struct finding *finding, struct probe *probe, const specimen *self);
 
+/* The signature of a fault that is no miscompile, if it is no memory error either. The caller frees it. */
+char *signature_of_symptom(const specimen *self);
+/* Whether the signature says that the symptom depends on the heap. Then it has needs, like a miscompile's. */
+bool signature_is_memory_error(const struct finding *finding);
+
 /* The first of `findings` whose fault the blamed specimen seems to show, or NULL. */
 struct finding *signature_recognise(struct probe *probe, const specimen *self, const GPtrArray *findings);

@@ -55,8 +55,8 @@ specimen specimen_confirm(struct probe *probe, const char *text, const char *pip
 
 specimen specimen_copy(const specimen *self)
 {
-    specimen copy = {
-        g_strdup(self->text), g_strdup(self->pipeline), g_strdup(self->pass), self->is_entangled, {0}};
+    specimen copy = {g_strdup(self->text), g_strdup(self->pipeline), g_strdup(self->pass),
+                     self->is_entangled,   self->is_memory_error,    {0}};
     g_autoptr(GBytes) bytes = judgement_to_bytes(&self->judgement);
     judgement_from_bytes(bytes, &copy.judgement);
     return copy;
@@ -91,6 +91,7 @@ void specimen_become(specimen *self, specimen *other)
     if (!other->pass) {
         other->pass = g_steal_pointer(&self->pass);
         other->is_entangled = self->is_entangled;
+        other->is_memory_error = self->is_memory_error;
     }
     specimen_clear(self);
     *self = *other;

@@ -6,8 +6,9 @@
 
 typedef struct {
     char *text, *pipeline;
-    char *pass;        /* the guilty one; NULL before blame */
-    bool is_entangled; /* the fault needs other passes to run before the guilty one */
+    char *pass;           /* the guilty one; NULL before blame */
+    bool is_entangled;    /* the fault needs other passes to run before the guilty one */
+    bool is_memory_error; /* known to be one, since it or a larger form of it was; see erratic.h */
     struct judgement judgement;
 } specimen;
 

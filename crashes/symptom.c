@@ -21,8 +21,8 @@ static char *find(const char *text, const char *pattern)
 
 static char *without_particulars(const char *line)
 {
-    return rewrite(g_strdup(line), "[%@]\"[^\"]*\"|[%@][-\\w.$]+|\"[^\"]*\"|\\b(0x[[:xdigit:]]+|i?\\d+)\\b",
-                   "_");
+    char *nameless = rewrite(g_strdup(line), "\\bfunction '.*'", "function _");
+    return rewrite(nameless, "[%@]\"[^\"]*\"|[%@][-\\w.$]+|\"[^\"]*\"|\\b(0x[[:xdigit:]]+|i?\\d+)\\b", "_");
 }
 
 char *symptom_message(const char *detail)
@@ -77,8 +77,17 @@ static const char *recursing_frame(char **frames)
     return least;
 }
 
+/* The output is broken, and which check of the verifier trips over that is a matter of chance. */
+static bool crashes_the_verifier(const struct judgement *fault)
+{
+    return fault->verdict == VERDICT_CRASH && fault->detail &&
+           g_regex_match_simple(" llvm::verifyModule\\b", fault->detail, G_REGEX_RAW, 0);
+}
+
 static char *crash_symptom(const struct judgement *crash)
 {
+    if (crashes_the_verifier(crash))
+        return g_strdup("the output crashes the verifier");
     g_autofree char *message = symptom_message(crash->detail);
     if (message)
         return without_particulars(message);
@@ -101,6 +110,30 @@ char *symptom_of(const struct judgement *fault)
     case VERDICT_HANG: return g_strdup("");
     default: return without_particulars(fault->reason);
     }
+}
+
+char **symptoms_of(const struct judgement *fault)
+{
+    g_autoptr(GStrvBuilder) symptoms = g_strv_builder_new();
+    g_autofree char *first = symptom_of(fault);
+    g_strv_builder_add(symptoms, first);
+    g_auto(GStrv) lines =
+        g_strsplit(fault->verdict == VERDICT_INVALID && fault->detail ? fault->detail : "", "\n", 0);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *rule = g_ascii_isalpha(**line) ? without_particulars(*line) : NULL;
+        if (rule)
+            g_strv_builder_add(symptoms, rule);
+    }
+    return g_strv_builder_end(symptoms);
+}
+
+bool symptom_is_part(const struct judgement *fault, const struct judgement *other)
+{
+    if (other->verdict != VERDICT_INVALID || fault->verdict != VERDICT_INVALID)
+        return other->verdict == VERDICT_INVALID && crashes_the_verifier(fault);
+    g_auto(GStrv) rules = symptoms_of(fault);
+    g_autofree char *rule = symptom_of(other);
+    return g_strv_contains((const char *const *)rules, rule);
 }
 
 static bool is_comparable(const struct judgement *fault, const struct judgement *other)

@@ -8,7 +8,12 @@
  * Names and numbers that belong to the case are left out. The caller frees it.
  */
 char *symptom_of(const struct judgement *fault);
+/* That, and for invalid output each further rule that it breaks. Free with g_strfreev. */
+char **symptoms_of(const struct judgement *fault);
 
+/* Whether `other` is invalid output, by a rule that `fault` breaks too or where `fault` crashes the verifier.
+ */
+bool symptom_is_part(const struct judgement *fault, const struct judgement *other);
 /* Whether `other` is the same fault as `fault`, and depends on no further kind of unsoundness. */
 bool symptom_is_same(const struct judgement *fault, const struct judgement *other);
 /* Whether both are miscompiles, and `other` shows its own more directly: in a result, say, not in memory. */

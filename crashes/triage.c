@@ -152,6 +152,31 @@ static bool outlasts_real_timeout(struct inquiry *inquiry)
     return !was_short || specimen_try(triager->probe, &inquiry->blamed, NULL, NULL);
 }
 
+/* Once for each guilty pipeline, since it runs every known case. */
+static void learn_shared_faults(struct triager *triager, const char *pipeline)
+{
+    if (!triager->options.known || !catalog_add_pipeline(&triager->catalog, pipeline))
+        return;
+    struct judge_options *options = probe_options(triager->probe), saved = *options;
+    for (const char *const *path = triager->options.known; *path; path++)
+        catalog_learn(&triager->catalog, known_shared_faults(*path, triager->probe, pipeline), TRIAGE_KNOWN);
+    *options = saved;
+}
+
+static struct finding *find_same(struct inquiry *inquiry, const struct finding *finding, bool in_baseline)
+{
+    struct catalog *catalog = &inquiry->triager->catalog;
+    struct finding *same = catalog_with_signature(catalog, finding->signature, in_baseline);
+    if (same || in_baseline)
+        return same;
+    learn_shared_faults(inquiry->triager, inquiry->blamed.pipeline);
+    /* A memory error may have been met before in a case where it looked steady. */
+    g_autofree char *signature =
+        signature_is_memory_error(finding) ? signature_of_symptom(&inquiry->blamed) : NULL;
+    same = catalog_with_signature(catalog, finding->signature, false);
+    return same || !signature ? same : catalog_with_signature(catalog, signature, false);
+}
+
 static enum triage_outcome examine(struct inquiry *inquiry)
 {
     struct triager *triager = inquiry->triager;
@@ -163,8 +188,8 @@ static enum triage_outcome examine(struct inquiry *inquiry)
         return TRIAGE_NO_FAULT;
     g_autoptr(scoped_finding) finding = g_new0(struct finding, 1);
     signature_set(finding, triager->probe, &inquiry->blamed);
+    struct finding *same = find_same(inquiry, finding, in_baseline);
     probe_rest(triager->probe);
-    struct finding *same = catalog_with_signature(&triager->catalog, finding->signature, in_baseline);
     if (same)
         return count_hit(inquiry, same);
     if (!in_baseline)
@@ -190,16 +215,17 @@ static enum triage_outcome handle_lookalike(struct inquiry *inquiry, struct find
         audited = (audited || is_sampled(inquiry, 1, BASELINE_PERIOD)) &&
                   !baseline_fails(triager->baseline, &inquiry->blamed);
     else
-        audited &= finding->verdict == VERDICT_MISCOMPILE;
+        audited &= finding->verdict == VERDICT_MISCOMPILE || signature_is_memory_error(finding);
     return audited ? examine(inquiry) : count_hit(inquiry, finding);
 }
 
 static enum triage_outcome handle_stranger(struct inquiry *inquiry)
 {
     struct triager *triager = inquiry->triager;
-    if (inquiry->blamed.judgement.verdict != VERDICT_MISCOMPILE)
-        return examine(inquiry);
-    struct strangers *strangers = catalog_strangers(&triager->catalog, inquiry->blamed.pass);
+    g_autofree char *kind = inquiry->blamed.judgement.verdict == VERDICT_MISCOMPILE
+                                ? g_strdup(inquiry->blamed.pass)
+                                : signature_of_symptom(&inquiry->blamed);
+    struct strangers *strangers = catalog_strangers(&triager->catalog, kind);
     if (!is_sampled(inquiry, AUDITED_STRANGERS, strangers->count)) {
         strangers->count++;
         return count_hit(inquiry, strangers->last);
@@ -336,5 +362,9 @@ json_t *triager_memory(const struct triager *triager)
 void triager_recall(struct triager *triager, const json_t *memory)
 {
     triager->is_isolated = true;
+    const json_t *pipelines = json_object_get(memory, "pipelines");
+    for (size_t i = 0; i < json_array_size(pipelines); i++)
+        if (json_is_string(json_array_get(pipelines, i)))
+            learn_shared_faults(triager, json_string_value(json_array_get(pipelines, i)));
     catalog_recall(&triager->catalog, memory);
 }

@@ -1,6 +1,8 @@
 #include "crashes/writeup.h"
 
 #include "base/shell.h"
+#include "crashes/erratic.h"
+#include "crashes/signature.h"
 #include "crashes/text.h"
 #include "ir/downgrade.h"
 #include "ir/module.h"
@@ -186,7 +188,23 @@ static void append_evidence(GString *report, const struct finding *finding, cons
         g_string_append_printf(report, "\nThis was judged by the LangRef of LLVM %d.\n", LLVM_VERSION_MAJOR);
 }
 
-static char *bug_report(const struct finding *finding, const char *input, const char *output)
+static void append_chance(GString *report, const struct finding *finding, const char *other_output)
+{
+    if (other_output) {
+        g_string_append(report, "\nWith other addresses on the heap, the output is:\n");
+        append_code(report, "llvm", other_output);
+        g_string_append(report,
+                        "\nOne `opt` command may give the same output each time. Reading the module from "
+                        "standard input, or under a longer name, moves the addresses.\n");
+    }
+    if (signature_is_memory_error(finding))
+        g_string_append(report, "\nWhat goes wrong changes with the contents of the heap, and a run may show "
+                                "nothing. That points to a memory error: run the command under Valgrind, or "
+                                "with an LLVM built with assertions or AddressSanitizer.\n");
+}
+
+static char *bug_report(const struct finding *finding, const char *input, const char *output,
+                        const char *other_output)
 {
     GString *report = g_string_new("# ");
     g_autofree char *title = finding_title(finding), *command = writeup_opt_command(finding);
@@ -198,6 +216,7 @@ static char *bug_report(const struct finding *finding, const char *input, const 
     g_string_append(report, "\non this `reduced.ll`:\n");
     append_code(report, "llvm", input);
     append_evidence(report, finding, output);
+    append_chance(report, finding, other_output);
     if (!g_str_equal(finding->pipeline, finding->original_pipeline)) {
         g_string_append(report, "\nThe fault was first seen under this pipeline:\n");
         append_code(report, "text", finding->original_pipeline);
@@ -226,8 +245,10 @@ void write_up(struct finding *finding, struct probe *probe, const specimen *redu
         finding->pipeline = g_strdup(reduced->pipeline);
     g_autofree char *input = text_for_subject(finding, reduced->text);
     char *output = specimen_output(probe, reduced);
+    g_autofree char *other_output =
+        output && finding->verdict == VERDICT_INVARIANT ? erratic_other_output(probe, reduced, output) : NULL;
     store_files_add(files, "reduced.ll", g_strdup(reduced->text));
     store_files_add(files, "reduced-after.ll", output);
     store_files_add(files, "test.ll", lit_test(finding, probe, reduced));
-    store_files_add(files, "report.md", bug_report(finding, input, output));
+    store_files_add(files, "report.md", bug_report(finding, input, output, other_output));
 }

@@ -50,6 +50,54 @@ __attribute__((noinline)) void recurse(LLVMValueRef mul)
     deeper = true;
 }
 
+// Two faulting instructions of one function, which the factor chooses between.
+__attribute__((noinline)) void fault_by_factor(LLVMValueRef mul)
+{
+    static volatile int *volatile nowhere;
+    if (LLVMIsAConstantInt(LLVMGetOperand(mul, 1)))
+        *nowhere = 1;
+    else
+        leave_mark(mul, *nowhere);
+}
+
+// Reads memory that it has not written. What it finds there, and the width of the product, decide how it
+// fails.
+void trust_fresh_memory(LLVMValueRef mul)
+{
+    enum { BYTES = 1500 };
+    static unsigned char *volatile fresh;
+    fresh = static_cast<unsigned char *>(malloc(BYTES));
+    if (fresh[BYTES / 2] == 0xa5)
+        fault_by_factor(mul);
+    else if (LLVMGetIntTypeWidth(LLVMTypeOf(mul)) == 32)
+        write_through_null(mul);
+    else
+        LLVMSetOperand(mul, 0, mul);
+}
+
+// Breaks one rule always, and another one, which the verifier tells first, unless the factor is zero.
+void break_two_rules(LLVMValueRef mul)
+{
+    LLVMValueRef other = LLVMConstReal(LLVMHalfTypeInContext(LLVMGetTypeContext(LLVMTypeOf(mul))), 1);
+    if (!LLVMIsNull(LLVMGetOperand(mul, 1)))
+        LLVMSetOperand(mul, 0, other);
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(LLVMGetLastBasicBlock(function_of(mul)));
+    if (LLVMGetNumOperands(end))
+        LLVMSetOperand(end, 0, other);
+}
+
+void free_a_static(LLVMValueRef)
+{
+    static long words[4];
+    static void *volatile wrong = words + 2;
+    free(wrong);
+}
+
+void drop_terminator(LLVMValueRef mul)
+{
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(mul)));
+}
+
 void touch_new_memory(size_t size_bytes)
 {
     static void *volatile last;
@@ -127,6 +175,15 @@ constexpr struct {
 } misdeeds[] = {
     {"bad-stale", replace_by_constant, true},
     {"bad-value", replace_by_constant},
+    {"bad-same-value", replace_by_constant},
+    {"bad-other-value",
+     [](LLVMValueRef mul) { replace_by_constant(mul), LLVMInstructionEraseFromParent(mul); }},
+    {"bad-two-places", fault_by_factor},
+    {"bad-uninitialized", trust_fresh_memory},
+    {"bad-two-rules", break_two_rules},
+    {"bad-no-end", drop_terminator},
+    {"bad-orphan", LLVMInstructionRemoveFromParent},
+    {"bad-free", free_a_static},
     {"bad-invalid", [](LLVMValueRef mul) { LLVMSetOperand(mul, 0, mul); }},
     {"bad-rename", [](LLVMValueRef mul) { LLVMSetValueName2(function_of(mul), "renamed", 7); }},
     {"bad-random", [](LLVMValueRef mul) { leave_mark(mul, reinterpret_cast<uintptr_t>(mul)); }},
