@@ -6,7 +6,7 @@
 #include "oracles/judge.h"
 
 /* Rises whenever a stored recipe may build another module than it did. */
-enum { GENERATOR_VERSION = 1 };
+enum { GENERATOR_VERSION = 2 };
 
 /* It owns nothing. */
 struct recipe {

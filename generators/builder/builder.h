@@ -133,6 +133,7 @@ struct builder {
     VEC(struct callee *) definitions, externals;
     VEC(struct value) globals;
     unsigned instructions, limit; /* written so far, and the count at which to wind up the function */
+    bool aims_exactly;            /* at the least size that was asked for, and not far beyond */
     struct frame frame;
     struct value *values[MAX_VALUES];
 };
@@ -209,6 +210,11 @@ static inline value_set in_scope(const struct builder *b)
     return b->frame.available | b->frame.everywhere;
 }
 
+static inline unsigned count_values(value_set set)
+{
+    return __builtin_popcountll((uint64_t)set) + __builtin_popcountll((uint64_t)(set >> 64));
+}
+
 struct value *newest(struct builder *b, value_set set);
 #define FOR_EACH_VALUE(item, b, set) \
     for (struct value *item = newest(b, set); item; item = newest(b, (set) & (item->bit - 1)))
@@ -237,6 +243,7 @@ struct value *variable_like(struct builder *b, unsigned kinds, struct type *fall
 void observe(struct builder *b, struct value *value);
 /* Makes the unused results in `set` observable, but for the newest `spared`. */
 void observe_unused(struct builder *b, value_set set, unsigned spared);
+unsigned count_unused_results(const struct builder *b);
 void emit_return(struct builder *b);
 
 /* labels.c */

@@ -92,6 +92,12 @@ static void call_the_uncalled(struct builder *b, unsigned percent)
             call(b, *callee);
 }
 
+/* Showing the unused results, and returning, takes an instruction or more for each. */
+static bool ending_fills_room(const struct builder *b)
+{
+    return b->instructions + count_unused_results(b) + 1 >= b->limit;
+}
+
 static struct callee *build_function(struct builder *b, unsigned size, bool is_last)
 {
     struct callee *self = new_callee(b, is_last ? "f" : "helper", is_last, NULL);
@@ -105,7 +111,7 @@ static struct callee *build_function(struct builder *b, unsigned size, bool is_l
     add_parameters_and_globals(b, self);
     if (self->extra && !is_last && b->llvm_version >= 19 && chance(b, 70))
         read_variable_arguments(b, self->extra);
-    while (has_room(b)) {
+    while (has_room(b) && !(is_last && b->aims_exactly && ending_fills_room(b))) {
         call_the_uncalled(b, 12);
         emit_statement(b);
     }
@@ -162,6 +168,7 @@ void build_module(struct builder *b, const struct profile *profile)
     /* The product of two even choices: small modules are the commonest. */
     unsigned span = profile->max_size - profile->min_size;
     unsigned size = profile->min_size + below(b, span + 1) * between(b, 2, 8) / 8;
+    b->aims_exactly = !span;
     unsigned helpers = has(b, FEATURE_FUNCTIONS) ? between(b, 1, 3) : 0;
     for (bool is_last = false; !is_last;) {
         unsigned left = size - MIN(size, b->instructions);

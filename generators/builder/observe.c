@@ -39,6 +39,11 @@ static value_set unused_results(const struct builder *b)
     return b->frame.unused & (b->frame.computed | b->frame.written) & in_scope(b);
 }
 
+unsigned count_unused_results(const struct builder *b)
+{
+    return count_values(unused_results(b));
+}
+
 void observe_unused(struct builder *b, value_set set, unsigned spared)
 {
     set &= unused_results(b);

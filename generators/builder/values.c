@@ -12,8 +12,7 @@ struct value *newest(struct builder *b, value_set set)
 
 static struct value *any_of(struct builder *b, value_set set)
 {
-    unsigned count = __builtin_popcountll((uint64_t)set) + __builtin_popcountll((uint64_t)(set >> 64));
-    for (unsigned skipped = below(b, count); skipped; skipped--)
+    for (unsigned skipped = below(b, count_values(set)); skipped; skipped--)
         set &= set - 1;
     return newest(b, set & -set);
 }
