@@ -7,6 +7,7 @@
 
 #include "base/random.h"
 
+#include <glib.h>
 #include <string.h>
 
 struct tape {
@@ -17,11 +18,13 @@ struct tape {
 static inline void tape_fill(uint8_t *bytes, size_t size_bytes, uint64_t seed)
 {
     struct random random = {hash_finish(seed)};
-    uint64_t word = 0;
-    for (size_t i = 0; i < size_bytes; i++) {
-        word = i % 8 ? word >> 8 : random_next(&random);
-        bytes[i] = (uint8_t)word;
+    size_t at = 0;
+    for (uint64_t word; at + sizeof word <= size_bytes; at += sizeof word) {
+        word = GUINT64_TO_LE(random_next(&random));
+        memcpy(bytes + at, &word, sizeof word);
     }
+    for (uint64_t word = random_next(&random); at < size_bytes; word >>= 8)
+        bytes[at++] = (uint8_t)word;
 }
 
 static inline bool tape_is_spent(const struct tape *tape)

@@ -536,6 +536,15 @@ bool global_has_attachments(LLVMValueRef global)
     return unwrap<GlobalObject>(global)->hasMetadata();
 }
 
+size_t module_instruction_count(LLVMModuleRef module)
+{
+    size_t count = 0;
+    for (const Function &function : *unwrap(module))
+        for (const BasicBlock &block : function)
+            count += block.size();
+    return count;
+}
+
 unsigned pointer_index_width(LLVMTargetDataRef layout, unsigned address_space)
 {
     return unwrap(layout)->getIndexSizeInBits(address_space);

@@ -123,6 +123,7 @@ bool layout_is_legal_integer(LLVMTargetDataRef layout, unsigned width_bits);
 /* Whether it has metadata other than its debug location. */
 bool inst_has_attachments(LLVMValueRef inst);
 bool global_has_attachments(LLVMValueRef global);
+size_t module_instruction_count(LLVMModuleRef module);
 
 /* Types and libraries */
 

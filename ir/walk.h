@@ -165,12 +165,3 @@ static inline bool global_is_interposable(LLVMValueRef global)
     return linkage == LLVMWeakAnyLinkage || linkage == LLVMLinkOnceAnyLinkage ||
            linkage == LLVMCommonLinkage || linkage == LLVMExternalWeakLinkage;
 }
-
-static inline size_t module_instruction_count(LLVMModuleRef module)
-{
-    size_t count = 0;
-    FOR_EACH_FUNCTION(function, module)
-        FOR_EACH_INST_IN_FUNCTION(inst, function)
-            count++;
-    return count;
-}

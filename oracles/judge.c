@@ -1,6 +1,7 @@
 /*
  * The steps of a case run so much code that each drives the others out of the processor's caches and branch
- * predictors. So a whole batch of cases takes one step before any of them takes the next.
+ * predictors. So a whole batch of cases takes one step before any of them takes the next. They also share
+ * one context, with its types, constants and attributes.
  */
 #include "oracles/judge.h"
 
@@ -77,6 +78,7 @@ unsigned judge_batch(struct judge *judge, struct subject *subject, struct docket
     struct hearing hearings[JUDGE_MAX_BATCH];
     struct trial trials[JUDGE_MAX_BATCH];
     unsigned begun = 0;
+    g_auto(scoped_context) shared = count > 1 ? context_new() : NULL;
     arena_reset(&judge->arena);
     for (size_t instructions = 0; begun < count && instructions < MAX_BATCH_INSTRUCTIONS; begun++) {
         struct docket *docket = &dockets[begun];
@@ -86,7 +88,7 @@ unsigned judge_batch(struct judge *judge, struct subject *subject, struct docket
                                            .test_case = &docket->test_case,
                                            .subject = subject,
                                            .options = &docket->options};
-        trials[begun] = trial_begin(&hearings[begun], &docket->result);
+        trials[begun] = trial_begin(&hearings[begun], shared, &docket->result);
         instructions += docket->result.instructions;
     }
     announce(judge, "generate");

@@ -9,7 +9,7 @@ enum use_order { USES_AS_BUILT, USES_REVERSED, USES_SHUFFLED };
 /* The shuffle is the same for every seed of the search, so that a stored case keeps showing its fault. */
 static struct trial begin_in_order(struct hearing *hearing, enum use_order order, struct judgement *result)
 {
-    struct trial trial = trial_begin(hearing, result);
+    struct trial trial = trial_begin(hearing, NULL, result);
     if (order != USES_AS_BUILT)
         disguise_use_order(trial.module, order == USES_SHUFFLED);
     return trial;
@@ -61,7 +61,7 @@ static void confirm_without_annotations(struct hearing *hearing, enum use_order 
 static uint64_t print_of_rerun(struct hearing *hearing)
 {
     g_auto(scoped_judgement) ignored = {0};
-    struct trial trial = trial_begin(hearing, &ignored);
+    struct trial trial = trial_begin(hearing, NULL, &ignored);
     bool done = run(&trial);
     trial_end(&trial);
     return done ? trial.output_print : 0;
@@ -143,7 +143,7 @@ static void check_use_order(const struct trial *first, enum use_order order)
 static void check_debug_info(const struct trial *first)
 {
     g_auto(scoped_judgement) other = {0};
-    struct trial trial = trial_begin(first->hearing, &other);
+    struct trial trial = trial_begin(first->hearing, NULL, &other);
     bool is_disguised = disguise_debug_info(trial.module);
     if (is_disguised)
         trial_fingerprint(&trial);

@@ -29,11 +29,13 @@ static void after_pass(void *context, const char *pass)
         observer->after(observer->context, pass);
 }
 
-struct trial trial_begin(struct hearing *hearing, struct judgement *result)
+struct trial trial_begin(struct hearing *hearing, LLVMContextRef shared, struct judgement *result)
 {
-    struct trial trial = {
-        .hearing = hearing, .search = &hearing->options->search, .result = result, .context = context_new()};
-    trial.module = hearing->test_case->build(hearing->test_case->recipe, trial.context);
+    struct trial trial = {.hearing = hearing,
+                          .search = &hearing->options->search,
+                          .result = result,
+                          .own_context = shared ? NULL : context_new()};
+    trial.module = hearing->test_case->build(hearing->test_case->recipe, shared ? shared : trial.own_context);
     result->instructions = (uint32_t)module_instruction_count(trial.module);
     return trial;
 }
@@ -49,7 +51,10 @@ void trial_end(struct trial *trial)
 {
     if (is_in_process(trial))
         activity_enter_subject();
-    LLVMContextDispose(trial->context);
+    if (trial->own_context)
+        LLVMContextDispose(trial->own_context);
+    else
+        LLVMDisposeModule(trial->module);
     activity_leave_subject();
 }
 

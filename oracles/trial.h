@@ -27,7 +27,7 @@ struct trial {
     struct hearing *hearing;
     const struct refine_options *search;
     struct judgement *result; /* it has no reason until the trial is decided */
-    LLVMContextRef context;
+    LLVMContextRef own_context; /* NULL where the module is in one that it shares */
     LLVMModuleRef module;
     bool has_output; /* a valid one */
     const struct program *source, *target;
@@ -35,8 +35,8 @@ struct trial {
     uint64_t input_print, output_print;
 };
 
-/* Builds the module. `result` must be clear. */
-struct trial trial_begin(struct hearing *hearing, struct judgement *result);
+/* Builds the module, in a context of its own if `shared` is NULL. `result` must be clear. */
+struct trial trial_begin(struct hearing *hearing, LLVMContextRef shared, struct judgement *result);
 void trial_end(struct trial *trial);
 
 /* The steps, in their order. Each does nothing once the trial is decided, and the last decides it. */

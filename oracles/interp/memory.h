@@ -69,6 +69,16 @@ static inline bool is_movable(const struct object *object)
     return object->root->unknown_alignment != 0;
 }
 
+/* Call this after changing anything that the limits of the fast paths depend on. */
+static inline void object_update_limits(struct object *object)
+{
+    bool is_plain = object->is_alive && !object->hidden && !object->watchers && object->address;
+    object->readable_bytes = is_plain ? object->size_bytes : 0;
+    object->writable_bytes = is_plain && !object->is_constant && !object->is_clean && !object->is_pristine
+                                 ? object->size_bytes
+                                 : 0;
+}
+
 /* objects.c */
 void memory_start(struct machine *m);
 struct object *object_record_new(struct machine *m, enum object_kind kind);
@@ -81,8 +91,6 @@ uint64_t region_take(struct machine *m, enum region region, uint64_t size_bytes,
 struct object *object_new_movable(struct machine *m, enum object_kind kind, uint64_t size_bytes,
                                   uint64_t alignment);
 void object_fill(struct object *object, uint64_t offset, uint64_t count, uint8_t byte, uint32_t tag);
-/* Call this after changing anything that the limits of the fast paths depend on. */
-void object_update_limits(struct object *object);
 void object_release(struct machine *m, struct object *object);
 void stack_release_from(struct machine *m, uint32_t mark);
 /* The live object that holds the address or, failing that, ends at it. NULL if there is none. */

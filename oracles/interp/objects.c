@@ -60,15 +60,6 @@ void object_fill(struct object *object, uint64_t offset, uint64_t count, uint8_t
         *at = tag;
 }
 
-void object_update_limits(struct object *object)
-{
-    bool is_plain = object->is_alive && !object->hidden && !object->watchers && object->address;
-    object->readable_bytes = is_plain ? object->size_bytes : 0;
-    object->writable_bytes = is_plain && !object->is_constant && !object->is_clean && !object->is_pristine
-                                 ? object->size_bytes
-                                 : 0;
-}
-
 struct object *object_new(struct machine *m, enum object_kind kind, uint64_t address, uint64_t size_bytes,
                           uint32_t tag)
 {
