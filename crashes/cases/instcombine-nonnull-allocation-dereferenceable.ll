@@ -1,0 +1,13 @@
+; pipeline: function(instcombine)
+; verdict: miscompile
+; input: --entry f --world 0,no-memory
+; affects: 15 16 19 22
+; report: no report found
+
+declare ptr @malloc(i64) allocsize(0)
+
+define ptr @f() {
+entry:
+  %block = call nonnull ptr @malloc(i64 24)
+  ret ptr %block
+}

@@ -1,0 +1,11 @@
+; pipeline: function(instcombine)
+; verdict: miscompile
+; input: --entry f A --object A=4:0x0/0xff
+; affects: 15 16 19 22
+; report: no report found
+
+define void @f(ptr %p) {
+entry:
+  store i32 undef, ptr %p, align 4
+  ret void
+}
