@@ -139,7 +139,8 @@ static void plan_result(struct decision *d, uint32_t number)
             !i && number <= MAX_ANSWERS ? &d->m->setup.input->world.answers[number - 1] : NULL;
         world_number(event->result + shape->leaves[i].slot, &shape->leaves[i],
                      answer ? answer->bits : world_assorted(random_next(&d->random)), claims);
-        if (answer && answer->kind == DATUM_POISON)
+        /* An allocator returns memory or null. */
+        if (answer && answer->kind == DATUM_POISON && !(callee && callee->allocator))
             scalar_fill(event->result, shape->leaves->width, TAG_POISON | tag_of(ORIGIN_INPUT));
     }
     if (shape->is_scalar && shape->leaves->kind == LEAF_POINTER && event->returned_argument < 0 &&
@@ -202,8 +203,10 @@ static void make_object(struct machine *m, const struct call *call, const struct
     struct object *object = world_object(m, event->object_bytes, event->object_alignment,
                                          hash_finish(m->setup.input->world.seed + number));
     *call->result = pointer_to(object, 0);
-    if (event->is_object_private)
+    if (event->is_object_private) {
+        world_fill(object, 0, object->size_bytes, number); /* a pointer to it would be a way for others in */
         return;
+    }
     /* It may have been there before any of the running calls began. */
     object->birth = 0;
     if (m->follower) {

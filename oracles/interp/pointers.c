@@ -139,6 +139,9 @@ void do_gep(struct machine *m, const struct op *op)
                                          (is_movable(walk.object) && !is_within(walk.object, walk.address)))))
             walk.poison = "the address may wrap or leave its object";
     }
+    /* The LangRef makes that poison, with no word on functions in which null is valid. */
+    if (op->flags & FLAG_INBOUNDS && walk.has_moved && !base.bits && !state && !walk.poison)
+        doubt_source(m, "an inbounds offset from null");
     if (walk.poison && walk.object && walk.object->root->number && is_within(walk.object, base.bits)) {
         m->hints.short_object = walk.object->root->number;
         m->hints.needed_bytes = walk.address - walk.object->address + 8;
