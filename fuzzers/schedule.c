@@ -12,7 +12,8 @@ enum { CORPUS_PERCENT = 40, RECENT_ENTRIES = 64 };
 struct schedule {
     struct schedule_options options;
     const struct corpus *corpus;
-    struct tuner untuned, *tuned; /* the latter is shared */
+    struct tuner *tuned;   /* shared */
+    struct profile learnt; /* set when the first case after the calibration is drawn */
     uint64_t calibration_end;
     uint64_t stripe; /* this many cases in a row go to one shard */
 
@@ -35,7 +36,6 @@ struct schedule *schedule_new(const struct schedule_options *options, const stru
     struct schedule *schedule = g_new0(struct schedule, 1);
     schedule->options = *options;
     schedule->corpus = corpus;
-    tuner_init(&schedule->untuned, &options->profile);
     schedule->tuned = shared_memory_new(sizeof *schedule->tuned);
     tuner_init(schedule->tuned, &options->profile);
     schedule->calibration_end = options->generator == GENERATOR_IR ? TUNER_ENOUGH_CASES : 0;
@@ -103,15 +103,17 @@ uint64_t schedule_case_seed(const struct schedule *schedule, struct case_id id)
     return hash_finish(seed_of(schedule, id.number) + 1);
 }
 
-static struct profile profile_of(const struct schedule *schedule, uint64_t number)
+static struct profile profile_of(struct schedule *schedule, struct case_id id)
 {
-    return tuner_choose(schedule_is_calibration(schedule, number) ? &schedule->untuned : schedule->tuned,
-                        seed_of(schedule, number));
+    bool is_early = id.is_replay || schedule_is_calibration(schedule, id.number);
+    if (!is_early && !schedule->learnt.max_size)
+        schedule->learnt = tuner_profile(schedule->tuned);
+    return profile_draw(is_early ? &schedule->options.profile : &schedule->learnt, seed_of(schedule, id.number));
 }
 
 void schedule_learn(struct schedule *schedule, uint64_t number, bool responded)
 {
-    struct profile profile = profile_of(schedule, number);
+    struct profile profile = profile_of(schedule, (struct case_id){.number = number});
     tuner_learn(schedule->tuned, &profile, responded);
 }
 
@@ -197,7 +199,7 @@ const struct recipe *schedule_draw(struct schedule *schedule, struct case_id id,
 {
     struct recipe *recipe = &schedule->recipe;
     struct random random = {seed_of(schedule, id.number)};
-    *recipe = (struct recipe){.profile = profile_of(schedule, id.number),
+    *recipe = (struct recipe){.profile = profile_of(schedule, id),
                               .tape = schedule->tape,
                               .tape_bytes = schedule->tape_bytes};
     tape_fill(schedule->tape, schedule->tape_bytes, random_next(&random));

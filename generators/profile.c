@@ -1,5 +1,7 @@
 #include "generators/profile.h"
 
+#include "base/random.h"
+
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm/Config/llvm-config.h>
@@ -30,6 +32,15 @@ struct profile profile_default(void)
     profile.llvm_version = LLVM_VERSION_MAJOR;
     g_strlcpy(profile.triple, LLVM_DEFAULT_TARGET_TRIPLE, sizeof profile.triple);
     return profile;
+}
+
+struct profile profile_draw(const struct profile *profile, uint64_t seed)
+{
+    struct profile drawn = *profile;
+    struct random random = {hash_finish(~seed)};
+    for (int i = 0; i < FEATURE_COUNT; i++)
+        drawn.percent[i] = random_below(&random, 100) < profile->percent[i] ? 100 : 0;
+    return drawn;
 }
 
 bool profile_set_triple(struct profile *profile, const char *triple, GError **error)

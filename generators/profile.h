@@ -88,6 +88,8 @@ struct profile {
 
 /* Small modules with any features, for the host and the linked LLVM. */
 struct profile profile_default(void);
+/* The profile of one case: each feature is either on or off. */
+struct profile profile_draw(const struct profile *profile, uint64_t seed);
 /* An unknown target is an error. */
 bool profile_set_triple(struct profile *profile, const char *triple, GError **error);
 /* `setting` is NAME=PERCENT. */

@@ -38,15 +38,6 @@ struct profile tuner_profile(const struct tuner *tuner)
     return profile;
 }
 
-struct profile tuner_choose(const struct tuner *tuner, uint64_t seed)
-{
-    struct profile profile = tuner_profile(tuner);
-    struct random random = {hash_finish(~seed)};
-    for (int i = 0; i < FEATURE_COUNT; i++)
-        profile.percent[i] = random_below(&random, 100) < profile.percent[i] ? 100 : 0;
-    return profile;
-}
-
 void tuner_learn(struct tuner *tuner, const struct profile *profile, bool responded)
 {
     for (int i = 0; i < FEATURE_COUNT; i++) {
@@ -76,7 +67,8 @@ void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned ca
     g_autofree uint8_t *tape = g_malloc(tape_bytes);
     for (uint64_t seed = 0; seed < cases; seed++) {
         tape_fill(tape, tape_bytes, seed);
-        struct recipe recipe = {.profile = tuner_choose(tuner, seed), .tape = tape, .tape_bytes = tape_bytes};
+        struct profile learnt = tuner_profile(tuner);
+        struct recipe recipe = {.profile = profile_draw(&learnt, seed), .tape = tape, .tape_bytes = tape_bytes};
         tuner_learn(tuner, &recipe.profile, subject_changes(subject, &recipe));
     }
 }

@@ -23,8 +23,7 @@ struct tuner {
 };
 
 void tuner_init(struct tuner *tuner, const struct profile *start);
-struct profile tuner_choose(const struct tuner *tuner, uint64_t seed);
-/* `profile` came from tuner_choose; `responded` is the judgement's `checked` or, failing that, `changed`. */
+/* `profile` came from profile_draw; `responded` is the judgement's `checked` or, failing that, `changed`. */
 void tuner_learn(struct tuner *tuner, const struct profile *profile, bool responded);
 /* One profile for all cases, with the chances that were learnt. */
 struct profile tuner_profile(const struct tuner *tuner);

@@ -104,8 +104,8 @@ struct frame {
     struct block_label *pending; /* the labels that a goto may aim at, innermost first */
     struct block_label *pad;     /* NULL, or where calls unwind to */
     unsigned depth, guards, loops;
-
     bool recurses;
+    bool fits_exactly; /* its ending counts towards the limit */
 };
 
 enum sink_style { SINK_RESULT, SINK_STORE, SINK_CALL };

@@ -92,12 +92,6 @@ static void call_the_uncalled(struct builder *b, unsigned percent)
             call(b, *callee);
 }
 
-/* Showing the unused results, and returning, takes an instruction or more for each. */
-static bool ending_fills_room(const struct builder *b)
-{
-    return b->instructions + count_unused_results(b) + 1 >= b->limit;
-}
-
 static struct callee *build_function(struct builder *b, unsigned size, bool is_last)
 {
     struct callee *self = new_callee(b, is_last ? "f" : "helper", is_last, NULL);
@@ -111,7 +105,8 @@ static struct callee *build_function(struct builder *b, unsigned size, bool is_l
     add_parameters_and_globals(b, self);
     if (self->extra && !is_last && b->llvm_version >= 19 && chance(b, 70))
         read_variable_arguments(b, self->extra);
-    while (has_room(b) && !(is_last && b->aims_exactly && ending_fills_room(b))) {
+    b->frame.fits_exactly = is_last && b->aims_exactly;
+    while (has_room(b)) {
         call_the_uncalled(b, 12);
         emit_statement(b);
     }
@@ -178,7 +173,7 @@ void build_module(struct builder *b, const struct profile *profile)
         helpers -= helpers > 0;
         struct callee *callee =
             build_function(b, MIN(twinned ? (share + 1) / 2 : share, MAX_FUNCTION_SIZE), is_last);
-        for (unsigned twins = twinned ? 1 + chance(b, 15) : 0; twins; twins--)
+        for (unsigned twins = twinned ? 1 + (chance(b, 15) && !(is_last && b->aims_exactly)) : 0; twins; twins--)
             build_twin(b, callee, is_last);
         is_last &= b->instructions >= profile->min_size || tape_is_spent(&b->tape);
     }

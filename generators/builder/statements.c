@@ -1,7 +1,7 @@
 /* The table of statements. A case uses those whose features it has, and dwells on two of them. */
 #include "generators/builder/builder.h"
 
-enum { MAX_DEPTH = 3, SPARE_VALUES = 28, FAVOURITE_FACTOR = 4 };
+enum { MAX_DEPTH = 3, SPARE_VALUES = 28, FAVOURITE_FACTOR = 4, NESTING_INSTRUCTIONS = 8 };
 
 struct value *emit_echo_of(struct builder *b, LLVMValueRef copy, const struct value *original)
 {
@@ -102,9 +102,22 @@ void choose_statements(struct builder *b)
     }
 }
 
+/* Showing the unused results, and returning, takes an instruction or more for each. */
+static bool has_room_for(const struct builder *b, unsigned instructions)
+{
+    unsigned ending = b->frame.fits_exactly && !b->frame.depth ? count_unused_results(b) + 1 : 0;
+    return b->instructions + ending + instructions <= b->limit;
+}
+
+static bool may_nest(struct builder *b)
+{
+    return chance(b, 100 - 100 * b->frame.depth / MAX_DEPTH) &&
+           (!b->frame.fits_exactly || has_room_for(b, NESTING_INSTRUCTIONS));
+}
+
 bool has_room(const struct builder *b)
 {
-    return b->instructions < b->limit && b->frame.value_count < MAX_VALUES - SPARE_VALUES &&
+    return has_room_for(b, 1) && b->frame.value_count < MAX_VALUES - SPARE_VALUES &&
            !tape_is_spent(&b->tape);
 }
 
@@ -122,7 +135,7 @@ static void emit_invariant(struct builder *b, const struct statement *statement)
 void emit_statement(struct builder *b)
 {
     const struct statement *statement = &statements[some_statement(b)];
-    for (int tries = 0; statement->nests && !chance(b, 100 - 100 * b->frame.depth / MAX_DEPTH); tries++)
+    for (int tries = 0; statement->nests && !may_nest(b); tries++)
         statement = tries < 3 ? &statements[some_statement(b)] : statements;
     if (b->frame.loops && chance(b, b->invariant_percent))
         emit_invariant(b, statement);

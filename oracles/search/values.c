@@ -17,7 +17,8 @@ static uint64_t any_literal(struct inventor *inventor)
 
 static uint64_t nudge(struct inventor *inventor)
 {
-    return below(inventor, 2) ? 0 : below(inventor, 2) ? 1 : UINT64_MAX;
+    static const int8_t nudges[] = {0, 0, 1, -1};
+    return (uint64_t)(int64_t)nudges[below(inventor, G_N_ELEMENTS(nudges))];
 }
 
 static uint64_t earlier_number(struct inventor *inventor)
@@ -55,8 +56,9 @@ static uint64_t integer(struct inventor *inventor, uint32_t width)
 {
     if (!inventor->is_tame)
         return wild_integer(inventor, width) & low_bits(width);
-    return (below(inventor, 4) ? below(inventor, 8) : any_literal(inventor) + nudge(inventor)) &
-           low_bits(width);
+    /* Both are drawn, since a branch that cannot be predicted costs more. */
+    uint64_t small = below(inventor, 8), named = any_literal(inventor) + nudge(inventor);
+    return (below(inventor, 4) ? small : named) & low_bits(width);
 }
 
 static uint128 magnitude(struct inventor *inventor, const struct float_format *format)
