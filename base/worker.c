@@ -3,6 +3,7 @@
 #include "base/worker.h"
 
 #include "base/activity.h"
+#include "base/shared_memory.h"
 #include "base/symbols.h"
 
 #include <errno.h>
@@ -42,25 +43,6 @@ struct worker {
     double step_began_cpu_seconds, asleep_seconds;
     size_t resident_bytes, first_resident_bytes;
 };
-
-void *shared_memory_try_new(size_t size_bytes)
-{
-    void *memory = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return memory == MAP_FAILED ? NULL : memory;
-}
-
-void *shared_memory_new(size_t size_bytes)
-{
-    void *memory = shared_memory_try_new(size_bytes);
-    if (!memory)
-        g_error("out of memory");
-    return memory;
-}
-
-void shared_memory_free(void *memory, size_t size_bytes)
-{
-    munmap(memory, size_bytes);
-}
 
 bool death_is_by_address_limit(const struct death *death)
 {

@@ -73,9 +73,3 @@ int workers_wait(struct worker *const *workers, unsigned count, int timeout_ms, 
                  struct death *death);
 /* worker_send and workers_wait in one. */
 GBytes *worker_call(struct worker *worker, const void *request, size_t size_bytes, struct death *death);
-
-/* Zeroed memory that workers started later share with this process. */
-void *shared_memory_new(size_t size_bytes);
-/* The same for a size that the system may refuse, and then NULL. */
-void *shared_memory_try_new(size_t size_bytes);
-void shared_memory_free(void *memory, size_t size_bytes);

@@ -3,9 +3,9 @@
  * verifying, and the size of the module before and after.
  */
 #include "bench/clock.h"
+#include "ir/bridge.h"
 #include "ir/module.h"
 #include "ir/subject.h"
-#include "ir/walk.h"
 
 #include <jansson.h>
 #include <math.h>

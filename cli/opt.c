@@ -5,6 +5,7 @@
 #include "cli/print.h"
 #include "ir/module.h"
 #include "ir/pass.h"
+#include "ir/target.h"
 #include "passes/stats.h"
 
 #include <unistd.h>
@@ -101,18 +102,12 @@ static void print_passes(struct subject *subject)
 static bool set_triple(LLVMModuleRef module, const char *triple, GError **error)
 {
     g_autofree char *normal = LLVMNormalizeTargetTriple(triple);
-    LLVMTargetRef target;
-    if (LLVMGetTargetFromTriple(normal, &target, NULL))
+    LLVMTargetDataRef layout = target_layout(normal);
+    if (!layout)
         return fail(error, "-mtriple=%s: LLVM knows no such target", triple);
     LLVMSetTarget(module, normal);
-    if (*LLVMGetDataLayoutStr(module))
-        return true;
-    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(target, normal, "", "", LLVMCodeGenLevelNone,
-                                                           LLVMRelocDefault, LLVMCodeModelDefault);
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
-    LLVMSetModuleDataLayout(module, layout);
-    LLVMDisposeTargetData(layout);
-    LLVMDisposeTargetMachine(machine);
+    if (!*LLVMGetDataLayoutStr(module))
+        LLVMSetModuleDataLayout(module, layout);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "fuzzers/campaign.h"
 
 #include "crashes/store.h"
+#include "fuzzers/corpus_files.h"
 #include "fuzzers/cursor.h"
 #include "fuzzers/identity.h"
 #include "fuzzers/lane.h"
@@ -123,10 +124,8 @@ static bool open_guidance(struct campaign *campaign, GError **error)
 {
     const struct campaign_options *options = campaign->options;
     /* Blind fuzzing finds more (`make bench-guidance`), but a campaign that has a corpus goes on with it. */
-    g_autofree char *corpus_dir = g_build_filename(options->dir, "corpus", NULL);
-    g_autoptr(GDir) corpus = g_dir_open(corpus_dir, 0, NULL);
-    bool of_use = corpus && g_dir_read_name(corpus);
-    if (options->guide == GUIDE_BLIND || (options->guide == GUIDE_DEFAULT && !of_use))
+    if (options->guide == GUIDE_BLIND ||
+        (options->guide == GUIDE_DEFAULT && !corpus_files_exist(options->dir)))
         return true;
     g_autoptr(GError) problem = NULL;
     campaign->coverage = coverage_new(options->subject, &problem);
@@ -423,7 +422,6 @@ bool campaign_run(struct campaign *campaign, GError **error)
     replay_findings(campaign);
     bool abandons_replay = lane_is_busy(campaign->lanes[0]);
     run_cases(campaign);
-    campaign->status.stopping = true;
     for (unsigned i = 0; i < campaign->options->jobs; i++)
         lane_wind_down(campaign->lanes[i]);
     if (any_lane(campaign, lane_is_triaging))

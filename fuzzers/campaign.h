@@ -34,7 +34,7 @@ struct campaign_status {
     unsigned triaging; /* lanes that are working on a failure */
     uint32_t corpus, blocks;
     uint64_t seed;
-    bool guided, replaying, stopping;
+    bool guided, replaying;
     /* Of this run; the seconds are negative while there is none. */
     double first_fault_seconds;
     uint64_t first_fault_case;

@@ -1,7 +1,7 @@
 #include "fuzzers/clerk.h"
 
+#include "ir/bridge.h"
 #include "ir/module.h"
-#include "ir/walk.h"
 #include "oracles/supervised.h"
 
 enum { FLUSH_PERIOD_US = 2 * G_USEC_PER_SEC, MAX_KEPT_CASES = 64 };

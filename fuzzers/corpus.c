@@ -1,5 +1,6 @@
 #include "fuzzers/corpus.h"
 
+#include "base/shared_memory.h"
 #include "base/worker.h"
 #include "fuzzers/corpus_files.h"
 #include "ir/module.h"

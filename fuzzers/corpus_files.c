@@ -44,6 +44,13 @@ const char *corpus_file_module(const char *text)
     return strchr(text, '\n') + 1;
 }
 
+bool corpus_files_exist(const char *dir)
+{
+    g_autofree char *folder = g_build_filename(dir, "corpus", NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    return listing && g_dir_read_name(listing);
+}
+
 static bool add_files(GArray *files, const char *dir, GError **error)
 {
     g_autofree char *folder = g_build_filename(dir, "corpus", NULL);

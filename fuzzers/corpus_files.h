@@ -18,6 +18,8 @@ struct corpus_file {
  */
 GArray *corpus_files_read(const char *dir, GError **error);
 
+bool corpus_files_exist(const char *dir);
+
 /* The text of a file. Takes `header`. */
 char *corpus_file_compose(json_t *header, const char *module_text);
 json_t *corpus_file_header(const char *text);

@@ -1,5 +1,6 @@
 #include "fuzzers/lane.h"
 
+#include "base/shared_memory.h"
 #include "oracles/supervised.h"
 
 enum {
@@ -85,7 +86,7 @@ static void ask_clerk(struct lane *lane, enum clerk_task task)
 /* Coverage belongs to one case at a time, and another opt has batches of its own. */
 static bool may_batch(const struct lane *lane)
 {
-    return !lane->runner.coverage && !subject_spec(lane->runner.subject)->opt_path &&
+    return !lane->runner.coverage && subject_is_in_process(lane->runner.subject) &&
            lane->life_cases >= lane->cases_before_batching;
 }
 
@@ -239,7 +240,7 @@ static void adapt_timeout(struct lane *lane, bool hangs)
 {
     unsigned full_ms = lane->clerk.options.timeout_ms;
     unsigned short_ms =
-        subject_spec(lane->runner.subject)->opt_path ? SHORT_REMOTE_TIMEOUT_MS : SHORT_TIMEOUT_MS;
+        subject_is_in_process(lane->runner.subject) ? SHORT_TIMEOUT_MS : SHORT_REMOTE_TIMEOUT_MS;
     if (!hangs)
         lane->timeout_ms = MIN(2 * lane->timeout_ms, full_ms);
     else if (!lane->met_hang)

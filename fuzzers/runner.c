@@ -7,6 +7,9 @@
  * them. */
 enum { FIRST_INVARIANT_SAMPLE = 8, LAST_INVARIANT_SAMPLE = 256, CASES_PER_SAMPLE_STEP = 64 };
 
+/* A stop loses the batch in hand, so batches grow only while they take less than this. */
+enum { QUICK_BATCH_US = 50 * 1000 };
+
 struct outcome outcome_of(const struct judgement *judgement)
 {
     struct outcome outcome = {judgement->instructions, judgement->changed, judgement->checked, ""};
@@ -67,19 +70,22 @@ static struct judge_options options_of(const struct runner *runner, struct case_
 /* Judges the first case of the span, and as many more as the parent allows. */
 static bool judge_ahead(struct runner *runner, struct span span, GError **error)
 {
-    struct batch *batch = &runner->batch;
-    unsigned count = 0, limit = runner->board->is_batched ? JUDGE_MAX_BATCH : 1;
+    struct lookahead *ahead = &runner->ahead;
+    int64_t start_us = g_get_monotonic_time();
+    unsigned count = 0, limit = runner->board->is_batched && ahead->was_quick
+                                    ? MIN(2 * ahead->judged, JUDGE_MAX_BATCH)
+                                    : 1;
     prefetch(runner, span);
-    arena_reset(&batch->tapes);
+    arena_reset(&ahead->tapes);
     for (; count < limit && span.next < span.end; count++, schedule_advance(runner->schedule, &span)) {
         struct case_id id = first_case(runner, &span);
         const struct recipe *drawn = schedule_draw(runner->schedule, id, error);
         if (!drawn)
             return false;
-        struct recipe *recipe = &batch->recipes[count];
+        struct recipe *recipe = &ahead->recipes[count];
         *recipe = *drawn;
-        recipe->tape = arena_copy(&batch->tapes, drawn->tape, drawn->tape_bytes);
-        batch->dockets[count] = (struct docket){recipe_case(recipe), .options = options_of(runner, id)};
+        recipe->tape = arena_copy(&ahead->tapes, drawn->tape, drawn->tape_bytes);
+        ahead->dockets[count] = (struct docket){recipe_case(recipe), .options = options_of(runner, id)};
     }
     if (runner->coverage && runner->cases_before_arming) {
         runner->cases_before_arming--;
@@ -87,8 +93,9 @@ static bool judge_ahead(struct runner *runner, struct span span, GError **error)
         g_prefix_error(error, "only --guide blind works here: ");
         return false;
     }
-    batch->taken = 0;
-    batch->judged = judge_batch(runner->judge, runner->subject, batch->dockets, count);
+    ahead->taken = 0;
+    ahead->judged = judge_batch(runner->judge, runner->subject, ahead->dockets, count);
+    ahead->was_quick = g_get_monotonic_time() - start_us < QUICK_BATCH_US;
     return true;
 }
 
@@ -96,13 +103,13 @@ static bool judge_ahead(struct runner *runner, struct span span, GError **error)
 static GBytes *run_case(struct runner *runner, const struct span *span)
 {
     struct board *board = runner->board;
-    struct batch *batch = &runner->batch;
+    struct lookahead *ahead = &runner->ahead;
     g_autoptr(GError) error = NULL;
     board->current = first_case(runner, span);
-    if (batch->taken == batch->judged && !judge_ahead(runner, *span, &error))
+    if (ahead->taken == ahead->judged && !judge_ahead(runner, *span, &error))
         return reply_with(RUNNER_ERROR, error->message);
-    const struct recipe *recipe = &batch->recipes[batch->taken];
-    g_auto(scoped_judgement) result = batch->dockets[batch->taken++].result;
+    const struct recipe *recipe = &ahead->recipes[ahead->taken];
+    g_auto(scoped_judgement) result = ahead->dockets[ahead->taken++].result;
     uint32_t new_blocks = runner->coverage ? coverage_take_new(runner->coverage) : 0;
     if (verdict_is_fault(result.verdict)) {
         json_auto_t *json = judgement_to_json(&result);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "fuzzers/schedule.h"
+#include "oracles/judge.h"
 
 #include <stdatomic.h>
 
@@ -31,11 +32,12 @@ enum runner_reply {
 };
 
 /* Cases that have been judged together. Those not yet taken are the next of the span, also after a reply. */
-struct batch {
+struct lookahead {
     struct recipe recipes[JUDGE_MAX_BATCH];
     struct docket dockets[JUDGE_MAX_BATCH];
     struct arena tapes;
     unsigned judged, taken;
+    bool was_quick;
 };
 
 struct runner {
@@ -51,7 +53,7 @@ struct runner {
     /* Used only in the worker. */
     struct judge *judge;
     struct span prefetched;
-    struct batch batch;
+    struct lookahead ahead;
 };
 
 struct outcome outcome_of(const struct judgement *judgement);

@@ -1,6 +1,6 @@
 #include "fuzzers/schedule.h"
 
-#include "base/worker.h"
+#include "base/shared_memory.h"
 #include "generators/csmith.h"
 #include "generators/tuner.h"
 
@@ -108,7 +108,8 @@ static struct profile profile_of(struct schedule *schedule, struct case_id id)
     bool is_early = id.is_replay || schedule_is_calibration(schedule, id.number);
     if (!is_early && !schedule->learnt.max_size)
         schedule->learnt = tuner_profile(schedule->tuned);
-    return profile_draw(is_early ? &schedule->options.profile : &schedule->learnt, seed_of(schedule, id.number));
+    return profile_draw(is_early ? &schedule->options.profile : &schedule->learnt,
+                        seed_of(schedule, id.number));
 }
 
 void schedule_learn(struct schedule *schedule, uint64_t number, bool responded)
@@ -199,9 +200,8 @@ const struct recipe *schedule_draw(struct schedule *schedule, struct case_id id,
 {
     struct recipe *recipe = &schedule->recipe;
     struct random random = {seed_of(schedule, id.number)};
-    *recipe = (struct recipe){.profile = profile_of(schedule, id),
-                              .tape = schedule->tape,
-                              .tape_bytes = schedule->tape_bytes};
+    *recipe = (struct recipe){
+        .profile = profile_of(schedule, id), .tape = schedule->tape, .tape_bytes = schedule->tape_bytes};
     tape_fill(schedule->tape, schedule->tape_bytes, random_next(&random));
     if (id.is_replay)
         draw_replay(schedule, corpus_entry(schedule->corpus, (uint32_t)id.number), recipe);

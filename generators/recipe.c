@@ -2,29 +2,12 @@
 
 #include "generators/builder/builder.h"
 #include "generators/mutator/mutator.h"
-#include "ir/module.h"
-
-/* Making a target machine costs as much as many modules, so the last answer is kept. */
-static LLVMTargetDataRef layout_of_triple(const char *triple)
-{
-    static char known[PROFILE_TRIPLE_BYTES];
-    static LLVMTargetDataRef layout;
-    LLVMTargetRef target;
-    if (g_str_equal(triple, known) || LLVMGetTargetFromTriple(triple, &target, NULL))
-        return g_str_equal(triple, known) ? layout : NULL;
-    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(target, triple, "", "", LLVMCodeGenLevelNone,
-                                                           LLVMRelocDefault, LLVMCodeModelDefault);
-    g_clear_pointer(&layout, LLVMDisposeTargetData);
-    layout = LLVMCreateTargetDataLayout(machine);
-    LLVMDisposeTargetMachine(machine);
-    g_strlcpy(known, triple, sizeof known);
-    return layout;
-}
+#include "ir/target.h"
 
 static LLVMModuleRef generate(const struct profile *profile, struct tape *tape, LLVMContextRef context)
 {
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("generated", context);
-    LLVMTargetDataRef layout = *profile->triple ? layout_of_triple(profile->triple) : NULL;
+    LLVMTargetDataRef layout = *profile->triple ? target_layout(profile->triple) : NULL;
     if (layout) {
         LLVMSetTarget(module, profile->triple);
         LLVMSetModuleDataLayout(module, layout);

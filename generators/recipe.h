@@ -3,7 +3,7 @@
 
 #include "generators/profile.h"
 #include "generators/tape.h"
-#include "oracles/judge.h"
+#include "oracles/case.h"
 
 /* Rises whenever a stored recipe may build another module than it did. */
 enum { GENERATOR_VERSION = 2 };
@@ -23,9 +23,3 @@ struct recipe {
 LLVMModuleRef recipe_build(const struct recipe *recipe, LLVMContextRef context, size_t *tape_bytes_read);
 /* `recipe` must outlive the case. */
 struct test_case recipe_case(const struct recipe *recipe);
-
-/*
- * Changes a few choices of a tape in place, and returns its new length, which is at most `capacity_bytes`.
- * This is how a corpus entry that reached new coverage is varied.
- */
-size_t tape_mutate(uint8_t *bytes, size_t size_bytes, size_t capacity_bytes, uint64_t seed);

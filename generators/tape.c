@@ -1,4 +1,4 @@
-#include "generators/recipe.h"
+#include "generators/tape.h"
 
 /* Most edits keep every later choice in its place, so that the rest of the module stays as it was. */
 size_t tape_mutate(uint8_t *bytes, size_t size_bytes, size_t capacity_bytes, uint64_t seed)

@@ -27,6 +27,12 @@ static inline void tape_fill(uint8_t *bytes, size_t size_bytes, uint64_t seed)
         bytes[at++] = (uint8_t)word;
 }
 
+/*
+ * Changes a few choices of a tape in place, and returns its new length, which is at most `capacity_bytes`.
+ * This is how a corpus entry that reached new coverage is varied.
+ */
+size_t tape_mutate(uint8_t *bytes, size_t size_bytes, size_t capacity_bytes, uint64_t seed);
+
 static inline bool tape_is_spent(const struct tape *tape)
 {
     return tape->next == tape->end;
@@ -57,14 +63,6 @@ static inline unsigned tape_between(struct tape *tape, unsigned low, unsigned hi
 static inline bool tape_chance(struct tape *tape, unsigned percent)
 {
     return tape_byte(tape) * 100 >= (100 - percent) * 256;
-}
-
-static inline uint64_t tape_word(struct tape *tape)
-{
-    uint64_t word = 0;
-    for (int i = 0; i < 8; i++)
-        word |= (uint64_t)tape_byte(tape) << 8 * i;
-    return word;
 }
 
 /* One element of an array. Put the simplest first. */

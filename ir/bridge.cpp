@@ -1,4 +1,4 @@
-// The only C++ in passfuzz: thin exports of what LLVM's C API lacks. bridge.h describes each of them.
+// The only C++ in passfuzz: thin exports beyond LLVM's C API. bridge.h describes each of them.
 #include "ir/bridge.h"
 #include "ir/pass.h"
 
@@ -755,12 +755,6 @@ bool attribute_initializes(LLVMAttributeRef attribute, unsigned index, int64_t *
     *lower = ranges[index].getLower().getSExtValue();
     *upper = ranges[index].getUpper().getSExtValue();
     return true;
-}
-
-LLVMAttributeRef attribute_new_initializes(LLVMContextRef context, int64_t lower, int64_t upper)
-{
-    ConstantRange range(APInt(64, lower, true), APInt(64, upper, true));
-    return wrap(Attribute::get(*unwrap(context), Attribute::Initializes, ArrayRef(range)));
 }
 
 unsigned attribute_kind(LLVMAttributeRef attribute)

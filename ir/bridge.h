@@ -1,6 +1,6 @@
 /*
- * What LLVM's C API lacks, exported from bridge.cpp. Strings that are returned belong to the caller and are
- * freed with g_free. Functions that can fail return such a string, or NULL on success.
+ * What LLVM's C API lacks or is too slow at, exported from bridge.cpp. Strings that are returned belong to
+ * the caller and are freed with g_free. Functions that can fail return such a string, or NULL on success.
  */
 #pragma once
 
@@ -201,7 +201,6 @@ void global_set_dso_local(LLVMValueRef global, bool local);
 unsigned attribute_range(LLVMAttributeRef attribute, const uint64_t **lower, const uint64_t **upper);
 /* Range `index` of an `initializes` attribute; false past the last. */
 bool attribute_initializes(LLVMAttributeRef attribute, unsigned index, int64_t *lower, int64_t *upper);
-LLVMAttributeRef attribute_new_initializes(LLVMContextRef context, int64_t lower, int64_t upper);
 /* The kind of any attribute but a string attribute, for which it is 0. */
 unsigned attribute_kind(LLVMAttributeRef attribute);
 char *attribute_to_string(LLVMAttributeRef attribute);

@@ -261,8 +261,3 @@ char *value_to_text(LLVMValueRef value)
 {
     return adopt_message(LLVMPrintValueToString(value));
 }
-
-char *type_to_text(LLVMTypeRef type)
-{
-    return adopt_message(LLVMPrintTypeToString(type));
-}

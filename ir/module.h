@@ -36,4 +36,3 @@ char *module_print(LLVMModuleRef module, bool keep_use_order);
 GBytes *module_to_bitcode(LLVMModuleRef module);
 /* One instruction or other value, without indentation. */
 char *value_to_text(LLVMValueRef value);
-char *type_to_text(LLVMTypeRef type);

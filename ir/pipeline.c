@@ -3,7 +3,8 @@
 
 enum level { LEVEL_MODULE, LEVEL_CGSCC, LEVEL_FUNCTION, LEVEL_LOOP };
 
-char **pipeline_split(const char *pipeline)
+/* The elements between the outermost commas, or NULL if the brackets do not balance. Free with g_strfreev. */
+static char **pipeline_split(const char *pipeline)
 {
     g_autoptr(GStrvBuilder) elements = g_strv_builder_new();
     int depth = 0;

@@ -15,9 +15,6 @@ struct pipeline_parser {
  */
 char *pipeline_normalize(const struct pipeline_parser *parser, const char *typed, GError **error);
 
-/* The elements between the outermost commas, or NULL if the brackets do not balance. Free with g_strfreev. */
-char **pipeline_split(const char *pipeline);
-
 /* Each pass as a pipeline of its own, inside the adaptors that hold it: "function(loop(indvars))". */
 char **pipeline_leaves(const char *pipeline);
 /* The pass of such a leaf, without its options: "indvars". The caller frees it. */

@@ -5,6 +5,8 @@
 #include "ir/module.h"
 #include "ir/pipeline.h"
 #include "ir/remote.h"
+#include "ir/step_gate.h"
+#include "ir/target.h"
 #include "ir/walk.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -33,25 +35,15 @@ static void target_runner_free(void *data)
     g_free(target);
 }
 
-/* NULL for an unknown target: like opt, we then run without one. */
-static LLVMTargetMachineRef machine_for(const char *triple)
-{
-    LLVMTargetRef target;
-    if (LLVMGetTargetFromTriple(triple, &target, NULL))
-        return NULL;
-    return LLVMCreateTargetMachine(target, triple, "", "", LLVMCodeGenLevelNone, LLVMRelocDefault,
-                                   LLVMCodeModelDefault);
-}
-
 static struct bridge_runner *runner_for(struct subject *subject, const char *triple, GError **error)
 {
     const struct target_runner *known = g_hash_table_lookup(subject->runners, triple);
     if (known)
         return known->runner;
     struct target_runner *target = g_new0(struct target_runner, 1);
-    target->machine = machine_for(triple);
+    target->machine = target_machine_new(triple); /* like opt, we run without one that is unknown */
     if (!target->machine && !subject->spec.verbatim && strstr(subject->spec.passes, "codegenprepare"))
-        target->machine = machine_for(LLVM_DEFAULT_TARGET_TRIPLE);
+        target->machine = target_machine_new(LLVM_DEFAULT_TARGET_TRIPLE);
     g_autofree char *problem = NULL;
     target->runner =
         bridge_runner_new(target->machine, subject->remote ? NULL : subject->spec.plugins, &problem);
@@ -151,6 +143,11 @@ const struct subject_spec *subject_spec(const struct subject *subject)
     return &subject->spec;
 }
 
+bool subject_is_in_process(const struct subject *subject)
+{
+    return !subject->remote;
+}
+
 const char *subject_pipeline(const struct subject *subject)
 {
     return subject->pipeline;
@@ -201,60 +198,13 @@ static char *run_here(const struct subject *subject, struct bridge_runner *runne
                                      : bridge_runner_run)(runner, subject->pipeline, module, observer);
 }
 
-/* Skips the steps past the limit. A required pass runs all the same, so the module is saved at the limit. */
-struct step_gate {
-    struct subject_steps *steps;
-    const struct pass_observer *inner;
-    LLVMModuleRef module;
-    char *saved;
-    bool overran;
-};
-
-static bool gate_before(void *context, const char *pass, LLVMValueRef function)
-{
-    struct step_gate *gate = context;
-    int step = gate->steps->count++;
-    if (step == gate->steps->limit) {
-        gate->steps->next = g_strdup(pass);
-        /* Text would hide some kinds of invalid IR, such as an argument of the wrong type. */
-        g_autofree char *problem = module_verify(gate->module);
-        gate->saved = problem ? NULL : module_print(gate->module, true);
-    }
-    if (step >= gate->steps->limit)
-        return false;
-    return !gate->inner || !gate->inner->before || gate->inner->before(gate->inner->context, pass, function);
-}
-
-static void gate_after(void *context, const char *pass)
-{
-    struct step_gate *gate = context;
-    if (gate->steps->next)
-        gate->overran = true;
-    else if (gate->inner && gate->inner->after)
-        gate->inner->after(gate->inner->context, pass);
-}
-
-/* The inliner guts the functions that it has made dead, and they go only at the end of its walk. */
-static void restore_saved(LLVMModuleRef *module, const char *saved)
-{
-    g_autoptr(GHashTable) survivors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH_FUNCTION(function, *module)
-        g_hash_table_add(survivors, g_strdup(value_name(function)));
-    module_replace(module, saved, strlen(saved), NULL);
-    FOR_EACH_FUNCTION_SAFE(function, *module)
-        if (!value_has_uses(function) && !g_hash_table_contains(survivors, value_name(function)))
-            LLVMDeleteFunction(function);
-}
-
 static char *run_to_limit(struct subject *subject, struct bridge_runner *runner, LLVMModuleRef *module,
                           const struct pass_observer *observer)
 {
     struct step_gate gate = {.steps = &subject->steps, .inner = observer, .module = *module};
-    char *problem =
-        run_here(subject, runner, *module, &(struct pass_observer){gate_before, gate_after, &gate});
-    if (gate.overran && gate.saved)
-        restore_saved(module, gate.saved);
-    g_free(gate.saved);
+    struct pass_observer gated = step_gate_observer(&gate);
+    char *problem = run_here(subject, runner, *module, &gated);
+    step_gate_finish(&gate, module);
     return problem;
 }
 

@@ -58,6 +58,8 @@ enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
 void subject_prefetch(struct subject *subject, const LLVMModuleRef *modules, unsigned count);
 /* How many modules are worth prefetching at once; 1 where prefetching does nothing. */
 unsigned subject_batch_size(const struct subject *subject);
+/* Otherwise it is another opt, which subject_run starts and watches. */
+bool subject_is_in_process(const struct subject *subject);
 
 /* For blame. These change what later runs do, but not what subject_spec says of the passes. */
 

@@ -11,3 +11,6 @@
 const char *inst_unenforced_annotation(LLVMValueRef inst);
 const char *call_unenforced_annotation(LLVMValueRef call);
 const char *function_unenforced_annotation(LLVMValueRef function);
+
+/* Removes every annotation that those could name. Returns whether there was one. */
+bool strip_unenforced_annotations(LLVMModuleRef module);

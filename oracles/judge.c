@@ -88,7 +88,9 @@ unsigned judge_batch(struct judge *judge, struct subject *subject, struct docket
                                            .test_case = &docket->test_case,
                                            .subject = subject,
                                            .options = &docket->options};
-        trials[begun] = trial_begin(&hearings[begun], shared, &docket->result);
+        /* Fingerprints compare only between contexts that have numbered the kinds of metadata alike. */
+        trials[begun] =
+            trial_begin(&hearings[begun], docket->options.rerun_invariants ? NULL : shared, &docket->result);
         instructions += docket->result.instructions;
     }
     announce(judge, "generate");

@@ -12,7 +12,7 @@ void judgement_clear(struct judgement *result)
 {
     g_free(result->reason);
     g_free(result->detail);
-    refinement_clear(&(struct refinement){.counterexample = result->counterexample});
+    counterexample_clear(&result->counterexample);
     *result = (struct judgement){0};
 }
 
@@ -51,8 +51,7 @@ void judgement_withdraw(struct judgement *result)
     judgement_conclude(result, VERDICT_INCONCLUSIVE,
                        g_strdup_printf("differs, but %s is not enforced", result->counterexample.unenforced));
     result->checked = false;
-    refinement_clear(&(struct refinement){.counterexample = result->counterexample});
-    result->counterexample = (struct counterexample){0};
+    counterexample_clear(&result->counterexample);
 }
 
 void judgement_break_invariant(struct judgement *result, const char *reason, char *detail)

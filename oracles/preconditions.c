@@ -1,59 +1,85 @@
 #include "oracles/preconditions.h"
 
+#include "ir/pipeline.h"
 #include "ir/walk.h"
 
-/* Back ends for GPUs run these after they have lowered all other terminators. */
-static const struct precondition {
-    const char *pass;
-    bool takes_callbr, takes_any_cycle;
-} preconditions[] = {
-    {"fix-irreducible", true, true},
-    {"unify-loop-exits", true, true},
-    {"structurizecfg", false, false},
+enum form {
+    FORM_SWITCH = 1 << 0,
+    FORM_INVOKE = 1 << 1,
+    FORM_CALLBR = 1 << 2,
+    FORM_OTHER_TERMINATOR = 1 << 3,
+    FORM_IRREDUCIBLE = 1 << 4,
+    FORM_SEVERAL_EXITS = 1 << 5, /* of one loop */
+    FORMS_OF_NO_BRANCH = FORM_SWITCH | FORM_INVOKE | FORM_OTHER_TERMINATOR,
+    FORMS_THAT_PASSES_MAKE = FORM_SWITCH | FORM_IRREDUCIBLE | FORM_SEVERAL_EXITS,
 };
 
-static bool accepts(const struct precondition *precondition, const char *earlier_passes, LLVMOpcode terminator)
+/* Back ends for GPUs run these in this order, and each relies on those before it. */
+static const struct lowering {
+    const char *pass;
+    unsigned refuses, removes;
+} lowerings[] = {
+    {"lower-invoke", 0, FORM_INVOKE},
+    {"lowerinvoke", 0, FORM_INVOKE}, /* as older versions spell it */
+    {"lower-switch", 0, FORM_SWITCH},
+    {"lowerswitch", 0, FORM_SWITCH},
+    {"fix-irreducible", FORMS_OF_NO_BRANCH, FORM_IRREDUCIBLE},
+    {"unify-loop-exits", FORMS_OF_NO_BRANCH, FORM_SEVERAL_EXITS},
+    {"structurizecfg", FORMS_OF_NO_BRANCH | FORM_CALLBR | FORM_IRREDUCIBLE | FORM_SEVERAL_EXITS, 0},
+};
+
+static unsigned forms_in(LLVMValueRef function)
 {
-    switch (terminator) {
-    case LLVMBr: return true;
-    case LLVMCallBr: return precondition->takes_callbr;
-    case LLVMSwitch: return strstr(earlier_passes, "lower-switch");
-    case LLVMInvoke: return strstr(earlier_passes, "lower-invoke");
-    default: return false;
-    }
+    unsigned forms = function_is_irreducible(function)                ? FORM_IRREDUCIBLE | FORM_SEVERAL_EXITS
+                     : function_has_loop_with_several_exits(function) ? FORM_SEVERAL_EXITS
+                                                                      : 0;
+    FOR_EACH_BLOCK(block, function)
+        switch (block_successor_count(block) ? inst_opcode(LLVMGetBasicBlockTerminator(block)) : LLVMBr) {
+        case LLVMBr: break;
+        case LLVMSwitch: forms |= FORM_SWITCH; break;
+        case LLVMInvoke: forms |= FORM_INVOKE; break;
+        case LLVMCallBr: forms |= FORM_CALLBR; break;
+        default: forms |= FORM_OTHER_TERMINATOR; break;
+        }
+    return forms;
 }
 
-/* NULL, or all that the pass accepts. */
-static const char *find_breach(const struct precondition *precondition, const char *earlier_passes,
-                               LLVMValueRef function)
+static const struct lowering *lowering_named(const char *pass)
 {
-    FOR_EACH_BLOCK(block, function)
-        if (block_successor_count(block) &&
-            !accepts(precondition, earlier_passes, inst_opcode(LLVMGetBasicBlockTerminator(block))))
-            return "plain branches";
-    if (precondition->takes_any_cycle)
-        return NULL;
-    bool is_irreducible = function_is_irreducible(function);
-    if (is_irreducible && !strstr(earlier_passes, "fix-irreducible"))
-        return "reducible control flow";
-    bool has_several_exits = is_irreducible || function_has_loop_with_several_exits(function);
-    return has_several_exits && !strstr(earlier_passes, "unify-loop-exits") ? "loops with one exit" : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(lowerings); i++)
+        if (g_str_equal(pass, lowerings[i].pass))
+            return &lowerings[i];
+    return NULL;
+}
+
+static char *describe_breach(const char *pass, unsigned refused)
+{
+    const char *needed = refused & (FORM_CALLBR | FORM_OTHER_TERMINATOR) ? NULL
+                         : refused & FORM_INVOKE                         ? "lower-invoke"
+                         : refused & FORM_SWITCH                         ? "lower-switch"
+                         : refused & FORM_IRREDUCIBLE                    ? "fix-irreducible"
+                                                                         : "unify-loop-exits";
+    return needed ? g_strdup_printf("%s needs %s before it", pass, needed)
+                  : g_strdup_printf("%s accepts only plain branches", pass);
 }
 
 char *preconditions_find_breach(const char *pipeline, LLVMModuleRef module)
 {
-    for (const struct precondition *each = preconditions; each < preconditions + G_N_ELEMENTS(preconditions);
-         each++) {
-        const char *place = strstr(pipeline, each->pass);
-        if (!place)
-            continue;
-        g_autofree char *earlier_passes = g_strndup(pipeline, (size_t)(place - pipeline));
-        FOR_EACH_FUNCTION(function, module) {
-            const char *accepted =
-                LLVMIsDeclaration(function) ? NULL : find_breach(each, earlier_passes, function);
-            if (accepted)
-                return g_strconcat(each->pass, " accepts only ", accepted, NULL);
-        }
+    bool has_any = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(lowerings); i++)
+        has_any |= lowerings[i].refuses && strstr(pipeline, lowerings[i].pass);
+    if (!has_any)
+        return NULL;
+    unsigned forms = 0; /* that the module may have at the pass in hand */
+    FOR_EACH_FUNCTION(function, module)
+        forms |= LLVMIsDeclaration(function) ? 0 : forms_in(function);
+    g_auto(GStrv) leaves = pipeline_leaves(pipeline);
+    for (char **leaf = leaves; *leaf; leaf++) {
+        g_autofree char *pass = pipeline_leaf_name(*leaf);
+        const struct lowering *lowering = lowering_named(pass);
+        if (lowering && forms & lowering->refuses)
+            return describe_breach(pass, forms & lowering->refuses);
+        forms = lowering ? forms & ~lowering->removes : forms | FORMS_THAT_PASSES_MAKE;
     }
     return NULL;
 }

@@ -107,13 +107,14 @@ void refiner_free(struct refiner *refiner)
     g_free(refiner);
 }
 
-static void counterexample_clear(struct counterexample *example)
+void counterexample_clear(struct counterexample *example)
 {
     char *texts[] = {example->kind,   example->summary, example->call,
                      example->before, example->after,   example->unenforced};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(example->replay);
+    *example = (struct counterexample){0};
 }
 
 void refinement_clear(struct refinement *result)

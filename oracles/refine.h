@@ -41,6 +41,8 @@ struct counterexample {
     char *unenforced;
 };
 
+void counterexample_clear(struct counterexample *example);
+
 enum refine_outcome { REFINE_AGREES, REFINE_INCONCLUSIVE, REFINE_VIOLATED };
 
 struct refinement {
@@ -68,6 +70,3 @@ typedef void scalar_watcher(void *context, LLVMValueRef value, uint64_t bits, bo
 bool refine_watch_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed,
                               scalar_watcher *see, void *context);
 void refinement_clear(struct refinement *result);
-
-/* Removes every annotation that `counterexample.unenforced` could name. Returns whether there was one. */
-bool strip_unenforced_annotations(LLVMModuleRef module);

@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-enum { CYCLE_JUMPS = 1000, MAX_SHOWN_BYTES = 64, MAX_INDENT = 40 };
+enum { CYCLE_JUMPS = 1000, MAX_SHOWN_BYTES = 64 };
 
 struct tracer {
     GHashTable *texts; /* of instructions, since printing one takes time in proportion to its function */

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/worker.h"
+#include "oracles/annotations.h"
 #include "oracles/disguises.h"
 
 enum use_order { USES_AS_BUILT, USES_REVERSED, USES_SHUFFLED };
@@ -160,7 +161,7 @@ static void check_invariants(const struct trial *first)
 {
     const struct hearing *hearing = first->hearing;
     const struct judgement *result = first->result;
-    bool in_process = !subject_spec(hearing->subject)->opt_path;
+    bool in_process = subject_is_in_process(hearing->subject);
     bool only_own_passes = in_process && !hearing->ran_foreign_pass;
     bool repeats = check_determinism(first);
     /* Text for another opt does not carry the order of uses. */

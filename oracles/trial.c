@@ -40,16 +40,10 @@ struct trial trial_begin(struct hearing *hearing, LLVMContextRef shared, struct 
     return trial;
 }
 
-/* Another opt is a process of its own, which subject_run watches. */
-static bool is_in_process(const struct trial *trial)
-{
-    return !subject_spec(trial->hearing->subject)->opt_path;
-}
-
 /* A pass that leaves dangling values behind may crash only now. */
 void trial_end(struct trial *trial)
 {
-    if (is_in_process(trial))
+    if (subject_is_in_process(trial->hearing->subject))
         activity_enter_subject();
     if (trial->own_context)
         LLVMContextDispose(trial->own_context);
@@ -81,16 +75,17 @@ void trial_transform(struct trial *trial)
                                             [SUBJECT_HUNG] = VERDICT_HANG};
     struct hearing *hearing = trial->hearing;
     const struct pass_observer observer = {.before = before_pass, .after = after_pass, .context = hearing};
-    g_autofree char *message = subject_spec(hearing->subject)->verbatim
-                                   ? NULL
-                                   : preconditions_find_breach(subject_pipeline(hearing->subject), trial->module);
+    g_autofree char *message =
+        subject_spec(hearing->subject)->verbatim
+            ? NULL
+            : preconditions_find_breach(subject_pipeline(hearing->subject), trial->module);
     if (message) {
         judgement_conclude(trial->result, VERDICT_INCONCLUSIVE, g_steal_pointer(&message));
         return;
     }
     hearing->trials++;
     hearing->passes_seen = 0;
-    if (is_in_process(trial))
+    if (subject_is_in_process(trial->hearing->subject))
         activity_enter_subject();
     if (hearing->trials == 1 && hearing->options->rerun_invariants)
         promises_watch(&hearing->broken);
@@ -108,7 +103,7 @@ void trial_verify(struct trial *trial)
     bool is_strict = trial->hearing->options->rerun_invariants;
     if (result->reason)
         return;
-    if (is_in_process(trial))
+    if (subject_is_in_process(trial->hearing->subject))
         activity_return_to_subject();
     result->changed = !is_strict && module_instruction_count(trial->module) != result->instructions;
     if (!result->changed) {

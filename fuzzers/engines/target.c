@@ -1,5 +1,6 @@
 #include "fuzzers/engines/target.h"
 
+#include "base/shared_memory.h"
 #include "base/worker.h"
 #include "fuzzers/coverage.h"
 #include "generators/recipe.h"

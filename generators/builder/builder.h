@@ -359,7 +359,6 @@ void emit_lifetime(struct builder *b);
 
 /* A new function without a body. Often it has the signature of an earlier one. Any result does for NULL. */
 struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry, struct type *wanted_result);
-struct value *function_pointer(struct builder *b, struct callee *like);
 LLVMValueRef library_function(struct builder *b, const char *name, LLVMTypeRef result, LLVMTypeRef *params,
                               unsigned param_count);
 struct value *call(struct builder *b, struct callee *callee);

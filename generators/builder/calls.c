@@ -115,7 +115,7 @@ static struct callee *similar_callee(struct builder *b, struct callee *like)
     return are_called_alike(other, like) ? other : like;
 }
 
-struct value *function_pointer(struct builder *b, struct callee *like)
+static struct value *function_pointer(struct builder *b, struct callee *like)
 {
     value_set pointers = values_of_kind(b, KIND_POINTER), fitting = 0;
     FOR_EACH_VALUE(value, b, pointers)

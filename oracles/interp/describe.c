@@ -106,11 +106,17 @@ static const char *describe_scalar(struct machine *m, const struct trace *trace,
                                       : describe_float(m, leaf, scalar);
 }
 
-static const char *describe_leaf_type(struct machine *m, const struct leaf *leaf)
+char *leaf_type_name(const struct leaf *leaf)
 {
     static const char *const names[] = {NULL,    "ptr",    "half",     "bfloat",
                                         "float", "double", "x86_fp80", "fp128"};
-    return leaf->kind == LEAF_INTEGER ? TEXT("i%u", leaf->width) : names[leaf->kind];
+    return leaf->kind == LEAF_INTEGER ? g_strdup_printf("i%u", leaf->width) : g_strdup(names[leaf->kind]);
+}
+
+static const char *describe_leaf_type(struct machine *m, const struct leaf *leaf)
+{
+    g_autofree char *name = leaf_type_name(leaf);
+    return TEXT("%s", name);
 }
 
 /* The leaves' values, or where there is no value their types. */
@@ -190,7 +196,8 @@ const char *describe_bytes(struct machine *m, const uint8_t *bytes, const uint32
     return TEXT("[%s]", text);
 }
 
-const char *describe_origin(struct machine *m, const struct function *function, const struct op *op)
+/* The instruction behind an operation, or NULL. Likewise. */
+static const char *describe_origin(struct machine *m, const struct function *function, const struct op *op)
 {
     LLVMValueRef origin = function && op >= function->ops && op < function->ops + function->op_count
                               ? function->origins[op - function->ops]

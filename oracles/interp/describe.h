@@ -21,7 +21,8 @@ const char *describe_bytes(struct machine *m, const uint8_t *bytes, const uint32
 const char *describe_poison(struct machine *m, uint32_t tag);
 /* "divides by zero, at %q = udiv i32 %a, %b in @f". Likewise. */
 const char *describe_stop(struct machine *m);
-/* The instruction behind an operation, or NULL. Likewise. */
-const char *describe_origin(struct machine *m, const struct function *function, const struct op *op);
 /* The name of an input's object: "A", "B" and so on. */
 char object_letter(uint32_t index);
+
+/* As LLVM spells it. The caller frees it. */
+char *leaf_type_name(const struct leaf *leaf);

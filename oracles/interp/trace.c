@@ -1,7 +1,6 @@
 #include "oracles/interp/trace.h"
 
 #include "ir/attributes.h"
-#include "oracles/interp/describe.h"
 #include "oracles/interp/operations.h"
 
 #include <stdio.h>

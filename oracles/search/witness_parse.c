@@ -1,4 +1,5 @@
 /* Reads an input from the words of a command line. */
+#include "oracles/interp/describe.h"
 #include "oracles/interp/numbers.h"
 #include "oracles/interp/softfloat.h"
 #include "oracles/search/witness.h"
@@ -105,9 +106,7 @@ static char **split_scalars(const char *text)
 /* Whether the first scalar type in `text`, if there is one, is that of `leaf`. */
 static bool begins_with_type_of(const char *text, const struct leaf *leaf)
 {
-    static const char *const names[] = {NULL,    "ptr",    "half",     "bfloat",
-                                        "float", "double", "x86_fp80", "fp128"};
-    g_autofree char *name = leaf->kind ? g_strdup(names[leaf->kind]) : g_strdup_printf("i%u", leaf->width);
+    g_autofree char *name = leaf_type_name(leaf);
     g_auto(GStrv) parts =
         g_regex_split_simple("^(?:[[<{\\s]|\\d+ x)*(" SCALAR_TYPE ")\\b", text, G_REGEX_RAW, 0);
     return g_strv_length(parts) < 2 || g_str_equal(parts[1], name);

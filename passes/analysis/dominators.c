@@ -167,17 +167,6 @@ bool value_is_available_at(const struct cfg *cfg, LLVMValueRef value, LLVMValueR
     return block_dominates(cfg, normal, block) && is_only_way_in(cfg, home, normal);
 }
 
-bool value_dominates_use(const struct cfg *cfg, LLVMValueRef value, LLVMUseRef use)
-{
-    LLVMValueRef user = LLVMGetUser(use);
-    if (!LLVMIsAPHINode(user))
-        return value_is_available_at(cfg, value, user);
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(use_block(use));
-    if (value == terminator)
-        return inst_opcode(value) != LLVMInvoke || LLVMGetNormalDest(value) == inst_block(user);
-    return value_is_available_at(cfg, value, terminator);
-}
-
 void dominators_add_before(struct cfg *cfg, struct node *added, struct node *target)
 {
     FOR_EACH_PRED(pred, added->block)

@@ -22,8 +22,6 @@ LLVMBasicBlockRef block_dominator(const struct cfg *cfg, LLVMBasicBlockRef block
 LLVMBasicBlockRef block_common_dominator(const struct cfg *cfg, LLVMBasicBlockRef a, LLVMBasicBlockRef b);
 /* Whether an instruction placed just before `position` could use `value`, which may be any value. */
 bool value_is_available_at(const struct cfg *cfg, LLVMValueRef value, LLVMValueRef position);
-/* Whether `use` could be set to `value`. A phi uses its operand on the incoming edge. */
-bool value_dominates_use(const struct cfg *cfg, LLVMValueRef value, LLVMUseRef use);
 
 /* Updates the tree for `added`, a new block that took over some edges into `target` and jumps there. */
 void dominators_add_before(struct cfg *cfg, struct node *added, struct node *target);

@@ -166,17 +166,6 @@ void ssa_rewrite_use(struct ssa_updater *ssa, LLVMUseRef use)
             LLVMIsAPHINode(LLVMGetUser(use)) ? ssa_value_at_end(ssa, block) : ssa_value_at_start(ssa, block));
 }
 
-void ssa_rewrite_uses(struct ssa_updater *ssa, LLVMValueRef inst)
-{
-    /* New phis use `inst` too, so the uses are listed before any is rewritten. */
-    use_vec uses = {0};
-    FOR_EACH_USE(use, inst)
-        if (use_block(use) != inst_block(inst))
-            VEC_PUSH(&ssa->arena, &uses, use);
-    VEC_FOR_EACH(use, &uses)
-        ssa_rewrite_use(ssa, *use);
-}
-
 void ssa_free(struct ssa_updater *ssa)
 {
     arena_free(&ssa->arena);

@@ -7,7 +7,7 @@
  *     ssa_begin(&ssa, LLVMGetPoison(LLVMTypeOf(original)), value_name(original));
  *     ssa_define(&ssa, header, original);
  *     ssa_define(&ssa, preheader, clone);
- *     ssa_rewrite_uses(&ssa, original);
+ *     ssa_rewrite_use(&ssa, use_of_original);
  */
 #pragma once
 
@@ -34,8 +34,6 @@ LLVMValueRef ssa_value_at_end(struct ssa_updater *ssa, LLVMBasicBlockRef block);
 LLVMValueRef ssa_value_at_start(struct ssa_updater *ssa, LLVMBasicBlockRef block);
 /* A phi reads at the end of its incoming block, and any other user at the start of its own block. */
 void ssa_rewrite_use(struct ssa_updater *ssa, LLVMUseRef use);
-/* Rewrites each use of `inst`, except those that read it in its own block. */
-void ssa_rewrite_uses(struct ssa_updater *ssa, LLVMValueRef inst);
 
 void ssa_free(struct ssa_updater *ssa);
 typedef struct ssa_updater scoped_ssa_updater;
