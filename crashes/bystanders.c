@@ -21,15 +21,27 @@ static char *operation_of(LLVMValueRef inst)
                            inst_is_call(inst) ? value_name(LLVMGetCalledValue(inst)) : "");
 }
 
+bool constant_holds_undef(LLVMValueRef value)
+{
+    bool has_parts = LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value);
+    for (unsigned i = 0; has_parts && i < operand_count(value); i++)
+        if (constant_holds_undef(operand(value, i)))
+            return true;
+    return value_is_plain_undef(value);
+}
+
 bool variable_starts_undef(LLVMValueRef value)
 {
     LLVMValueRef initializer = LLVMIsAGlobalVariable(value) ? LLVMGetInitializer(value) : NULL;
-    return initializer && value_is_plain_undef(initializer);
+    return initializer && constant_holds_undef(initializer);
 }
 
 static bool loads_undef(LLVMValueRef value)
 {
-    return LLVMIsALoadInst(value) && variable_starts_undef(operand(value, 0));
+    if (!LLVMIsALoadInst(value))
+        return false;
+    LLVMValueRef pointer = operand(value, 0);
+    return variable_starts_undef(LLVMIsAConstantExpr(pointer) ? operand(pointer, 0) : pointer);
 }
 
 /* Undef itself, or one of the usual ways to spell it for a pass that folds constants. */
@@ -38,7 +50,7 @@ static bool stands_for_undef(LLVMValueRef value)
     if (LLVMIsABinaryOperator(value) && LLVMIsConstant(operand(value, 0)) &&
         LLVMIsConstant(operand(value, 1)))
         return value_is_plain_undef(operand(value, 0)) || value_is_plain_undef(operand(value, 1));
-    return value_is_plain_undef(value) || loads_undef(value);
+    return constant_holds_undef(value) || loads_undef(value);
 }
 
 /* In a case that needs undef, the instructions that use it. */

@@ -13,5 +13,7 @@
  */
 GHashTable *bystanders_find(LLVMModuleRef input, LLVMModuleRef output);
 
-/* Whether `value` is a global variable whose initializer is undef. */
+/* Whether `value` is undef, or a structure or an array with undef in it. */
+bool constant_holds_undef(LLVMValueRef value);
+/* Whether `value` is a global variable with such an initializer. */
 bool variable_starts_undef(LLVMValueRef value);

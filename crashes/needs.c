@@ -108,8 +108,8 @@ static const char *opcode_class(LLVMOpcode opcode)
     case LLVMFSub:
     case LLVMFMul:
     case LLVMFDiv:
-    case LLVMFRem:
-    case LLVMFCmp: return "float";
+    case LLVMFRem: return "float";
+    case LLVMFCmp: return "float-comparison";
     case LLVMPtrToInt:
     case LLVMIntToPtr: return "pointer-cast";
     case LLVMSelect: return "select";
@@ -173,7 +173,7 @@ static void survey_instruction(struct survey *survey, LLVMValueRef inst)
     survey_metadata(survey, inst);
     for (unsigned i = 0; i < operand_count(inst); i++) {
         LLVMValueRef value = operand(inst, i);
-        if (value_is_plain_undef(value) && note(survey, "+undef"))
+        if (constant_holds_undef(value) && note(survey, "+undef"))
             LLVMSetOperand(inst, i, LLVMConstNull(LLVMTypeOf(value)));
     }
 }

@@ -88,6 +88,28 @@ static bool find_plainer_witness(struct probe *probe, specimen *self)
     return is_plainer;
 }
 
+/* Poison is the plainer input, and a fault that shows with it does not rest on the disputed rules for undef.
+ */
+static void prefer_poison_input(struct shrinking *shrinking)
+{
+    specimen *self = shrinking->best;
+    g_auto(GStrv) input = g_strdupv(self->judgement.counterexample.replay);
+    if (!input || !g_strv_contains((const char *const *)input, "undef"))
+        return;
+    for (char **word = input; *word; word++)
+        if (g_str_equal(*word, "undef")) {
+            g_free(*word);
+            *word = g_strdup("poison");
+        }
+    g_auto(specimen) other = specimen_new(shrinking->probe, self->text, self->pipeline, input);
+    const struct counterexample *witness = &other.judgement.counterexample;
+    if (other.judgement.verdict == VERDICT_MISCOMPILE &&
+        !(witness->labels & ~self->judgement.counterexample.labels) &&
+        !g_strv_contains((const char *const *)witness->replay, "undef") &&
+        !(shrinking->baseline && baseline_fails(shrinking->baseline, &other)))
+        specimen_become(self, &other);
+}
+
 static void shrink_all(struct shrinking *shrinking)
 {
     specimen *self = shrinking->best;
@@ -96,8 +118,10 @@ static void shrink_all(struct shrinking *shrinking)
     do
         shrink_module(shrinking);
     while (!self->is_entangled && find_plainer_witness(shrinking->probe, self));
-    if (!self->is_entangled)
+    if (!self->is_entangled) {
+        prefer_poison_input(shrinking);
         return;
+    }
     /* The smaller module may need fewer passes. */
     g_autofree char *pipeline = g_strdup(self->pipeline);
     blame_shorten_pipeline(shrinking->probe, self);

@@ -26,12 +26,12 @@ void edit_drop_module_extras(struct editor *editor, LLVMModuleRef module, LLVMVa
     }
 }
 
-/* A triple alone would bring its data layout back. */
+/* A triple alone would bring its data layout back, so that goes only with it or after it. */
 void edit_drop_target(struct editor *editor, LLVMModuleRef module, LLVMValueRef none G_GNUC_UNUSED)
 {
     if (*LLVMGetTarget(module) && edit_wanted(editor, 0))
         LLVMSetTarget(module, "");
-    if (*LLVMGetDataLayoutStr(module) && edit_wanted(editor, 1))
+    if (*LLVMGetDataLayoutStr(module) && edit_wanted(editor, 1) && !*LLVMGetTarget(module))
         LLVMSetDataLayout(module, "");
 }
 
