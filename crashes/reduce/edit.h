@@ -40,7 +40,7 @@ extern const unsigned edit_count;
 enum edit_grouping {
     GROUP_NONE,
     GROUP_TWINS, /* the same place in functions of the same length */
-    GROUP_ALIKE, /* instructions of the same opcode and type */
+    GROUP_ALIKE, /* instructions of the same opcode and type, or all functions */
     GROUP_COUNT,
 };
 

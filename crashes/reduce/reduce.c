@@ -140,7 +140,7 @@ static void run_round(struct reducer *reducer, bool is_last_resort)
         if (edit_table[index].scope == SCOPE_MODULE)
             continue;
         run_edit(reducer, index, GROUP_TWINS);
-        if (is_small && edit_table[index].scope != SCOPE_GLOBALS)
+        if (is_small)
             run_edit(reducer, index, GROUP_ALIKE);
     }
 }
