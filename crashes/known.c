@@ -40,24 +40,39 @@ static void add_specimen(struct collector *self, specimen *known, const char *pa
     g_ptr_array_add(self->findings, finding);
 }
 
-static bool give_the_same_output(struct probe *probe, const char *text, const char *pipeline,
-                                 const char *other)
+static char *output_of(struct probe *probe, const char *text, const char *pipeline)
 {
-    g_auto(probe_output) first = probe_transform(probe, &(struct experiment){text, .pipeline = pipeline});
-    g_auto(probe_output) second = probe_transform(probe, &(struct experiment){text, .pipeline = other});
-    return g_strcmp0(first.text, second.text) == 0;
+    g_auto(probe_output) output = probe_transform(probe, &(struct experiment){text, .pipeline = pipeline});
+    return g_steal_pointer(&output.text);
+}
+
+/* These passes do nothing but call code that many others call too. */
+static bool is_output_of_a_helper(struct probe *probe, const char *text, const char *output)
+{
+    static const char *const helpers[] = {"function(instsimplify)", "function(loop-simplify)",
+                                          "function(lcssa)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(helpers); i++) {
+        g_autofree char *helped = output_of(probe, text, helpers[i]);
+        if (g_strcmp0(helped, output) == 0)
+            return true;
+    }
+    return false;
 }
 
 /*
- * That a module fails under two passes proves little, since each may have made the same mistake by itself. A
- * helper that they share makes the very same output, or crashes in the same frames.
+ * That a small module fails alike under two passes proves little, since each may have made the same mistake
+ * by itself. They must crash in the same frames, or both give the very output of a helper.
  */
 static void add_if_shared(struct collector *self, const char *path, const char *text, const char *pipeline)
 {
-    if (!give_the_same_output(self->probe, text, pipeline, self->other_pipeline))
+    g_autofree char *own = output_of(self->probe, text, pipeline);
+    if (own && !is_output_of_a_helper(self->probe, text, own))
+        return;
+    g_autofree char *output = output_of(self->probe, text, self->other_pipeline);
+    if (g_strcmp0(own, output) != 0)
         return;
     g_auto(specimen) here = specimen_confirm(self->probe, text, self->other_pipeline, NULL);
-    if (!verdict_is_fault(here.judgement.verdict) || here.judgement.verdict == VERDICT_HANG)
+    if (output ? !verdict_is_fault(here.judgement.verdict) : !symptom_names_a_place(&here.judgement))
         return;
     g_auto(specimen) there = specimen_vary(self->probe, &here, NULL, pipeline);
     if (symptom_is_same(&here.judgement, &there.judgement))

@@ -11,7 +11,7 @@
  */
 GPtrArray *known_findings(const char *path, struct probe *probe, GError **error);
 /*
- * Those of them, of whatever pass, that still fail, and in just the same way under `pipeline`, signed as its
+ * Those of them, of whatever pass, that still fail, and through the same code under `pipeline`, signed as its
  * faults. What cannot be read is left out.
  */
 GPtrArray *known_shared_faults(const char *path, struct probe *probe, const char *pipeline);

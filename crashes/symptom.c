@@ -112,6 +112,12 @@ char *symptom_of(const struct judgement *fault)
     }
 }
 
+bool symptom_names_a_place(const struct judgement *fault)
+{
+    g_auto(GStrv) frames = symptom_frames(fault->detail);
+    return fault->verdict == VERDICT_CRASH && *frames && !crashes_the_verifier(fault);
+}
+
 char **symptoms_of(const struct judgement *fault)
 {
     g_autoptr(GStrvBuilder) symptoms = g_strv_builder_new();

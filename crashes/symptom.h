@@ -8,7 +8,9 @@
  * Names and numbers that belong to the case are left out. The caller frees it.
  */
 char *symptom_of(const struct judgement *fault);
-/* That, and for invalid output each further rule that it breaks. Free with g_strfreev. */
+/* Whether it is a crash whose symptom tells where the faulty code is. */
+bool symptom_names_a_place(const struct judgement *fault);
+/* Its symptom, and for invalid output each further rule that it breaks. Free with g_strfreev. */
 char **symptoms_of(const struct judgement *fault);
 
 /* Whether `other` is invalid output, by a rule that `fault` breaks too or where `fault` crashes the verifier.
