@@ -6,6 +6,7 @@
 #include "generators/recipe.h"
 #include "ir/module.h"
 #include "ir/pass.h"
+#include "oracles/judge.h"
 
 #include <stdio.h>
 #include <stdlib.h>
