@@ -6,6 +6,7 @@
 #include "generators/recipe.h"
 #include "generators/tuner.h"
 #include "ir/module.h"
+#include "oracles/judge.h"
 
 struct stopwatch {
     double last;
