@@ -341,16 +341,12 @@ static bool replay(struct triager *triager, struct finding *finding, GError **er
     return store_mark_fixed(triager->dir, finding->id, finding->fixed, error);
 }
 
-bool triager_replay_stored(struct triager *triager, unsigned *open, unsigned *fixed, GError **error)
+bool triager_replay_stored(struct triager *triager, GError **error)
 {
     g_autoptr(GPtrArray) stored = store_list(triager->dir, error);
-    *open = *fixed = 0;
-    for (unsigned i = 0; stored && i < stored->len; i++) {
-        struct finding *finding = stored->pdata[i];
-        if (!replay(triager, finding, error))
+    for (unsigned i = 0; stored && i < stored->len; i++)
+        if (!replay(triager, stored->pdata[i], error))
             return false;
-        ++*(finding->fixed ? fixed : open);
-    }
     return stored && read_store(triager, error);
 }
 

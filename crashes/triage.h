@@ -58,9 +58,9 @@ bool triager_flush(struct triager *triager, GError **error);
 
 /*
  * For resuming: replays each stored finding with this subject, marks those that are gone as fixed and unmarks
- * those that are back, and counts both kinds.
+ * those that are back.
  */
-bool triager_replay_stored(struct triager *triager, unsigned *open, unsigned *fixed, GError **error);
+bool triager_replay_stored(struct triager *triager, GError **error);
 
 /*
  * Which failures are reduced depends on those that came before. This is that history, for a campaign that

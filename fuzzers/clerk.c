@@ -105,12 +105,11 @@ static GBytes *serve(struct clerk *clerk, GBytes *request, GError **error)
     const struct clerk_request *head = g_bytes_get_data(request, NULL);
     if (!clerk->triager && !open_triager(clerk, error))
         return NULL;
-    unsigned open, fixed;
     bool done = false;
     switch (head->task) {
     case CLERK_TRIAGE:
     case CLERK_KEEP_CASE: return serve_case(clerk, head, request, error);
-    case CLERK_REPLAY_FINDINGS: done = triager_replay_stored(clerk->triager, &open, &fixed, error); break;
+    case CLERK_REPLAY_FINDINGS: done = triager_replay_stored(clerk->triager, error); break;
     case CLERK_FINISH:
         done = triager_flush(clerk->triager, error);
         g_clear_pointer(&clerk->triager, triager_close);

@@ -78,6 +78,19 @@ static bool take_breakpoint(struct coverage *coverage, struct region *region, ui
     return true;
 }
 
+/* Removes the breakpoints of this process, if it has any, and gives SIGTRAP back. */
+static void disarm(struct coverage *coverage)
+{
+    if (armed != coverage)
+        return;
+    for (struct region *region = coverage->regions; region < coverage->regions + coverage->region_count;
+         region++)
+        for (uint32_t i = 0; i < region->blocks.count; i++)
+            region->blocks.base[region->blocks.offsets[i]] = region->original[i];
+    sigaction(SIGTRAP, &coverage->previous_action, NULL);
+    armed = NULL;
+}
+
 static void on_trap(int signal, siginfo_t *info, void *context)
 {
     long long *counter = PROGRAM_COUNTER(context);
@@ -88,7 +101,7 @@ static void on_trap(int signal, siginfo_t *info, void *context)
             return;
         }
     /* The subject's own trap is a crash like any other. Its handler may well run patched code. */
-    coverage_disarm(armed);
+    disarm(armed);
     raise(signal);
 }
 
@@ -183,7 +196,7 @@ struct coverage *coverage_new(const struct subject *subject, GError **error)
 
 void coverage_free(struct coverage *coverage)
 {
-    coverage_disarm(coverage);
+    disarm(coverage);
     for (unsigned i = 0; i < coverage->region_count; i++) {
         g_free(coverage->regions[i].blocks.offsets);
         g_free(coverage->regions[i].original);
@@ -245,18 +258,6 @@ bool coverage_arm(struct coverage *coverage, GError **error)
     for (unsigned i = 0; i < coverage->region_count; i++)
         plant_breakpoints(&coverage->regions[i]);
     return true;
-}
-
-void coverage_disarm(struct coverage *coverage)
-{
-    if (armed != coverage)
-        return;
-    for (struct region *region = coverage->regions; region < coverage->regions + coverage->region_count;
-         region++)
-        for (uint32_t i = 0; i < region->blocks.count; i++)
-            region->blocks.base[region->blocks.offsets[i]] = region->original[i];
-    sigaction(SIGTRAP, &coverage->previous_action, NULL);
-    armed = NULL;
 }
 
 const struct pass_observer *coverage_observer(struct coverage *coverage)

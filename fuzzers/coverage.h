@@ -22,8 +22,6 @@ void coverage_free(struct coverage *coverage);
  * then on SIGTRAP is ours, and neither LLVM nor a pass may run with it blocked, a handler's mask included.
  */
 bool coverage_arm(struct coverage *coverage, GError **error);
-/* Removes the breakpoints of this process, if it has any, and gives SIGTRAP back. */
-void coverage_disarm(struct coverage *coverage);
 /* Pass this as the observer of judge_case: blocks count only while one of the subject's passes runs. */
 const struct pass_observer *coverage_observer(struct coverage *coverage);
 /* How many blocks this process has been the first to reach since the last call. */

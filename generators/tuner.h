@@ -1,10 +1,9 @@
 /*
  * The tuner learns which features a pipeline responds to, without knowing anything about the pipeline. It
- * hands out profiles in which each feature is either on or off, and counts how often each choice led to a
- * response. Features that help are then chosen more often, but none is ever given up.
+ * counts how often a case led to a response with each feature on, and with it off. Features that help are
+ * then chosen more often, but none is ever given up.
  *
- * It is plain data. Choosing does not change it, so cases stay a pure function of their seeds for as long as
- * nothing is learnt: where runs must repeat exactly, learn from a fixed set of seeds first, and then stop.
+ * Where runs must repeat exactly, learn from a fixed set of seeds first, and then stop.
  */
 #pragma once
 

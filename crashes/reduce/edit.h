@@ -41,7 +41,6 @@ enum edit_grouping {
     GROUP_NONE,
     GROUP_TWINS, /* the same place in functions of the same length */
     GROUP_ALIKE, /* instructions of the same opcode and type, or all functions */
-    GROUP_COUNT,
 };
 
 /* Applies `edit` at the sites from `first` up to, but not including, `end`. Returns how many sites it has. */
