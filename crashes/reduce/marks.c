@@ -3,6 +3,7 @@
 #include "ir/attributes.h"
 
 #include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
 
 void edit_drop_flags(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
 {
@@ -106,8 +107,13 @@ void edit_plain_global(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED
         LLVMSetAlignment(global, 0);
     size_t attachments;
     LLVMDisposeValueMetadataEntries(LLVMGlobalCopyAllMetadata(global, &attachments));
-    if (attachments && edit_wanted(editor, 7))
+    /* The verifier would let the function's locations stay without their subprogram, but passes do not. */
+    LLVMMetadataRef subprogram = LLVMIsAFunction(global) ? LLVMGetSubprogram(global) : NULL;
+    if (attachments > (subprogram != NULL) && edit_wanted(editor, 7)) {
         LLVMGlobalClearMetadata(global);
+        if (subprogram)
+            LLVMSetSubprogram(global, subprogram);
+    }
     if (LLVMIsAFunction(global))
         plain_function(editor, global);
     else

@@ -2,6 +2,8 @@
 
 #include "ir/attributes.h"
 
+#include <llvm-c/DebugInfo.h>
+
 bool type_is_ordinary(LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -268,6 +270,7 @@ static LLVMValueRef declare_retyped(struct arena *arena, LLVMValueRef old, const
 
 static void move_body(LLVMValueRef function, LLVMValueRef old, const struct retyping *change)
 {
+    LLVMSetSubprogram(function, LLVMGetSubprogram(old));
     for (unsigned i = 0, kept = 0; i < LLVMCountParams(old); i++) {
         LLVMValueRef param = LLVMGetParam(old, i);
         bool dropped = is_dropped(change, old, i);

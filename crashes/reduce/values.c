@@ -171,6 +171,44 @@ static bool is_plain_operand(LLVMValueRef inst, unsigned index)
            !(inst_is_call(inst) && index + 1 == operand_count(inst));
 }
 
+static bool can_show(LLVMValueRef inst, unsigned index)
+{
+    LLVMValueRef value = operand(inst, index);
+    return !LLVMIsAPHINode(inst) && is_plain_operand(inst, index) &&
+           (!LLVMIsConstant(value) || LLVMIsAGlobalVariable(value));
+}
+
+static void show_before(LLVMModuleRef module, LLVMValueRef position, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(LLVMGetModuleContext(module)),
+                                        (LLVMTypeRef[]){LLVMTypeOf(value)}, 1, false);
+    g_auto(scoped_builder) builder = builder_before(position);
+    LLVMBuildCall2(builder, type, unknown_function(module, type), &value, 1, "");
+}
+
+/* Passes a value to an unknown function just before it does harm. Unlike a return, that keeps its other uses.
+ */
+void edit_show_operand(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
+{
+    for (unsigned i = 0; i < operand_count(inst); i++)
+        if (can_show(inst, i) && edit_wanted(editor, i))
+            show_before(module, inst, operand(inst, i));
+}
+
+/* A call that only shows a value gives way to one that shows an operand of that value. */
+void edit_show_earlier(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
+{
+    if (!LLVMIsACallInst(inst) || value_has_uses(inst) || LLVMGetNumArgOperands(inst) != 1)
+        return;
+    LLVMValueRef shown = LLVMIsAInstruction(operand(inst, 0));
+    for (unsigned i = 0; shown && i < operand_count(shown); i++)
+        if (can_show(shown, i) && edit_wanted(editor, i)) {
+            show_before(module, inst, operand(shown, i));
+            LLVMInstructionEraseFromParent(inst);
+            return;
+        }
+}
+
 void edit_operand_to_zero(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
 {
     for (unsigned i = 0; i < operand_count(inst); i++) {

@@ -12,6 +12,10 @@ struct site {
     struct map dominators; /* from each reachable block to its immediate dominator; filled on demand */
 };
 
+/* mutator.c */
+
+bool is_coroutine_step(LLVMValueRef inst);
+
 /* scope.c */
 
 bool is_reachable(struct site *site, LLVMBasicBlockRef block);

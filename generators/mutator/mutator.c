@@ -63,12 +63,26 @@ static const struct mutation *some_mutation(struct builder *b)
     return mutation;
 }
 
+bool is_coroutine_step(LLVMValueRef inst)
+{
+    return inst_is_call(inst) && g_str_has_prefix(value_name(LLVMGetCalledValue(inst)), "llvm.coro.");
+}
+
+/* The verifier checks few of the rules for their number, order and branches, and passes rely on all. */
+static bool has_coroutine_steps(LLVMValueRef function)
+{
+    FOR_EACH_INST_IN_FUNCTION(inst, function)
+        if (is_coroutine_step(inst))
+            return true;
+    return false;
+}
+
 /* Later changes mostly stay in the function of the first, where they can work together. */
 static value_vec list_sites(struct builder *b, LLVMValueRef only)
 {
     value_vec insts = {0};
     FOR_EACH_FUNCTION(function, b->module)
-        if (!only || function == only)
+        if ((!only || function == only) && !has_coroutine_steps(function))
             FOR_EACH_INST_IN_FUNCTION(inst, function)
                 VEC_PUSH(&b->arena, &insts, inst);
     return insts;

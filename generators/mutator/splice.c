@@ -28,7 +28,7 @@ static bool is_portable(struct builder *b, LLVMValueRef inst)
         return false;
     bool is_call = opcode == LLVMCall;
     if (is_call && (!LLVMGetIntrinsicID(LLVMGetCalledValue(inst)) || memory_effects(inst) ||
-                    LLVMGetNumOperandBundles(inst)))
+                    LLVMGetNumOperandBundles(inst) || is_coroutine_step(inst)))
         return false;
     for (unsigned i = 0; i < operand_count(inst) - is_call; i++) {
         const struct type *type = type_of(b, LLVMTypeOf(operand(inst, i)));

@@ -222,6 +222,9 @@ static void tell_contents(struct telling *t, const struct input_object *object)
         if (cell->kind > DATUM_UNDEF) {
             g_string_append(t->text, "ptr ");
             tell_pointer(t, cell);
+            for (uint32_t byte = 0, told = 0; byte < 8; byte++)
+                if (cell->poison_bytes >> byte & 1)
+                    g_string_append_printf(t->text, told++ ? " and %u" : " with poison in byte %u", byte);
         }
         for (uint32_t byte = 0; cell->kind <= DATUM_UNDEF && byte < MIN(8, object->size_bytes - i * 8);
              byte++) {
