@@ -68,7 +68,8 @@ void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned ca
     for (uint64_t seed = 0; seed < cases; seed++) {
         tape_fill(tape, tape_bytes, seed);
         struct profile learnt = tuner_profile(tuner);
-        struct recipe recipe = {.profile = profile_draw(&learnt, seed), .tape = tape, .tape_bytes = tape_bytes};
+        struct recipe recipe = {
+            .profile = profile_draw(&learnt, seed), .tape = tape, .tape_bytes = tape_bytes};
         tuner_learn(tuner, &recipe.profile, subject_changes(subject, &recipe));
     }
 }

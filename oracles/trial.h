@@ -26,7 +26,7 @@ struct hearing {
 struct trial {
     struct hearing *hearing;
     const struct refine_options *search;
-    struct judgement *result; /* it has no reason until the trial is decided */
+    struct judgement *result;   /* it has no reason until the trial is decided */
     LLVMContextRef own_context; /* NULL where the module is in one that it shares */
     LLVMModuleRef module;
     bool has_output; /* a valid one */

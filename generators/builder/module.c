@@ -173,7 +173,8 @@ void build_module(struct builder *b, const struct profile *profile)
         helpers -= helpers > 0;
         struct callee *callee =
             build_function(b, MIN(twinned ? (share + 1) / 2 : share, MAX_FUNCTION_SIZE), is_last);
-        for (unsigned twins = twinned ? 1 + (chance(b, 15) && !(is_last && b->aims_exactly)) : 0; twins; twins--)
+        for (unsigned twins = twinned ? 1 + (chance(b, 15) && !(is_last && b->aims_exactly)) : 0; twins;
+             twins--)
             build_twin(b, callee, is_last);
         is_last &= b->instructions >= profile->min_size || tape_is_spent(&b->tape);
     }

@@ -117,8 +117,7 @@ static bool may_nest(struct builder *b)
 
 bool has_room(const struct builder *b)
 {
-    return has_room_for(b, 1) && b->frame.value_count < MAX_VALUES - SPARE_VALUES &&
-           !tape_is_spent(&b->tape);
+    return has_room_for(b, 1) && b->frame.value_count < MAX_VALUES - SPARE_VALUES && !tape_is_spent(&b->tape);
 }
 
 /* Runs a statement that sees only what the innermost loop does not change. */
