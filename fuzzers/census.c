@@ -38,8 +38,7 @@ static enum measure kind_of(LLVMValueRef inst)
 
 struct census census_of(LLVMModuleRef module)
 {
-    g_auto(scoped_arena) scratch = {0};
-    struct census census = {.fingerprint = module_fingerprint(&scratch, module)};
+    struct census census = {.fingerprint = module_fingerprint(module)};
     FOR_EACH_GLOBAL(global, module)
         census.counts[MEASURE_GLOBALS] += !LLVMIsDeclaration(global);
     FOR_EACH_FUNCTION(function, module) {

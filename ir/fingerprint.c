@@ -367,10 +367,11 @@ static uint64_t finish(struct hasher *hasher)
     return hash_finish(hasher->hash);
 }
 
-uint64_t module_fingerprint(struct arena *scratch, LLVMModuleRef module)
+uint64_t module_fingerprint(LLVMModuleRef module)
 {
+    g_auto(scoped_arena) scratch = {0};
     struct hasher hasher = {
-        .arena = scratch, .context = LLVMGetModuleContext(module), .numbers.arena = scratch};
+        .arena = &scratch, .context = LLVMGetModuleContext(module), .numbers.arena = &scratch};
     map_reserve(&hasher.numbers, 256);
     size_t length;
     add_string(&hasher, LLVMGetTarget(module));

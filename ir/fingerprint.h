@@ -10,8 +10,8 @@
 #include <llvm-c/Core.h>
 #include <stdint.h>
 
-/* All leave garbage in `scratch`. */
-uint64_t module_fingerprint(struct arena *scratch, LLVMModuleRef module);
-/* It tells other functions and globals apart, but knows nothing else of them. */
+uint64_t module_fingerprint(LLVMModuleRef module);
+/* These two leave garbage in `scratch`. The first tells other functions and globals apart, but knows nothing
+ * else of them. */
 uint64_t function_fingerprint(struct arena *scratch, LLVMValueRef function);
 uint64_t type_fingerprint(struct arena *scratch, LLVMTypeRef type);

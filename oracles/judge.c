@@ -123,9 +123,8 @@ void judge_pair(struct judge *judge, LLVMModuleRef before, LLVMModuleRef after,
 {
     struct arena *arena = &judge->arena;
     arena_reset(arena);
-    *result =
-        (struct judgement){.instructions = (uint32_t)module_instruction_count(before),
-                           .changed = module_fingerprint(arena, before) != module_fingerprint(arena, after)};
+    *result = (struct judgement){.instructions = (uint32_t)module_instruction_count(before),
+                                 .changed = module_fingerprint(before) != module_fingerprint(after)};
     if (!result->changed) {
         judgement_conclude(result, VERDICT_UNCHANGED, g_strdup("the modules are the same"));
         return;

@@ -44,7 +44,7 @@ static void report(const struct pass_run *run, LLVMValueRef function, LLVMBasicB
 static uint64_t print_of(const struct pass_run *run)
 {
     return run->function ? function_fingerprint(&notes.arena, run->function)
-                         : module_fingerprint(&notes.arena, run->module);
+                         : module_fingerprint(run->module);
 }
 
 /* Blocks count by their identity, and their order in the function does not matter. */

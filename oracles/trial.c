@@ -54,7 +54,7 @@ void trial_end(struct trial *trial)
 
 void trial_fingerprint(struct trial *trial)
 {
-    trial->input_print = module_fingerprint(trial->hearing->arena, trial->module);
+    trial->input_print = module_fingerprint(trial->module);
 }
 
 void trial_lower_input(struct trial *trial)
@@ -107,7 +107,7 @@ void trial_verify(struct trial *trial)
         activity_return_to_subject();
     result->changed = !is_strict && module_instruction_count(trial->module) != result->instructions;
     if (!result->changed) {
-        trial->output_print = module_fingerprint(trial->hearing->arena, trial->module);
+        trial->output_print = module_fingerprint(trial->module);
         result->changed = trial->output_print != trial->input_print;
     }
     g_autofree char *problem = result->changed || is_strict ? module_verify(trial->module) : NULL;

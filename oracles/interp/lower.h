@@ -13,6 +13,7 @@ struct code {
 
 struct lowering {
     struct arena *arena;
+    struct arena *scratch; /* for what the program does not keep, so that a batch of them fits the caches */
     struct program *program;
     LLVMModuleRef module;
     LLVMContextRef context;

@@ -148,7 +148,7 @@ static void hash_attribute(struct lowering *l, LLVMAttributeIndex index, enum kn
 static void lower_argument(struct lowering *l, LLVMValueRef holder, LLVMAttributeIndex index,
                            struct argument *argument)
 {
-    attribute_vec attributes = attrs_list(l->arena, holder, index);
+    attribute_vec attributes = attrs_list(l->scratch, holder, index);
     struct claims claims = {0};
     struct usage usage = {0};
     bool has_claims = false, has_usage = false;
@@ -168,7 +168,7 @@ static void lower_argument(struct lowering *l, LLVMValueRef holder, LLVMAttribut
 
 static void lower_promises(struct lowering *l, LLVMValueRef holder, struct signature *signature)
 {
-    attribute_vec attributes = attrs_list(l->arena, holder, ATTRS_OF_FUNCTION);
+    attribute_vec attributes = attrs_list(l->scratch, holder, ATTRS_OF_FUNCTION);
     VEC_FOR_EACH(attribute, &attributes) {
         enum known_attribute kind = identify(*attribute);
         hash_attribute(l, ATTRS_OF_FUNCTION, kind, *attribute);

@@ -23,7 +23,7 @@ struct flow {
 
 static void add_patch(struct flow *flow, struct patch patch)
 {
-    VEC_PUSH(flow->l->arena, &flow->patches, patch);
+    VEC_PUSH(flow->l->scratch, &flow->patches, patch);
 }
 
 /* Phis of one block mostly list their predecessors in one order, which keeps a wide merge linear. */
@@ -36,8 +36,8 @@ static LLVMValueRef incoming_value(struct flow *flow, LLVMValueRef phi, LLVMBasi
             return LLVMGetIncomingValue(phi, i);
     struct map *values = map_get(&flow->entries, phi);
     if (!values) {
-        values = ARENA_NEW(flow->l->arena, struct map, 1);
-        values->arena = flow->l->arena;
+        values = ARENA_NEW(flow->l->scratch, struct map, 1);
+        values->arena = flow->l->scratch;
         for (unsigned i = 0; i < count; i++)
             map_put(values, LLVMGetIncomingBlock(phi, i), LLVMGetIncomingValue(phi, i));
         map_put(&flow->entries, phi, values);
@@ -68,7 +68,7 @@ static void emit_phi_moves(struct flow *flow, LLVMBasicBlockRef from, LLVMBasicB
             emit_move(l, saved, input, shape_of(l, phi)->slots);
             input = saved;
         }
-        VEC_PUSH(l->arena, &inputs, input);
+        VEC_PUSH(l->scratch, &inputs, input);
     }
     const reg *input = inputs.items;
     LLVMValueRef branch = l->inst;
@@ -328,7 +328,7 @@ static void resolve_patches(struct flow *flow)
 
 void lower_function(struct lowering *l, LLVMValueRef value, struct function *function)
 {
-    struct flow flow = {.l = l, .starts = {.arena = l->arena}, .entries = {.arena = l->arena}};
+    struct flow flow = {.l = l, .starts = {.arena = l->scratch}, .entries = {.arena = l->scratch}};
     code_begin(l, function);
     map_reserve(&function->registers, 64);
     lower_denormal_modes(l, value);

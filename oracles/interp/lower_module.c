@@ -155,14 +155,16 @@ static enum va_list_layout va_list_layout_of(const char *triple)
 const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
 {
     struct program *program = ARENA_NEW(arena, struct program, 1);
+    g_auto(scoped_arena) scratch = {0};
     struct lowering l = {.arena = arena,
+                         .scratch = &scratch,
                          .program = program,
                          .module = module,
                          .context = LLVMGetModuleContext(module),
                          .layout = LLVMGetModuleDataLayout(module),
                          .function_alignment = least_function_alignment(module),
-                         .symbols = {.arena = arena},
-                         .accesses = {.arena = arena}};
+                         .symbols = {.arena = &scratch},
+                         .accesses = {.arena = &scratch}};
     *program = (struct program){.is_big_endian = LLVMByteOrder(l.layout) == LLVMBigEndian,
                                 .va_list_layout = va_list_layout_of(LLVMGetTarget(module)),
                                 .pointer_width = LLVMPointerSize(l.layout) * 8,

@@ -17,7 +17,7 @@ reg new_registers(struct lowering *l, uint32_t slots)
         return NO_REG;
     }
     for (uint32_t i = 0; i < slots; i++)
-        VEC_PUSH(l->arena, &l->frame, (struct slot){0});
+        VEC_PUSH(l->scratch, &l->frame, (struct slot){0});
     return first;
 }
 
@@ -49,8 +49,8 @@ void code_begin(struct lowering *l, struct function *function)
 
 struct op *emit_op(struct lowering *l, enum action action, reg dst, reg a, reg b)
 {
-    VEC_PUSH(l->arena, &l->out->origins, l->inst);
-    VEC_PUSH(l->arena, &l->out->ops,
+    VEC_PUSH(l->scratch, &l->out->origins, l->inst);
+    VEC_PUSH(l->scratch, &l->out->ops,
              (struct op){.code = OP_SLOW, .action = action, .dst = dst, .a = a, .b = b});
     return &VEC_LAST(&l->out->ops);
 }
@@ -85,8 +85,8 @@ void code_finish(struct lowering *l)
     l->out = &l->body;
     function->prologue = l->prologue.ops.count ? l->body.ops.count : 0;
     for (uint32_t i = 0; i < l->prologue.ops.count; i++) {
-        VEC_PUSH(l->arena, &l->body.ops, l->prologue.ops.items[i]);
-        VEC_PUSH(l->arena, &l->body.origins, l->prologue.origins.items[i]);
+        VEC_PUSH(l->scratch, &l->body.ops, l->prologue.ops.items[i]);
+        VEC_PUSH(l->scratch, &l->body.origins, l->prologue.origins.items[i]);
     }
     if (function->prologue) {
         l->inst = NULL;
