@@ -5,7 +5,7 @@ import statistics
 from pathlib import Path
 
 from csmith_programs import UNOPTIMISED_IR
-from measure import BUILD, PASSFUZZ, ROOT, Command, Table, attempt, llvm, run, target
+from measure import BUILD, PASSFUZZ, ROOT, TURNS, Command, Table, attempt, llvm, run, target
 
 MIN_SPEEDUP = 20
 KERNELS = ROOT / "bench" / "kernels"
@@ -24,26 +24,22 @@ def native_status(module: Path) -> int:
     return attempt([module.with_suffix("")]).status
 
 
-def startup_seconds(interpreter: Command) -> float:
-    empty = BUILD / "bench" / "empty.ll"
-    empty.write_text("define i32 @main() {\n  ret i32 0\n}\n")
-    return min(run([*interpreter, empty]).cpu_seconds for _ in range(5))
-
-
 def section(options: argparse.Namespace) -> bool:
     interpreters: dict[str, Command] = {"passfuzz": [PASSFUZZ, "run"], "lli": [llvm("lli"), "-force-interpreter"]}
     if options.llubi:
         interpreters["llubi"] = [options.llubi]
-    startup = {name: startup_seconds(command) for name, command in interpreters.items()}
+    empty = BUILD / "bench" / "empty.ll"
+    empty.write_text("define i32 @main() {\n  ret i32 0\n}\n")
     table = Table("The interpreter", "kernel", *(f"{name} (ms)" for name in interpreters), "lli / passfuzz")
     speedups = []
     for source in sorted(KERNELS.glob("*.c")):
         module = compile_kernel(source)
         expected = [native_status(module)]
-        seconds = {
-            name: run([*command, module], expected).cpu_seconds - startup[name]
-            for name, command in interpreters.items()
-        }
+        seconds = dict.fromkeys(interpreters, 0.0)
+        for _ in range(TURNS):
+            for name, command in interpreters.items():
+                spent = run([*command, module], expected).cpu_seconds
+                seconds[name] += (spent - run([*command, empty]).cpu_seconds) / TURNS
         speedups.append(seconds["lli"] / seconds["passfuzz"])
         table.row(source.stem, *(f"{time * 1000:.0f}" for time in seconds.values()), f"{speedups[-1]:.1f}")
     mean = statistics.geometric_mean(speedups)

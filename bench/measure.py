@@ -25,6 +25,8 @@ PASSFUZZ = BUILD / "passfuzz"
 TIME_PASS = BUILD / "bench" / "time-pass"
 OWN_PASS = re.compile(r"^  (pf-\S+) .*?(?:\[upstream: (.*)\])?$", re.MULTILINE)
 POLL_SECONDS = 0.1
+# Tools that are compared take this many turns each, so that a slow spell of a shared machine falls on all of them.
+TURNS = 5
 
 Command = Sequence[object]
 

@@ -28,8 +28,10 @@ def module(shape: str, instructions: int) -> Path:
 def seconds(pipeline: str, path: Path) -> float:
     """Infinite for a pass that fails or passes the limit."""
     result = attempt([TIME_PASS, pipeline, path], CPU_LIMIT_SECONDS)
-    sys.stderr.write(result.errors)
-    return float(result.summary()["seconds"]) if result.status == 0 else math.inf
+    if result.status != 0:
+        sys.stderr.write(result.errors)
+        return math.inf
+    return float(result.summary()["seconds"])
 
 
 def compare(table: Table, name: str, upstream: str | None, shape: str) -> bool:

@@ -5,6 +5,7 @@ they are `checked`.
 """
 
 import argparse
+import itertools
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,38 +13,58 @@ from pathlib import Path
 
 from csmith_programs import CSMITH, CSMITH_FLAGS
 from interpreter import KERNELS, compile_kernel, native_status
-from measure import BUILD, PASSFUZZ, TIME_PASS, Table, attempt, fuzz, llvm, run, target
+from measure import BUILD, PASSFUZZ, TIME_PASS, TURNS, Table, attempt, fuzz, llvm, run, target
 
 PIPELINE = "sccp"
 MIN_INSTRUCTIONS = 40
 MIN_TIMES_SUBPROCESS_LOOP = 300
-FUZZ_MUTATE_CASES = 10_000
+FUZZ_MUTATE_CASES = 5_000
+ALIVE_LIMIT_SECONDS = 5
+OURS = "passfuzz fuzz"
 SUBPROCESS_LOOP = "opt, lli, lli"
 CRASH_ONLY = "FuzzMutate, crashes only"
 
 
 @dataclass
-class Rate:
-    per_second: float
+class Tally:
+    cases: int
+    seconds: float
     instructions: float | None = None  # the mean size of a case
 
 
-def loop(seconds: float, run_case: Callable[[int], float]) -> float:
-    """Cases per CPU-second, where `run_case` takes a case's number and returns its CPU time."""
-    cases, spent = 0, 0.0
-    while spent < seconds:
-        cases += 1
-        spent += run_case(cases)
-    return cases / spent
+Turn = Callable[[], Tally]
 
 
-def passfuzz_rate(seconds: int) -> Rate:
-    """The whole command counts, with its start and the reduction of what it finds."""
-    result = fuzz(PASSFUZZ, [f"-passes={PIPELINE}", "--seed", 1, "--min-size", MIN_INSTRUCTIONS], seconds)
-    return Rate(result.summary()["checked"] / result.cpu_seconds, result.summary()["mean_instructions"])
+def loop(seconds: float, run_case: Callable[[int], float], instructions: float | None = None) -> Turn:
+    """`run_case` takes a case's number and returns its CPU time. Each turn goes on from the last."""
+    numbers = itertools.count(1)
+
+    def turn() -> Tally:
+        tally = Tally(0, 0, instructions)
+        while tally.seconds < seconds:
+            tally.cases += 1
+            tally.seconds += run_case(next(numbers))
+        return tally
+
+    return turn
 
 
-def subprocess_rate(work: Path, seconds: int, *lli_flags: str) -> Rate:
+def passfuzz_turn(work: Path, seconds: float) -> Tally:
+    """Each turn resumes one campaign. The whole command counts, with its start and its reductions."""
+    flags = [f"-passes={PIPELINE}", "--seed", 1, "--min-size", MIN_INSTRUCTIONS]
+    result = fuzz(PASSFUZZ, flags, seconds, work / "campaign")
+    counts = result.summary()["this_run"]
+    return Tally(counts["checked"], result.cpu_seconds, counts["mean_instructions"])
+
+
+def fuzz_mutate_turn() -> Tally:
+    plugin = BUILD / "bench" / "fuzz-mutate.so"
+    pipeline = f"fuzz-mutate-loop<{FUZZ_MUTATE_CASES};{PIPELINE}>"
+    result = run([llvm("opt"), f"-load-pass-plugin={plugin}", f"-passes={pipeline}", "-disable-output"])
+    return Tally(FUZZ_MUTATE_CASES, result.cpu_seconds, result.summary()["mean_instructions"])
+
+
+def subprocess_loop(work: Path, seconds: float, *lli_flags: str) -> Turn:
     before, after = compile_kernel(KERNELS / "arithmetic.c", "-DONE_ROUND"), work / "after.bc"
     expected = [native_status(before)]
 
@@ -51,17 +72,10 @@ def subprocess_rate(work: Path, seconds: int, *lli_flags: str) -> Rate:
         spent = run([llvm("opt"), f"-passes={PIPELINE}", before, "-o", after]).cpu_seconds
         return spent + sum(run([llvm("lli"), *lli_flags, m], expected).cpu_seconds for m in (before, after))
 
-    return Rate(loop(seconds, run_case), run([TIME_PASS, PIPELINE, before]).summary()["before"])
+    return loop(seconds, run_case, run([TIME_PASS, PIPELINE, before]).summary()["before"])
 
 
-def fuzz_mutate_rate() -> Rate:
-    plugin = BUILD / "bench" / "fuzz-mutate.so"
-    pipeline = f"fuzz-mutate-loop<{FUZZ_MUTATE_CASES};{PIPELINE}>"
-    result = run([llvm("opt"), f"-load-pass-plugin={plugin}", f"-passes={pipeline}", "-disable-output"])
-    return Rate(FUZZ_MUTATE_CASES / result.cpu_seconds, result.summary()["mean_instructions"])
-
-
-def csmith_rate(work: Path, seconds: int) -> Rate:
+def csmith_loop(work: Path, seconds: float) -> Turn:
     def run_case(seed: int) -> float:
         spent = run([*CSMITH, "--seed", seed, "--output", "program.c"], cwd=work).cpu_seconds
         for level in ("-O0", "-O2"):
@@ -72,44 +86,54 @@ def csmith_rate(work: Path, seconds: int) -> Rate:
                 break
         return spent
 
-    return Rate(loop(seconds, run_case))
+    return loop(seconds, run_case)
 
 
-def alive_rate(work: Path, seconds: int, alive_tv: str) -> Rate:
+def alive_loop(work: Path, seconds: float, alive_tv: str) -> Turn:
     """On our generator's modules, without the time to make and transform them."""
     before, after = work / "before.ll", work / "after.ll"
 
     def run_case(seed: int) -> float:
         before.write_text(run([PASSFUZZ, "gen", "--seed", seed, "--min-size", MIN_INSTRUCTIONS]).output)
         run([llvm("opt"), "-S", f"-passes={PIPELINE}", before, "-o", after])
-        return attempt([alive_tv, before, after], cpu_limit_seconds=seconds).cpu_seconds
+        return attempt([alive_tv, before, after], cpu_limit_seconds=ALIVE_LIMIT_SECONDS).cpu_seconds
 
-    return Rate(loop(seconds, run_case))
+    return loop(seconds, run_case)
 
 
-def measure_rates(work: Path, options: argparse.Namespace) -> dict[str, Rate]:
-    rates = {
-        "passfuzz fuzz": passfuzz_rate(4 * options.time),
-        CRASH_ONLY: fuzz_mutate_rate(),
-        SUBPROCESS_LOOP: subprocess_rate(work, options.time),
-        "the same, lli interpreting": subprocess_rate(work, options.time, "-force-interpreter"),
-        "Csmith, clang twice, run": csmith_rate(work, options.time),
+def measure(work: Path, options: argparse.Namespace) -> dict[str, Tally]:
+    seconds = options.time / TURNS
+    methods: dict[str, Turn] = {
+        OURS: lambda: passfuzz_turn(work, 4 * seconds),
+        CRASH_ONLY: fuzz_mutate_turn,
+        SUBPROCESS_LOOP: subprocess_loop(work, seconds),
+        "the same, lli interpreting": subprocess_loop(work, seconds, "-force-interpreter"),
+        "Csmith, clang twice, run": csmith_loop(work, seconds),
     }
     if options.alive_tv:
-        rates["alive-tv"] = alive_rate(work, options.time, options.alive_tv)
-    return rates
+        methods["alive-tv"] = alive_loop(work, seconds, options.alive_tv)
+    totals = {name: Tally(0, 0) for name in methods}
+    for _ in range(TURNS):
+        for name, turn in methods.items():
+            tally, total = turn(), totals[name]
+            total.cases += tally.cases
+            total.seconds += tally.seconds
+            if tally.instructions:
+                total.instructions = (total.instructions or 0) + tally.instructions / TURNS
+    return totals
 
 
 def section(options: argparse.Namespace) -> bool:
     columns = ["cases per CPU-second", "instructions", "passfuzz / this"]
     table = Table(f"Throughput on {PIPELINE}", "method", *columns, first_width=26)
     with tempfile.TemporaryDirectory() as work:
-        rates = measure_rates(Path(work), options)
-    ours = rates["passfuzz fuzz"]
-    times = {name: ours.per_second / rate.per_second for name, rate in rates.items()}
-    for name, rate in rates.items():
-        size = f"{rate.instructions:.0f}" if rate.instructions else "-"
-        table.row(name, f"{rate.per_second:.1f}", size, f"{times[name]:.2f}")
+        totals = measure(Path(work), options)
+    ours = totals[OURS]
+    rates = {name: total.cases / total.seconds for name, total in totals.items()}
+    times = {name: rates[OURS] / rate for name, rate in rates.items()}
+    for name, total in totals.items():
+        size = f"{total.instructions:.0f}" if total.instructions else "-"
+        table.row(name, f"{rates[name]:.1f}", size, f"{times[name]:.2f}")
     return all(
         [
             target((ours.instructions or 0) >= MIN_INSTRUCTIONS, f"{MIN_INSTRUCTIONS} or more instructions"),
