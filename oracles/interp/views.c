@@ -69,6 +69,12 @@ static void copy_by_value(struct machine *m, struct slot *pointer, const struct 
     *pointer = pointer_to(copy, 0);
 }
 
+static uint64_t claimed_bytes(const struct signature *signature, uint32_t index)
+{
+    const struct claims *claims = index < signature->count ? signature->arguments[index].claims : NULL;
+    return claims ? claims->dereferenceable_bytes : 0;
+}
+
 static const struct usage *usage_at(const struct signature *signature, uint32_t index)
 {
     return index < signature->count && signature->arguments[index].usage ? signature->arguments[index].usage
@@ -127,8 +133,12 @@ void scope_open(struct machine *m, const struct signature *site, const struct si
         const struct usage *at_site = usage_at(site, i), *at_callee = usage_at(callee, i);
         if (at_site->is_byval != at_callee->is_byval && i < callee->count && m->setup.is_source)
             cast_doubt(m, "a call that disagrees with its callee about byval");
-        if (at_callee->is_byval || at_site->is_byval)
-            copy_by_value(m, arguments[i], at_callee->is_byval ? at_callee : at_site);
+        const struct usage *copied = at_callee->is_byval ? at_callee : at_site;
+        if (copied->is_byval)
+            copy_by_value(m, arguments[i], copied);
+        /* The LangRef leaves open whether that is claimed of the original or of the copy. */
+        if (copied->is_byval && MAX(claimed_bytes(site, i), claimed_bytes(callee, i)) > copied->byval_bytes)
+            doubt_source(m, "a byval argument that is dereferenceable beyond its copy");
         if ((at_site->is_returned || at_callee->is_returned) && !scope.returned &&
             site->arguments[i].shape->slots == scope.result->slots)
             scope.returned = memcpy(block_new(m, (uint64_t)scope.result->slots * SLOT), arguments[i],
