@@ -37,13 +37,11 @@ static bool describes_witness(char **words)
     return *words && is_witness_option(*words);
 }
 
-/* Adds the option at `word` as "--NAME" and its value. Returns the last word that it took. */
-static char **add_witness_option(GStrvBuilder *builder, char **word)
+/* NULL, or the value of the option at `*word`, which moves on if that is the next word. */
+static const char *take_value(char ***word)
 {
-    g_autofree char *name = option_name(*word), *spelled = g_strconcat("--", name, NULL);
-    const char *equals = strchr(*word, '=');
-    g_strv_builder_add_many(builder, spelled, equals ? equals + 1 : word[1], NULL);
-    return equals || !word[1] ? word : word + 1;
+    const char *equals = strchr(**word, '=');
+    return equals ? equals + 1 : (*word)[1] ? *++*word : NULL;
 }
 
 static int run(const struct command *command, int argc, char **argv, GError **error)
@@ -59,8 +57,7 @@ static int run(const struct command *command, int argc, char **argv, GError **er
         {"fuel", 0, 0, G_OPTION_ARG_FILENAME, &steps, "Stop after about this many steps", "N"},
         {0},
     };
-    if (!options_parse(&options, command, OPTIONS_END_AT_FILE, entries, argc, argv, error) ||
-        !options_read_count("--fuel", steps, INT64_MAX, &fuel, error))
+    if (!options_parse(&options, command, OPTIONS_END_AT_FILE, entries, argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count)
         return usage_error(command, error, "no file to run");
@@ -78,13 +75,20 @@ static int run(const struct command *command, int argc, char **argv, GError **er
                             entry, NULL);
     for (char **word = options.files + 1; *word; word++) {
         bool is_first = word == options.files + 1;
-        if ((calls_entries || is_first) && is_trace(*word))
+        g_autofree char *name = option_name(*word), *spelled = g_strconcat("--", name, NULL);
+        if ((calls_entries || is_first) && is_trace(*word)) {
             traces = true;
-        else if (calls_entries && is_witness_option(*word))
-            word = add_witness_option(builder, word);
-        else if (!is_first || !g_str_equal(*word, "--"))
+        } else if (calls_entries && is_witness_option(*word)) {
+            g_strv_builder_add_many(builder, spelled, take_value(&word), NULL);
+        } else if (calls_entries && !g_strcmp0(name, "fuel")) {
+            g_free(steps);
+            steps = g_strconcat("", take_value(&word), NULL);
+        } else if (!is_first || !g_str_equal(*word, "--")) {
             g_strv_builder_add(builder, *word);
+        }
     }
+    if (!options_read_count("--fuel", steps, INT64_MAX, &fuel, error))
+        return STATUS_USAGE;
     g_auto(GStrv) words = g_strv_builder_end(builder);
     int status = 0;
     enum replay_outcome outcome = replay(module,
