@@ -22,6 +22,13 @@ static const char *const flaw_verbs[] = {NULL,
                                          "points into another object",
                                          "escapes despite its captures attribute"};
 
+/* What the value alone does not show. */
+static const char *describe_flaw(struct machine *m, enum flaw flaw, uint32_t tag)
+{
+    return flaw == FLAW_CAPTURE ? ", though a captures attribute now says that the pointer is not kept"
+                                : describe_poison(m, tag);
+}
+
 _Noreturn static void stop_at_mismatch(struct machine *m, struct mismatch mismatch)
 {
     m->follower->mismatch = mismatch;
@@ -215,7 +222,7 @@ static void compare_pointer(struct machine *m, const struct viewing *c,
             TEXT("a pointer in %s", memory_summary(m, c, flaw_verbs[flaw])),
             at_event(m, c, expected->offset, describe_value(m, m->setup.leader, &shape, &expected->value)),
             TEXT("%s%s", at_event(m, c, expected->offset, describe_value(m, NULL, &shape, &actual)),
-                 describe_poison(m, tag)));
+                 describe_flaw(m, flaw, tag)));
 }
 
 static void compare_look(struct machine *m, const struct event *event, const struct look *look,
@@ -355,11 +362,11 @@ const struct event *follow_call(struct machine *m, const struct call *call, unsi
         enum flaw flaw =
             match_value(m, site->arguments[i].shape, event->values[i], call->arguments[i], true, &tag);
         if (flaw)
-            MISMATCH(
-                flaw == FLAW_VALUE ? "call" : flaw_kinds[flaw],
-                TEXT("an argument of an external call %s", flaw_verbs[flaw]),
-                describe_call(m, m->setup.leader, callee, event->site, event->values),
-                TEXT("%s%s", describe_call(m, NULL, callee, site, call->arguments), describe_poison(m, tag)));
+            MISMATCH(flaw == FLAW_VALUE ? "call" : flaw_kinds[flaw],
+                     TEXT("an argument of an external call %s", flaw_verbs[flaw]),
+                     describe_call(m, m->setup.leader, callee, event->site, event->values),
+                     TEXT("%s%s", describe_call(m, NULL, callee, site, call->arguments),
+                          describe_flaw(m, flaw, tag)));
     }
     finish_event(m, event, call->arguments);
     return event;
@@ -376,7 +383,7 @@ void follow_return(struct machine *m, const struct shape *shape, struct slot *va
     if (flaw)
         MISMATCH(flaw_kinds[flaw], TEXT("the result %s", flaw_verbs[flaw]),
                  describe_event(m, m->setup.leader, event),
-                 TEXT("%s%s", describe_event(m, NULL, &own), describe_poison(m, tag)));
+                 TEXT("%s%s", describe_event(m, NULL, &own), describe_flaw(m, flaw, tag)));
     finish_event(m, event, NULL);
 }
 

@@ -7,7 +7,7 @@ enum { MAX_SIMPLIFYING_WORK = 2 * 1000 * 1000 };
 struct simplifier {
     struct duel *duel;
     struct input *input, *best;
-    const char *kind;
+    const char *kind; /* of the difference to keep, or NULL for any */
     uint64_t work_limit;
 };
 
@@ -15,7 +15,7 @@ struct simplifier {
 static bool attempt(struct simplifier *s)
 {
     bool holds = s->duel->work < s->work_limit && duel_run(s->duel, s->input) == DUEL_VIOLATED &&
-                 g_str_equal(s->duel->mismatch.kind, s->kind);
+                 (!s->kind || g_str_equal(s->duel->mismatch.kind, s->kind));
     input_copy(holds ? s->best : s->input, holds ? s->input : s->best);
     return holds;
 }
@@ -25,6 +25,11 @@ static bool attempt(struct simplifier *s)
 static void simplify_world(struct simplifier *s)
 {
     struct world *world = &s->input->world;
+    /* If the fault stays where there is memory, a failed allocation is not what tells of it. */
+    if (world->traits & WORLD_NO_MEMORY) {
+        const char *kind = g_steal_pointer(&s->kind);
+        s->kind = TRY(s, world->traits, world->traits & ~WORLD_NO_MEMORY) ? s->duel->mismatch.kind : kind;
+    }
     *world = (struct world){0};
     if (attempt(s))
         return;
