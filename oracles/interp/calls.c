@@ -71,6 +71,8 @@ void frame_leave(struct machine *m, struct slot *result)
         scope_close(m, result);
     if (m->stack.count != frame->stack_mark)
         stack_release_from(m, frame->stack_mark);
+    if (frame == m->cycle.frame)
+        m->cycle.frame = NULL;
     m->frame = frame->caller;
     frame->caller = pool->idle;
     pool->idle = frame;

@@ -266,6 +266,9 @@ struct op {
     };
 };
 
+/* No distance between two operations. That of a jump to itself is 0. */
+enum { NO_TARGET = 1 };
+
 static inline const struct op *jump_target(const struct op *op, reg distance)
 {
     return (const struct op *)((const char *)op + (int32_t)distance);

@@ -178,6 +178,8 @@ static void lower_multiway(struct flow *flow, LLVMValueRef inst, bool is_switch)
                                        .to = LLVMGetSuccessor(inst, (unsigned)each->target)});
     if (is_switch)
         add_patch(flow, (struct patch){.op = op, .from = inst_block(inst), .to = LLVMGetSuccessor(inst, 0)});
+    else
+        l->body.ops.items[op].c = NO_TARGET;
 }
 
 static void lower_return(struct flow *flow, LLVMValueRef inst)

@@ -155,6 +155,7 @@ struct machine {
     struct follower *follower;          /* of one that follows */
     uint64_t hidden_state[2], activity; /* `activity` counts all that a repeated state must not include */
     struct {
+        const struct frame *frame; /* NULL until a state is noted, and once its call has ended */
         const struct op *op;
         uint64_t hash;
         uint32_t jumps;

@@ -35,17 +35,20 @@ static uint64_t hash_state(const struct machine *m)
     return words < MAX_HASHED_WORDS ? hash | 1 : 0;
 }
 
-/* Once the fuel is spent the run goes on for a few jumps, to see whether it comes back to the same state. */
+/* Once the fuel is spent the run goes on for a few jumps, to see whether it comes back to the same state.
+ * That must be within one call, for a function that an endless loop calls again and again does return. */
 static void look_for_cycle(struct machine *m, const struct op *op)
 {
     m->fuel = -1;
-    if (!m->cycle.op) {
+    if (!m->cycle.frame) {
+        m->frame->is_plain = false;
+        m->cycle.frame = m->frame;
         m->cycle.op = op;
         m->cycle.hash = hash_state(m);
     } else if (op == m->cycle.op && hash_state(m) == m->cycle.hash) {
         never_return(m, STOP_DIVERGED);
     }
-    if (!m->cycle.hash || m->cycle.jumps++ >= m->setup.cycle_jumps)
+    if (m->cycle.jumps++ >= m->setup.cycle_jumps || !m->cycle.hash)
         stop_run(m, STOP_OUT_OF_FUEL, "out of fuel");
 }
 
@@ -94,8 +97,8 @@ static reg decide_indirect_branch(struct machine *m, const struct op *op)
     definite(m, &address, "branches to");
     const struct object *object = pointer_object(m, &address);
     const struct symbol *label = object && object->address == address.bits ? object->root->symbol : NULL;
-    reg distance = label ? switch_target(op, label->index) : 0;
-    if (!distance)
+    reg distance = label ? switch_target(op, label->index) : NO_TARGET;
+    if (distance == NO_TARGET)
         undefined(m, "branches to an address that is not among its labels");
     return distance;
 }
