@@ -16,13 +16,15 @@ enum {
     MAX_LESSER_FAULTS = 6, /* ones with a label, and ones that the source shows against itself */
     MAX_OBSERVED_WORK = 20000,
     FUEL_STEP = 32,
+    BRIEF_FUEL = 256,
     MAX_REASONS = 8
 };
 
 struct budget {
     uint32_t least_runs, runs, enough_compared; /* for each entry */
     uint32_t exhaustive_bits, variants, cycle_jumps;
-    uint64_t work, work_per_op; /* for all entries together */
+    uint32_t runs_beyond_numbers; /* for an entry whose numbers are enumerated: poison, undef and choices */
+    uint64_t work, work_per_op;   /* for all entries together */
     int64_t fuel, patient_fuel,
         program_fuel; /* for a run: at first; if none ends; and that for a large program */
 };
@@ -32,6 +34,7 @@ static const struct budget budgets[] = {
                       .runs = 12,
                       .enough_compared = 5,
                       .exhaustive_bits = 3,
+                      .runs_beyond_numbers = 3,
                       .variants = 16,
                       .cycle_jumps = 8,
                       .work = 40000,
@@ -43,6 +46,7 @@ static const struct budget budgets[] = {
                          .runs = 256,
                          .enough_compared = UINT32_MAX,
                          .exhaustive_bits = 8,
+                         .runs_beyond_numbers = 16,
                          .variants = 64,
                          .cycle_jumps = 600,
                          .work = 800000,
@@ -54,6 +58,7 @@ static const struct budget budgets[] = {
                          .runs = 20000,
                          .enough_compared = UINT32_MAX,
                          .exhaustive_bits = 16,
+                         .runs_beyond_numbers = 2000,
                          .variants = 256,
                          .cycle_jumps = 600,
                          .work = 8000000,
@@ -79,7 +84,7 @@ struct search {
     struct inventor inventor;
     struct input *fault; /* scratch for simplifying one */
     uint32_t runs, lesser_faults, unchanged_runs;
-    bool is_done;
+    bool is_done, has_diverged;
     struct {
         const char *text;
         uint32_t count;
@@ -178,13 +183,31 @@ static void take_fault(struct search *search)
                       ++search->lesser_faults == MAX_LESSER_FAULTS;
 }
 
+/* A run is proved endless only when its fuel is spent, so a few of them would use up the budget. Where there
+ * are such runs, each input first gets little fuel, which settles most. */
+static enum duel_outcome run_duel(struct search *search)
+{
+    struct duel *duel = &search->duel;
+    if (search->has_diverged) {
+        int64_t fuel = duel->fuel;
+        duel->fuel = BRIEF_FUEL;
+        enum duel_outcome outcome = duel_run(duel, search->inventor.input);
+        duel->fuel = fuel;
+        if (outcome == DUEL_AGREES || outcome == DUEL_UNDEFINED)
+            return outcome;
+    }
+    enum duel_outcome outcome = duel_run(duel, search->inventor.input);
+    search->has_diverged |= duel->machines[SIDE_SOURCE]->stop == STOP_DIVERGED;
+    return outcome;
+}
+
 static enum duel_outcome run_once(struct search *search)
 {
     struct duel *duel = &search->duel;
     struct feedback *feedback = &search->refiner->feedback;
     uint64_t work = duel->work;
     feedback_begin_run(feedback);
-    enum duel_outcome outcome = duel_run(duel, search->inventor.input);
+    enum duel_outcome outcome = run_duel(search);
     search->runs++;
     if (duel->observer)
         feedback_end_run(feedback, &search->refiner->arena, search->linkage, search->inventor.input);
@@ -247,7 +270,7 @@ static uint32_t run_limit(const struct search *search, uint32_t bits)
         return search->budget->runs;
     bool depends_on_more =
         search->duel.machines[SIDE_TARGET]->has_picked || search->duel.scenario->traits != WORLD_PACKED;
-    return bits || depends_on_more                   ? (4u << bits) / 3 + search->budget->least_runs
+    return bits || depends_on_more                   ? (4u << bits) / 3 + search->budget->runs_beyond_numbers
            : search->options->effort == EFFORT_QUICK ? 1
                                                      : 8;
 }
@@ -266,6 +289,7 @@ static void search_scenario(struct search *search, const struct scenario *scenar
     duel->observer = NULL;
     feedback_reset(&search->refiner->feedback);
     search->runs = 0;
+    search->has_diverged = false;
     for (uint32_t number = 0; !search->is_done && (!number || number < run_limit(search, bits)); number++) {
         bool has_compared = search->result->runs_compared > compared;
         if (search->result->runs_compared - compared >= budget->enough_compared)
