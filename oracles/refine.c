@@ -83,7 +83,7 @@ struct search {
     struct duel duel;
     struct inventor inventor;
     struct input *fault; /* scratch for simplifying one */
-    uint32_t runs, lesser_faults, unchanged_runs;
+    uint32_t runs, lesser_faults, ignored_faults, unchanged_runs;
     bool is_done, has_diverged;
     struct {
         const char *text;
@@ -166,6 +166,8 @@ static void take_fault(struct search *search)
         input_copy(search->fault, search->inventor.input);
         labels = 0;
     }
+    if (!labels)
+        drop_labelled_faults(&duel, &search->refiner->arena, search->fault);
     if (source_differs_from_itself(search, duel)) {
         note_reason(search, "the interpreter cannot match the input with itself");
         search->is_done = ++search->lesser_faults == MAX_LESSER_FAULTS;
@@ -179,8 +181,22 @@ static void take_fault(struct search *search)
     }
     result->runs_compared++;
     search->duel.work = duel.work;
-    search->is_done = (!is_ignored && (!labels || search->options->effort == EFFORT_QUICK)) ||
-                      ++search->lesser_faults == MAX_LESSER_FAULTS;
+    search->ignored_faults += is_ignored;
+    search->is_done = !is_ignored && (!labels || search->options->effort == EFFORT_QUICK ||
+                                      ++search->lesser_faults == MAX_LESSER_FAULTS);
+}
+
+/* Faults that the user ignores do not end the search. After a few, they are not worth simplifying. */
+static bool skip_ignored_fault(struct search *search)
+{
+    struct duel duel = search->duel;
+    duel.observer = NULL;
+    if (search->ignored_faults < MAX_LESSER_FAULTS ||
+        !(find_labels(&duel, search->inventor.input) & search->options->ignored_labels))
+        return false;
+    search->result->runs_compared++;
+    search->duel.work = duel.work;
+    return true;
 }
 
 /* A run is proved endless only when its fuel is spent, so a few of them would use up the budget. Where there
@@ -214,11 +230,11 @@ static enum duel_outcome run_once(struct search *search)
     if (search->options->effort > EFFORT_QUICK)
         duel->observer =
             duel->work - work < (duel->observer ? 4 : 1) * MAX_OBSERVED_WORK ? feedback_observe : NULL;
-    if (outcome == DUEL_VIOLATED)
+    if (outcome == DUEL_VIOLATED && !skip_ignored_fault(search))
         take_fault(search);
     else if (outcome == DUEL_AGREES)
         ++*(duel_ran_changed_code(duel) ? &search->result->runs_compared : &search->unchanged_runs);
-    else if (outcome != DUEL_UNDEFINED)
+    else if (outcome == DUEL_OUT_OF_FUEL || outcome == DUEL_UNKNOWN)
         note_reason(search, duel->reason);
     return outcome;
 }

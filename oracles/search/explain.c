@@ -179,6 +179,23 @@ unsigned find_labels(struct duel *duel, const struct input *input)
     return labels;
 }
 
+void drop_labelled_faults(struct duel *duel, struct arena *arena, struct input *input)
+{
+    struct duel relaxed = *duel;
+    relaxed.relaxations = RELAX_UNDEF | RELAX_BYTE_POISON | RELAX_PROVENANCE;
+    if (duel_run(duel, input) != DUEL_VIOLATED || g_str_equal(duel->mismatch.kind, "termination") ||
+        duel_run(&relaxed, input) != DUEL_VIOLATED || g_str_equal(relaxed.mismatch.kind, duel->mismatch.kind))
+        return;
+    struct input *plainer = input_new(arena, duel->scenario->linkage);
+    input_copy(plainer, input);
+    simplify_input(&relaxed, arena, plainer);
+    relaxed.relaxations = 0;
+    if (duel_run(&relaxed, plainer) == DUEL_VIOLATED && !find_labels(&relaxed, plainer)) {
+        input_copy(input, plainer);
+        *duel = relaxed;
+    }
+}
+
 static char *as_line(const char *text)
 {
     return g_strdelimit(g_utf8_make_valid(text, -1), "\n\r", ' ');

@@ -8,5 +8,7 @@
 void simplify_input(struct duel *duel, struct arena *arena, struct input *input);
 /* The features without which the fault is gone. */
 unsigned find_labels(struct duel *duel, const struct input *input);
+/* An input whose fault has no label may show one with a label first. Takes away what only that one needs. */
+void drop_labelled_faults(struct duel *duel, struct arena *arena, struct input *input);
 void explain_fault(struct duel *duel, const struct input *input, unsigned labels,
                    struct counterexample *result);
