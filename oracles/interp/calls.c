@@ -141,6 +141,27 @@ static void check_signature(struct machine *m, const struct call *call)
         convert(call->arguments[i], site->arguments[i].shape, callee->arguments[i].shape);
 }
 
+/* Lowering has done the same for a direct call, which need not come this way. */
+static void check_joint_arguments(struct machine *m, const struct call *call)
+{
+    const struct signature *site = &call->site->signature, *callee = &call->callee->signature;
+    for (uint32_t i = 0; i < callee->count; i++) {
+        if (!is_noundef(site->arguments[i].claims) || !callee->arguments[i].claims)
+            continue;
+        struct claims joint = joint_claims(callee->arguments[i].claims);
+        check_value_claims(m, &joint, callee->arguments[i].shape, call->arguments[i]);
+    }
+}
+
+void do_joint_result(struct machine *m, const struct op *op)
+{
+    const struct object *object = pointer_object(m, register_at(m, op->a));
+    const struct symbol *callee = object ? object->root->symbol : NULL;
+    struct claims joint = joint_claims(NULL);
+    if (callee && callee->kind == SYMBOL_FUNCTION && is_noundef(callee->function->signature.result.claims))
+        check_value_claims(m, &joint, op->shape, register_at(m, op->b));
+}
+
 static bool is_older(const struct machine *m, const struct slot *pointer, uint64_t births)
 {
     const struct object *object = object_of(m, pointer->tag)->root;
@@ -206,6 +227,7 @@ const struct op *do_call(struct machine *m, const struct op *op)
                         .result = register_at(m, op->dst)};
     if (call.callee) {
         check_signature(m, &call);
+        check_joint_arguments(m, &call);
         if (call.callee->is_library_name && !call.callee->native)
             cast_doubt(m, "a library function that is not modelled");
     }

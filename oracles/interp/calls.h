@@ -25,6 +25,9 @@ const struct op *step(struct machine *m, const struct op *op);
 /* calls.c */
 const struct op *do_call(struct machine *m, const struct op *op);
 const struct op *do_return(struct machine *m, const struct op *op);
+/* Holds the result of an indirect call to the joint claims of the call and of the function that it reached.
+ */
+void do_joint_result(struct machine *m, const struct op *op);
 /* `result` is NULL where the frame unwinds. */
 void frame_leave(struct machine *m, struct slot *result);
 /* Calls a definition with the slots of all its arguments in a row. False if it unwinds. */

@@ -77,7 +77,7 @@ static const char *find_breach(struct machine *m, const struct claims *claims, e
 void check_claims(struct machine *m, const struct claims *claims, enum leaf_kind kind, uint32_t width,
                   struct slot *scalar)
 {
-    bool needs_value = claims->noundef || claims->dereferenceable_bytes;
+    bool needs_value = is_noundef(claims);
     if (claims->binds_only_source && !m->setup.is_source)
         return;
     if (scalar_state(scalar, width) & TAG_UNDEF && needs_value)

@@ -201,6 +201,7 @@ enum action {
     DO_EXTRACT_LANE,     /* lane b of a; shape; result_width is that of b */
     DO_INSERT_LANE,      /* c into lane b of dst; likewise */
     DO_CLAIM,            /* a, claims, kind is the leaf's */
+    DO_JOINT_RESULT,     /* b is the result of a call of a; shape */
     DO_SYMBOL,           /* c */
     DO_GEP,              /* a, gep */
     DO_POINTER_TO_INT,   /* a */
@@ -331,6 +332,20 @@ struct claims {
     const uint64_t *ranges;
     uint32_t range_count;
 };
+
+static inline bool is_noundef(const struct claims *claims)
+{
+    return claims && (claims->noundef || claims->dereferenceable_bytes);
+}
+
+/* Passes take the attributes of a call and of its callee as one set, so noundef holds after all other claims.
+ */
+static inline struct claims joint_claims(const struct claims *others)
+{
+    struct claims joint = others ? *others : (struct claims){0};
+    joint.noundef = joint.binds_only_source = true;
+    return joint;
+}
 
 /* The components of a `captures` attribute. */
 enum capture {

@@ -264,8 +264,7 @@ static void make_speculatable(struct lowering *l, struct signature *signature)
     for (uint32_t i = 0; i <= signature->count; i++) {
         const struct claims *claims =
             i < signature->count ? signature->arguments[i].claims : signature->result.claims;
-        if (signature->promises & PROMISE_NORETURN ||
-            (claims && (claims->noundef || claims->dereferenceable_bytes)))
+        if (signature->promises & PROMISE_NORETURN || is_noundef(claims))
             l->program->unenforced = "speculatable";
     }
 }

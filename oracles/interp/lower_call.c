@@ -133,24 +133,16 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
     op->code = site->callee ? OP_CALL : OP_SLOW;
 }
 
-static bool is_noundef(const struct claims *claims)
-{
-    return claims && (claims->noundef || claims->dereferenceable_bytes);
-}
-
 static const struct signature *declared_signature(const struct lowering *l, LLVMValueRef call)
 {
     const struct symbol *symbol = map_get(&l->symbols, LLVMGetCalledValue(call));
     return symbol && symbol->kind == SYMBOL_FUNCTION ? &symbol->function->signature : NULL;
 }
 
-/* Passes take the attributes of a call and of its callee as one set, so noundef holds after all other claims.
- */
 static void emit_joint_claims(struct lowering *l, const struct claims *others, const struct shape *shape,
                               reg at)
 {
-    struct claims joint = others ? *others : (struct claims){0};
-    joint.noundef = joint.binds_only_source = true;
+    struct claims joint = joint_claims(others);
     emit_claims(l, arena_copy(l->arena, &joint, sizeof joint), shape, new_registers(l, shape->slots), at);
 }
 
@@ -158,9 +150,16 @@ void lower_call_result(struct lowering *l, LLVMValueRef call)
 {
     const struct signature *declared = declared_signature(l, call);
     lower_metadata(l, call);
-    if (!l->unsupported && ((declared && is_noundef(declared->result.claims)) ||
-                            (inst_has_attachments(call) && attr_get(call, ATTRS_OF_RESULT, "noundef"))))
+    if (l->unsupported)
+        return;
+    if ((declared && is_noundef(declared->result.claims)) ||
+        (inst_has_attachments(call) && attr_get(call, ATTRS_OF_RESULT, "noundef"))) {
         emit_joint_claims(l, NULL, shape_of(l, call), register_of(l, call));
+    } else if (!declared && shape_of(l, call)->slots &&
+               (attributes_identity(call) || inst_has_attachments(call) || inst_flags(call))) {
+        reg callee = register_of(l, LLVMGetCalledValue(call)), result = register_of(l, call);
+        emit_op(l, DO_JOINT_RESULT, NO_REG, callee, result)->shape = shape_of(l, call);
+    }
 }
 
 int lower_call(struct lowering *l, LLVMValueRef call, reg dst)

@@ -154,6 +154,7 @@ static void compute(struct machine *m, const struct op *op)
         scalar_copy(dst, a, op->width);
         check_claims(m, op->claims, op->kind, op->width, dst);
         break;
+    case DO_JOINT_RESULT: do_joint_result(m, op); break;
     case DO_SYMBOL: *dst = symbol_pointer(m, m->program->symbols.items[op->c]); break;
     case DO_GEP: do_gep(m, op); break;
     case DO_POINTER_TO_INT: do_pointer_to_int(m, op); break;
