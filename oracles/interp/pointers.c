@@ -198,6 +198,12 @@ static enum knowledge knowledge_of(const struct machine *m, const struct op *op,
                                                                                         : KNOWS_NOTHING;
 }
 
+static bool are_of_two_objects(const struct machine *m, const struct slot *a, const struct slot *b)
+{
+    const struct object *first = object_of(m, a->tag)->root, *second = object_of(m, b->tag)->root;
+    return first != second && first->kind != OBJECT_NOTHING && second->kind != OBJECT_NOTHING;
+}
+
 void do_compare_pointers(struct machine *m, const struct op *op)
 {
     struct slot *a = register_at(m, op->a), *b = register_at(m, op->b), *dst = register_at(m, op->dst),
@@ -211,6 +217,9 @@ void do_compare_pointers(struct machine *m, const struct op *op)
         cast_doubt(m, "a pointer into an object that equals null");
     if (op->width > m->program->address_width && (a->bits ^ b->bits) >> 1 >> (m->program->address_width - 1))
         cast_doubt(m, "pointers that differ outside their address");
+    /* Under the weaker rule either may stand for the other from here on, also where a pass folds a load. */
+    if (m->setup.relaxations & RELAX_PROVENANCE && a->bits == b->bits && are_of_two_objects(m, a, b))
+        cast_doubt(m, "equal pointers into two objects");
     enum knowledge knowledge = knowledge_of(m, op, a, b);
     if (knowledge != KNOWS_NOTHING && (op->kind == INT_EQ || op->kind == INT_NE) && op->width <= 64 &&
         !op->flags) {
