@@ -155,7 +155,7 @@ void lower_call_result(struct lowering *l, LLVMValueRef call)
     if ((declared && is_noundef(declared->result.claims)) ||
         (inst_has_attachments(call) && attr_get(call, ATTRS_OF_RESULT, "noundef"))) {
         emit_joint_claims(l, NULL, shape_of(l, call), register_of(l, call));
-    } else if (!declared && shape_of(l, call)->slots &&
+    } else if (!LLVMIsAFunction(LLVMGetCalledValue(call)) && shape_of(l, call)->slots &&
                (attributes_identity(call) || inst_has_attachments(call) || inst_flags(call))) {
         reg callee = register_of(l, LLVMGetCalledValue(call)), result = register_of(l, call);
         emit_op(l, DO_JOINT_RESULT, NO_REG, callee, result)->shape = shape_of(l, call);
