@@ -54,9 +54,10 @@ static void print_snapshot(struct machine *m, const struct snapshot *snapshot)
     VEC_FOR_EACH(pointer, &snapshot->pointers)
         for (uint64_t i = pointer->offset; i < MIN(pointer->offset + pointer->bytes, MAX_SHOWN_BYTES); i++)
             tags[i] = 0;
-    printf("  %s holds %s%s\n", describe_handle(m, handle),
-           describe_bytes(m, snapshot->bytes, tags, MIN(snapshot->size_bytes, MAX_SHOWN_BYTES)),
-           snapshot->size_bytes > MAX_SHOWN_BYTES ? " and more" : "");
+    printf(
+        "  %s holds %s%s\n", describe_handle(m, handle),
+        describe_bytes(m, snapshot->bytes, tags, snapshot->masks, MIN(snapshot->size_bytes, MAX_SHOWN_BYTES)),
+        snapshot->size_bytes > MAX_SHOWN_BYTES ? " and more" : "");
 }
 
 static void print_events(struct machine *m)

@@ -183,16 +183,24 @@ const char *describe_event(struct machine *m, const struct trace *trace, const s
     }
 }
 
-const char *describe_bytes(struct machine *m, const uint8_t *bytes, const uint32_t *tags, uint64_t count)
+static const char *describe_byte(struct machine *m, uint8_t byte, uint32_t tag, uint8_t mask)
+{
+    if (!(tag & TAG_STATE))
+        return TEXT("%02x", byte);
+    if (tag & TAG_POISON)
+        return "poison";
+    if (mask == UINT8_MAX)
+        return tag & TAG_UNDEF ? "undef" : "any";
+    return TEXT("(%02x with %s in the bits %02x)", byte & ~mask, tag & TAG_UNDEF ? "undef" : "any value",
+                mask);
+}
+
+const char *describe_bytes(struct machine *m, const uint8_t *bytes, const uint32_t *tags,
+                           const uint8_t *masks, uint64_t count)
 {
     const char *text = "";
-    for (uint64_t i = 0; i < count; i++) {
-        const char *byte = tags[i] & TAG_POISON  ? "poison"
-                           : tags[i] & TAG_UNDEF ? "undef"
-                           : tags[i] & TAG_FREE  ? "any"
-                                                 : TEXT("%02x", bytes[i]);
-        text = TEXT("%s%s%s", text, i ? " " : "", byte);
-    }
+    for (uint64_t i = 0; i < count; i++)
+        text = TEXT("%s%s%s", text, i ? " " : "", describe_byte(m, bytes[i], tags[i], masks[i]));
     return TEXT("[%s]", text);
 }
 

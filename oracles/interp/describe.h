@@ -16,7 +16,8 @@ const char *describe_exit(struct machine *m, int status);
 /* A NULL event is the end of a trace that never ends. */
 const char *describe_event(struct machine *m, const struct trace *trace, const struct event *event);
 /* Bytes in hexadecimal, in the order of memory. */
-const char *describe_bytes(struct machine *m, const uint8_t *bytes, const uint32_t *tags, uint64_t count);
+const char *describe_bytes(struct machine *m, const uint8_t *bytes, const uint32_t *tags,
+                           const uint8_t *masks, uint64_t count);
 /* ", from %x = add nsw i32 %a, 1 (signed overflow)", or nothing. The machine's module must still exist. */
 const char *describe_poison(struct machine *m, uint32_t tag);
 /* "divides by zero, at %q = udiv i32 %a, %b in @f". Likewise. */

@@ -166,12 +166,14 @@ _Noreturn static void bytes_differ(struct machine *m, const struct viewing *c, u
         4, MIN(c->snapshot->size_bytes - first, is_there ? c->object->size_bytes - (c->start + first) : 4));
     MISMATCH(flaw == FLAW_VALUE ? "memory" : flaw_kinds[flaw], memory_summary(m, c, flaw_verbs[flaw]),
              at_event(m, c, first,
-                      describe_bytes(m, c->snapshot->bytes + first, c->snapshot->tags + first, count)),
+                      describe_bytes(m, c->snapshot->bytes + first, c->snapshot->tags + first,
+                                     c->snapshot->masks + first, count)),
              is_there
                  ? TEXT("%s%s",
                         at_event(m, c, first,
                                  describe_bytes(m, c->object->bytes + c->start + first,
-                                                c->object->tags + c->start + first, count)),
+                                                c->object->tags + c->start + first,
+                                                c->object->masks + c->start + first, count)),
                         describe_poison(m, c->object->tags[at]))
                  : at_event(m, c, first,
                             c->object->hidden ? "memory that a tail call may not use" : "no live memory"));
