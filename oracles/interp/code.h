@@ -465,6 +465,12 @@ struct symbol {
     uint64_t hash; /* of the initial contents */
 };
 
+/* A pass may find that nothing writes a private variable. */
+static inline bool may_be_constant(const struct symbol *symbol)
+{
+    return symbol->is_constant || !symbol->is_visible;
+}
+
 /* A name under which other modules can call a definition. */
 struct entry {
     const char *name;

@@ -86,6 +86,8 @@ static const char *describe_uncertain(struct machine *m, const struct leaf *leaf
                         scalar_mask(scalar, leaf->width)) &
           ~CLASS_NAN))
         return "any NaN";
+    if (scalar->facts & FACT_NONZERO)
+        word = TEXT("%s but 0", word);
     if (scalar->facts & FACT_SIGN_COPIES)
         word = TEXT("%s, sign-extended from %u bits", word, leaf->width - (scalar->facts & FACT_SIGN_COPIES));
     if (leaf->width > 64 || scalar->mask == low_bits(leaf->width))

@@ -46,8 +46,7 @@ static void classify(struct shared_symbol *shared)
                         *either = shared_either(shared);
     bool is_on_both = source && target,
          is_alike = is_on_both ? source->size_bytes == target->size_bytes : !either->is_defined;
-    bool may_merge =
-        either->is_unnamed_addr && either->is_defined && (either->is_constant || !either->is_visible);
+    bool may_merge = either->is_unnamed_addr && either->is_defined && may_be_constant(either);
     shared->alignment = MAX(either->alignment, target ? target->alignment : 1);
     shared->is_fixed = is_alike && !may_merge && *either->name;
     shared->is_visible = is_alike && either->is_visible && !either->unsupported &&

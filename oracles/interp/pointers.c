@@ -164,6 +164,11 @@ static bool is_exclusive(const struct object *object, uint64_t address)
     return object->is_alive && address - object->address < extent;
 }
 
+static bool may_merge_with(const struct object *object, const struct object *other)
+{
+    return object->is_mergeable && (other->is_constant || (other->symbol && may_be_constant(other->symbol)));
+}
+
 enum knowledge { KNOWS_NOTHING, KNOWS_BITS, KNOWS_UNEQUAL };
 
 /* What the source can tell about two pointers from their bits, wherever their objects lie. */
@@ -188,7 +193,7 @@ static enum knowledge knowledge_of(const struct machine *m, const struct op *op,
                        (!is_signed && is_within(first, a->bits) && is_within(first, b->bits))
                    ? KNOWS_BITS
                    : KNOWS_NOTHING;
-    if ((first->is_mergeable && second->is_constant) || (second->is_mergeable && first->is_constant))
+    if (may_merge_with(first, second) || may_merge_with(second, first))
         return KNOWS_NOTHING;
     if (!is_movable(first) && !is_movable(second))
         return a->bits == b->bits && (first->symbol || second->symbol) && first->kind && second->kind

@@ -22,11 +22,11 @@ static void load_image(struct machine *m, struct object *object, const struct sy
     for (uint64_t i = 0; symbol->states && i < symbol->size_bytes; i++) {
         uint8_t state = symbol->states[i];
         /* Padding is undef, but is emitted as zeros, which passes rely on. */
-        if (state == TAG_UNCERTAIN && !m->setup.is_source)
+        if (state & TAG_FREE && !m->setup.is_source)
             continue;
-        object->tags[i] = state == TAG_POISON ? TAG_POISON | tag_of(ORIGIN_CONSTANT)
-                          : state             ? undef_tag(m)
-                                              : 0;
+        object->tags[i] = state & TAG_POISON ? TAG_POISON | tag_of(ORIGIN_CONSTANT)
+                          : state            ? undef_tag(m)
+                                             : 0;
         object->masks[i] = UINT8_MAX;
     }
 }
@@ -75,7 +75,7 @@ struct slot shared_symbol_pointer(struct machine *m, uint32_t index)
     object->symbol = symbol;
     object->birth = 0;
     object->is_constant = symbol->is_constant;
-    object->is_mergeable = (symbol->is_unnamed_addr && symbol->is_constant) ||
+    object->is_mergeable = (symbol->is_unnamed_addr && may_be_constant(symbol)) ||
                            (symbol->kind == SYMBOL_VARIABLE && !symbol->size_bytes);
     object_update_limits(object);
     load_image(m, object, symbol);
