@@ -299,6 +299,7 @@ static void finish_event(struct machine *m, const struct event *event, struct sl
 {
     const struct trace *leader = m->setup.leader;
     struct follower *follower = m->follower;
+    follower->has_matched_values = true;
     if (follower->output_bytes < event->output_bytes)
         MISMATCH("call", "the output changed",
                  describe_output(m, leader->output.items + follower->output_bytes,
@@ -312,6 +313,7 @@ static void finish_event(struct machine *m, const struct event *event, struct sl
     VEC_FOR_EACH(look, &event->looks)
         compare_look(m, event, look, arguments);
     follower->events++;
+    follower->has_matched_values = false;
     follower->is_in_event = event->kind == EVENT_CALL || event->kind == EVENT_EXIT;
 }
 

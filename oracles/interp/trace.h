@@ -112,7 +112,8 @@ struct follower {
     struct counterpart *counterparts; /* by handle */
     uint32_t exposed, events, volatiles, output_bytes;
     bool has_volatile_transfer;
-    bool is_in_event; /* the last one is still being played */
+    bool has_matched_values; /* the arguments or the result of the next event */
+    bool is_in_event;        /* the last one is still being played */
     struct mismatch mismatch;
 };
 

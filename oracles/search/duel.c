@@ -131,13 +131,14 @@ static enum duel_outcome follow_unless_doubted(struct duel *duel, const struct i
 }
 
 /* How far the target kept to the source. To meet an event, if with other contents, is further than to miss
- * it. */
+ * it, and to match its values is further still. */
 static uint64_t progress(const struct duel *duel)
 {
     const char *kind = duel->mismatch.kind;
     bool met_event =
         kind && !g_strv_contains((const char *const[]){"call", "termination", "unwind", NULL}, kind);
-    return 2 * (uint64_t)duel->machines[SIDE_TARGET]->follower->events + met_event;
+    const struct follower *follower = duel->machines[SIDE_TARGET]->follower;
+    return 3 * (uint64_t)follower->events + (follower->has_matched_values ? 2 : met_event);
 }
 
 static enum duel_outcome try_all_ways(struct duel *duel, const struct input *input, enum patience *patience)
