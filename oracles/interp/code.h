@@ -465,7 +465,7 @@ struct symbol {
     uint64_t hash; /* of the initial contents */
 };
 
-/* A pass may find that nothing writes a private variable. */
+/* Passes may find that nothing writes a private variable, or delete the stores that do. */
 static inline bool may_be_constant(const struct symbol *symbol)
 {
     return symbol->is_constant || !symbol->is_visible;

@@ -41,14 +41,6 @@ static void store_by_code(struct image *image, uint64_t offset, LLVMValueRef con
     op->shape = shape;
 }
 
-/* Padding is undef. The LangRef leaves open whether that of a poison constant is poison, and LLVM folds it
- * so. */
-static void write_padding(struct image *image, uint64_t offset, LLVMValueRef constant, uint64_t end)
-{
-    uint64_t start = offset + LLVMStoreSizeOfType(image->l->layout, LLVMTypeOf(constant));
-    set_state(image, start, end - start, LLVMIsPoison(constant) ? TAG_STATE : TAG_UNCERTAIN);
-}
-
 static void write_constant(struct image *image, uint64_t offset, LLVMValueRef constant);
 
 static void write_members(struct image *image, uint64_t offset, LLVMValueRef constant)
@@ -56,16 +48,16 @@ static void write_members(struct image *image, uint64_t offset, LLVMValueRef con
     LLVMTargetDataRef layout = image->l->layout;
     LLVMTypeRef type = LLVMTypeOf(constant);
     bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
-    uint64_t count = is_struct ? LLVMCountStructElementTypes(type) : LLVMGetArrayLength2(type), start = 0;
+    uint64_t count = is_struct ? LLVMCountStructElementTypes(type) : LLVMGetArrayLength2(type), end = 0;
     for (unsigned i = 0; i < count && !image->l->unsupported; i++) {
-        LLVMValueRef member = LLVMGetAggregateElement(constant, i);
-        uint64_t next = i + 1 == count ? LLVMStoreSizeOfType(layout, type)
-                        : is_struct    ? LLVMOffsetOfElement(layout, type, i + 1)
-                                       : start + LLVMABISizeOfType(layout, LLVMTypeOf(member));
-        write_constant(image, offset + start, member);
-        write_padding(image, offset + start, member, offset + next);
-        start = next;
+        LLVMTypeRef member = member_type(type, i);
+        uint64_t start =
+            is_struct ? LLVMOffsetOfElement(layout, type, i) : i * LLVMABISizeOfType(layout, member);
+        set_state(image, offset + end, start - end, TAG_UNCERTAIN);
+        write_constant(image, offset + start, LLVMGetAggregateElement(constant, i));
+        end = start + LLVMStoreSizeOfType(layout, member);
     }
+    set_state(image, offset + end, LLVMStoreSizeOfType(layout, type) - end, TAG_UNCERTAIN);
 }
 
 /* LLVM keeps arrays of plain numbers in the byte order of this machine. */
@@ -115,8 +107,12 @@ void lower_initializer(struct lowering *l, LLVMValueRef global, struct symbol *s
     struct image image = {.l = l, .symbol = symbol, .global = global};
     code_begin(l, &scratch);
     write_constant(&image, 0, LLVMGetInitializer(global));
-    if (!l->unsupported && symbol->size_bytes)
-        write_padding(&image, 0, LLVMGetInitializer(global), symbol->size_bytes);
+    uint64_t stored_bytes = l->unsupported || !symbol->size_bytes
+                                ? symbol->size_bytes
+                                : LLVMStoreSizeOfType(l->layout, LLVMGlobalGetValueType(global));
+    /* The LangRef leaves open whether a poison initializer covers its padding, and LLVM folds it so. */
+    set_state(&image, stored_bytes, symbol->size_bytes - stored_bytes,
+              LLVMIsPoison(LLVMGetInitializer(global)) ? TAG_STATE : TAG_UNCERTAIN);
     symbol->unsupported = l->unsupported;
     if (l->body.ops.count && !l->unsupported) {
         emit_op(l, DO_RETURN, NO_REG, NO_REG, NO_REG)->code = OP_RETURN;

@@ -166,7 +166,9 @@ static bool is_exclusive(const struct object *object, uint64_t address)
 
 static bool may_merge_with(const struct object *object, const struct object *other)
 {
-    return object->is_mergeable && (other->is_constant || (other->symbol && may_be_constant(other->symbol)));
+    return object->is_mergeable &&
+           (other->is_constant ||
+            (other->symbol && other->symbol->kind == object->symbol->kind && may_be_constant(other->symbol)));
 }
 
 enum knowledge { KNOWS_NOTHING, KNOWS_BITS, KNOWS_UNEQUAL };
