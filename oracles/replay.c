@@ -49,15 +49,14 @@ static void print_snapshot(struct machine *m, const struct snapshot *snapshot)
     const struct handle *handle = &m->trace->handles.items[snapshot->handle];
     if (handle->symbol && handle->symbol->is_constant)
         return;
-    uint32_t *tags =
-        arena_copy(&m->arena, snapshot->tags, MIN(snapshot->size_bytes, MAX_SHOWN_BYTES) * sizeof *tags);
+    uint64_t shown_bytes = MIN(snapshot->size_bytes, MAX_SHOWN_BYTES);
+    uint32_t *tags = arena_copy(&m->arena, snapshot->tags, shown_bytes * sizeof *tags);
     VEC_FOR_EACH(pointer, &snapshot->pointers)
         for (uint64_t i = pointer->offset; i < MIN(pointer->offset + pointer->bytes, MAX_SHOWN_BYTES); i++)
             tags[i] = 0;
-    printf(
-        "  %s holds %s%s\n", describe_handle(m, handle),
-        describe_bytes(m, snapshot->bytes, tags, snapshot->masks, MIN(snapshot->size_bytes, MAX_SHOWN_BYTES)),
-        snapshot->size_bytes > MAX_SHOWN_BYTES ? " and more" : "");
+    printf("  %s holds %s%s\n", describe_handle(m, handle),
+           describe_bytes(m, snapshot->bytes, tags, snapshot->masks, shown_bytes),
+           snapshot->size_bytes > MAX_SHOWN_BYTES ? " and more" : "");
 }
 
 static void print_events(struct machine *m)
