@@ -2,6 +2,7 @@
  * jobs for a pool of workers, so that even the reading of a file can die without ending the run. */
 #include "base/pool.h"
 #include "base/shell.h"
+#include "cli/compared_output.h"
 #include "cli/first_input.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
@@ -9,12 +10,13 @@
 #include "cli/progress.h"
 #include "crashes/specimen.h"
 #include "ir/module.h"
+#include "ir/walk.h"
 #include "oracles/supervised.h"
 
 #include <llvm/Config/llvm-config.h>
 
 struct check_flags {
-    gboolean verbose, allow_uncompared;
+    gboolean verbose, allow_uncompared, strict;
 };
 
 struct check {
@@ -24,8 +26,10 @@ struct check {
     GArray *inputs;
     bool is_pair;
     struct check_flags flags;
-    unsigned job_count, faults, allowed, counts[VERDICT_COUNT];
-    json_t *reasons; /* how often each reason left a job inconclusive */
+    unsigned job_count, faults, counts[VERDICT_COUNT];
+    unsigned compared, unchecked; /* jobs of which some change was compared, and ones of which none was */
+    struct compared_code total;   /* of the jobs without a fault; only its counts */
+    json_t *reasons;              /* how often each reason left a job inconclusive */
 };
 
 static const struct input *input_at(const struct check *check, uint64_t index)
@@ -45,8 +49,9 @@ static void check_first_input(const struct check *check, const struct input *inp
 {
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = module_parse_trusted(context, "case", bytes, NULL);
-    if (!check->subject && !check->is_pair) /* @src is called whatever its linkage */
-        LLVMSetLinkage(LLVMGetNamedFunction(module, "src"), LLVMExternalLinkage);
+    FOR_EACH_FUNCTION(function, module) /* @src is called whatever its linkage */
+        if (!check->subject && !check->is_pair && g_str_has_prefix(value_name(function), "src"))
+            LLVMSetLinkage(function, LLVMExternalLinkage);
     g_autoptr(GError) error = NULL;
     if (first_input_fits(module, check->options->judge.search.first_input, &error))
         return;
@@ -119,8 +124,8 @@ static void print_witness(const struct check *check, const char *path, const str
     } else {
         g_auto(GStrv) words = g_strdupv(witness->replay);
         for (char **word = words; *word && word[1]; word++)
-            if (g_str_equal(*word, "--entry") && g_str_equal(word[1], "src"))
-                g_strlcpy(word[1], "tgt", sizeof "src");
+            if (g_str_equal(*word, "--entry") && g_str_has_prefix(word[1], "src"))
+                memcpy(word[1], (char[]){'t', 'g', 't'}, strlen("src"));
         g_autofree char *after = run_command(path, words);
         printf("          %s\n", after);
     }
@@ -139,6 +144,10 @@ static void print_judgement(const struct check *check, const struct input *input
         print_indented(result->detail);
     else if (result->detail && strchr(result->detail, '\n'))
         print_indented(strchr(result->detail, '\n') + 1);
+    if (!verdict_is_fault(result->verdict) && result->code.changed_functions) {
+        print_compared_counts("  ", &result->code);
+        print_uncompared(&result->code);
+    }
     for (unsigned i = 0; i < LABEL_COUNT; i++)
         if (result->counterexample.labels >> i & 1)
             printf("  label   %s (--ignore %s drops faults that depend on it)\n", label_name(1u << i),
@@ -155,6 +164,7 @@ static void print_as_json(const struct check *check, const struct input *input, 
     g_autofree char *file = g_utf8_make_valid(input->path, -1);
     json_t *json = json_pack("{s:s}", "file", file);
     json_object_update_new(json, judgement_to_json(result));
+    json_object_update_new(json, compared_code_to_json(&result->code));
     if (pass && verdict_is_fault(result->verdict))
         json_object_set_new(json, "pass", json_string(pass));
     if (check->subject && subject_major_version(check->subject) != LLVM_VERSION_MAJOR)
@@ -172,15 +182,21 @@ static bool finish_job(void *data, uint64_t index, GBytes *reply, const struct d
     else
         judgement_from_death(death, &result);
     check->counts[result.verdict]++;
-    check->allowed += check->flags.allow_uncompared && judgement_lacks_only_runs(&result);
+    if (judgement_shows_nothing(&result))
+        check->unchecked += !check->flags.allow_uncompared || !judgement_lacks_only_runs(&result);
+    else
+        check->compared += result.verdict == VERDICT_AGREES || result.verdict == VERDICT_INCONCLUSIVE;
     check->faults += verdict_is_fault(result.verdict);
+    if (!verdict_is_fault(result.verdict))
+        compared_code_add_counts(&check->total, &result.code);
     if (result.verdict == VERDICT_INCONCLUSIVE)
         json_object_set_new(
             check->reasons, result.reason,
             json_integer(json_integer_value(json_object_get(check->reasons, result.reason)) + 1));
 
     const char *pass = death && *death->pass ? death->pass : check->options->subject.passes;
-    bool notable = verdict_is_fault(result.verdict) || death || check->flags.verbose || check->job_count == 1;
+    bool notable = verdict_is_fault(result.verdict) || death || check->flags.verbose ||
+                   check->job_count == 1 || (check->flags.strict && result.verdict == VERDICT_INCONCLUSIVE);
     if (check->options->json || notable || result.verdict == VERDICT_ERROR)
         progress_hide();
     if (check->options->json)
@@ -206,6 +222,8 @@ static void print_summary(const struct check *check)
         puts(caveat);
     if (check->job_count == 1)
         return;
+    if (check->total.changed_functions)
+        print_compared_counts("", &check->total);
     printf("%u files", check->job_count);
     const char *separator = ":";
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
@@ -215,6 +233,8 @@ static void print_summary(const struct check *check)
         }
     puts(check->counts[VERDICT_INCONCLUSIVE] ? "\ninconclusive because of:" : "");
     print_largest_counts(check->reasons, UINT_MAX, 8);
+    if (check->counts[VERDICT_INCONCLUSIVE] && !check->flags.verbose && !check->flags.strict)
+        puts("-v names those files, and the functions that were not compared.");
 }
 
 static int status_of(const struct check *check)
@@ -223,9 +243,9 @@ static int status_of(const struct check *check)
         return STATUS_FAULT;
     if (check->counts[VERDICT_ERROR])
         return STATUS_USAGE;
-    return check->counts[VERDICT_INCONCLUSIVE] > check->allowed && !check->counts[VERDICT_AGREES]
-               ? STATUS_NOTHING
-               : STATUS_CLEAN;
+    if (check->flags.strict && check->counts[VERDICT_INCONCLUSIVE])
+        return STATUS_NOTHING;
+    return check->unchecked && !check->compared ? STATUS_NOTHING : STATUS_CLEAN;
 }
 
 static int check_files(const struct options *options, struct subject *subject, struct check_flags flags)
@@ -266,7 +286,8 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
         {"try", 0, 0, G_OPTION_ARG_FILENAME, &first_input, "Try this input first: what follows `run FILE`",
          "'ARGUMENTS'"},
         {"allow-uncompared", 0, 0, G_OPTION_ARG_NONE, &flags.allow_uncompared,
-         "Exit 0, not 3, for a valid output of which no run could be compared", NULL},
+         "Exit 0, not 3, for a valid output of which nothing could be compared", NULL},
+        {"strict", 0, 0, G_OPTION_ARG_NONE, &flags.strict, "Exit 3 if any file is inconclusive", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(scoped_options) options = {.judge = {.search.effort = EFFORT_THOROUGH, .rerun_invariants = true}};
@@ -276,6 +297,8 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
         return STATUS_USAGE;
     if (!options.file_count)
         return usage_error(command, error, "name the files to check, or - for standard input");
+    if (flags.strict && flags.allow_uncompared)
+        return usage_error(command, error, "--strict and --allow-uncompared contradict each other");
     if (first_input && !g_shell_parse_argv(first_input, NULL, &first_words, NULL))
         return usage_error(command, error, "--try %s: it is empty, or its quotes do not balance",
                            first_input);
@@ -291,9 +314,11 @@ const struct command command_check = {
     .name = "check",
     .arguments = "FILE_OR_DIR... [-- LLVM_OPTION...]",
     .summary = "Judge a pipeline on your own modules, or a pair of modules",
-    .details = "  passfuzz check -passes=P FILE_OR_DIR...   run P on each module and judge the result\n"
-               "  passfuzz check BEFORE AFTER               judge a pair of modules\n"
-               "  passfuzz check FILE_OR_DIR                judge @tgt against @src\n\n"
-               "Exit status: 0 no fault, 1 a fault, 2 unreadable input, 3 every change was inconclusive.\n",
+    .details =
+        "  passfuzz check -passes=P FILE_OR_DIR...   run P on each module and judge the result\n"
+        "  passfuzz check BEFORE AFTER               judge a pair of modules\n"
+        "  passfuzz check FILE_OR_DIR                judge @tgt against @src, @tgt2 against @src2, ...\n\n"
+        "Exit status: 0 no fault, 1 a fault, 2 unreadable input, 3 no change could be compared\n"
+        "(with --strict: any file is inconclusive).\n",
     .run = run_check,
 };

@@ -333,7 +333,8 @@ static bool replay(struct triager *triager, struct finding *finding, GError **er
     g_autoptr(scoped_probe) probe = probe_new(triager->subject, &judging, &limits);
     struct judgement seen = {.verdict = finding->verdict, .counterexample = finding->witness};
     g_auto(specimen) now = specimen_confirm(probe, text, finding->pipeline, &seen);
-    if (now.judgement.verdict != VERDICT_ERROR && now.judgement.verdict != VERDICT_INCONCLUSIVE)
+    if (now.judgement.verdict != VERDICT_ERROR &&
+        (now.judgement.verdict != VERDICT_INCONCLUSIVE || now.judgement.checked))
         finding->fixed = !verdict_is_fault(now.judgement.verdict);
     struct finding *remembered = catalog_with_id(&triager->catalog, finding->id);
     if (remembered && catalog_tally(&triager->catalog, remembered)->outcome == TRIAGE_REPEAT)

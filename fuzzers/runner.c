@@ -14,7 +14,7 @@ struct outcome outcome_of(const struct judgement *judgement)
 {
     struct outcome outcome = {judgement->instructions, judgement->changed, judgement->checked, ""};
     const char *end;
-    if (judgement->verdict == VERDICT_INCONCLUSIVE) {
+    if (judgement->verdict == VERDICT_INCONCLUSIVE && !judgement->checked) {
         g_strlcpy(outcome.reason, judgement->reason, sizeof outcome.reason);
         g_utf8_validate(outcome.reason, -1, &end);
         outcome.reason[end - outcome.reason] = '\0';

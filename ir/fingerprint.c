@@ -24,6 +24,8 @@ struct hasher {
     LLVMContextRef context;
     struct map numbers;
     VEC(struct pending) queue;
+    bool is_partial;              /* it may meet values whose definitions it does not hash */
+    const struct map *parameters; /* if it hashes one block: the number of each */
 };
 
 static hash_contents hash_type, hash_operand;
@@ -147,6 +149,31 @@ static void hash_inline_assembly(struct hasher *hasher, LLVMValueRef value)
     add(hasher, LLVMGetInlineAsmHasSideEffects(value) * 2 + LLVMGetInlineAsmCanUnwind(value));
 }
 
+static void hash_global_reference(struct hasher *hasher, LLVMValueRef global)
+{
+    add_string(hasher, value_name(global));
+    if (!*value_name(global) && LLVMIsAGlobalVariable(global))
+        add_value(hasher, LLVMGetInitializer(global));
+    else if (LLVMIsAGlobalAlias(global))
+        add_operands(hasher, global);
+}
+
+static void add_operation(struct hasher *hasher, LLVMValueRef inst)
+{
+    add(hasher, inst_opcode(inst));
+    add_type(hasher, LLVMTypeOf(inst));
+}
+
+static void hash_local_reference(struct hasher *hasher, LLVMValueRef value)
+{
+    if (LLVMIsAArgument(value))
+        add(hasher, map_get_number(hasher->parameters, value, 0));
+    else if (LLVMValueIsBasicBlock(value))
+        add_operation(hasher, LLVMGetFirstInstruction(LLVMValueAsBasicBlock(value)));
+    else
+        add_operation(hasher, value);
+}
+
 /* What has a definition in the module is hashed there. This is for the rest. */
 static void hash_operand(struct hasher *hasher, void *value)
 {
@@ -158,10 +185,16 @@ static void hash_operand(struct hasher *hasher, void *value)
     case LLVMArgumentValueKind:
     case LLVMBasicBlockValueKind:
     case LLVMInstructionValueKind:
+        if (hasher->parameters)
+            hash_local_reference(hasher, value);
+        return;
     case LLVMFunctionValueKind:
     case LLVMGlobalAliasValueKind:
     case LLVMGlobalIFuncValueKind:
-    case LLVMGlobalVariableValueKind: return;
+    case LLVMGlobalVariableValueKind:
+        if (hasher->is_partial)
+            hash_global_reference(hasher, value);
+        return;
     case LLVMMetadataAsValueValueKind: hash_metadata(hasher, value); return;
     case LLVMInlineAsmValueKind: hash_inline_assembly(hasher, value); return;
     case LLVMConstantIntValueKind: hash_integer(hasher, value); break;
@@ -317,9 +350,15 @@ static void add_object(struct hasher *hasher, LLVMValueRef global)
     add_attachments(hasher, entries, count);
 }
 
-static void add_function(struct hasher *hasher, LLVMValueRef function)
+static void add_block(struct hasher *hasher, LLVMBasicBlockRef block)
 {
-    add_object(hasher, function);
+    mention(hasher, block);
+    FOR_EACH_INST(inst, block)
+        add_instruction(hasher, inst);
+}
+
+static void add_code(struct hasher *hasher, LLVMValueRef function)
+{
     add(hasher, LLVMGetFunctionCallConv(function));
     add_string(hasher, LLVMGetGC(function));
     add_attributes(hasher, function, LLVMCountParams(function));
@@ -330,11 +369,14 @@ static void add_function(struct hasher *hasher, LLVMValueRef function)
         return;
     FOR_EACH_PARAM(parameter, function)
         mention(hasher, parameter);
-    FOR_EACH_BLOCK(block, function) {
-        mention(hasher, block);
-        FOR_EACH_INST(inst, block)
-            add_instruction(hasher, inst);
-    }
+    FOR_EACH_BLOCK(block, function)
+        add_block(hasher, block);
+}
+
+static void add_function(struct hasher *hasher, LLVMValueRef function)
+{
+    add_object(hasher, function);
+    add_code(hasher, function);
 }
 
 static bool is_debug_version_flag(LLVMValueRef node)
@@ -411,4 +453,77 @@ uint64_t type_fingerprint(struct arena *scratch, LLVMTypeRef type)
     struct hasher hasher = {.arena = scratch, .numbers.arena = scratch};
     add_type(&hasher, type);
     return finish(&hasher);
+}
+
+static struct hasher partial_hasher(struct arena *scratch, LLVMContextRef context)
+{
+    return (struct hasher){
+        .arena = scratch, .context = context, .numbers.arena = scratch, .is_partial = true};
+}
+
+uint64_t function_fingerprint_with_names(struct arena *scratch, LLVMValueRef function)
+{
+    struct hasher hasher = partial_hasher(scratch, value_context(function));
+    add_type(&hasher, LLVMGlobalGetValueType(function));
+    add_code(&hasher, function);
+    return finish(&hasher);
+}
+
+uint64_t *block_fingerprints(LLVMValueRef function)
+{
+    g_auto(scoped_arena) arena = {0}, scratch = {0};
+    struct map parameters = {.arena = &arena};
+    FOR_EACH_PARAM(parameter, function)
+        map_put_number(&parameters, parameter, parameters.count);
+    uint64_t *prints = g_new(uint64_t, LLVMCountBasicBlocks(function)), *next = prints;
+    FOR_EACH_BLOCK(block, function) {
+        struct hasher hasher = partial_hasher(&scratch, value_context(function));
+        hasher.parameters = &parameters;
+        add_block(&hasher, block);
+        *next++ = finish(&hasher);
+        arena_reset(&scratch);
+    }
+    return prints;
+}
+
+/* Returns 0 for none. */
+static uint64_t constant_fingerprint(struct arena *scratch, const char *name, LLVMValueRef constant)
+{
+    if (!constant)
+        return 0;
+    struct hasher hasher = partial_hasher(scratch, value_context(constant));
+    add_string(&hasher, name);
+    add_value(&hasher, constant);
+    return finish(&hasher);
+}
+
+/* The variable or function into which an alias points. */
+static LLVMValueRef base_of_alias(LLVMValueRef value)
+{
+    while (LLVMIsAGlobalAlias(value) || LLVMIsAConstantExpr(value))
+        value = operand(value, 0);
+    return value;
+}
+
+struct module_level_prints module_level_fingerprints(LLVMModuleRef module)
+{
+    g_auto(scoped_arena) scratch = {0};
+    size_t length;
+    const char *assembly = LLVMGetModuleInlineAsm(module, &length);
+    LLVMValueRef destructors = LLVMGetNamedGlobal(module, "llvm.global_dtors");
+    struct module_level_prints prints = {
+        .assembly = hash_bytes(0, assembly, length),
+        .destructors =
+            constant_fingerprint(&scratch, "", destructors ? LLVMGetInitializer(destructors) : NULL)};
+    /* A sum does not depend on the order. */
+    FOR_EACH_ALIAS(alias, module) {
+        LLVMValueRef variable = LLVMIsAGlobalVariable(base_of_alias(alias));
+        if (variable && !global_has_local_linkage(alias))
+            prints.indirect_symbols +=
+                constant_fingerprint(&scratch, value_name(alias), LLVMAliasGetAliasee(alias)) +
+                constant_fingerprint(&scratch, value_name(alias), LLVMGetInitializer(variable));
+    }
+    for (LLVMValueRef ifunc = LLVMGetFirstGlobalIFunc(module); ifunc; ifunc = LLVMGetNextGlobalIFunc(ifunc))
+        prints.indirect_symbols += constant_fingerprint(&scratch, value_name(ifunc), operand(ifunc, 0));
+    return prints;
 }

@@ -15,3 +15,17 @@ uint64_t module_fingerprint(LLVMModuleRef module);
  * else of them. */
 uint64_t function_fingerprint(struct arena *scratch, LLVMValueRef function);
 uint64_t type_fingerprint(struct arena *scratch, LLVMTypeRef type);
+/* Like function_fingerprint, but it knows other globals by name, and leaves out the function's own linkage.
+ */
+uint64_t function_fingerprint_with_names(struct arena *scratch, LLVMValueRef function);
+/*
+ * One for each block of a definition, in order; the caller frees them. A block keeps its fingerprint when it
+ * moves, or when other blocks change, since values from elsewhere are known only by their operation and type.
+ */
+uint64_t *block_fingerprints(LLVMValueRef function);
+
+/* Of the parts of a module that are neither functions nor variables. */
+struct module_level_prints {
+    uint64_t assembly, destructors, indirect_symbols;
+};
+struct module_level_prints module_level_fingerprints(LLVMModuleRef module);

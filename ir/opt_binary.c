@@ -93,7 +93,7 @@ static char **command_line(const struct subject_spec *spec, const char *const *a
     return g_strv_builder_end(words);
 }
 
-static opt_result execute(const struct opt_binary *opt, const char *const *arguments, const char *input,
+static opt_result execute(const struct opt_binary *opt, const char *const *arguments, GBytes *input,
                           unsigned timeout_ms)
 {
     int streams[3];
@@ -103,7 +103,9 @@ static opt_result execute(const struct opt_binary *opt, const char *const *argum
     g_autoptr(GError) error = NULL;
     opt_result result = {0};
     GPid child;
-    if (pwrite(streams[0], input, strlen(input), 0) != (ssize_t)strlen(input) || streams[2] < 0)
+    size_t size_bytes = 0;
+    const void *data = input ? g_bytes_get_data(input, &size_bytes) : "";
+    if (pwrite(streams[0], data, size_bytes, 0) != (ssize_t)size_bytes || streams[2] < 0)
         fail(&error, "%s", g_strerror(errno));
     else
         result.started = g_spawn_async_with_fds(
@@ -125,7 +127,7 @@ static opt_result execute(const struct opt_binary *opt, const char *const *argum
 
 static char *read_version(const struct opt_binary *opt, GError **error)
 {
-    g_auto(opt_result) result = execute(opt, (const char *[]){"--version", NULL}, "", QUESTION_TIMEOUT_MS);
+    g_auto(opt_result) result = execute(opt, (const char *[]){"--version", NULL}, NULL, QUESTION_TIMEOUT_MS);
     g_autofree char *text = bytes_to_text(result.output);
     const char *found = strstr(text, "LLVM version ");
     char *version = found ? g_strdup(found + strlen("LLVM version ")) : g_strdup("");
@@ -169,13 +171,13 @@ const char *opt_binary_version(const struct opt_binary *opt)
 char *opt_binary_pass_names(struct opt_binary *opt)
 {
     g_auto(opt_result) result =
-        execute(opt, (const char *[]){"--print-passes", NULL}, "", QUESTION_TIMEOUT_MS);
+        execute(opt, (const char *[]){"--print-passes", NULL}, NULL, QUESTION_TIMEOUT_MS);
     g_autofree char *names = bytes_to_text(result.output);
     return g_strconcat(names, "\n", NULL);
 }
 
 /* Reads and verifies `input` and builds the pipeline, but runs nothing. Returns opt's complaint, or NULL. */
-static char *rehearse(const struct opt_binary *opt, const char *pipeline, const char *input, char **expanded)
+static char *rehearse(const struct opt_binary *opt, const char *pipeline, GBytes *input, char **expanded)
 {
     g_autofree char *passes = g_strconcat("-passes=", pipeline, NULL);
     const char *arguments[] = {passes, "-print-pipeline-passes", "-disable-output", NULL};
@@ -196,8 +198,9 @@ char *opt_binary_parse(struct opt_binary *opt, const char *pipeline, char **expa
     char *answer = g_hash_table_lookup(opt->parses, pipeline);
     if (!answer) {
         g_autofree char *printed = NULL;
-        g_autofree char *problem =
-            rehearse(opt, pipeline, "target triple = \"" LLVM_DEFAULT_TARGET_TRIPLE "\"\n", &printed);
+        static const char empty[] = "target triple = \"" LLVM_DEFAULT_TARGET_TRIPLE "\"\n";
+        g_autoptr(GBytes) module = g_bytes_new_static(empty, strlen(empty));
+        g_autofree char *problem = rehearse(opt, pipeline, module, &printed);
         answer = g_strconcat(problem ? "-" : "+", problem ? problem : printed, NULL);
         g_hash_table_insert(opt->parses, g_strdup(pipeline), answer);
     }

@@ -16,8 +16,8 @@ char *opt_binary_parse(struct opt_binary *opt, const char *pipeline, char **expa
 
 struct opt_job {
     const char *pipeline;
-    const char *input; /* text that this version reads */
-    int step_limit;    /* or SUBJECT_ALL_STEPS */
+    GBytes *input;  /* text or bitcode that this version reads */
+    int step_limit; /* or SUBJECT_ALL_STEPS */
     unsigned timeout_ms;
 };
 

@@ -1,13 +1,17 @@
 /*
- * A module goes out as text, cut down to what that version reads, and comes back as bitcode, which LLVM reads
- * from every older version. A batch that fails is halved until the cases that spoil it are left to run alone.
+ * A module goes out as text, cut down to what that version reads, or to a newer version as bitcode. It comes
+ * back as bitcode, which LLVM reads from every older version. A batch that fails is halved until the cases
+ * that spoil it are left to run alone.
  */
 #include "ir/remote.h"
 
 #include "base/activity.h"
 #include "ir/batch.h"
 #include "ir/downgrade.h"
+#include "ir/fingerprint.h"
 #include "ir/module.h"
+
+#include <llvm/Config/llvm-config.h>
 
 enum { SMALLEST_BATCH = 4 };
 
@@ -54,11 +58,20 @@ static void read_steps(const char *log, struct subject_steps *steps)
     }
 }
 
+/* A newer LLVM upgrades old bitcode, but may misread old text: LLVM 23 ignores "denormal-fp-math" there. */
+static GBytes *serialize_for(LLVMModuleRef module, unsigned major_version)
+{
+    if (major_version > LLVM_VERSION_MAJOR)
+        return module_to_bitcode(module);
+    char *text = module_to_text_for(module, major_version, true);
+    return g_bytes_new_take(text, strlen(text));
+}
+
 static enum subject_status transform(struct remote *remote, const char *pipeline, struct subject_steps *steps,
                                      LLVMModuleRef *module, char **message)
 {
     const char *version = opt_binary_version(remote->opt);
-    g_autofree char *input = module_to_text_for(*module, (unsigned)g_ascii_strtoull(version, NULL, 10), true);
+    g_autoptr(GBytes) input = serialize_for(*module, (unsigned)g_ascii_strtoull(version, NULL, 10));
     g_autoptr(GBytes) output = NULL;
     struct opt_job job = {pipeline, input, steps->limit, remote->spec->timeout_ms};
     enum subject_status status = opt_binary_run(remote->opt, &job, &output, message);
@@ -91,6 +104,17 @@ enum subject_status remote_run(struct remote *remote, const char *pipeline, stru
             return SUBJECT_DONE;
     }
     return transform(remote, pipeline, steps, module, message);
+}
+
+bool remote_round_trips(struct remote *remote, LLVMModuleRef *module)
+{
+    if (g_ascii_strtoull(opt_binary_version(remote->opt), NULL, 10) <= LLVM_VERSION_MAJOR)
+        return true;
+    uint64_t sent = module_fingerprint(*module);
+    g_autofree char *message = NULL;
+    struct subject_steps steps = {.limit = SUBJECT_ALL_STEPS};
+    return transform(remote, "verify", &steps, module, &message) == SUBJECT_DONE &&
+           module_fingerprint(*module) == sent;
 }
 
 /* Joins the modules that go with the first one, moves their texts to the front, and returns their number. */

@@ -15,3 +15,5 @@ enum subject_status remote_run(struct remote *remote, const char *pipeline, stru
                                LLVMModuleRef *module, char **message);
 void remote_prefetch(struct remote *remote, const char *pipeline, const LLVMModuleRef *modules,
                      unsigned count);
+/* As subject_round_trips. */
+bool remote_round_trips(struct remote *remote, LLVMModuleRef *module);

@@ -237,6 +237,11 @@ enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
     return *message ? SUBJECT_UNUSABLE : SUBJECT_DONE;
 }
 
+bool subject_round_trips(struct subject *subject, LLVMModuleRef *module)
+{
+    return !subject->remote || remote_round_trips(subject->remote, module);
+}
+
 unsigned subject_batch_size(const struct subject *subject)
 {
     /* Modules that share a process would share its count of steps. */

@@ -61,6 +61,10 @@ unsigned subject_batch_size(const struct subject *subject);
 /* Otherwise it is another opt, which subject_run starts and watches. */
 bool subject_is_in_process(const struct subject *subject);
 
+/* Whether the module comes back as it was when no pass runs. A newer opt may respell a part of it in a way
+ * that we cannot read. Like subject_run, this may replace the module. */
+bool subject_round_trips(struct subject *subject, LLVMModuleRef *module);
+
 /* For blame. These change what later runs do, but not what subject_spec says of the passes. */
 
 bool subject_set_passes(struct subject *subject, const char *passes, GError **error);

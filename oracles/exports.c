@@ -27,6 +27,11 @@ static bool is_relied_on(LLVMValueRef global)
            linkage != LLVMAvailableExternallyLinkage;
 }
 
+static unsigned convention_of(LLVMValueRef global)
+{
+    return LLVMIsAFunction(global) ? LLVMGetFunctionCallConv(global) : 0;
+}
+
 static void note(struct arena *arena, export_vec *exports, LLVMValueRef global)
 {
     size_t length;
@@ -34,7 +39,7 @@ static void note(struct arena *arena, export_vec *exports, LLVMValueRef global)
     if (length && is_relied_on(global) && !g_str_has_prefix(name, "llvm."))
         VEC_PUSH(arena, exports,
                  (struct export){arena_strndup(arena, name, length), LLVMGetValueKind(global),
-                                 LLVMGlobalGetValueType(global)});
+                                 LLVMGlobalGetValueType(global), convention_of(global)});
 }
 
 export_vec exports_list(struct arena *arena, LLVMModuleRef module)
@@ -57,8 +62,9 @@ static LLVMValueRef find_symbol(LLVMModuleRef module, const char *name)
     return found ? found : LLVMGetNamedGlobalIFunc(module, name, strlen(name));
 }
 
-static const char *breach(struct arena *arena, const struct export *export, LLVMValueRef now)
+const char *export_breach(struct arena *arena, const struct export *export, LLVMModuleRef output)
 {
+    LLVMValueRef now = find_symbol(output, export->name);
     if (!now || LLVMIsDeclaration(now))
         return "is gone";
     if (global_has_local_linkage(now))
@@ -69,14 +75,16 @@ static const char *breach(struct arena *arena, const struct export *export, LLVM
     LLVMTypeRef type = LLVMGlobalGetValueType(now);
     bool same =
         type == export->type || type_fingerprint(arena, type) == type_fingerprint(arena, export->type);
-    return same ? NULL : "changed its type";
+    return !same                                      ? "changed its type"
+           : convention_of(now) != export->convention ? "changed its calling convention"
+                                                      : NULL;
 }
 
 const char *exports_find_broken(struct arena *arena, const export_vec *exports, LLVMModuleRef output,
                                 const char **name)
 {
     VEC_FOR_EACH(export, exports) {
-        const char *what = breach(arena, export, find_symbol(output, export->name));
+        const char *what = export_breach(arena, export, output);
         if (what) {
             *name = export->name;
             return what;

@@ -7,6 +7,7 @@
 
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "oracles/function_pairs.h"
 #include "oracles/retrials.h"
 
 /* A larger batch no longer fits the caches itself. */
@@ -118,6 +119,19 @@ static void conclude_fixed(struct judgement *result, struct refinement *refineme
         judgement_withdraw(result);
 }
 
+/* A pair may come from a pass such as internalize, so a lost export is no fault. But it is not compared. */
+static struct compared_code find_lost_exports(struct arena *arena, LLVMModuleRef before, LLVMModuleRef after)
+{
+    struct compared_code lost = {0};
+    export_vec exports = exports_list(arena, before);
+    VEC_FOR_EACH(export, &exports) {
+        const char *breach = export_breach(arena, export, after);
+        if (breach)
+            compared_code_leave_out(&lost, export->name, arena_printf(arena, BROKEN_EXPORT_REASON, breach));
+    }
+    return lost;
+}
+
 void judge_pair(struct judge *judge, LLVMModuleRef before, LLVMModuleRef after,
                 const struct judge_options *options, struct judgement *result)
 {
@@ -130,28 +144,35 @@ void judge_pair(struct judge *judge, LLVMModuleRef before, LLVMModuleRef after,
         return;
     }
     struct refinement refinement;
-    const struct program *source = program_lower(arena, before), *target = program_lower(arena, after);
-    refine_modules(judge->refiner, source, target, &options->search, &refinement);
+    struct compared_code lost = find_lost_exports(arena, before, after);
+    struct refine_options search = options->search;
+    search.left_out = &lost;
+    const struct program *source = refine_lower(arena, before, &search),
+                         *target = refine_lower(arena, after, &search);
+    refine_modules(judge->refiner, source, target, &search, &refinement);
     conclude_fixed(result, &refinement);
+    compared_code_clear(&lost);
 }
 
 void judge_functions(struct judge *judge, LLVMModuleRef module, const struct judge_options *options,
                      struct judgement *result)
 {
-    arena_reset(&judge->arena);
+    struct arena *arena = &judge->arena;
+    arena_reset(arena);
     *result = (struct judgement){.instructions = (uint32_t)module_instruction_count(module)};
-    LLVMValueRef source = LLVMGetNamedFunction(module, "src"), target = LLVMGetNamedFunction(module, "tgt");
-    if (!source || !target || LLVMIsDeclaration(source) || LLVMIsDeclaration(target)) {
-        judgement_conclude(
-            result, VERDICT_ERROR,
-            g_strdup("it does not define both @src and @tgt; to run passes on it, give -passes"));
-    } else if (LLVMGlobalGetValueType(source) != LLVMGlobalGetValueType(target)) {
-        judgement_conclude(result, VERDICT_ERROR, g_strdup("@src and @tgt have different types"));
+    g_autoptr(GError) error = NULL;
+    struct compared_code unpaired = {0};
+    function_pair_vec pairs = function_pairs_find(arena, module, &unpaired, &error);
+    if (error) {
+        judgement_conclude(result, VERDICT_ERROR, g_utf8_make_valid(error->message, -1));
     } else {
         struct refinement refinement;
+        struct refine_options search = options->search;
+        search.left_out = &unpaired;
         result->changed = true;
-        refine_functions(judge->refiner, program_lower(&judge->arena, module), "src", "tgt", &options->search,
-                         &refinement);
+        refine_functions(judge->refiner, refine_lower(arena, module, &search), pairs.items, pairs.count,
+                         &search, &refinement);
         conclude_fixed(result, &refinement);
     }
+    compared_code_clear(&unpaired);
 }

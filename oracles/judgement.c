@@ -12,6 +12,7 @@ void judgement_clear(struct judgement *result)
 {
     g_free(result->reason);
     g_free(result->detail);
+    compared_code_clear(&result->code);
     counterexample_clear(&result->counterexample);
     *result = (struct judgement){0};
 }
@@ -32,7 +33,9 @@ void judgement_from_message(struct judgement *result, enum verdict verdict, cons
 void judgement_from_refinement(struct judgement *result, struct refinement *refinement)
 {
     uint32_t runs = result->runs_compared = refinement->runs_compared;
-    result->checked = refinement->outcome != REFINE_INCONCLUSIVE;
+    result->checked = refinement->is_checked;
+    result->code = refinement->code;
+    refinement->code = (struct compared_code){0};
     if (refinement->outcome == REFINE_AGREES) {
         judgement_conclude(result, VERDICT_AGREES,
                            g_strdup_printf("%u run%s compared", runs, runs == 1 ? "" : "s"));
@@ -49,7 +52,7 @@ void judgement_from_refinement(struct judgement *result, struct refinement *refi
 void judgement_withdraw(struct judgement *result)
 {
     judgement_conclude(result, VERDICT_INCONCLUSIVE,
-                       g_strdup_printf("differs, but %s is not enforced", result->counterexample.unenforced));
+                       g_strdup_printf(UNENFORCED_REASON, result->counterexample.unenforced));
     result->checked = false;
     counterexample_clear(&result->counterexample);
 }

@@ -29,11 +29,20 @@ struct judgement {
     enum verdict verdict;
     char *reason; /* one line; never NULL */
     char *detail; /* NULL, or the verifier's or the crashed process's whole message */
-    bool changed, checked;
+    bool changed;
+    bool checked; /* as in struct refinement. It may be inconclusive all the same, for want of runs */
     uint32_t instructions; /* of the input */
     uint32_t runs_compared;
+    struct compared_code code;
     struct counterexample counterexample; /* of a miscompile */
 };
+
+/* Inconclusive, and not only in part: no change at all was compared. */
+static inline bool judgement_shows_nothing(const struct judgement *judgement)
+{
+    return judgement->verdict == VERDICT_INCONCLUSIVE && !judgement->checked &&
+           !judgement->code.compared_functions;
+}
 
 void judgement_clear(struct judgement *result);
 typedef struct judgement scoped_judgement;

@@ -6,6 +6,7 @@
 #include "oracles/refine.h"
 
 #include "oracles/interp/watch.h"
+#include "oracles/search/changes.h"
 #include "oracles/search/explain.h"
 #include "oracles/search/feedback.h"
 #include "oracles/search/witness.h"
@@ -13,18 +14,21 @@
 enum {
     MAX_REPAIRS = 6,
     MAX_COMPANIONS = 3,
-    MAX_LESSER_FAULTS = 6, /* ones with a label, and ones that the source shows against itself */
+    MAX_LESSER_FAULTS = 6, /* ones with a label, and for each entry ones that prove nothing */
     MAX_OBSERVED_WORK = 20000,
     FUEL_STEP = 32,
     BRIEF_FUEL = 256,
     MAX_REASONS = 8
 };
 
+static const char UNREACHED_REASON[] = "no defined run reaches the changed code";
+
 struct budget {
     uint32_t least_runs, runs, enough_compared; /* for each entry */
     uint32_t exhaustive_bits, variants, cycle_jumps;
     uint32_t runs_beyond_numbers; /* for an entry whose numbers are enumerated: poison, undef and choices */
     uint64_t work, work_per_op;   /* for all entries together */
+    uint64_t least_share;         /* of that work, for each entry; with 0, not every entry need run */
     int64_t fuel, patient_fuel,
         program_fuel; /* for a run: at first; if none ends; and that for a large program */
 };
@@ -63,6 +67,7 @@ static const struct budget budgets[] = {
                          .cycle_jumps = 600,
                          .work = 8000000,
                          .work_per_op = 400,
+                         .least_share = 200000,
                          .fuel = 20000,
                          .patient_fuel = 2000000,
                          .program_fuel = 4000000000},
@@ -83,8 +88,12 @@ struct search {
     struct duel duel;
     struct inventor inventor;
     struct input *fault; /* scratch for simplifying one */
+    struct changes *changes;
     uint32_t runs, lesser_faults, ignored_faults, unchanged_runs;
+    uint32_t unproven_faults; /* of this entry */
     bool is_done, has_diverged;
+    bool is_pairwise; /* each entry is a pair of functions that stands alone */
+    bool is_cut_short;
     struct {
         const char *text;
         uint32_t count;
@@ -94,6 +103,13 @@ struct search {
 const char *label_name(enum label label)
 {
     return label == LABEL_UNDEF ? "undef" : label == LABEL_BYTE_POISON ? "byte-poison" : "provenance";
+}
+
+const struct program *refine_lower(struct arena *arena, LLVMModuleRef module,
+                                   const struct refine_options *options)
+{
+    return (options->effort == EFFORT_THOROUGH ? program_lower_tracking_blocks : program_lower)(arena,
+                                                                                                module);
 }
 
 struct refiner *refiner_new(void)
@@ -125,6 +141,7 @@ void counterexample_clear(struct counterexample *example)
 void refinement_clear(struct refinement *result)
 {
     g_free(result->reason);
+    compared_code_clear(&result->code);
     counterexample_clear(&result->counterexample);
     *result = (struct refinement){0};
 }
@@ -151,6 +168,26 @@ static bool source_differs_from_itself(const struct search *search, struct duel 
     return !search->options->tests_interpreter && duel_run(&duel, search->fault) == DUEL_VIOLATED;
 }
 
+/* Runs the search's input once more, since simplifying has left other runs in the machines. */
+static void note_fault(struct search *search, struct duel duel, const char *set_aside)
+{
+    enum duel_outcome outcome = duel_run(&duel, search->inventor.input);
+    if (set_aside) {
+        outcome = DUEL_SET_ASIDE;
+        duel.reason = set_aside;
+        search->unproven_faults++;
+    }
+    changes_note_run(search->changes, &duel, outcome);
+    search->result->runs_compared += !set_aside;
+    search->duel.work = duel.work;
+}
+
+/* A fault that passed no unenforced annotation is better than one that did, and then one without a label. */
+static unsigned rank(const struct counterexample *example)
+{
+    return (example->unenforced ? 0 : 2) + !example->labels;
+}
+
 /* A fault without a label, and without an annotation that is not enforced, is worth looking a little further
  * for. */
 static void take_fault(struct search *search)
@@ -168,22 +205,29 @@ static void take_fault(struct search *search)
     }
     if (!labels)
         drop_labelled_faults(&duel, &search->refiner->arena, search->fault);
+    const char *set_aside = NULL;
     if (source_differs_from_itself(search, duel)) {
-        note_reason(search, "the interpreter cannot match the input with itself");
-        search->is_done = ++search->lesser_faults == MAX_LESSER_FAULTS;
-        return;
-    }
-    bool is_ignored = labels & search->options->ignored_labels;
-    if (!is_ignored && (result->outcome != REFINE_VIOLATED || !labels)) {
-        counterexample_clear(&result->counterexample);
-        explain_fault(&duel, search->fault, labels, &result->counterexample);
+        set_aside = "the interpreter cannot match the input with itself";
+    } else if (labels & search->options->ignored_labels) {
+        search->ignored_faults++;
+    } else {
+        struct counterexample example;
+        explain_fault(&duel, search->fault, labels, &example);
+        if (example.unenforced)
+            set_aside = arena_printf(&search->refiner->arena, UNENFORCED_REASON, example.unenforced);
+        bool is_final = example.unenforced ? search->options->effort < EFFORT_THOROUGH && !labels : !labels;
+        search->is_done = is_final || search->options->effort == EFFORT_QUICK ||
+                          (!example.unenforced && ++search->lesser_faults == MAX_LESSER_FAULTS);
+        if (result->outcome != REFINE_VIOLATED || rank(&example) > rank(&result->counterexample)) {
+            counterexample_clear(&result->counterexample);
+            result->counterexample = example;
+        } else {
+            counterexample_clear(&example);
+        }
         result->outcome = REFINE_VIOLATED;
     }
-    result->runs_compared++;
-    search->duel.work = duel.work;
-    search->ignored_faults += is_ignored;
-    search->is_done = !is_ignored && (!labels || search->options->effort == EFFORT_QUICK ||
-                                      ++search->lesser_faults == MAX_LESSER_FAULTS);
+    duel.scenario = search->duel.scenario;
+    note_fault(search, duel, set_aside);
 }
 
 /* Faults that the user ignores do not end the search. After a few, they are not worth simplifying. */
@@ -194,8 +238,7 @@ static bool skip_ignored_fault(struct search *search)
     if (search->ignored_faults < MAX_LESSER_FAULTS ||
         !(find_labels(&duel, search->inventor.input) & search->options->ignored_labels))
         return false;
-    search->result->runs_compared++;
-    search->duel.work = duel.work;
+    note_fault(search, duel, NULL);
     return true;
 }
 
@@ -230,6 +273,8 @@ static enum duel_outcome run_once(struct search *search)
     if (search->options->effort > EFFORT_QUICK)
         duel->observer =
             duel->work - work < (duel->observer ? 4 : 1) * MAX_OBSERVED_WORK ? feedback_observe : NULL;
+    if (outcome != DUEL_VIOLATED)
+        changes_note_run(search->changes, duel, outcome);
     if (outcome == DUEL_VIOLATED && !skip_ignored_fault(search))
         take_fault(search);
     else if (outcome == DUEL_AGREES)
@@ -306,9 +351,11 @@ static void search_scenario(struct search *search, const struct scenario *scenar
     feedback_reset(&search->refiner->feedback);
     search->runs = 0;
     search->has_diverged = false;
+    search->unproven_faults = 0;
     for (uint32_t number = 0; !search->is_done && (!number || number < run_limit(search, bits)); number++) {
         bool has_compared = search->result->runs_compared > compared;
-        if (search->result->runs_compared - compared >= budget->enough_compared)
+        if (search->result->runs_compared - compared >= budget->enough_compared ||
+            search->unproven_faults >= MAX_LESSER_FAULTS)
             break;
         if (number &&
             duel->work - start >
@@ -321,11 +368,22 @@ static void search_scenario(struct search *search, const struct scenario *scenar
             duel->observer = NULL;
         }
     }
+    changes_note_searched(search->changes, scenario, UNREACHED_REASON);
 }
 
 static bool is_changed(const struct shared_symbol *shared)
 {
     return shared->is_changed;
+}
+
+/* For each shared symbol, whether it is or refers to, at any distance, one for which `test` holds. */
+static const bool *find_users(const struct search *search, bool (*test)(const struct shared_symbol *shared))
+{
+    const struct linkage *linkage = search->linkage;
+    bool *flags = ARENA_NEW(&search->refiner->arena, bool, linkage->symbols.count);
+    for (uint32_t i = 0; i < linkage->symbols.count; i++)
+        flags[i] = test(&linkage->symbols.items[i]);
+    return linkage_find_users(&search->refiner->arena, linkage, flags, ALL_USERS);
 }
 
 static uint32_t entry_symbol(const struct linkage *linkage, uint32_t entry, enum side side)
@@ -339,9 +397,11 @@ static index_vec select_entries(struct search *search, const bool *flags)
     const struct linkage *linkage = search->linkage;
     index_vec entries = {0};
     for (uint32_t i = 0; i < linkage->entries.count; i++)
-        if ((!flags || flags[entry_symbol(linkage, i, SIDE_SOURCE)] ||
-             flags[entry_symbol(linkage, i, SIDE_TARGET)]) &&
-            signature_slots(entry_signature(linkage, i)) <= MAX_ENTRY_SLOTS)
+        if (signature_slots(entry_signature(linkage, i)) > MAX_ENTRY_SLOTS)
+            changes_note_searched(search->changes, &(struct scenario){.entries = {.items = &i, .count = 1}},
+                                  unmodelled_reason(UNMODELLED_LARGE_SIGNATURE));
+        else if (!flags || flags[entry_symbol(linkage, i, SIDE_SOURCE)] ||
+                 flags[entry_symbol(linkage, i, SIDE_TARGET)])
             VEC_PUSH(&search->refiner->arena, &entries, i);
     return entries;
 }
@@ -371,7 +431,42 @@ static void try_first_input(struct search *search)
         search->budget->program_fuel /
         (g_str_equal(search->linkage->entries.items[witness.input->calls[0].entry].name, "main") ? 1 : 100);
     run_once(search);
-    search->is_done |= search->result->outcome == REFINE_VIOLATED;
+    search->is_done |=
+        search->result->outcome == REFINE_VIOLATED &&
+        (!search->result->counterexample.unenforced || search->options->effort < EFFORT_THOROUGH);
+}
+
+/*
+ * Gives each of the entries its share of `total`. A thorough search leaves none out, unless merely finding
+ * what they reach has taken several times that total: in a long chain of calls, this grows with the square of
+ * the module.
+ */
+static void search_each(struct search *search, const index_vec *entries, const index_vec *stateful,
+                        uint64_t total)
+{
+    struct arena *arena = &search->refiner->arena;
+    const struct linkage *linkage = search->linkage;
+    uint64_t surveyed = 0;
+    for (uint32_t i = 0, first = random_below(&search->inventor.random, entries->count);
+         i < entries->count && !search->is_done; i++) {
+        if ((search->budget->least_share ? surveyed : search->duel.work) / 8 >= total) {
+            search->is_cut_short = true;
+            return;
+        }
+        index_vec called = {0};
+        VEC_PUSH(arena, &called,
+                 entries->items[((search->budget->least_share ? 0 : first) + i) % entries->count]);
+        const struct scenario *scenario = scenario_new(arena, linkage, &called, NULL);
+        for (uint32_t j = 0, start = random_below(&search->inventor.random, stateful->count);
+             scenario->remembers && j < MIN(stateful->count, MAX_COMPANIONS); j++)
+            VEC_PUSH(arena, &called, stateful->items[(start + j) % stateful->count]);
+        search->duel.work += scenario->op_count;
+        surveyed += scenario->op_count;
+        search_scenario(search, called.count > 1 ? scenario_new(arena, linkage, &called, NULL) : scenario,
+                        search->is_pairwise
+                            ? search->budget->work + scenario->op_count * search->budget->work_per_op
+                            : MAX(total / entries->count, search->budget->least_share));
+    }
 }
 
 static void search_entries(struct search *search)
@@ -379,52 +474,60 @@ static void search_entries(struct search *search)
     struct arena *arena = &search->refiner->arena;
     const struct linkage *linkage = search->linkage;
     index_vec variables = changed_variables(search),
-              entries = select_entries(search, linkage_find_users(arena, linkage, is_changed)),
-              stateful = {0};
+              entries = select_entries(search, find_users(search, is_changed)), stateful = {0};
     if (variables.count || linkage->programs[SIDE_SOURCE]->constructors.count)
         search_scenario(search, scenario_new(arena, linkage, &(index_vec){0}, &variables), 0);
     if (!entries.count)
         entries = select_entries(search, NULL);
-    if (linkage->entries.count > 1)
-        stateful = select_entries(search, linkage_find_users(arena, linkage, is_private_state));
+    if (linkage->entries.count > 1 && !search->is_pairwise)
+        stateful = select_entries(search, find_users(search, is_private_state));
     uint64_t total = search->budget->work;
     VEC_FOR_EACH(function, &linkage->programs[SIDE_SOURCE]->functions)
         total += (*function)->op_count * search->budget->work_per_op;
-    for (uint32_t i = 0, first = random_below(&search->inventor.random, entries.count);
-         i < entries.count && !search->is_done && search->duel.work / 8 < total; i++) {
-        index_vec called = {0};
-        VEC_PUSH(
-            arena, &called,
-            entries.items[((search->options->effort == EFFORT_THOROUGH ? 0 : first) + i) % entries.count]);
-        const struct scenario *scenario = scenario_new(arena, linkage, &called, NULL);
-        for (uint32_t j = 0, start = random_below(&search->inventor.random, stateful.count);
-             scenario->remembers && j < MIN(stateful.count, MAX_COMPANIONS); j++)
-            VEC_PUSH(arena, &called, stateful.items[(start + j) % stateful.count]);
-        search->duel.work += scenario->op_count;
-        search_scenario(search, called.count > 1 ? scenario_new(arena, linkage, &called, NULL) : scenario,
-                        total / entries.count);
+    search_each(search, &entries, &stateful, total);
+    /* An internal function runs only through its callers, so they get its share. */
+    if (search->budget->least_share && !search->is_done && !search->is_cut_short && !search->is_pairwise &&
+        entries.count > 1) {
+        entries = select_entries(
+            search, linkage_find_users(arena, linkage, changes_find_unentered(search->changes), ALL_USERS));
+        search_each(search, &entries, &stateful, total);
     }
+}
+
+static const char *why_nothing_was_compared(const struct search *search)
+{
+    int most = 0;
+    for (int i = 1; i < MAX_REASONS; i++)
+        most = search->reasons[i].count > search->reasons[most].count ? i : most;
+    return search->reasons[most].text ? search->reasons[most].text
+           : search->unchanged_runs   ? UNREACHED_REASON
+           : search->runs             ? "every run of the input is undefined"
+                                      : NULL;
 }
 
 static void conclude(struct search *search)
 {
     struct refinement *result = search->result;
-    int most = 0;
+    struct shortfall shortfall = changes_summarize(search->changes,
+                                                   search->is_done        ? "the search ended at a fault"
+                                                   : search->is_cut_short ? "the search's budget ran out"
+                                                                          : UNREACHED_REASON,
+                                                   search->options->left_out, &result->code);
+    result->is_checked =
+        result->outcome == REFINE_VIOLATED || (result->runs_compared && !shortfall.is_hidden);
     if (result->outcome == REFINE_VIOLATED)
         return;
-    for (int i = 1; i < MAX_REASONS; i++)
-        most = search->reasons[i].count > search->reasons[most].count ? i : most;
-    result->outcome = result->runs_compared ? REFINE_AGREES : REFINE_INCONCLUSIVE;
-    if (!result->runs_compared)
-        result->reason =
-            g_utf8_make_valid(search->reasons[most].text ? search->reasons[most].text
-                              : search->unchanged_runs   ? "no defined run reaches the changed code"
-                              : search->runs             ? "every run of the input is undefined"
-                                                         : "no function can be called from outside",
-                              -1);
+    const char *reason =
+        result->runs_compared || shortfall.is_hidden ? NULL : why_nothing_was_compared(search);
+    if (!reason)
+        reason = shortfall.reason;
+    if (!reason && !result->runs_compared)
+        reason = "no function can be called from outside";
+    result->outcome = reason ? REFINE_INCONCLUSIVE : REFINE_AGREES;
+    result->reason = reason ? g_utf8_make_valid(reason, -1) : NULL;
 }
 
-static struct search search_begin(struct refiner *refiner, const struct linkage *linkage,
+static struct search search_begin(struct refiner *refiner, const struct linkage *linkage, bool is_pairwise,
                                   const struct refine_options *options, struct refinement *result)
 {
     const struct budget *budget = &budgets[options->effort];
@@ -439,6 +542,8 @@ static struct search search_begin(struct refiner *refiner, const struct linkage 
         .options = options,
         .budget = budget,
         .result = result,
+        .changes = (is_pairwise ? changes_of_entries : changes_of_modules)(&refiner->arena, linkage),
+        .is_pairwise = is_pairwise,
         .fault = input_new(&refiner->arena, linkage),
         .duel = {.machines = {refiner->machines[0], refiner->machines[1]},
                  .fuel = budget->fuel,
@@ -450,10 +555,10 @@ static struct search search_begin(struct refiner *refiner, const struct linkage 
                      .input = input_new(&refiner->arena, linkage)}};
 }
 
-static void refine(struct refiner *refiner, const struct linkage *linkage,
+static void refine(struct refiner *refiner, const struct linkage *linkage, bool is_pairwise,
                    const struct refine_options *options, struct refinement *result)
 {
-    struct search search = search_begin(refiner, linkage, options, result);
+    struct search search = search_begin(refiner, linkage, is_pairwise, options, result);
     if (options->first_input)
         try_first_input(&search);
     if (!search.is_done)
@@ -465,20 +570,22 @@ void refine_modules(struct refiner *refiner, const struct program *source, const
                     const struct refine_options *options, struct refinement *result)
 {
     arena_reset(&refiner->arena);
-    refine(refiner, linkage_new(&refiner->arena, source, target), options, result);
+    refine(refiner, linkage_new(&refiner->arena, source, target), false, options, result);
 }
 
-void refine_functions(struct refiner *refiner, const struct program *program, const char *source,
-                      const char *target, const struct refine_options *options, struct refinement *result)
+void refine_functions(struct refiner *refiner, const struct program *program,
+                      const struct function_pair *pairs, uint32_t count, const struct refine_options *options,
+                      struct refinement *result)
 {
     arena_reset(&refiner->arena);
     struct linkage *linkage = linkage_new(&refiner->arena, program, program);
     linkage->entries.count = 0;
-    VEC_PUSH(&refiner->arena, &linkage->entries,
-             (struct shared_entry){.name = source,
-                                   .sides = {program_find_symbol(program, source)->function,
-                                             program_find_symbol(program, target)->function}});
-    refine(refiner, linkage, options, result);
+    for (const struct function_pair *pair = pairs; pair < pairs + count; pair++)
+        VEC_PUSH(&refiner->arena, &linkage->entries,
+                 (struct shared_entry){.name = pair->source,
+                                       .sides = {program_find_symbol(program, pair->source)->function,
+                                                 program_find_symbol(program, pair->target)->function}});
+    refine(refiner, linkage, true, options, result);
 }
 
 /* Leaves the input of a defined run in the search. */
@@ -530,7 +637,7 @@ bool refine_watch_defined_run(struct refiner *refiner, const struct program *pro
     struct refine_options options = {.effort = EFFORT_QUICK, .seed = seed};
     arena_reset(&refiner->arena);
     struct search search =
-        search_begin(refiner, linkage_new(&refiner->arena, program, program), &options, &unused);
+        search_begin(refiner, linkage_new(&refiner->arena, program, program), false, &options, &unused);
     bool is_found = find_defined_run(&search);
     search.duel.observer = watch_scalars;
     search.duel.observer_context = &(struct watching){see, context};

@@ -1,6 +1,7 @@
 /* Refinement: the search for an input on which the target does something that the source cannot do. */
 #pragma once
 
+#include "oracles/compared_code.h"
 #include "oracles/interp/program.h"
 
 #include <stdbool.h>
@@ -25,6 +26,7 @@ struct refine_options {
     bool tests_interpreter; /* a difference counts even if the source shows one against itself */
     /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */
     const char *const *first_input;
+    const struct compared_code *left_out; /* NULL, or functions that the caller knows cannot be compared */
 };
 
 /* All strings are g_malloc'ed lines of valid UTF-8. */
@@ -41,16 +43,26 @@ struct counterexample {
     char *unenforced;
 };
 
+/* The reason of a verdict that rests on such an annotation. */
+#define UNENFORCED_REASON "differs, but %s is not enforced"
+
 void counterexample_clear(struct counterexample *example);
 
 enum refine_outcome { REFINE_AGREES, REFINE_INCONCLUSIVE, REFINE_VIOLATED };
 
 struct refinement {
-    enum refine_outcome outcome; /* agreeing takes at least one compared run of changed code */
+    enum refine_outcome outcome; /* it agrees only if every changed function was compared */
+    bool is_checked; /* a run of changed code was compared, and nothing that is not modelled may hide a fault
+                      */
+    struct compared_code code;
     uint32_t runs_compared;
     char *reason; /* if inconclusive: a short phrase, fit to be counted, such as "inline assembly" */
     struct counterexample counterexample; /* if violated */
 };
+
+/* Lowers a module as a search of this effort needs it. */
+const struct program *refine_lower(struct arena *arena, LLVMModuleRef module,
+                                   const struct refine_options *options);
 
 /* The scratch memory of the search. One serves any number of checks. */
 struct refiner *refiner_new(void);
@@ -59,9 +71,13 @@ void refiner_free(struct refiner *refiner);
 /* The target's module must still exist unchanged, since a counterexample quotes its instructions. */
 void refine_modules(struct refiner *refiner, const struct program *source, const struct program *target,
                     const struct refine_options *options, struct refinement *result);
-/* The same for two functions of one program. They must exist and have the same type. */
-void refine_functions(struct refiner *refiner, const struct program *program, const char *source,
-                      const char *target, const struct refine_options *options, struct refinement *result);
+struct function_pair {
+    const char *source, *target; /* the names of two definitions of one type */
+};
+/* The same for pairs of functions of one program. */
+void refine_functions(struct refiner *refiner, const struct program *program,
+                      const struct function_pair *pairs, uint32_t count, const struct refine_options *options,
+                      struct refinement *result);
 /* Whether a few inputs find a run of some entry point that ends without undefined behaviour. */
 bool refine_finds_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed);
 /* The same, and then shows `see` each parameter and result of at most 64 bits in that run, as it comes. The

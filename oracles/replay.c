@@ -105,7 +105,7 @@ static enum replay_outcome report_stop(struct machine *m, GError **error)
     static const char *const causes[] = {[STOP_DIVERGED] = "an endless loop: it ",
                                          [STOP_UNDEFINED] = "undefined behaviour: it ",
                                          [STOP_OUT_OF_FUEL] = "",
-                                         [STOP_UNKNOWN] = "not modelled: "};
+                                         [STOP_UNMODELLED] = "not modelled: "};
     if (m->stop == STOP_HALTED && m->exit_status == EXIT_BY_TRAP)
         fail(error, "the program aborts");
     else if (m->stop == STOP_FINISHED || m->stop == STOP_HALTED)

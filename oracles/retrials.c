@@ -58,6 +58,25 @@ static void confirm_without_annotations(struct hearing *hearing, enum use_order 
     }
 }
 
+/* What a newer opt hands back may lack what we cannot read. That is no fault of its passes. */
+static void confirm_round_trip(struct hearing *hearing, struct judgement *result)
+{
+    if (!verdict_is_fault(result->verdict) || subject_is_in_process(hearing->subject))
+        return;
+    g_auto(scoped_judgement) ignored = {0};
+    struct trial trial = trial_begin(hearing, NULL, &ignored);
+    bool is_intact = subject_round_trips(hearing->subject, &trial.module);
+    trial_end(&trial);
+    if (is_intact)
+        return;
+    struct judgement withdrawn = {.changed = true, .instructions = result->instructions};
+    judgement_conclude(
+        &withdrawn, VERDICT_INCONCLUSIVE,
+        g_strdup_printf("cannot read the output of LLVM %s in full", subject_version(hearing->subject)));
+    judgement_clear(result);
+    *result = withdrawn;
+}
+
 /* The fingerprint of another run's output, or 0 if there is none. */
 static uint64_t print_of_rerun(struct hearing *hearing)
 {
@@ -180,6 +199,7 @@ void retrials_hold(const struct trial *first)
     if (!first->has_output)
         return;
     confirm_without_annotations(hearing, USES_AS_BUILT, result);
+    confirm_round_trip(hearing, result);
     if (hearing->broken.reason && !verdict_is_fault(result->verdict))
         judgement_break_invariant(result, hearing->broken.reason, g_steal_pointer(&hearing->broken.place));
     if (hearing->options->rerun_invariants && !verdict_is_fault(result->verdict))

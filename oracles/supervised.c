@@ -37,6 +37,7 @@ json_t *judgement_to_json(const struct judgement *judgement)
 GBytes *judgement_to_bytes(const struct judgement *judgement)
 {
     json_auto_t *json = judgement_to_json(judgement);
+    json_object_update_new(json, compared_code_to_json(&judgement->code));
     char *dumped = json_dumps(json, JSON_COMPACT);
     return g_bytes_new_take(dumped, strlen(dumped));
 }
@@ -65,6 +66,7 @@ void judgement_from_bytes(GBytes *bytes, struct judgement *result)
         .checked = json_is_true(json_object_get(json, "checked")),
         .instructions = (uint32_t)json_integer_value(json_object_get(json, "instructions")),
         .runs_compared = (uint32_t)json_integer_value(json_object_get(json, "runs_compared")),
+        .code = compared_code_from_json(json),
         .counterexample = {.kind = member(witness, "kind"),
                            .summary = member(witness, "summary"),
                            .call = member(witness, "call"),

@@ -6,7 +6,8 @@
 
 #include <jansson.h>
 
-/* Has `verdict` and `reason`, as `check --json` prints them, and all else that a judgement holds. */
+/* Has `verdict` and `reason`, as `check --json` prints them, and all else that a judgement holds but its
+ * `code`. */
 json_t *judgement_to_json(const struct judgement *judgement);
 GBytes *judgement_to_bytes(const struct judgement *judgement);
 void judgement_from_bytes(GBytes *bytes, struct judgement *result);

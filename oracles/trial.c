@@ -62,7 +62,7 @@ void trial_lower_input(struct trial *trial)
     const struct hearing *hearing = trial->hearing;
     if (hearing->options->no_semantics)
         return;
-    trial->source = program_lower(hearing->arena, trial->module);
+    trial->source = refine_lower(hearing->arena, trial->module, trial->search);
     if (exports_are_promised(subject_pipeline(hearing->subject)))
         trial->exports = exports_list(hearing->arena, trial->module);
 }
@@ -130,11 +130,10 @@ void trial_lower_output(struct trial *trial)
         judgement_conclude(result, VERDICT_AGREES, g_strdup("the output is valid; meaning was not compared"));
     } else if ((breach = exports_find_broken(hearing->arena, &trial->exports, trial->module, &name))) {
         g_autofree char *readable = g_utf8_make_valid(name, -1);
-        judgement_conclude(result, VERDICT_INVARIANT,
-                           g_strconcat("a definition that other modules rely on ", breach, NULL));
+        judgement_conclude(result, VERDICT_INVARIANT, g_strdup_printf(BROKEN_EXPORT_REASON, breach));
         result->detail = g_strdup_printf("@%s %s", readable, breach);
     } else {
-        trial->target = program_lower(hearing->arena, trial->module);
+        trial->target = refine_lower(hearing->arena, trial->module, trial->search);
     }
 }
 

@@ -30,7 +30,7 @@ static struct object *bounded_object(struct machine *m, const struct slot *point
 {
     struct object *through = pointer_object(m, pointer);
     if (!through && m->setup.is_source && pointer->tag)
-        give_up(m, "an access through a pointer of unknown provenance");
+        stop_unmodelled(m, UNMODELLED_ACCESS_PROVENANCE);
     if (!through || (!through->address && !null_is_valid(m)))
         undefined(m, pointer->bits ? "accesses memory through a pointer to no object"
                                    : "accesses memory through null");
@@ -147,7 +147,7 @@ void require_dereferenceable(struct machine *m, const struct slot *pointer, uint
         return;
     struct object *through = pointer_object(m, &chosen), *object = through ? through->root : NULL;
     if (!object && chosen.tag && m->setup.is_source)
-        give_up(m, "an access through a pointer of unknown provenance");
+        stop_unmodelled(m, UNMODELLED_ACCESS_PROVENANCE);
     uint64_t offset = object ? chosen.bits - object->address : 0;
     bool was_promised = m->setup.leader && m->setup.leader->freed_pinned_object;
     if (object && (offset > object->size_bytes || size_bytes > object->size_bytes - offset)) {

@@ -147,7 +147,7 @@ void place_read(struct machine *m, struct place place, const struct shape *shape
 {
     for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++) {
         if (may_have_other_width(m, place, shape, leaf))
-            doubt_source(m, "a load of an odd width that another type may have stored");
+            mark_unmodelled(m, UNMODELLED_ODD_WIDTH_LOAD);
         read_leaf(m, place, leaf, value + leaf->slot);
     }
 }

@@ -15,6 +15,8 @@ static struct frame *frame_new(struct machine *m, const struct function *functio
     for (uint32_t i = 0; m->setup.relaxations & RELAX_UNDEF && i < function->frame_slots; i++)
         if (frame->slots[i].tag & TAG_UNDEF)
             frame->slots[i].tag = TAG_POISON;
+    if (!m->pools[function->index].was_used && function->symbol)
+        VEC_PUSH(&m->arena, &m->entered_functions, function);
     m->pools[function->index].was_used = true;
     if (!m->unenforced)
         m->unenforced = function->unenforced;
@@ -117,15 +119,15 @@ static const struct function *function_at(struct machine *m, const struct slot *
     definite(m, &chosen, "calls");
     const struct object *object = pointer_object(m, &chosen);
     if (!object && m->setup.is_source && chosen.tag)
-        give_up(m, "a call through a pointer of unknown provenance");
+        stop_unmodelled(m, UNMODELLED_CALL_PROVENANCE);
     const struct object *root = object ? object->root : NULL;
     bool is_function =
         root && (root == m->opaque_function || (root->symbol && root->symbol->kind == SYMBOL_FUNCTION));
     m->hints.called_object = root ? root->number : 0;
     if (!is_function || chosen.bits != root->address)
         undefined(m, "calls what is not a function");
-    if (root->symbol && root->symbol->unsupported)
-        give_up(m, root->symbol->unsupported);
+    if (root->symbol && root->symbol->unmodelled)
+        stop_unmodelled(m, root->symbol->unmodelled);
     return root->symbol ? root->symbol->function : NULL;
 }
 
@@ -176,8 +178,8 @@ static bool call_declaration(struct machine *m, const struct call *call)
                            *callee = call->callee ? &call->callee->signature : &unknown;
     uint32_t stack_mark = m->stack.count;
     uint64_t births = m->births;
-    if (call->callee && call->callee->doubt)
-        doubt_source(m, call->callee->doubt);
+    if (call->callee && call->callee->unkept_promise)
+        mark_unmodelled(m, call->callee->unkept_promise);
     for (uint32_t i = 0; i < callee->count; i++)
         check_value_claims(m, callee->arguments[i].claims, callee->arguments[i].shape, call->arguments[i]);
     scope_open(m, site, callee, call->arguments);
@@ -189,7 +191,7 @@ static bool call_declaration(struct machine *m, const struct call *call)
     if (returns)
         check_value_claims(m, callee->result.claims, site->result.shape, call->result);
     if (returns && (site->result.usage || callee->result.usage) && is_older(m, call->result, births))
-        doubt_source(m, "a noalias result that is no new object");
+        mark_unmodelled(m, UNMODELLED_OLD_NOALIAS_RESULT);
     return returns;
 }
 
@@ -229,7 +231,7 @@ const struct op *do_call(struct machine *m, const struct op *op)
         check_signature(m, &call);
         check_joint_arguments(m, &call);
         if (call.callee->is_library_name && !call.callee->native)
-            cast_doubt(m, "a library function that is not modelled");
+            mark_unmodelled(m, UNMODELLED_LIBRARY_FUNCTION);
     }
     bool has_body = call.callee && call.callee->ops && !symbol_is_interposed(m, call.callee->symbol);
     const struct op *next = has_body                     ? frame_enter(m, &call, op)
@@ -243,9 +245,9 @@ bool call_back(struct machine *m, const struct function *function, const struct 
                struct slot *result)
 {
     if (!function->ops)
-        give_up(m, "a callback that the module does not define");
+        stop_unmodelled(m, UNMODELLED_EXTERNAL_CALLBACK);
     if (++m->depth > MAX_CALLBACK_DEPTH)
-        give_up(m, "callbacks nested more than 200 deep");
+        stop_unmodelled(m, UNMODELLED_DEEP_CALLBACKS);
     struct call_site site = {.signature = function->signature};
     struct call call = {.site = &site,
                         .callee = function,
@@ -269,9 +271,9 @@ bool call_pointer(struct machine *m, const struct slot *pointer, const struct sl
         fits = function->signature.arguments[i].shape->slots == 1 &&
                function->signature.arguments[i].shape->leaves->kind == LEAF_POINTER;
     if (!fits)
-        give_up(m, "a callback of an unusual type");
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_CALLBACK);
     if (m->scopes.count && VEC_LAST(&m->scopes).promises & PROMISE_NOCALLBACK)
-        doubt_source(m, "a callback despite nocallback");
+        mark_unmodelled(m, UNMODELLED_NOCALLBACK);
     *result = slot_of(0);
     return call_back(m, function, arguments, result);
 }
@@ -281,7 +283,7 @@ void call_structor(struct machine *m, const struct function *function)
     struct slot ignored;
     if (function->signature.count || function->signature.result.shape->slots > 1 ||
         !call_back(m, function, NULL, &ignored))
-        give_up(m, "an unusual constructor or destructor");
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_STRUCTOR);
 }
 
 void never_return(struct machine *m, enum stop stop)

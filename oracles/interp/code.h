@@ -7,8 +7,10 @@
 
 #include "base/map.h"
 #include "base/vec.h"
+#include "ir/fingerprint.h"
 #include "oracles/interp/program.h"
 #include "oracles/interp/slot.h"
+#include "oracles/interp/unmodelled.h"
 
 /* A register is the offset in bytes of a slot within a frame. */
 typedef uint32_t reg;
@@ -43,7 +45,7 @@ struct shape {
     uint64_t store_bytes;
     uint64_t hash; /* equal for types that are passed alike */
     bool is_scalar, is_vector, has_padding;
-    const char *unsupported; /* NULL, or why values of this type are not modelled */
+    enum unmodelled unmodelled; /* why values of this type are not modelled, if they are not */
 };
 
 enum int_kind {
@@ -178,7 +180,7 @@ struct float_detail {
     X(FADD32) X(FSUB32) X(FMUL32) X(FDIV32) X(FCMP32) X(FADD64) X(FSUB64) X(FMUL64) X(FDIV64) X(FCMP64) \
     X(FMULADD64) X(SITOFP64) X(FPTOSI64) \
     X(LOAD8) X(LOAD16) X(LOAD32) X(LOAD64) X(LOAD_POINTER) X(STORE8) X(STORE16) X(STORE32) X(STORE64) X(STORE_POINTER) \
-    X(GEP_OFFSET) X(GEP_INDEX) X(MOVE) X(MOVE_JUMP) X(SELECT) X(NOUNDEF) X(JUMP) X(BRANCH) X(SWITCH) X(CALL) X(RETURN)
+    X(GEP_OFFSET) X(GEP_INDEX) X(MOVE) X(MOVE_JUMP) X(SELECT) X(NOUNDEF) X(JUMP) X(BRANCH) X(SWITCH) X(CALL) X(RETURN) X(PASS_BLOCK)
 /* clang-format on */
 
 enum opcode {
@@ -226,10 +228,11 @@ enum action {
     DO_GUARD,                  /* a */
     DO_ANY_VALUE,              /* a is the natural choice */
     DO_TYPE_ID,                /* a */
-    DO_DOUBT,                  /* text, if a is as the kind says */
+    DO_MARK_UNMODELLED,        /* c is the enum unmodelled; it applies if a is as the kind says */
+    DO_PASS_BLOCK,             /* notes that the run has come through block c of the program */
     DO_TRAP,
     DO_UNREACHABLE,
-    DO_UNSUPPORTED,     /* text */
+    DO_STOP_UNMODELLED, /* text is the reason */
     DO_JUMP,            /* to c */
     DO_BRANCH,          /* a ? b : c */
     DO_SWITCH,          /* a, cases; the default is c */
@@ -241,7 +244,7 @@ enum action {
 };
 
 enum alloca_trait { ALLOCA_STARTS_DEAD = 1, ALLOCA_STATIC = 2 };
-enum doubt_condition { DOUBT_ALWAYS, DOUBT_IF_IN_FRAME, DOUBT_IF_POISON, DOUBT_IF_TRUE };
+enum unmodelled_condition { IF_REACHED, IF_IN_FRAME, IF_POISON, IF_TRUE };
 enum memory_trait { MEMORY_VOLATILE = 1, MEMORY_MAY_OVERLAP = 2 };
 
 /* Jump targets count bytes from the operation that names them. */
@@ -423,6 +426,14 @@ struct allocator {
     int size, count, alignment, pointer;
 };
 
+/* A basic block of the IR, for telling how much of a change was compared. */
+struct basic_block {
+    uint64_t fingerprint;
+    const uint32_t *successors;
+    uint32_t successor_count;
+    const char *stop_reason; /* NULL, or what in it is not modelled */
+};
+
 struct function {
     struct signature signature;
     const struct symbol *symbol; /* NULL for the initializer of a global */
@@ -435,11 +446,16 @@ struct function {
         prologue; /* where a new frame starts: code that fills in the constants that depend on addresses */
     const struct slot *frame; /* the image of a new frame */
     uint32_t frame_slots;
-    uint64_t hash; /* of all that decides its behaviour */
+    uint64_t hash;           /* of all that decides its behaviour */
+    const char *stop_reason; /* NULL, or the first thing in its code that is not modelled */
+    /* Only where the program tracks blocks */
+    const struct basic_block *blocks;
+    const uint32_t *block_of_op;       /* for the operations before the prologue */
+    uint32_t block_count, first_block; /* the latter counts through the whole program */
     bool null_is_valid, calls_indirectly;
-    bool is_library_name;   /* LLVM knows what a function of this name and type does */
-    const char *unenforced; /* an annotation in it that could be false without our noticing */
-    const char *doubt;      /* of a declaration: what it promises and the outside world does not keep to */
+    bool is_library_name;           /* LLVM knows what a function of this name and type does */
+    const char *unenforced;         /* an annotation in it that could be false without our noticing */
+    enum unmodelled unkept_promise; /* of a declaration: one that the outside world does not keep to */
     const struct native *native;
     const struct allocator *allocator;
     uint16_t called_effects; /* what it and all its direct calls allow */
@@ -457,7 +473,7 @@ struct symbol {
     bool is_defined, is_visible, is_interposable, is_constant, may_be_absent, is_unnamed_addr, holds_pointers;
     bool is_set_outside; /* externally_initialized */
     uint64_t size_bytes, alignment;
-    const char *unsupported;
+    enum unmodelled unmodelled;
     struct function *function; /* a function, or the code that stores the addresses in a variable */
     /* The initial bytes, NULL for zeros, and the tag of each, NULL for plain. Padding has both uncertain
      * tags. */
@@ -491,7 +507,10 @@ struct program {
     uint16_t indirect_effects; /* what all indirect calls allow */
 
     const char *unenforced; /* like that of a function, but it matters even where it does not run */
-    struct map shapes;      /* by LLVM type */
+    bool tracks_blocks;
+    uint32_t block_count;
+    struct module_level_prints module_level; /* only where it tracks blocks */
+    struct map shapes;                       /* by LLVM type */
 };
 
 const struct symbol *program_find_symbol(const struct program *program, const char *name);

@@ -250,6 +250,7 @@ MOVE: copy_slot(AT(op->dst), A); NEXT();
 MOVE_JUMP: copy_slot(AT(op->dst), A); op++; GO(op->c);
 SELECT: REQUIRE(!AT(op->c)->tag); copy_slot(AT(op->dst), AT(op->c)->bits ? A : B); NEXT();
 NOUNDEF: REQUIRE(!(A->tag & TAG_STATE)); GIVE_TAGGED(A->bits, A->tag); NEXT();
+PASS_BLOCK: REQUIRE(m->block_last_run[op->c] == m->run_number); NEXT();
 JUMP: GO(op->c);
 BRANCH: REQUIRE(!A->tag); if (A->bits) GO(op->b); GO(op->c);
 SWITCH: REQUIRE(!A->tag); GO(switch_target(op, A->bits));

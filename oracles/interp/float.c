@@ -131,7 +131,7 @@ static void add_variants(const struct evaluation *e, struct candidates *candidat
     uint128 sign = float_sign_bit(e->from);
     bool is_source = e->m->setup.is_source, flushes = class & CLASS_SUBNORMAL && mode != DENORMAL_IEEE;
     if (!class)
-        give_up(e->m, "an x86_fp80 that is not a number");
+        stop_unmodelled(e->m, UNMODELLED_FP80_OPERAND);
     if (flushes && mode != DENORMAL_DYNAMIC)
         add_candidate(candidates, mode == DENORMAL_PRESERVE_SIGN ? bits & sign : 0);
     if (!candidates->count || !flushes ||
@@ -334,11 +334,11 @@ static void compute(struct evaluation *e, struct slot *result, const struct slot
     }
 }
 
-void doubt_unusual_float(struct machine *m, const struct slot *scalar)
+void mark_unusual_float(struct machine *m, const struct slot *scalar)
 {
     const struct float_format *format = float_format(LEAF_X86_FP80);
     if (m->setup.is_source && !float_classify(format, scalar_bits(scalar, format->width)))
-        cast_doubt(m, "an x86_fp80 that is not a number");
+        mark_unmodelled(m, UNMODELLED_FP80_VALUE);
 }
 
 void float_compute(struct machine *m, const struct op *op, struct slot *result,
@@ -367,7 +367,7 @@ void float_compute(struct machine *m, const struct op *op, struct slot *result,
         else if (op->flags || !only_moves_bits(op->kind))
             pick_value(m, picked[i], op->width);
         if (op->fp.from == LEAF_X86_FP80)
-            doubt_unusual_float(m, picked[i]);
+            mark_unusual_float(m, picked[i]);
         classes[i] = e.operands[i].classes = classes_of(e.from, picked[i]);
     }
     const char *why = breaks_flags(op->flags, classes[0] | classes[1] | classes[2]);

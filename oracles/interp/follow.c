@@ -29,7 +29,7 @@ static const char *describe_flaw(struct machine *m, enum flaw flaw, uint32_t tag
                                 : describe_poison(m, tag);
 }
 
-_Noreturn static void stop_at_mismatch(struct machine *m, struct mismatch mismatch)
+void stop_at_mismatch(struct machine *m, struct mismatch mismatch)
 {
     m->follower->mismatch = mismatch;
     stop_run(m, STOP_MISMATCH, "differs");
@@ -60,6 +60,11 @@ static enum flaw match_bits(struct machine *m, const struct slot *expected, cons
     return width <= 64 && expected->tag & TAG_UNCERTAIN && !keeps_facts(m, expected, *actual, width)
                ? FLAW_VALUE
                : FLAW_NONE;
+}
+
+bool scalar_refines(struct machine *m, const struct slot *expected, const struct slot *actual, uint32_t width)
+{
+    return match_bits(m, expected, actual, width) == FLAW_NONE;
 }
 
 /* Functions that may be merged are taken for one another if they have one type. */
@@ -276,24 +281,6 @@ static const char *describe_output(struct machine *m, const char *text, size_t s
     return size_bytes ? TEXT("prints \"%s\"", escaped) : "prints no more";
 }
 
-static const char *describe_volatile(struct machine *m, const struct volatile_access *access)
-{
-    if (!access)
-        return "makes no further volatile access";
-    const char *value =
-        access->stores && access->shape->slots == 1 && access->shape->leaves->kind != LEAF_POINTER
-            ? describe_value(m, NULL, access->shape, &access->value)
-            : "";
-    return TEXT("makes a volatile %s of %s%s%s%s", access->stores ? "store" : "load",
-                describe_type(m, access->shape), *value ? " " : "", value,
-                access->address ? TEXT(" at 0x%" PRIx64, access->address) : "");
-}
-
-static bool compares_volatiles(const struct machine *m)
-{
-    return !m->setup.leader->has_volatile_transfer && !m->follower->has_volatile_transfer;
-}
-
 /* All that was printed before an event must be out by then, and all volatile accesses by the last. */
 static void finish_event(struct machine *m, const struct event *event, struct slot *const *arguments)
 {
@@ -305,11 +292,8 @@ static void finish_event(struct machine *m, const struct event *event, struct sl
                  describe_output(m, leader->output.items + follower->output_bytes,
                                  event->output_bytes - follower->output_bytes),
                  describe_output(m, "", 0));
-    if (event == &VEC_LAST(&leader->events) && compares_volatiles(m) &&
-        follower->volatiles < event->volatile_count)
-        MISMATCH("call", "a volatile access was lost",
-                 describe_volatile(m, &leader->volatiles.items[follower->volatiles]),
-                 describe_volatile(m, NULL));
+    if (event == &VEC_LAST(&leader->events))
+        require_volatiles(m, event->volatile_count);
     VEC_FOR_EACH(look, &event->looks)
         compare_look(m, event, look, arguments);
     follower->events++;
@@ -358,7 +342,7 @@ const struct event *follow_call(struct machine *m, const struct call *call, unsi
     spend_fuel(m, 16);
     bool is_same = is_same_call(event, callee, site);
     if (!is_same && event && event->kind == EVENT_CALL && share_no_hidden_state(event->effects, effects))
-        give_up(m, "calls that may be reordered");
+        stop_unmodelled(m, UNMODELLED_REORDERED_CALLS);
     if (!is_same)
         events_differ(m, EVENT_CALL,
                       m->setup.explains ? describe_call(m, NULL, callee, site, call->arguments) : NULL);
@@ -410,21 +394,4 @@ void follow_output(struct machine *m, const char *text, size_t size_bytes)
                  describe_output(m, expected, MIN(left, strnlen(expected, MIN(left, size_bytes)))),
                  describe_output(m, text, size_bytes));
     m->follower->output_bytes += (uint32_t)size_bytes;
-}
-
-void follow_volatile(struct machine *m, const struct volatile_access *access)
-{
-    const struct trace *leader = m->setup.leader;
-    if (!compares_volatiles(m))
-        return;
-    const struct volatile_access *expected = m->follower->volatiles < leader->volatiles.count
-                                                 ? &leader->volatiles.items[m->follower->volatiles++]
-                                                 : NULL;
-    bool is_alike = expected && expected->stores == access->stores &&
-                    expected->shape->store_bytes == access->shape->store_bytes &&
-                    (!expected->address || expected->address == access->address);
-    if (!is_alike || (expected->shape->hash == access->shape->hash &&
-                      match_bits(m, &expected->value, &access->value, MIN(access->shape->leaves->width, 64))))
-        MISMATCH("call", "the volatile accesses changed", describe_volatile(m, expected),
-                 TEXT("%s%s", describe_volatile(m, access), describe_poison(m, access->value.tag)));
 }

@@ -27,7 +27,7 @@ struct slot heap_allocate(struct machine *m, uint64_t size_bytes, uint64_t align
     if (may_fail && runs_out(m))
         return slot_of(0);
     if (alignment & (alignment - 1) || alignment > UINT32_MAX)
-        give_up(m, "an allocation with an unusual alignment");
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_ALIGNMENT);
     return pointer_to(object_new_movable(m, OBJECT_HEAP, size_bytes, MAX(alignment, MALLOC_ALIGNMENT)), 0);
 }
 
@@ -42,7 +42,7 @@ struct slot heap_reallocate(struct machine *m, const struct slot *pointer, uint6
 {
     struct slot old = *pointer;
     if (definite(m, &old, "reallocates") && !size_bytes)
-        give_up(m, "realloc to size zero");
+        stop_unmodelled(m, UNMODELLED_REALLOC_TO_ZERO);
     struct slot moved = heap_allocate(m, size_bytes, alignment, true);
     const struct object *object = pointer_object(m, &old);
     if (moved.bits && object)
@@ -57,7 +57,7 @@ uint64_t definite_argument(struct machine *m, const struct call *call, uint32_t 
     const struct shape *shape =
         index < call->site->signature.count ? call->site->signature.arguments[index].shape : NULL;
     if (!shape || shape->slots != 1)
-        give_up(m, "a library call with an unusual argument");
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_ARGUMENT);
     struct slot value = *call->arguments[index];
     settle_address(m, &value, shape->leaves->width);
     if (!m->setup.is_source)
@@ -71,7 +71,7 @@ uint64_t allocator_size(struct machine *m, const struct call *call, const struct
     if (allocator->count >= 0 &&
         __builtin_mul_overflow(size_bytes, definite_argument(m, call, (uint32_t)allocator->count),
                                &size_bytes))
-        give_up(m, "the interpreter's memory limit");
+        stop_unmodelled(m, UNMODELLED_MEMORY_LIMIT);
     return size_bytes;
 }
 
@@ -82,7 +82,7 @@ void call_allocator(struct machine *m, const struct call *call, const struct all
         (allocator->allocates
              ? allocator->size < 0 || !result->is_scalar || result->leaves->kind != LEAF_POINTER
              : result->slots != 0))
-        give_up(m, "an allocator that its attributes do not fully describe");
+        stop_unmodelled(m, UNMODELLED_ALLOCATOR);
     if (!allocator->allocates) {
         heap_free(m, call->arguments[allocator->pointer]);
         return;

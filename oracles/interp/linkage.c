@@ -2,8 +2,7 @@
 
 #include "base/random.h"
 
-/* A map wants a pointer as its key. Two names of one hash would only be taken for the same symbol's. */
-static const void *key_of(const char *name)
+const void *name_key(const char *name)
 {
     return GSIZE_TO_POINTER(hash_bytes(0, name, strlen(name)) | 1);
 }
@@ -20,9 +19,9 @@ static void pair_symbols(struct arena *arena, struct linkage *linkage)
             if (side == SIDE_TARGET && program == linkage->programs[SIDE_SOURCE])
                 index = symbol->index;
             else if (*symbol->name && side == SIDE_TARGET)
-                index = (uint32_t)map_get_number(&by_name, key_of(symbol->name), index);
+                index = (uint32_t)map_get_number(&by_name, name_key(symbol->name), index);
             else if (*symbol->name)
-                map_put_number(&by_name, key_of(symbol->name), index);
+                map_put_number(&by_name, name_key(symbol->name), index);
             if (index == linkage->symbols.count ||
                 linkage->symbols.items[index].sides[SIDE_SOURCE]->kind != symbol->kind) {
                 index = linkage->symbols.count;
@@ -34,7 +33,7 @@ static void pair_symbols(struct arena *arena, struct linkage *linkage)
     }
 }
 
-static uint64_t contents_hash(const struct symbol *symbol)
+uint64_t symbol_contents_hash(const struct symbol *symbol)
 {
     uint64_t hash = symbol->kind == SYMBOL_FUNCTION ? symbol->function->hash : symbol->hash;
     return hash_add(hash, symbol->size_bytes * 4 + symbol->is_constant * 2 + symbol->is_defined);
@@ -49,10 +48,10 @@ static void classify(struct shared_symbol *shared)
     bool may_merge = either->is_unnamed_addr && either->is_defined && may_be_constant(either);
     shared->alignment = MAX(either->alignment, target ? target->alignment : 1);
     shared->is_fixed = is_alike && !may_merge && *either->name;
-    shared->is_visible = is_alike && either->is_visible && !either->unsupported &&
-                         (!is_on_both || (target->is_visible && !target->unsupported));
-    shared->is_changed =
-        either->kind != SYMBOL_LABEL && (!is_on_both || contents_hash(source) != contents_hash(target));
+    shared->is_visible = is_alike && either->is_visible && !either->unmodelled &&
+                         (!is_on_both || (target->is_visible && !target->unmodelled));
+    shared->is_changed = either->kind != SYMBOL_LABEL &&
+                         (!is_on_both || symbol_contents_hash(source) != symbol_contents_hash(target));
 }
 
 /* Spread out, each symbol is aligned no better than it must be. */
@@ -77,9 +76,9 @@ static void pair_entries(struct arena *arena, struct linkage *linkage)
 {
     struct map by_name = {.arena = arena};
     VEC_FOR_EACH(entry, &linkage->programs[SIDE_TARGET]->entries)
-        map_put(&by_name, key_of(entry->name), (void *)entry->function);
+        map_put(&by_name, name_key(entry->name), (void *)entry->function);
     VEC_FOR_EACH(entry, &linkage->programs[SIDE_SOURCE]->entries) {
-        const struct function *target = map_get(&by_name, key_of(entry->name));
+        const struct function *target = map_get(&by_name, name_key(entry->name));
         const struct signature *signature = &entry->function->signature;
         if (target && target->signature.type_hash == signature->type_hash &&
             target->signature.pointer_hash == signature->pointer_hash)

@@ -43,6 +43,11 @@ struct linkage *linkage_mirror(struct arena *arena, const struct linkage *linkag
  * `is_reached`, which the caller clears. */
 void linkage_reach(struct arena *arena, const struct linkage *linkage, uint32_t index, index_vec *reached);
 
+/* A map wants a pointer as its key. Two names of one hash would only be taken for the same symbol's. */
+const void *name_key(const char *name);
+/* Equal for symbols that behave alike. */
+uint64_t symbol_contents_hash(const struct symbol *symbol);
+
 static inline const struct shared_symbol *linkage_find(const struct linkage *linkage, enum side side,
                                                        const struct symbol *symbol)
 {

@@ -27,15 +27,16 @@ struct lowering {
     VEC(struct slot) frame;
     struct code body, prologue, *out;
     LLVMValueRef inst;
-    const char *unsupported; /* the first thing in `inst` that is not modelled */
+    enum unmodelled unmodelled;   /* the first thing in `inst` that is not modelled */
+    const char *intrinsic_family; /* the reason to give for UNMODELLED_INTRINSIC */
     struct float_detail float_modes, other_modes;
     uint32_t depth; /* of the recursion over types and constants */
 };
 
-static inline void note_unsupported(struct lowering *l, const char *what)
+static inline void note_unmodelled(struct lowering *l, enum unmodelled what)
 {
-    if (!l->unsupported)
-        l->unsupported = what;
+    if (!l->unmodelled)
+        l->unmodelled = what;
 }
 
 /* lower_type.c */
@@ -49,8 +50,8 @@ static inline const struct shape *lower_type(struct lowering *l, LLVMTypeRef typ
     const struct shape *shape = map_get(&l->program->shapes, type);
     if (!shape)
         shape = lower_new_type(l, type);
-    if (shape->unsupported)
-        note_unsupported(l, shape->unsupported);
+    if (shape->unmodelled)
+        note_unmodelled(l, shape->unmodelled);
     return shape;
 }
 
@@ -69,7 +70,7 @@ reg register_of_new(struct lowering *l, LLVMValueRef value);
 reg lane_of(struct lowering *l, LLVMValueRef value, uint32_t lane);
 /* Valid until the next operation is emitted. It has no fast path unless the caller gives it one. */
 struct op *emit_op(struct lowering *l, enum action action, reg dst, reg a, reg b);
-void emit_doubt(struct lowering *l, enum doubt_condition condition, reg a, const char *why);
+void emit_unmodelled_if(struct lowering *l, enum unmodelled_condition condition, reg a, enum unmodelled what);
 void emit_move(struct lowering *l, reg dst, reg from, uint32_t slots);
 struct symbol *new_symbol(struct lowering *l, const void *key, enum symbol_kind kind, const char *name);
 struct symbol *label_symbol(struct lowering *l, LLVMBasicBlockRef block);
@@ -125,3 +126,19 @@ void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments
 /* lower_control.c, lower_global.c */
 void lower_function(struct lowering *l, LLVMValueRef value, struct function *function);
 void lower_initializer(struct lowering *l, LLVMValueRef global, struct symbol *symbol);
+
+/* lower_blocks.c. These do nothing unless the program tracks blocks. */
+struct block_table {
+    struct lowering *l;
+    struct basic_block *blocks;
+    struct map numbers; /* by block */
+    uint32_t current;
+    VEC(uint32_t) block_of_op;
+};
+
+void block_table_begin(struct block_table *table, struct lowering *l, LLVMValueRef function);
+/* What is emitted from now on belongs to `block`. Returns the instruction before which its mark belongs. */
+LLVMValueRef block_table_enter(struct block_table *table, LLVMBasicBlockRef block);
+void block_table_emit_mark(struct block_table *table);
+void block_table_note_stop(struct block_table *table, const char *reason);
+void block_table_finish(struct block_table *table);

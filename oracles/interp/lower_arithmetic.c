@@ -218,8 +218,8 @@ static bool lower_lanes(struct lowering *l, LLVMValueRef value, LLVMOpcode opcod
     reg a = register_of(l, first), b = second ? register_of(l, second) : NO_REG;
     /* A pass can build such a cast, and the verifier lets it through. */
     if (from->leaf_count != shape->leaf_count)
-        note_unsupported(l, "a cast between vectors of different lengths");
-    for (uint32_t i = 0; i < shape->leaf_count && !l->unsupported; i++) {
+        note_unmodelled(l, UNMODELLED_UNEVEN_CAST);
+    for (uint32_t i = 0; i < shape->leaf_count && !l->unmodelled; i++) {
         reg at = from->leaves[i].slot * SLOT;
         if (!lower_lane(l, value, opcode, &from->leaves[i], &shape->leaves[i],
                         dst + shape->leaves[i].slot * SLOT, a + at, second ? b + at : NO_REG))
@@ -261,7 +261,7 @@ static void lower_lane_access(struct lowering *l, LLVMValueRef value, bool inser
     reg whole = register_of(l, operand(value, 0)),
         lane = inserts ? register_of(l, operand(value, 1)) : NO_REG;
     uint32_t index_width = LLVMGetIntTypeWidth(LLVMTypeOf(index));
-    if (l->unsupported)
+    if (l->unmodelled)
         return;
     if (inserts)
         emit_move(l, dst, whole, vector->slots);
@@ -282,8 +282,8 @@ static void lower_shuffle(struct lowering *l, LLVMValueRef value, const struct s
 {
     uint32_t lanes = shape_of(l, operand(value, 0))->leaf_count;
     if (!LLVMIsAInstruction(value))
-        note_unsupported(l, "a shufflevector constant expression");
-    for (uint32_t i = 0; i < shape->leaf_count && !l->unsupported; i++) {
+        note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
+    for (uint32_t i = 0; i < shape->leaf_count && !l->unmodelled; i++) {
         int pick = LLVMGetMaskValue(value, i);
         reg from = pick < 0 ? register_of(l, LLVMGetPoison(LLVMGetElementType(LLVMTypeOf(value))))
                             : lane_of(l, operand(value, (uint32_t)pick >= lanes), (uint32_t)pick % lanes);
@@ -294,7 +294,7 @@ static void lower_shuffle(struct lowering *l, LLVMValueRef value, const struct s
 bool lower_arithmetic(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode, reg dst)
 {
     const struct shape *shape = shape_of(l, value);
-    if (l->unsupported)
+    if (l->unmodelled)
         return true;
     switch (opcode) {
     case LLVMGetElementPtr: lower_gep(l, value, dst); return true;

@@ -44,7 +44,7 @@ static uint64_t pointee_bytes(struct lowering *l, LLVMAttributeRef attribute)
     LLVMTypeRef type = LLVMGetTypeAttributeValue(attribute);
     if (!type_is_scalable(type))
         return LLVMABISizeOfType(l->layout, type);
-    note_unsupported(l, "a scalable vector");
+    note_unmodelled(l, UNMODELLED_SCALABLE_VECTOR);
     return 0;
 }
 
@@ -130,7 +130,7 @@ static bool add_usage(struct lowering *l, struct usage *usage, enum known_attrib
         usage->byval_alignment = LLVMABIAlignmentOfType(l->layout, LLVMGetTypeAttributeValue(attribute));
         break;
     case ATTRIBUTE_inalloca:
-    case ATTRIBUTE_preallocated: note_unsupported(l, "an inalloca or preallocated argument"); return false;
+    case ATTRIBUTE_preallocated: note_unmodelled(l, UNMODELLED_INALLOCA); return false;
     default: return false;
     }
     return true;
@@ -269,26 +269,26 @@ static void make_speculatable(struct lowering *l, struct signature *signature)
     }
 }
 
-static const char *promise_beyond_the_world(LLVMValueRef declaration, const struct allocator *allocator)
+static enum unmodelled promise_beyond_the_world(LLVMValueRef declaration, const struct allocator *allocator)
 {
     if (attr_get(declaration, ATTRS_OF_FUNCTION, "nocreateundeforpoison"))
-        return "a declaration with nocreateundeforpoison";
+        return UNMODELLED_NOCREATEUNDEFORPOISON;
     return parameter_with(declaration, "allocalign") >= 0 && !(allocator && allocator->allocates)
-               ? "an allocator that its attributes do not fully describe"
-               : NULL;
+               ? UNMODELLED_ALLOCALIGN
+               : UNMODELLED_NOTHING;
 }
 
 void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct function *function)
 {
     if (global_has_metadata(value, "callback"))
-        function->doubt = "a declaration with !callback";
+        function->unkept_promise = UNMODELLED_CALLBACK_METADATA;
     if (!attributes_identity(value))
         return;
     function->null_is_valid = attr_get(value, ATTRS_OF_FUNCTION, "null_pointer_is_valid") != NULL;
     if (LLVMIsDeclaration(value)) {
         function->allocator = lower_allocator(l, value);
-        if (!function->doubt)
-            function->doubt = promise_beyond_the_world(value, function->allocator);
+        if (!function->unkept_promise)
+            function->unkept_promise = promise_beyond_the_world(value, function->allocator);
         if (attr_get(value, ATTRS_OF_FUNCTION, "speculatable"))
             make_speculatable(l, &function->signature);
         return;

@@ -17,7 +17,7 @@ static void check_bundles(struct lowering *l, LLVMValueRef call)
         size_t length;
         const char *tag = LLVMGetOperandBundleTag(bundle, &length);
         if (!g_str_equal(tag, "deopt") && !g_str_equal(tag, "kcfi"))
-            note_unsupported(l, g_str_equal(tag, "funclet") ? "a funclet" : "an operand bundle");
+            note_unmodelled(l, g_str_equal(tag, "funclet") ? UNMODELLED_FUNCLET : UNMODELLED_OPERAND_BUNDLE);
         LLVMDisposeOperandBundle(bundle);
     }
 }
@@ -57,26 +57,25 @@ static bool promises_more_than_intrinsic(struct lowering *l, LLVMValueRef call, 
 }
 
 /* An intrinsic becomes plain operations, with no scope that would hold it to what its call promises. */
-static void doubt_promises_of_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
+static void mark_promises_of_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
 {
     if (promises_more_than_intrinsic(l, call, site))
-        emit_doubt(l, DOUBT_ALWAYS, NO_REG, "an attribute on the call of an intrinsic");
+        emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_INTRINSIC_ATTRIBUTE);
     for (uint32_t i = 0; i < site->count && is_tail_call(call); i++)
         if (value_type_kind(operand(call, i)) == LLVMPointerTypeKind && site->arguments[i].at != NO_REG)
-            emit_doubt(l, DOUBT_IF_IN_FRAME, site->arguments[i].at,
-                       "a tail call of an intrinsic on its caller's stack");
+            emit_unmodelled_if(l, IF_IN_FRAME, site->arguments[i].at, UNMODELLED_INTRINSIC_TAIL_CALL);
 }
 
 static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, const struct signature *site, reg dst)
 {
-    if (!l->unsupported)
-        doubt_promises_of_intrinsic(l, call, site);
+    if (!l->unmodelled)
+        mark_promises_of_intrinsic(l, call, site);
     reg *arguments = ARENA_NEW(l->arena, reg, site->count);
     for (uint32_t i = 0; i < site->count; i++)
         arguments[i] = site->arguments[i].at;
     if (!inst_is_intrinsic(call, "llvm.assume"))
         check_bundles(l, call);
-    if (!l->unsupported)
+    if (!l->unmodelled)
         lower_intrinsic(l, call, arguments, dst);
 }
 
@@ -106,7 +105,7 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
         signature->promises |= PROMISE_TAIL;
     if (inst_opcode(call) == LLVMCall && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail &&
         signature->is_variadic)
-        note_unsupported(l, "a musttail call that forwards variable arguments");
+        note_unmodelled(l, UNMODELLED_MUSTTAIL_VARARGS);
     site->flags = inst_flags(call);
     site->fp = signature->result.shape->is_scalar && signature->result.shape->leaves->kind == LEAF_FLOAT
                    ? l->float_modes
@@ -120,8 +119,8 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
     if ((!signature->is_plain || signature->result.usage) && !l->function->unenforced)
         l->function->unenforced = call_unenforced_annotation(call);
     if (attributes_identity(call) && !(callee && callee->native) && describes_callee(call))
-        emit_doubt(l, DOUBT_ALWAYS, NO_REG, "a call that says more than its callee");
-    if (callee && symbol->is_defined && !symbol->is_interposable && !symbol->unsupported &&
+        emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_CALL_DESCRIBES_CALLEE);
+    if (callee && symbol->is_defined && !symbol->is_interposable && !symbol->unmodelled &&
         !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
         callee->signature.type_hash == signature->type_hash &&
         callee->signature.pointer_hash == signature->pointer_hash &&
@@ -150,7 +149,7 @@ void lower_call_result(struct lowering *l, LLVMValueRef call)
 {
     const struct signature *declared = declared_signature(l, call);
     lower_metadata(l, call);
-    if (l->unsupported)
+    if (l->unmodelled)
         return;
     if ((declared && is_noundef(declared->result.claims)) ||
         (inst_has_attachments(call) && attr_get(call, ATTRS_OF_RESULT, "noundef"))) {
@@ -165,13 +164,13 @@ void lower_call_result(struct lowering *l, LLVMValueRef call)
 int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
 {
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
-        note_unsupported(l, "inline assembly");
+        note_unmodelled(l, UNMODELLED_INLINE_ASSEMBLY);
         return -1;
     }
     struct call_site *site = ARENA_NEW(l->arena, struct call_site, 1);
     lower_signature(l, call, &site->signature);
     site->signature.result.at = dst;
-    for (uint32_t i = 0; i < site->signature.count && !l->unsupported; i++) {
+    for (uint32_t i = 0; i < site->signature.count && !l->unmodelled; i++) {
         struct argument *argument = (struct argument *)&site->signature.arguments[i];
         argument->at =
             checked_argument(l, argument->claims, argument->shape, register_of(l, operand(call, i)));

@@ -18,7 +18,8 @@ struct flow {
     struct map starts;  /* block -> its first operation */
     struct map entries; /* block with phis -> map from a predecessor to its place in the first phi */
     VEC(struct patch) patches;
-    uint32_t block_start;
+    uint32_t block_start; /* the operations from here on cost fuel */
+    struct block_table blocks;
 };
 
 static void add_patch(struct flow *flow, struct patch patch)
@@ -45,13 +46,18 @@ static LLVMValueRef incoming_value(struct flow *flow, LLVMValueRef phi, LLVMBasi
     return map_get(values, from);
 }
 
-static void emit_unsupported(struct lowering *l, uint32_t first_op)
+/* Replaces the operations from `first_op` on by one that stops the run. */
+static void emit_stop(struct flow *flow, uint32_t first_op)
 {
+    struct lowering *l = flow->l;
+    const char *reason =
+        l->unmodelled == UNMODELLED_INTRINSIC ? l->intrinsic_family : unmodelled_reason(l->unmodelled);
     l->body.ops.count = l->body.origins.count = first_op;
-    emit_op(l, DO_UNSUPPORTED, NO_REG, NO_REG, NO_REG)->text = l->unsupported;
-    /* What is not modelled cannot be told apart either, so it counts as changed. */
-    hash_into_function(l, (uintptr_t)l->program);
-    l->unsupported = NULL;
+    emit_op(l, DO_STOP_UNMODELLED, NO_REG, NO_REG, NO_REG)->text = reason;
+    if (!l->function->stop_reason)
+        l->function->stop_reason = reason;
+    block_table_note_stop(&flow->blocks, reason);
+    l->unmodelled = UNMODELLED_NOTHING;
 }
 
 /* The phis of a block read all their inputs before any of them is written. */
@@ -77,8 +83,8 @@ static void emit_phi_moves(struct flow *flow, LLVMBasicBlockRef from, LLVMBasicB
         emit_move(l, register_of(l, phi), *input++, shape_of(l, phi)->slots);
     }
     l->inst = branch;
-    if (l->unsupported)
-        emit_unsupported(l, first_op);
+    if (l->unmodelled)
+        emit_stop(flow, first_op);
 }
 
 static uint16_t block_fuel(const struct flow *flow)
@@ -151,7 +157,7 @@ static void lower_multiway(struct flow *flow, LLVMValueRef inst, bool is_switch)
     reg value = register_of(l, operand(inst, 0));
     uint32_t width = shape_of(l, operand(inst, 0))->leaves->width,
              count = LLVMGetNumSuccessors(inst) - is_switch;
-    if (l->unsupported)
+    if (l->unmodelled)
         return;
     if (is_switch && width > 64) {
         lower_wide_switch(flow, inst, width, value);
@@ -218,7 +224,7 @@ static void lower_invoke(struct flow *flow, LLVMValueRef inst, reg dst)
 {
     int unwinding = lower_call(flow->l, inst, dst);
     lower_call_result(flow->l, inst);
-    if (flow->l->unsupported)
+    if (flow->l->unmodelled)
         return;
     if (unwinding >= 0)
         add_patch(flow, (struct patch){.op = (uint32_t)unwinding,
@@ -249,7 +255,7 @@ static void lower_branch(struct flow *flow, LLVMValueRef inst)
         return;
     }
     reg condition = register_of(flow->l, LLVMGetCondition(inst));
-    if (!flow->l->unsupported)
+    if (!flow->l->unmodelled)
         emit_branch(flow, condition, inst_block(inst), LLVMGetSuccessor(inst, 0), LLVMGetSuccessor(inst, 1));
 }
 
@@ -272,19 +278,19 @@ static void lower_inst(struct flow *flow, LLVMValueRef inst)
         emit_op(l, DO_RESUME, NO_REG, register_of(l, operand(inst, 0)), NO_REG)->shape = shape;
         return;
     }
-    case LLVMCallBr: note_unsupported(l, "inline assembly"); return;
+    case LLVMCallBr: note_unmodelled(l, UNMODELLED_INLINE_ASSEMBLY); return;
     case LLVMCleanupPad:
     case LLVMCleanupRet:
     case LLVMCatchPad:
     case LLVMCatchRet:
-    case LLVMCatchSwitch: note_unsupported(l, "a funclet"); return;
+    case LLVMCatchSwitch: note_unmodelled(l, UNMODELLED_FUNCLET); return;
     case LLVMCall:
         lower_call(l, inst, dst);
         lower_call_result(l, inst);
         return;
     default:
         if (!lower_memory(l, inst, opcode, dst) && !lower_arithmetic(l, inst, opcode, dst))
-            note_unsupported(l, "an unknown instruction");
+            note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
         lower_metadata(l, inst);
         return;
     }
@@ -297,13 +303,18 @@ static void lower_block(struct flow *flow, LLVMBasicBlockRef block)
     struct lowering *l = flow->l;
     flow->block_start = l->body.ops.count;
     map_put_number(&flow->starts, block, flow->block_start);
+    LLVMValueRef last = block_table_enter(&flow->blocks, block);
     FOR_EACH_INST(inst, block) {
+        if (inst == last) {
+            block_table_emit_mark(&flow->blocks);
+            flow->block_start++;
+        }
         uint32_t first_op = l->body.ops.count, first_patch = flow->patches.count;
         l->inst = inst;
         lower_inst(flow, inst);
-        if (l->unsupported) {
+        if (l->unmodelled) {
             flow->patches.count = first_patch;
-            emit_unsupported(l, first_op);
+            emit_stop(flow, first_op);
         }
     }
 }
@@ -317,6 +328,7 @@ static void resolve_patches(struct flow *flow)
         if (patch.from && LLVMIsAPHINode(LLVMGetFirstInstruction(patch.to))) {
             target = flow->block_start = l->body.ops.count;
             l->inst = NULL;
+            block_table_enter(&flow->blocks, patch.to);
             emit_edge(flow, patch.from, patch.to);
         }
         int32_t distance = ((int32_t)target - (int32_t)patch.op) * (int32_t)sizeof(struct op);
@@ -332,6 +344,7 @@ void lower_function(struct lowering *l, LLVMValueRef value, struct function *fun
 {
     struct flow flow = {.l = l, .starts = {.arena = l->scratch}, .entries = {.arena = l->scratch}};
     code_begin(l, function);
+    block_table_begin(&flow.blocks, l, value);
     map_reserve(&function->registers, 64);
     lower_denormal_modes(l, value);
     function->parameters = ARENA_NEW(l->arena, LLVMValueRef, function->signature.count);
@@ -342,10 +355,14 @@ void lower_function(struct lowering *l, LLVMValueRef value, struct function *fun
         if (argument->claims)
             emit_claims(l, argument->claims, argument->shape, argument->at, argument->at);
     }
-    if (l->unsupported)
-        emit_unsupported(l, 0);
+    if (l->unmodelled)
+        emit_stop(&flow, 0);
     FOR_EACH_BLOCK(block, value)
         lower_block(&flow, block);
     resolve_patches(&flow);
+    block_table_finish(&flow.blocks);
+    /* The operations do not show a change in what is not modelled. */
+    if (function->stop_reason || l->program->tracks_blocks)
+        hash_into_function(l, function_fingerprint_with_names(l->scratch, value));
     code_finish(l);
 }

@@ -49,7 +49,7 @@ static void write_members(struct image *image, uint64_t offset, LLVMValueRef con
     LLVMTypeRef type = LLVMTypeOf(constant);
     bool is_struct = LLVMGetTypeKind(type) == LLVMStructTypeKind;
     uint64_t count = is_struct ? LLVMCountStructElementTypes(type) : LLVMGetArrayLength2(type), end = 0;
-    for (unsigned i = 0; i < count && !image->l->unsupported; i++) {
+    for (unsigned i = 0; i < count && !image->l->unmodelled; i++) {
         LLVMTypeRef member = member_type(type, i);
         uint64_t start =
             is_struct ? LLVMOffsetOfElement(layout, type, i) : i * LLVMABISizeOfType(layout, member);
@@ -82,7 +82,7 @@ static void write_constant(struct image *image, uint64_t offset, LLVMValueRef co
     bool is_vector = value_type_kind(constant) == LLVMVectorTypeKind;
     uint64_t bytes = LLVMStoreSizeOfType(l->layout, LLVMTypeOf(constant)), words[2];
     if (++l->depth > MAX_TYPE_DEPTH) {
-        note_unsupported(l, "a constant nested more than 1000 deep");
+        note_unmodelled(l, UNMODELLED_DEEP_NESTING);
     } else if (kind == LLVMUndefValueValueKind || kind == LLVMPoisonValueValueKind) {
         set_state(image, offset, bytes, kind == LLVMUndefValueValueKind ? TAG_UNDEF : TAG_POISON);
     } else if (kind == LLVMConstantIntValueKind && !is_vector) {
@@ -107,14 +107,14 @@ void lower_initializer(struct lowering *l, LLVMValueRef global, struct symbol *s
     struct image image = {.l = l, .symbol = symbol, .global = global};
     code_begin(l, &scratch);
     write_constant(&image, 0, LLVMGetInitializer(global));
-    uint64_t stored_bytes = l->unsupported || !symbol->size_bytes
+    uint64_t stored_bytes = l->unmodelled || !symbol->size_bytes
                                 ? symbol->size_bytes
                                 : LLVMStoreSizeOfType(l->layout, LLVMGlobalGetValueType(global));
     /* The LangRef leaves open whether a poison initializer covers its padding, and LLVM folds it so. */
     set_state(&image, stored_bytes, symbol->size_bytes - stored_bytes,
               LLVMIsPoison(LLVMGetInitializer(global)) ? TAG_STATE : TAG_UNCERTAIN);
-    symbol->unsupported = l->unsupported;
-    if (l->body.ops.count && !l->unsupported) {
+    symbol->unmodelled = l->unmodelled;
+    if (l->body.ops.count && !l->unmodelled) {
         emit_op(l, DO_RETURN, NO_REG, NO_REG, NO_REG)->code = OP_RETURN;
         code_finish(l);
         scratch.index = l->program->functions.count;

@@ -105,14 +105,14 @@ static void lower_integer_reduction(const struct intrinsic_call *c)
 }
 
 /* A signalling NaN may wipe out the lanes that were compared before it, and their order is open. */
-static void doubt_signalling_lanes(const struct intrinsic_call *c)
+static void mark_signalling_lanes(const struct intrinsic_call *c)
 {
     static const struct leaf boolean = {.width = 1, .bytes = 1};
     reg signals = new_registers(c->l, 1);
     for (uint32_t i = 0; i < argument_shape(c, 0)->leaf_count; i++) {
         emit_float(c->l, FP_IS_CLASS, 0, c->shape->leaves, &boolean, signals, argument_lane(c, 0, i), NO_REG)
             ->fp.test = CLASS_SIGNALLING_NAN;
-        emit_doubt(c->l, DOUBT_IF_TRUE, signals, "a reduction over a signalling NaN");
+        emit_unmodelled_if(c->l, IF_TRUE, signals, UNMODELLED_SIGNALLING_REDUCTION);
     }
 }
 
@@ -121,7 +121,7 @@ static void lower_float_reduction(const struct intrinsic_call *c)
     unsigned has_start = c->kind == FP_ADD || c->kind == FP_MUL;
     const struct leaf *leaf = c->shape->leaves;
     if (c->kind == FP_MINNUM || c->kind == FP_MAXNUM)
-        doubt_signalling_lanes(c);
+        mark_signalling_lanes(c);
     emit_move(c->l, c->dst, argument_lane(c, 0, 0), c->shape->slots);
     for (uint32_t i = 0; i < argument_shape(c, has_start)->leaf_count; i++)
         emit_float(c->l, c->kind, inst_flags(c->call), leaf, leaf, c->dst, c->dst,
@@ -157,10 +157,10 @@ static void lower_masked(const struct intrinsic_call *c)
                 element = LLVMGetElementType(vector);
     const struct shape *shape = lower_type(l, vector);
     if (shape->leaves->shares_bytes)
-        note_unsupported(l, "a masked access to lanes that are not whole bytes");
+        note_unmodelled(l, UNMODELLED_MASKED_BITS);
     /* With no lane switched on, the LangRef can be read as allowing such a pointer or as not. */
     if (!(c->kind & MASKED_SCATTERED))
-        emit_doubt(l, DOUBT_IF_POISON, c->arguments[pointer], "a masked access through poison");
+        emit_unmodelled_if(l, IF_POISON, c->arguments[pointer], UNMODELLED_MASKED_POISON);
     reg position = new_registers(l, 1), step = new_registers(l, 1);
     emit_move(l, position, NO_REG, 1);
     if (!stores)
@@ -235,7 +235,7 @@ static void lower_assumed_alignment(const struct intrinsic_call *c, LLVMOperandB
                  alignment = LLVMGetOperandBundleArgAtIndex(bundle, 1);
     uint64_t bytes = LLVMIsAConstantInt(alignment) ? *const_int_words(alignment) : 0;
     if (!bytes || bytes & (bytes - 1)) {
-        note_unsupported(l, "an assumed alignment that is not a constant power of two");
+        note_unmodelled(l, UNMODELLED_ASSUMED_ALIGNMENT);
         return;
     }
     reg at = register_of(l, pointer);
@@ -266,7 +266,7 @@ static void lower_assumed_bundle(const struct intrinsic_call *c, LLVMOperandBund
             bytes = register_of(l, LLVMGetOperandBundleArgAtIndex(bundle, 1));
         emit_op(l, DO_ASSUME_DEREFERENCEABLE, NO_REG, pointer, bytes);
     } else if (!g_str_equal(tag, "ignore") && !g_str_equal(tag, "cold")) {
-        note_unsupported(l, "an operand bundle");
+        note_unmodelled(l, UNMODELLED_OPERAND_BUNDLE);
     }
 }
 
@@ -426,7 +426,8 @@ void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments
     LLVMValueRef callee = LLVMGetCalledValue(call);
     const struct intrinsic *intrinsic = find_intrinsic(LLVMGetIntrinsicID(callee));
     if (!intrinsic) {
-        note_unsupported(l, describe_unknown(l, value_name(callee)));
+        l->intrinsic_family = describe_unknown(l, value_name(callee));
+        note_unmodelled(l, UNMODELLED_INTRINSIC);
         return;
     }
     intrinsic->lower(&(struct intrinsic_call){.l = l,

@@ -52,8 +52,8 @@ struct op *emit_access(struct lowering *l, enum action action, LLVMTypeRef type,
 static bool has_fixed_size(struct lowering *l, LLVMTypeRef type)
 {
     if (type_is_scalable(type))
-        note_unsupported(l, "a scalable vector");
-    return !l->unsupported;
+        note_unmodelled(l, UNMODELLED_SCALABLE_VECTOR);
+    return !l->unmodelled;
 }
 
 /* The fast paths take one offset that is small enough for nothing to wrap on the way. */
@@ -87,7 +87,7 @@ static struct gep_step lower_index(struct lowering *l, LLVMValueRef index, uint3
                                    uint32_t index_width)
 {
     const struct shape *shape = shape_of(l, index);
-    if (l->unsupported)
+    if (l->unmodelled)
         return (struct gep_step){0};
     uint32_t width = shape->leaves->width;
     if (shape->is_scalar && width <= 64 && index_width == 64 && LLVMIsAConstantInt(index)) {
@@ -137,10 +137,10 @@ void lower_gep(struct lowering *l, LLVMValueRef value, reg dst)
     LLVMTypeRef pointer = shape->is_vector ? LLVMGetElementType(LLVMTypeOf(value)) : LLVMTypeOf(value);
     uint32_t index_width = pointer_index_width(l->layout, LLVMGetPointerAddressSpace(pointer));
     if (index_width > 64)
-        note_unsupported(l, "a pointer with an index of more than 64 bits");
+        note_unmodelled(l, UNMODELLED_WIDE_INDEX);
     if (!LLVMIsAInstruction(value) && const_gep_has_inrange(value))
         l->program->unenforced = "inrange";
-    for (uint32_t i = 0; i < shape->leaf_count && !l->unsupported; i++)
+    for (uint32_t i = 0; i < shape->leaf_count && !l->unmodelled; i++)
         lower_gep_lane(l, value, i, index_width, &shape->leaves[i], dst + shape->leaves[i].slot * SLOT);
 }
 
@@ -243,7 +243,7 @@ static void lower_compare_exchange(struct lowering *l, LLVMValueRef inst, reg ds
 {
     LLVMTypeRef type = LLVMTypeOf(operand(inst, 1));
     const struct shape *shape = lower_type(l, type);
-    if (l->unsupported)
+    if (l->unmodelled)
         return;
     reg matches = dst + shape->slots * SLOT, updated = new_registers(l, shape->slots);
     emit_own_access(l, inst, DO_LOAD, type, 0, dst, NO_REG);
@@ -252,7 +252,7 @@ static void lower_compare_exchange(struct lowering *l, LLVMValueRef inst, reg ds
     if (shape->leaves->kind == LEAF_POINTER)
         compare->action = DO_COMPARE_POINTERS;
     if (LLVMGetWeak(inst))
-        emit_doubt(l, DOUBT_ALWAYS, NO_REG, "a weak cmpxchg, which may always fail");
+        emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_WEAK_CMPXCHG);
     emit_choice(l, shape->leaves->width, updated, matches, register_of(l, operand(inst, 2)), dst);
     emit_own_access(l, inst, DO_STORE, type, 0, updated, NO_REG);
 }

@@ -43,14 +43,14 @@ static void declare_variable(struct lowering *l, LLVMValueRef global)
         symbol->alignment = symbol->is_defined ? LLVMPreferredAlignmentOfGlobal(l->layout, global)
                                                : LLVMABIAlignmentOfType(l->layout, type);
     if (symbol->size_bytes > MAX_GLOBAL_BYTES) {
-        symbol->unsupported = "a global variable of more than 256 MiB";
+        symbol->unmodelled = UNMODELLED_LARGE_VARIABLE;
         symbol->size_bytes = 0;
     }
     if (global_has_metadata(global, "absolute_symbol"))
-        symbol->unsupported = "an absolute symbol";
+        symbol->unmodelled = UNMODELLED_ABSOLUTE_SYMBOL;
     /* These describe the module to the linker, and no code reads them. */
     if (g_str_has_prefix(symbol->name, "llvm.")) {
-        symbol->unsupported = "an llvm.* variable";
+        symbol->unmodelled = UNMODELLED_LLVM_VARIABLE;
         symbol->is_visible = false;
     }
 }
@@ -74,13 +74,13 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
     function->symbol = symbol;
     function->index = l->program->functions.count;
     VEC_PUSH(l->arena, &l->program->functions, function);
-    l->unsupported = NULL;
+    l->unmodelled = UNMODELLED_NOTHING;
     lower_signature(l, value, &function->signature);
     lower_function_attributes(l, value, function);
-    symbol->unsupported = l->unsupported;
+    symbol->unmodelled = l->unmodelled;
     function->called_effects = function->signature.effects;
     function->is_library_name = symbol->is_visible && function_is_library(value);
-    if (!symbol->is_defined && !symbol->unsupported)
+    if (!symbol->is_defined && !symbol->unmodelled)
         function->native = native_find(symbol->name, &function->signature);
 }
 
@@ -152,7 +152,7 @@ static enum va_list_layout va_list_layout_of(const char *triple)
                                                                            : VA_LIST_POINTER;
 }
 
-const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
+static const struct program *lower_module(struct arena *arena, LLVMModuleRef module, bool tracks_blocks)
 {
     struct program *program = ARENA_NEW(arena, struct program, 1);
     g_auto(scoped_arena) scratch = {0};
@@ -170,7 +170,10 @@ const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
                                 .pointer_width = LLVMPointerSize(l.layout) * 8,
                                 .address_width = MIN(pointer_index_width(l.layout, 0), 64),
                                 .indirect_effects = MEMORY_ANY_EFFECT,
+                                .tracks_blocks = tracks_blocks,
                                 .shapes = {.arena = arena}};
+    if (tracks_blocks)
+        program->module_level = module_level_fingerprints(module);
     FOR_EACH_GLOBAL(global, module)
         declare_variable(&l, global);
     FOR_EACH_FUNCTION(function, module)
@@ -178,7 +181,7 @@ const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
             declare_function(&l, function);
     FOR_EACH_GLOBAL(global, module) {
         struct symbol *symbol = map_get(&l.symbols, global);
-        if (symbol->is_defined && !symbol->unsupported)
+        if (symbol->is_defined && !symbol->unmodelled)
             lower_initializer(&l, global, symbol);
     }
     FOR_EACH_FUNCTION(function, module) {
@@ -191,6 +194,16 @@ const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
         add_entry(&l, alias);
     lower_structors(&l);
     return program;
+}
+
+const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
+{
+    return lower_module(arena, module, false);
+}
+
+const struct program *program_lower_tracking_blocks(struct arena *arena, LLVMModuleRef module)
+{
+    return lower_module(arena, module, true);
 }
 
 const struct symbol *program_find_symbol(const struct program *program, const char *name)

@@ -59,18 +59,18 @@ uint32_t member_slot(struct lowering *l, LLVMTypeRef type, unsigned index)
     return slot;
 }
 
-static const char *count_leaves(struct lowering *l, LLVMTypeRef type, uint64_t count, uint32_t *leaves)
+static enum unmodelled count_leaves(struct lowering *l, LLVMTypeRef type, uint64_t count, uint32_t *leaves)
 {
     uint64_t slots = 0;
     for (unsigned i = 0; i < count && i <= MAX_VALUE_SLOTS; i++) {
         const struct shape *member = lower_type(l, member_type(type, i));
-        if (member->unsupported)
-            return member->unsupported;
+        if (member->unmodelled)
+            return member->unmodelled;
         *leaves += member->leaf_count;
         if ((slots += member->slots) > MAX_VALUE_SLOTS)
             break;
     }
-    return slots > MAX_VALUE_SLOTS || count > MAX_VALUE_SLOTS ? "a value of more than 131072 scalars" : NULL;
+    return slots > MAX_VALUE_SLOTS || count > MAX_VALUE_SLOTS ? UNMODELLED_LARGE_VALUE : UNMODELLED_NOTHING;
 }
 
 static void make_composite(struct lowering *l, struct shape *shape, LLVMTypeRef type)
@@ -78,10 +78,10 @@ static void make_composite(struct lowering *l, struct shape *shape, LLVMTypeRef 
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     uint64_t count = member_count(type), covered_bytes = 0;
     uint32_t leaf_count = 0;
-    shape->unsupported = kind == LLVMStructTypeKind && LLVMIsOpaqueStruct(type)
-                             ? "an opaque type"
-                             : count_leaves(l, type, count, &leaf_count);
-    if (shape->unsupported)
+    shape->unmodelled = kind == LLVMStructTypeKind && LLVMIsOpaqueStruct(type)
+                            ? UNMODELLED_TARGET_TYPE
+                            : count_leaves(l, type, count, &leaf_count);
+    if (shape->unmodelled)
         return;
     struct leaf *leaves = ARENA_NEW(l->arena, struct leaf, leaf_count);
     *shape = (struct shape){.leaves = leaves,
@@ -129,9 +129,9 @@ static void make_shape(struct lowering *l, struct shape *shape, LLVMTypeRef type
     case LLVMLabelTypeKind:
     case LLVMMetadataTypeKind:
     case LLVMTokenTypeKind: break;
-    case LLVMScalableVectorTypeKind: shape->unsupported = "a scalable vector"; break;
-    case LLVMPPC_FP128TypeKind: shape->unsupported = "the type ppc_fp128"; break;
-    default: shape->unsupported = "a target-specific type"; break;
+    case LLVMScalableVectorTypeKind: shape->unmodelled = UNMODELLED_SCALABLE_VECTOR; break;
+    case LLVMPPC_FP128TypeKind: shape->unmodelled = UNMODELLED_PPC_FP128; break;
+    default: shape->unmodelled = UNMODELLED_TARGET_TYPE; break;
     }
 }
 
@@ -139,7 +139,7 @@ const struct shape *lower_new_type(struct lowering *l, LLVMTypeRef type)
 {
     struct shape *shape = ARENA_NEW(l->arena, struct shape, 1);
     if (++l->depth > MAX_TYPE_DEPTH)
-        shape->unsupported = "a type nested more than 1000 deep";
+        shape->unmodelled = UNMODELLED_DEEP_NESTING;
     else
         make_shape(l, shape, type);
     l->depth--;

@@ -13,7 +13,7 @@ reg new_registers(struct lowering *l, uint32_t slots)
 {
     reg first = l->frame.count * SLOT;
     if (l->frame.count + slots > MAX_FRAME_SLOTS) {
-        note_unsupported(l, "a function with more than 8388608 scalars");
+        note_unmodelled(l, UNMODELLED_LARGE_FUNCTION);
         return NO_REG;
     }
     for (uint32_t i = 0; i < slots; i++)
@@ -43,7 +43,7 @@ void code_begin(struct lowering *l, struct function *function)
     l->body.ops.count = l->body.origins.count = l->prologue.ops.count = l->prologue.origins.count = 0;
     l->out = &l->body;
     l->inst = NULL;
-    l->unsupported = NULL;
+    l->unmodelled = UNMODELLED_NOTHING;
     new_registers(l, 1);
 }
 
@@ -64,17 +64,17 @@ void emit_move(struct lowering *l, reg dst, reg from, uint32_t slots)
     op->code = slots == 1 ? OP_MOVE : OP_SLOW;
 }
 
-void emit_doubt(struct lowering *l, enum doubt_condition condition, reg a, const char *why)
+void emit_unmodelled_if(struct lowering *l, enum unmodelled_condition condition, reg a, enum unmodelled what)
 {
-    struct op *op = emit_op(l, DO_DOUBT, NO_REG, a, NO_REG);
+    struct op *op = emit_op(l, DO_MARK_UNMODELLED, NO_REG, a, NO_REG);
     op->kind = condition;
-    op->text = why;
+    op->c = what;
 }
 
 static uint64_t hash_op(uint64_t hash, const struct op *op)
 {
     uint64_t head = op->action | op->kind << 8 | (uint32_t)op->flags << 16 | (uint64_t)op->width << 32;
-    uint64_t tail = op->action == DO_SYMBOL ? 0 : op->c;
+    uint64_t tail = op->action == DO_SYMBOL || op->action == DO_PASS_BLOCK ? 0 : op->c;
     hash = hash_add(hash, head ^ op->number * 31);
     return hash_add(hash, (op->dst | (uint64_t)op->a << 32) ^ (op->b | tail << 32) * 31);
 }
@@ -159,7 +159,7 @@ static void lower_constant(struct lowering *l, LLVMValueRef constant, reg dst);
 static void lower_members(struct lowering *l, LLVMValueRef constant, const struct shape *shape, reg dst)
 {
     LLVMValueRef splat = shape->is_vector ? const_splat_value(constant) : NULL;
-    for (uint32_t i = 0, slot = 0; slot < shape->slots && !l->unsupported; i++) {
+    for (uint32_t i = 0, slot = 0; slot < shape->slots && !l->unmodelled; i++) {
         LLVMValueRef member = splat ? splat : LLVMGetAggregateElement(constant, i);
         lower_constant(l, member, dst + slot * SLOT);
         slot += shape_of(l, member)->slots;
@@ -202,11 +202,11 @@ static void lower_constant_kind(struct lowering *l, LLVMValueRef constant, const
         break;
     case LLVMConstantExprValueKind:
         if (!lower_arithmetic(l, constant, LLVMGetConstOpcode(constant), dst))
-            note_unsupported(l, "an unusual constant expression");
+            note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
         break;
-    case LLVMGlobalIFuncValueKind: note_unsupported(l, "an ifunc"); break;
-    case LLVMInlineAsmValueKind: note_unsupported(l, "inline assembly"); break;
-    default: note_unsupported(l, "a target-specific constant"); break;
+    case LLVMGlobalIFuncValueKind: note_unmodelled(l, UNMODELLED_IFUNC); break;
+    case LLVMInlineAsmValueKind: note_unmodelled(l, UNMODELLED_INLINE_ASSEMBLY); break;
+    default: note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION); break;
     }
 }
 
@@ -214,8 +214,8 @@ static void lower_constant(struct lowering *l, LLVMValueRef constant, reg dst)
 {
     const struct shape *shape = shape_of(l, constant);
     if (++l->depth > MAX_TYPE_DEPTH)
-        note_unsupported(l, "a constant nested more than 1000 deep");
-    if (!l->unsupported)
+        note_unmodelled(l, UNMODELLED_DEEP_NESTING);
+    if (!l->unmodelled)
         lower_constant_kind(l, constant, shape, dst);
     l->depth--;
 }
@@ -233,12 +233,12 @@ reg register_of_new(struct lowering *l, LLVMValueRef value)
         l->out = out;
         /* Each user of what is not modelled must find that out for itself, so such a value is not remembered.
          */
-        if (l->unsupported) {
+        if (l->unmodelled) {
             l->prologue.ops.count = l->prologue.origins.count = kept;
             return at;
         }
     }
-    if (at && !shape->unsupported)
+    if (at && !shape->unmodelled)
         map_put_number(&l->function->registers, value, at);
     return at;
 }

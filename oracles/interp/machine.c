@@ -28,6 +28,7 @@ void machine_free(struct machine *m)
 {
     free_large_blocks(m);
     arena_free(&m->arena);
+    g_free(m->block_last_run);
     g_free(m);
 }
 
@@ -56,6 +57,12 @@ enum stop machine_run(struct machine *m, const struct setup *setup,
     m->pools = ARENA_NEW(&m->arena, struct frame_pool, m->program->functions.count);
     m->unenforced = m->program->unenforced;
     m->choices.count = 0;
+    m->run_number++;
+    if (m->block_capacity < m->program->block_count) {
+        g_free(m->block_last_run);
+        m->block_capacity = m->program->block_count;
+        m->block_last_run = g_new0(uint64_t, m->block_capacity);
+    }
     jmp_buf exit;
     m->exit = &exit;
     if (!_setjmp(exit))
@@ -88,9 +95,21 @@ void undefined_by_poison(struct machine *m, uint32_t tag, const char *why)
     undefined(m, why);
 }
 
-void give_up(struct machine *m, const char *what)
+void stop_unmodelled(struct machine *m, enum unmodelled what)
 {
-    stop_run(m, STOP_UNKNOWN, what);
+    stop_unmodelled_as(m, what, unmodelled_reason(what));
+}
+
+void stop_unmodelled_as(struct machine *m, enum unmodelled what, const char *reason)
+{
+    g_assert(unmodelled_effect(what) == STOPS_RUN);
+    stop_run(m, what == UNMODELLED_OUT_OF_FUEL ? STOP_OUT_OF_FUEL : STOP_UNMODELLED, reason);
+}
+
+void mark_unmodelled(struct machine *m, enum unmodelled what)
+{
+    if (!m->weakened_by && (m->setup.is_source || unmodelled_effect(what) == WEAKENS_RUN))
+        m->weakened_by = what;
 }
 
 uint32_t new_poison(struct machine *m, const char *why)
@@ -174,7 +193,7 @@ uint64_t definite(struct machine *m, struct slot *slot, const char *use)
     }
     int count = __builtin_popcountll(slot->mask);
     if (count > MAX_CHOSEN_BITS)
-        give_up(m, "a free choice decides an address or a size");
+        stop_unmodelled(m, UNMODELLED_FREE_ADDRESS);
     uint32_t way = choose(m, 1u << count);
     for (uint64_t rest = slot->mask; rest; rest &= rest - 1, way >>= 1)
         slot->bits ^= way & 1 ? rest & -rest : 0;
@@ -203,7 +222,7 @@ void *block_new(struct machine *m, uint64_t size_bytes)
     count_memory(m, size_bytes);
     struct large_block *block = g_try_malloc(sizeof *block + size_bytes);
     if (!block)
-        give_up(m, "the interpreter's memory limit");
+        stop_unmodelled(m, UNMODELLED_MEMORY_LIMIT);
     *block = (struct large_block){.next = m->large_blocks, .link = &m->large_blocks};
     if (block->next)
         block->next->link = &block->next;

@@ -18,8 +18,8 @@ enum stop {
     STOP_DIVERGED, /* it provably never ends */
     STOP_UNDEFINED,
     STOP_OUT_OF_FUEL,
-    STOP_UNKNOWN,  /* it reached something that is not modelled */
-    STOP_MISMATCH, /* it did something that the run that it follows did not */
+    STOP_UNMODELLED, /* it reached something that is not modelled */
+    STOP_MISMATCH,   /* it did something that the run that it follows did not */
 };
 
 /* Where poison or a stop began. */
@@ -125,13 +125,15 @@ struct machine {
     struct random random;
     enum stop stop;
     struct origin stopped_at;
-    uint32_t stopping_poison; /* the tag of the poison that caused undefined behaviour, or 0 */
-    const char *doubt;        /* NULL, or why a mismatch would prove nothing */
-    const char *unenforced;   /* NULL, or an annotation in the code that ran */
-    bool has_picked;          /* the policy made a difference */
+    uint32_t stopping_poison;    /* the tag of the poison that caused undefined behaviour, or 0 */
+    enum unmodelled weakened_by; /* why a mismatch would prove nothing, if it would not */
+    const char *unenforced;      /* NULL, or an annotation in the code that ran */
+    bool has_picked;             /* the policy made a difference */
     int exit_status;
     struct hints hints;
     VEC(struct origin) origins;
+    VEC(const struct function *) entered_functions;
+    index_vec passed_blocks;
     uint32_t destructors_run;
     uint32_t fallible_allocations; /* counted up to TOLD_APART_ALLOCATIONS */
     uint32_t depth;                /* of calls from the library back into the program */
@@ -164,6 +166,8 @@ struct machine {
     /* These outlive a run. */
     struct arena arena;
     struct choices choices;
+    uint64_t run_number, *block_last_run; /* for each block, the number of the last run that passed it */
+    uint32_t block_capacity;
     jmp_buf *exit;
 };
 
@@ -176,7 +180,11 @@ enum stop machine_run(struct machine *m, const struct setup *setup,
 _Noreturn void stop_run(struct machine *m, enum stop stop, const char *why);
 _Noreturn void undefined(struct machine *m, const char *why);
 _Noreturn void undefined_by_poison(struct machine *m, uint32_t tag, const char *why);
-_Noreturn void give_up(struct machine *m, const char *what);
+_Noreturn void stop_unmodelled(struct machine *m, enum unmodelled what);
+/* The same, with a more exact reason than the table's. */
+_Noreturn void stop_unmodelled_as(struct machine *m, enum unmodelled what, const char *reason);
+/* The run goes on, but a difference in it is no fault. */
+void mark_unmodelled(struct machine *m, enum unmodelled what);
 
 /* The tag of a poison value that begins at the current operation. */
 uint32_t new_poison(struct machine *m, const char *why);
@@ -199,14 +207,14 @@ static inline void spend_fuel(struct machine *m, uint64_t amount)
     enum { OVERDRAFT = 1 << 16 };
     m->fuel -= (int64_t)MIN(amount, INT64_MAX / 4);
     if (m->fuel < -OVERDRAFT)
-        stop_run(m, STOP_OUT_OF_FUEL, "out of fuel");
+        stop_unmodelled(m, UNMODELLED_OUT_OF_FUEL);
 }
 
 /* For what goes into the arena in amounts that the program decides. */
 static inline void count_memory(struct machine *m, uint64_t size_bytes)
 {
     if (size_bytes > m->limit_bytes - m->used_bytes)
-        give_up(m, "the interpreter's memory limit");
+        stop_unmodelled(m, UNMODELLED_MEMORY_LIMIT);
     m->used_bytes += size_bytes;
 }
 
@@ -227,17 +235,4 @@ static inline bool world_has(const struct machine *m, enum world_trait trait)
 static inline bool ignores_provenance(const struct machine *m)
 {
     return !m->setup.is_source && m->setup.relaxations & RELAX_PROVENANCE;
-}
-
-static inline void cast_doubt(struct machine *m, const char *why)
-{
-    if (!m->doubt)
-        m->doubt = why;
-}
-
-/* For what only lets the source behave in further ways. */
-static inline void doubt_source(struct machine *m, const char *why)
-{
-    if (m->setup.is_source)
-        cast_doubt(m, why);
 }

@@ -53,7 +53,7 @@ bool native_call(struct machine *m, const struct call *call)
     /* Passes mark the parameters noundef, also those that a model has no need to read. */
     for (uint32_t i = 0; i < call->callee->signature.count; i++)
         if (call->arguments[i]->tag & (TAG_POISON | TAG_UNDEF))
-            doubt_source(m, "an undefined argument of a library function");
+            mark_unmodelled(m, UNMODELLED_UNDEFINED_ARGUMENT);
     call->callee->native->run(m, call);
     bool throws = m->library->is_throwing;
     m->library->is_throwing = false;

@@ -6,14 +6,14 @@ static struct object *exception_at(struct machine *m, const struct slot *pointer
 {
     struct object *object = pointer->tag & TAG_STATE ? NULL : pointer_object(m, pointer);
     if (!object || !object->root->thrown || !object->root->is_alive)
-        give_up(m, "an exception that was not thrown in the usual way");
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_EXCEPTION);
     return object->root;
 }
 
 static struct object *innermost_caught(struct machine *m)
 {
     if (!m->library->caught.count)
-        give_up(m, "an exception that was not thrown in the usual way");
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_EXCEPTION);
     return exception_at(m, &VEC_LAST(&m->library->caught));
 }
 

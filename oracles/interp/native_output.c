@@ -81,7 +81,7 @@ static void take_argument(struct formatter *f, const struct shape *shape, struct
                       shape->leaves->kind == LEAF_INTEGER;
     if (!given || !given->is_scalar || (!is_integer && given->leaves->kind != shape->leaves->kind) ||
         (f->m->setup.is_source && given->hash != shape->hash))
-        give_up(f->m, "a format that does not match its arguments");
+        stop_unmodelled(f->m, UNMODELLED_FORMAT_MISMATCH);
     scalar_copy(value, f->call->arguments[f->next_argument++], given->leaves->width);
 }
 
@@ -91,7 +91,7 @@ static uint128 take_number(struct formatter *f, const struct shape *shape)
     take_argument(f, shape, value);
     settle_address(f->m, value, shape->leaves->width);
     if (scalar_state(value, shape->leaves->width) == TAG_FREE)
-        give_up(f->m, "printing what depends on a free choice");
+        stop_unmodelled(f->m, UNMODELLED_PRINTED_FREE_CHOICE);
     return definite(f->m, &value[0], "prints") | (uint128)definite(f->m, &value[1], "prints") << 64;
 }
 
@@ -105,7 +105,7 @@ static int read_count(struct formatter *f)
     for (; g_ascii_isdigit(peek(f)) && count <= MAX_FIELD_WIDTH; f->position++)
         count = count * 10 + (peek(f) - '0');
     if (ABS(count) > MAX_FIELD_WIDTH)
-        give_up(f->m, "a field of more than 65536 characters");
+        stop_unmodelled(f->m, UNMODELLED_WIDE_FIELD);
     return (int)count;
 }
 
@@ -192,7 +192,7 @@ static void append_conversion(struct formatter *f)
     } else if (letter && strchr("fFeEgGaA", letter)) {
         append_float(f, &c, letter);
     } else {
-        give_up(f->m, "an unusual printf conversion");
+        stop_unmodelled(f->m, UNMODELLED_UNUSUAL_CONVERSION);
     }
 }
 
@@ -246,7 +246,7 @@ static void print_formatted(struct machine *m, const struct call *call)
     for (uint32_t i = 1; variant & TO_BUFFER && m->setup.is_source && i < call->site->signature.count; i++)
         if (call->site->signature.arguments[i].shape->slots &&
             object_of(m, call->arguments[i]->tag)->root == object_of(m, call->arguments[0]->tag)->root)
-            cast_doubt(m, "a string copied within one object");
+            mark_unmodelled(m, UNMODELLED_OVERLAPPING_PRINT);
     return_number(call, f.text.count);
     if (variant & TO_BUFFER)
         store_text(&f, variant & BOUNDED ? definite_argument(m, call, 1) : UINT64_MAX);

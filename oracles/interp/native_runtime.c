@@ -11,7 +11,7 @@ static void allocate(struct machine *m, const struct call *call)
     if (variant & ZEROED &&
         __builtin_mul_overflow(definite_argument(m, call, 0), definite_argument(m, call, 1), &product)) {
         /* It fails, unless a pass has elided it. */
-        doubt_source(m, "an allocation whose size overflows");
+        mark_unmodelled(m, UNMODELLED_ALLOCATION_OVERFLOW);
         *call->result = slot_of(0);
         return;
     }
@@ -72,7 +72,7 @@ static int64_t call_comparison(struct machine *m, const struct call *call, struc
     struct slot order;
     if (!call_pointer(m, call->arguments[call->site->signature.count - 1], (struct slot[]){left, right}, 2,
                       &order))
-        give_up(m, "an exception that passes through the C library");
+        stop_unmodelled(m, UNMODELLED_EXCEPTION_IN_LIBRARY);
     uint64_t sign = (uint64_t)1 << 31;
     if (order.tag == TAG_FREE && order.facts & FACT_NONZERO && !(order.mask & sign))
         return order.bits & sign ? -1 : 1;
@@ -96,7 +96,7 @@ static void sort_range(struct machine *m, const struct call *call, const struct 
         int64_t order = right == end ? -1 : call_comparison(m, call, one, other);
         bool takes_left = order <= 0;
         if (!order)
-            doubt_source(m, "the order of equal elements in qsort");
+            mark_unmodelled(m, UNMODELLED_QSORT_TIE);
         memory_copy(m, &to, takes_left ? &one : &other, size_bytes, false);
         ++*(takes_left ? &left : &right);
     }

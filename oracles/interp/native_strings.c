@@ -95,7 +95,7 @@ static void copy_string(struct machine *m, const struct call *call)
                                   appends ? string_length(m, call->arguments[0], UINT64_MAX) : 0),
                 end = pointer_plus(&to, length);
     if (m->setup.is_source && object_of(m, to.tag)->root == object_of(m, call->arguments[1]->tag)->root)
-        give_up(m, "a string copied within one object");
+        stop_unmodelled(m, UNMODELLED_OVERLAPPING_STRING);
     memory_copy(m, &to, call->arguments[1], length, false);
     memory_set(m, &end, &(struct slot){0}, pads ? bound - length : 1);
     *call->result = variant_of(call) & RETURNS_END ? end : *call->arguments[0];
@@ -122,7 +122,7 @@ static void parse_integer(struct machine *m, const struct call *call)
     return_number(call, (uint64_t)number);
     if (length >= sizeof text ||
         sign_extend(call->result->bits, call->site->signature.result.shape->leaves->width) != number)
-        give_up(m, "a number too long for atoi");
+        stop_unmodelled(m, UNMODELLED_LONG_ATOI);
 }
 
 static void absolute(struct machine *m, const struct call *call)

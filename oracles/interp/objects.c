@@ -25,7 +25,7 @@ uint64_t region_take(struct machine *m, enum region region, uint64_t size_bytes,
 {
     uint64_t address = align_up(m->next_address[region], alignment), end = region_start(m, region + 1);
     if (address >= end || size_bytes >= end - address)
-        give_up(m, "more memory than the address space holds");
+        stop_unmodelled(m, UNMODELLED_ADDRESS_SPACE_FULL);
     m->next_address[region] = address + size_bytes;
     return address;
 }
@@ -39,7 +39,7 @@ struct object *object_record_new(struct machine *m, enum object_kind kind)
         provenance = object->provenance;
     } else {
         if ((provenance = m->objects.count) == PROVENANCE_LIMIT)
-            give_up(m, "more than 16777216 objects");
+            stop_unmodelled_as(m, UNMODELLED_MEMORY_LIMIT, "more than 16777216 objects");
         object = block_new(m, sizeof *object);
         VEC_PUSH(&m->arena, &m->objects, object);
     }
@@ -64,7 +64,7 @@ struct object *object_new(struct machine *m, enum object_kind kind, uint64_t add
                           uint32_t tag)
 {
     if (size_bytes > m->limit_bytes)
-        give_up(m, "the interpreter's memory limit");
+        stop_unmodelled(m, UNMODELLED_MEMORY_LIMIT);
     spend_fuel(m, 4 + size_bytes / 16);
     struct object *object = object_record_new(m, kind);
     object->address = address;

@@ -11,7 +11,7 @@ void float_compute(struct machine *m, const struct op *op, struct slot *result,
                    const struct slot *const given[3]);
 
 /* Folding an x86_fp80 of an encoding that the processor never makes changes its bits. */
-void doubt_unusual_float(struct machine *m, const struct slot *scalar);
+void mark_unusual_float(struct machine *m, const struct slot *scalar);
 
 /* lanes.c */
 void do_select(struct machine *m, const struct op *op);

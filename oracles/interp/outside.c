@@ -250,18 +250,19 @@ static const struct function *find_contract(struct machine *m, const struct call
     const struct function *contract =
         shared->sides[SIDE_SOURCE] ? shared->sides[SIDE_SOURCE]->function : NULL;
     if (!contract || contract->signature.type_hash != call->callee->signature.type_hash)
-        give_up(m, "a call of a function that only the output declares");
+        stop_unmodelled(m, UNMODELLED_NEW_DECLARATION);
     if (!shared->is_referenced && (!makes_events(contract->called_effects) || contract->allocator))
-        cast_doubt(m, "a call of a function that only the output uses");
+        mark_unmodelled(m, UNMODELLED_NEW_CALLEE);
     return contract;
 }
 
 bool call_outside(struct machine *m, const struct call *call)
 {
     if (!m->setup.has_world)
-        give_up(m, call->callee
-                       ? arena_printf(&m->arena, "the external function @%s", call->callee->symbol->name)
-                       : "an external function");
+        stop_unmodelled_as(
+            m, UNMODELLED_EXTERNAL_FUNCTION,
+            call->callee ? arena_printf(&m->arena, "the external function @%s", call->callee->symbol->name)
+                         : unmodelled_reason(UNMODELLED_EXTERNAL_FUNCTION));
     const struct function *contract = find_contract(m, call);
     unsigned effects =
         contract ? contract->called_effects : m->setup.linkage->programs[SIDE_SOURCE]->indirect_effects;
@@ -271,7 +272,7 @@ bool call_outside(struct machine *m, const struct call *call)
     }
     if (!makes_events(effects)) {
         if (contract && contract->allocator)
-            cast_doubt(m, "an allocator that its attributes do not fully describe");
+            mark_unmodelled(m, UNMODELLED_PURE_ALLOCSIZE);
         return call_without_event(m, call, contract, effects);
     }
     if (!makes_events(effects & scopes_effects(m)))

@@ -141,7 +141,7 @@ void do_gep(struct machine *m, const struct op *op)
     }
     /* The LangRef makes that poison, with no word on functions in which null is valid. */
     if (op->flags & FLAG_INBOUNDS && walk.has_moved && !base.bits && !state && !walk.poison)
-        doubt_source(m, "an inbounds offset from null");
+        mark_unmodelled(m, UNMODELLED_INBOUNDS_FROM_NULL);
     if (walk.poison && walk.object && walk.object->root->number && is_within(walk.object, base.bits)) {
         m->hints.short_object = walk.object->root->number;
         m->hints.needed_bytes = walk.address - walk.object->address + 8;
@@ -221,12 +221,12 @@ void do_compare_pointers(struct machine *m, const struct op *op)
     }
     /* LLVM replaces any pointer that equals null by null, whatever its provenance. */
     if (!a->bits && !b->bits && (object_of(m, a->tag)->address || object_of(m, b->tag)->address))
-        cast_doubt(m, "a pointer into an object that equals null");
+        mark_unmodelled(m, UNMODELLED_OBJECT_AT_NULL);
     if (op->width > m->program->address_width && (a->bits ^ b->bits) >> 1 >> (m->program->address_width - 1))
-        cast_doubt(m, "pointers that differ outside their address");
+        mark_unmodelled(m, UNMODELLED_NON_ADDRESS_BITS);
     /* Under the weaker rule either may stand for the other from here on, also where a pass folds a load. */
     if (m->setup.relaxations & RELAX_PROVENANCE && a->bits == b->bits && are_of_two_objects(m, a, b))
-        cast_doubt(m, "equal pointers into two objects");
+        mark_unmodelled(m, UNMODELLED_EQUAL_POINTERS);
     enum knowledge knowledge = knowledge_of(m, op, a, b);
     if (knowledge != KNOWS_NOTHING && (op->kind == INT_EQ || op->kind == INT_NE) && op->width <= 64 &&
         !op->flags) {
@@ -293,7 +293,7 @@ void do_cast_pointer(struct machine *m, const struct op *op)
 {
     struct slot pointer = *register_at(m, op->a), *dst = register_at(m, op->dst);
     if (!(pointer.tag & TAG_POISON) && (pointer.bits | slot_mask(&pointer)) > low_bits(op->result_width))
-        give_up(m, "an addrspacecast that loses bits");
+        stop_unmodelled(m, UNMODELLED_LOSSY_ADDRSPACECAST);
     scalar_fill(dst, op->result_width, pointer.tag & TAG_POISON ? pointer.tag : 0);
     *dst = pointer;
     if (m->setup.is_source && pointer.tag & TAG_UNCERTAIN)

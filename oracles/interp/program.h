@@ -7,3 +7,5 @@
 
 /* Never fails: what the interpreter does not model stops only the runs that reach it. */
 const struct program *program_lower(struct arena *arena, LLVMModuleRef module);
+/* The same, and runs record the basic blocks that they pass. That makes lowering and running slower. */
+const struct program *program_lower_tracking_blocks(struct arena *arena, LLVMModuleRef module);

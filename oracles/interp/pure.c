@@ -39,7 +39,7 @@ static void touch(struct digest *digest, const struct slot *pointer, enum access
     struct slot byte = slot_of(hash_finish(digest->hash) & UINT8_MAX);
     if (!has_a_byte(m, pointer)) {
         if (m->setup.is_source && (pointer->bits || pointer->tag))
-            give_up(m, "a call that may use an invalid pointer");
+            stop_unmodelled(m, UNMODELLED_INVALID_ARGUMENT);
     } else if (mode == ACCESS_READ) {
         memory_load(m, pointer, scalar_shape(m, 1), 1, &byte);
         absorb(digest, byte, 8);
@@ -137,7 +137,7 @@ static void make_result(struct digest *digest)
         struct slot *scalar = digest->call->result + leaf->slot;
         world_number(scalar, leaf, world_assorted(digest->hash + i), (const struct claims *[]){claims, NULL});
         if (leaf->kind == LEAF_POINTER && ((declared && declared->usage) || site->result.usage))
-            cast_doubt(digest->m, "a noalias result of a function without side effects");
+            mark_unmodelled(digest->m, UNMODELLED_PURE_NOALIAS);
         if (leaf->kind == LEAF_POINTER)
             *scalar = spare_pointer(digest->m, hash_finish(digest->hash + i), claims);
         if (digest->state)

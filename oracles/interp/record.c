@@ -26,7 +26,7 @@ uint32_t record_handle(struct machine *m, struct object *object, bool is_loose)
     if (object->handle && !is_loose && !is_dead)
         return object->handle - 1;
     if (trace->handles.count >= PROVENANCE_LIMIT - PROVENANCE_FIRST_OBJECT)
-        give_up(m, "more than 16777216 objects");
+        stop_unmodelled_as(m, UNMODELLED_MEMORY_LIMIT, "more than 16777216 objects");
     count_memory(m, 4 * sizeof(struct handle));
     VEC_PUSH(&m->arena, &trace->handles,
              (struct handle){.object = object,

@@ -104,7 +104,7 @@ static void run_constructors(struct machine *m)
     const struct program *const *programs = m->setup.linkage->programs;
     if (programs[SIDE_SOURCE]->constructors.count > 1 &&
         programs[SIDE_SOURCE]->constructors.count != programs[SIDE_TARGET]->constructors.count)
-        cast_doubt(m, "constructors whose order is not defined");
+        mark_unmodelled(m, UNMODELLED_CONSTRUCTOR_ORDER);
     VEC_FOR_EACH(constructor, &m->program->constructors)
         call_structor(m, *constructor);
 }
@@ -114,8 +114,8 @@ static void call_entry(struct machine *m, const struct input_call *call)
     const struct function *function = m->setup.linkage->entries.items[call->entry].sides[m->setup.side];
     const struct signature *signature = &function->signature;
     VEC(struct slot) arguments = {0};
-    if (function->symbol->unsupported)
-        give_up(m, function->symbol->unsupported);
+    if (function->symbol->unmodelled)
+        stop_unmodelled(m, function->symbol->unmodelled);
     for (uint32_t i = 0; i < signature->count; i++) {
         const struct shape *shape = signature->arguments[i].shape;
         for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++) {
@@ -194,7 +194,7 @@ void script_run_program(struct machine *m, void *argv)
                    (struct slot[]){slot_of(count), list,
                                    pointer_plus(&list, count * scalar_shape(m, 0)->store_bytes)},
                    &status))
-        give_up(m, "an exception that nothing catches");
+        stop_unmodelled(m, UNMODELLED_UNCAUGHT_EXCEPTION);
     int code = (int)(definite(m, &status, "returns from main") & UINT8_MAX);
     run_exit_handlers(m);
     m->exit_status = code;

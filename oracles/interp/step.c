@@ -49,7 +49,7 @@ static void look_for_cycle(struct machine *m, const struct op *op)
         never_return(m, STOP_DIVERGED);
     }
     if (m->cycle.jumps++ >= m->setup.cycle_jumps || !m->cycle.hash)
-        stop_run(m, STOP_OUT_OF_FUEL, "out of fuel");
+        stop_unmodelled(m, UNMODELLED_OUT_OF_FUEL);
 }
 
 static const struct op *jump(struct machine *m, const struct op *op, reg distance)
@@ -119,19 +119,27 @@ static void do_condition(struct machine *m, const struct op *op)
     if (definite(m, condition, "assumes"))
         return;
     if (op->action == DO_GUARD)
-        give_up(m, "a guard that fails");
+        stop_unmodelled(m, UNMODELLED_FAILING_GUARD);
     undefined(m, "assumes what is false");
 }
 
-static bool gives_doubt(const struct machine *m, enum doubt_condition condition, const struct slot *a)
+static bool condition_holds(const struct machine *m, enum unmodelled_condition condition,
+                            const struct slot *a)
 {
     const struct object *object = object_of(m, a->tag)->root;
     switch (condition) {
-    case DOUBT_IF_IN_FRAME: return object->kind == OBJECT_STACK && object->birth > m->frame->birth;
-    case DOUBT_IF_POISON: return a->tag & TAG_POISON;
-    case DOUBT_IF_TRUE: return a->bits || slot_mask(a);
+    case IF_IN_FRAME: return object->kind == OBJECT_STACK && object->birth > m->frame->birth;
+    case IF_POISON: return a->tag & TAG_POISON;
+    case IF_TRUE: return a->bits || slot_mask(a);
     default: return true;
     }
+}
+
+static void pass_block(struct machine *m, uint32_t block)
+{
+    if (m->block_last_run[block] != m->run_number)
+        VEC_PUSH(&m->arena, &m->passed_blocks, block);
+    m->block_last_run[block] = m->run_number;
 }
 
 static void compute(struct machine *m, const struct op *op)
@@ -187,15 +195,16 @@ static void compute(struct machine *m, const struct op *op)
         if (m->setup.is_source)
             scalar_forget(dst, op->width, TAG_FREE);
         break;
-    case DO_DOUBT:
-        if (gives_doubt(m, op->kind, a))
-            doubt_source(m, op->text);
+    case DO_MARK_UNMODELLED:
+        if (condition_holds(m, op->kind, a))
+            mark_unmodelled(m, op->c);
         break;
+    case DO_PASS_BLOCK: pass_block(m, op->c); break;
     case DO_TYPE_ID: *dst = slot_of(exception_type_id(m, a)); break;
     case DO_LANDING_PAD: do_landing_pad(m, op); break;
     case DO_TRAP: trace_exit(m, EXIT_BY_TRAP);
     case DO_UNREACHABLE: undefined(m, "reaches unreachable");
-    default: give_up(m, op->text);
+    default: stop_run(m, STOP_UNMODELLED, op->text);
     }
 }
 

@@ -53,7 +53,7 @@ static struct object *place_symbol(struct machine *m, const struct shared_symbol
     uint64_t start = region_start(m, REGION_FIXED);
     if (m->setup.linkage->fixed_bytes >= region_start(m, REGION_FIXED + 1) - start ||
         start & (shared->alignment - 1))
-        give_up(m, "more memory than the address space holds");
+        stop_unmodelled(m, UNMODELLED_ADDRESS_SPACE_FULL);
     return object_new(m, OBJECT_SYMBOL, start + shared->offsets[world_has(m, WORLD_PACKED)],
                       symbol->size_bytes, 0);
 }
@@ -67,10 +67,10 @@ struct slot shared_symbol_pointer(struct machine *m, uint32_t index)
                         *symbol = shared->sides[m->setup.side] ? shared->sides[m->setup.side] : first;
     if (first->may_be_absent && world_has(m, WORLD_INTERPOSES))
         return slot_of(0);
-    if (symbol->unsupported && symbol->kind == SYMBOL_VARIABLE)
-        give_up(m, symbol->unsupported);
+    if (symbol->unmodelled && symbol->kind == SYMBOL_VARIABLE)
+        stop_unmodelled(m, symbol->unmodelled);
     if (first->is_defined && !symbol->is_defined)
-        cast_doubt(m, "a definition that only the input has");
+        mark_unmodelled(m, UNMODELLED_LOST_DEFINITION);
     struct object *object = m->symbols[index] = place_symbol(m, shared, symbol);
     object->symbol = symbol;
     object->birth = 0;

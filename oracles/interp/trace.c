@@ -15,6 +15,7 @@ void trace_start(struct machine *m)
         return;
     }
     m->follower = ARENA_NEW(&m->arena, struct follower, 1);
+    m->follower->volatile_match_count = 1;
     m->follower->counterparts = ARENA_NEW(&m->arena, struct counterpart, leader->handles.count);
 }
 
@@ -48,7 +49,7 @@ void trace_exit(struct machine *m, int status)
 {
     m->exit_status = status;
     if (!(memory_effect_on(scopes_effects(m), MEMORY_INACCESSIBLE) & MEMORY_WRITE))
-        doubt_source(m, "an exit that a memory attribute forbids");
+        mark_unmodelled(m, UNMODELLED_FORBIDDEN_EXIT);
     if (m->follower)
         follow_exit(m, status);
     else if (m->trace)
@@ -69,32 +70,48 @@ void trace_output(struct machine *m, int descriptor, const char *text, size_t si
     count_memory(m, m->trace ? 4 * size_bytes : 0);
 }
 
-void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
-                    const struct slot *value)
+static uint64_t volatile_address(const struct machine *m, const struct slot *pointer)
 {
-    if (!m->trace && !m->follower)
-        return;
-    if (!pointer) {
-        *(m->trace ? &m->trace->has_volatile_transfer : &m->follower->has_volatile_transfer) = true;
-        return;
-    }
     const struct object *object = object_of(m, pointer->tag);
     bool is_chosen =
         m->trace && (is_movable(object) || pointer->tag & TAG_UNCERTAIN || scopes_uncaptured(object));
+    return is_chosen ? 0 : pointer->bits;
+}
+
+static void record_or_follow(struct machine *m, const struct volatile_access *access)
+{
+    if (m->follower) {
+        follow_volatile(m, access);
+    } else if (m->trace) {
+        spend_fuel(m, RECORD_FUEL);
+        count_memory(m, 4 * sizeof *access);
+        VEC_PUSH(&m->arena, &m->trace->volatiles, *access);
+    }
+}
+
+void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
+                    const struct slot *value)
+{
     struct volatile_access access = {.shape = shape,
-                                     .address = is_chosen ? 0 : pointer->bits,
+                                     .size_bytes = shape->store_bytes,
+                                     .loads = !value,
                                      .stores = value,
                                      .value = {.tag = TAG_POISON}};
+    *(value ? &access.store_address : &access.load_address) = volatile_address(m, pointer);
     if (value && shape->is_scalar && shape->slots == 1) {
         access.value = *value;
         settle_address(m, &access.value, shape->leaves->width);
         access.value.tag &= access.value.tag & TAG_POISON ? UINT32_MAX : TAG_STATE;
     }
-    if (m->follower) {
-        follow_volatile(m, &access);
-    } else if (!m->trace->has_volatile_transfer) {
-        spend_fuel(m, RECORD_FUEL);
-        count_memory(m, 4 * sizeof access);
-        VEC_PUSH(&m->arena, &m->trace->volatiles, access);
-    }
+    record_or_follow(m, &access);
+}
+
+void trace_volatile_transfer(struct machine *m, const struct slot *to, const struct slot *from,
+                             uint64_t size_bytes)
+{
+    record_or_follow(m, &(struct volatile_access){.size_bytes = size_bytes,
+                                                  .load_address = from ? volatile_address(m, from) : 0,
+                                                  .store_address = volatile_address(m, to),
+                                                  .loads = from,
+                                                  .stores = true});
 }

@@ -79,12 +79,20 @@ struct event {
     uint64_t object_bytes, object_alignment;
 };
 
+/* A volatile load, store, memset or memcpy. An address is 0 where it is the compiler's choice. */
 struct volatile_access {
-    const struct shape *shape;
-    uint64_t address; /* 0 where it is the compiler's choice */
-    bool stores;
+    const struct shape *shape; /* NULL for a memory intrinsic */
+    uint64_t size_bytes, load_address, store_address;
+    bool loads, stores;
     struct slot value; /* of a stored integer or float of at most 64 bits, or else poison */
 };
+
+/* One way to account for the follower's volatile accesses so far. */
+struct volatile_match {
+    uint32_t count;                      /* of the leader's accesses that they stand for */
+    uint64_t loaded_bytes, stored_bytes; /* as parts of the last of those, if it is a memory intrinsic */
+};
+enum { MAX_VOLATILE_MATCHES = 16 };
 
 struct trace {
     VEC(struct handle) handles;
@@ -93,7 +101,6 @@ struct trace {
     VEC(struct volatile_access) volatiles;
     VEC(char) output;
     uint32_t call_count;
-    bool has_volatile_transfer; /* which a pass may turn into any number of volatile accesses */
     bool freed_pinned_object;
 };
 
@@ -110,8 +117,10 @@ struct mismatch {
 
 struct follower {
     struct counterpart *counterparts; /* by handle */
-    uint32_t exposed, events, volatiles, output_bytes;
-    bool has_volatile_transfer;
+    uint32_t exposed, events, output_bytes;
+    struct volatile_match volatile_matches[MAX_VOLATILE_MATCHES]; /* the furthest first */
+    uint32_t volatile_match_count;
+    bool has_dropped_matches;
     bool has_matched_values; /* the arguments or the result of the next event */
     bool is_in_event;        /* the last one is still being played */
     struct mismatch mismatch;
@@ -135,9 +144,13 @@ void trace_expose(struct machine *m, struct object *object);
 void trace_return(struct machine *m, const struct shape *shape, struct slot *value);
 _Noreturn void trace_exit(struct machine *m, int status);
 void trace_output(struct machine *m, int descriptor, const char *text, size_t size_bytes);
-/* `value` is NULL for a load, and `pointer` for a memory intrinsic. */
+/* `value` is NULL for a load. */
 void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
                     const struct slot *value);
+
+/* `from` is NULL for a memset. */
+void trace_volatile_transfer(struct machine *m, const struct slot *to, const struct slot *from,
+                             uint64_t size_bytes);
 
 /* record.c */
 /* The new event is valid until the next one. */
@@ -153,6 +166,13 @@ const struct event *follow_call(struct machine *m, const struct call *call, unsi
 void follow_return(struct machine *m, const struct shape *shape, struct slot *value);
 void follow_exit(struct machine *m, int status);
 void follow_output(struct machine *m, const char *text, size_t size_bytes);
-void follow_volatile(struct machine *m, const struct volatile_access *access);
+_Noreturn void stop_at_mismatch(struct machine *m, struct mismatch mismatch);
+bool scalar_refines(struct machine *m, const struct slot *expected, const struct slot *actual,
+                    uint32_t width);
 /* The follower's pointer for one of the leader's. */
 struct slot follow_pointer(const struct machine *m, const struct slot *recorded);
+
+/* follow_volatile.c */
+void follow_volatile(struct machine *m, const struct volatile_access *access);
+/* Stops the run unless the follower has made the leader's first `count` accesses. */
+void require_volatiles(struct machine *m, uint32_t count);

@@ -22,7 +22,7 @@ void do_alloca(struct machine *m, const struct op *op)
     memory_collect(m);
     if (__builtin_mul_overflow(read_size(m, op->a, op->width, "allocates an amount that is"), op->number,
                                &size_bytes))
-        give_up(m, "the interpreter's memory limit");
+        stop_unmodelled(m, UNMODELLED_MEMORY_LIMIT);
     struct object *object = object_new_movable(m, OBJECT_STACK, size_bytes, (uint64_t)1 << op->c);
     object->is_static = op->kind & ALLOCA_STATIC;
     if (op->kind & ALLOCA_STARTS_DEAD) {
@@ -62,7 +62,7 @@ void do_load_or_store(struct machine *m, const struct op *op)
         memory_store(m, &pointer, access->shape, access->alignment, register_at(m, op->b));
     for (uint32_t i = 0; op->action == DO_LOAD && i < access->shape->leaf_count; i++)
         if (access->shape->leaves[i].kind == LEAF_X86_FP80)
-            doubt_unusual_float(m, register_at(m, op->dst) + access->shape->leaves[i].slot);
+            mark_unusual_float(m, register_at(m, op->dst) + access->shape->leaves[i].slot);
     if (!access->is_volatile || !access->shape->store_bytes)
         return;
     note_volatile(m);
@@ -74,14 +74,15 @@ void do_load_or_store(struct machine *m, const struct op *op)
 void do_memory_transfer(struct machine *m, const struct op *op)
 {
     uint64_t count = read_size(m, op->c, op->width, "transfers an amount that is");
-    if (op->kind & MEMORY_VOLATILE) {
+    const struct slot *to = register_at(m, op->a), *from = register_at(m, op->b);
+    if (op->kind & MEMORY_VOLATILE)
         note_volatile(m);
-        trace_volatile(m, NULL, NULL, NULL);
-    }
     if (op->action == DO_SET_MEMORY)
-        memory_set(m, register_at(m, op->a), register_at(m, op->b), count);
+        memory_set(m, to, from, count);
     else
-        memory_copy(m, register_at(m, op->a), register_at(m, op->b), count, op->kind & MEMORY_MAY_OVERLAP);
+        memory_copy(m, to, from, count, op->kind & MEMORY_MAY_OVERLAP);
+    if (op->kind & MEMORY_VOLATILE && count)
+        trace_volatile_transfer(m, to, op->action == DO_COPY_MEMORY ? from : NULL, count);
 }
 
 void do_lifetime(struct machine *m, const struct op *op)
@@ -115,7 +116,7 @@ void do_stack_restore(struct machine *m, const struct op *op)
     saved.tag &= ~(uint32_t)TAG_FREE;
     uint64_t mark = definite(m, &saved, "restores the stack to") - 1;
     if (mark < m->frame->stack_mark || mark > m->stack.count)
-        give_up(m, "a stackrestore that matches no stacksave");
+        stop_unmodelled(m, UNMODELLED_UNPAIRED_STACKRESTORE);
     for (uint32_t i = (uint32_t)mark; !m->setup.is_source && i < m->stack.count; i++)
         if (m->stack.items[i]->is_static)
             mark = i + 1;

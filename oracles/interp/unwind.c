@@ -20,7 +20,7 @@ static bool derives_from(struct machine *m, struct slot type, const struct objec
             return false;
         if (object->size_bytes > 3 * pointer->store_bytes && g_str_has_prefix(object->symbol->name, "_ZTI") &&
             object->symbol->name[4] != 'P')
-            give_up(m, "an exception of a class with several or virtual bases");
+            stop_unmodelled(m, UNMODELLED_EXCEPTION_BASES);
         place_read(m, (struct place){.object = object, .offset = 2 * pointer->store_bytes}, pointer, &type);
     }
     return false;
@@ -53,11 +53,11 @@ static int64_t find_clause(struct machine *m, const struct landing_pad *pad)
 /* The unwinder passes over a pad that does not want the exception, but inlining may add clauses that do. */
 static bool enters_pad(struct machine *m, const struct op *op)
 {
-    while (op->action != DO_LANDING_PAD && op->action != DO_UNSUPPORTED)
+    while (op->action != DO_LANDING_PAD && op->action != DO_STOP_UNMODELLED)
         op = op->action == DO_JUMP ? jump_target(op, op->c) : op + 1;
     if (m->setup.is_source && !object_of(m, m->exception.pointer.tag)->root->thrown)
-        cast_doubt(m, "a resume of what is not an exception");
-    return op->action == DO_UNSUPPORTED || op->pad->is_cleanup || find_clause(m, op->pad) ||
+        mark_unmodelled(m, UNMODELLED_UNUSUAL_RESUME);
+    return op->action == DO_STOP_UNMODELLED || op->pad->is_cleanup || find_clause(m, op->pad) ||
            (m->setup.is_source && choose(m, 2));
 }
 

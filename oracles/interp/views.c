@@ -132,13 +132,13 @@ void scope_open(struct machine *m, const struct signature *site, const struct si
     for (uint32_t i = 0; i < site->count; i++) {
         const struct usage *at_site = usage_at(site, i), *at_callee = usage_at(callee, i);
         if (at_site->is_byval != at_callee->is_byval && i < callee->count && m->setup.is_source)
-            cast_doubt(m, "a call that disagrees with its callee about byval");
+            mark_unmodelled(m, UNMODELLED_BYVAL_MISMATCH);
         const struct usage *copied = at_callee->is_byval ? at_callee : at_site;
         if (copied->is_byval)
             copy_by_value(m, arguments[i], copied);
         /* The LangRef leaves open whether that is claimed of the original or of the copy. */
         if (copied->is_byval && MAX(claimed_bytes(site, i), claimed_bytes(callee, i)) > copied->byval_bytes)
-            doubt_source(m, "a byval argument that is dereferenceable beyond its copy");
+            mark_unmodelled(m, UNMODELLED_BYVAL_DEREFERENCEABLE);
         if ((at_site->is_returned || at_callee->is_returned) && !scope.returned &&
             site->arguments[i].shape->slots == scope.result->slots)
             scope.returned = memcpy(block_new(m, (uint64_t)scope.result->slots * SLOT), arguments[i],

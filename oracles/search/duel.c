@@ -38,7 +38,7 @@ static enum duel_outcome lead(struct duel *duel, const struct input *input)
         duel->unenforced = duel->machines[SIDE_SOURCE]->unenforced;
     return stop == STOP_UNDEFINED     ? DUEL_UNDEFINED
            : stop == STOP_OUT_OF_FUEL ? DUEL_OUT_OF_FUEL
-           : stop == STOP_UNKNOWN     ? DUEL_UNKNOWN
+           : stop == STOP_UNMODELLED  ? DUEL_UNKNOWN
                                       : DUEL_AGREES;
 }
 
@@ -48,10 +48,11 @@ enum duel_outcome duel_lead(struct duel *duel, const struct input *input)
     return lead(duel, input);
 }
 
-static enum duel_outcome unknown(struct duel *duel, const char *reason)
+static enum duel_outcome set_aside(struct duel *duel, const char *reason)
 {
-    duel->reason = reason;
-    return DUEL_UNKNOWN;
+    struct arena *arena = &duel->machines[SIDE_TARGET]->arena;
+    duel->reason = arena_printf(arena, "a difference was set aside: %s", reason);
+    return DUEL_SET_ASIDE;
 }
 
 static const struct event *next_event(const struct duel *duel)
@@ -117,17 +118,20 @@ static enum duel_outcome follow(struct duel *duel, const struct input *input, en
     case STOP_DIVERGED: return has_all ? DUEL_AGREES : violated(duel, "termination", "it no longer ends");
     case STOP_UNDEFINED: return violated(duel, "ub", "the behaviour became undefined");
     case STOP_MISMATCH: duel->mismatch = target->follower->mismatch; return DUEL_VIOLATED;
-    default: return unknown(duel, target->stopped_at.why);
+    default:
+        duel->reason = target->stopped_at.why;
+        return stop == STOP_OUT_OF_FUEL && source->stop == STOP_DIVERGED && has_all ? DUEL_UNKNOWN
+                                                                                    : DUEL_SET_ASIDE;
     }
 }
 
-static enum duel_outcome follow_unless_doubted(struct duel *duel, const struct input *input,
-                                               enum patience *patience)
+static enum duel_outcome follow_unless_weakened(struct duel *duel, const struct input *input,
+                                                enum patience *patience)
 {
     enum duel_outcome outcome = follow(duel, input, patience);
-    const char *doubt = duel->machines[SIDE_SOURCE]->doubt ? duel->machines[SIDE_SOURCE]->doubt
-                                                           : duel->machines[SIDE_TARGET]->doubt;
-    return outcome == DUEL_VIOLATED && doubt ? unknown(duel, doubt) : outcome;
+    const struct machine *source = duel->machines[SIDE_SOURCE], *target = duel->machines[SIDE_TARGET];
+    enum unmodelled what = source->weakened_by ? source->weakened_by : target->weakened_by;
+    return outcome == DUEL_VIOLATED && what ? set_aside(duel, unmodelled_reason(what)) : outcome;
 }
 
 /* How far the target kept to the source. To meet an event, if with other contents, is further than to miss
@@ -150,9 +154,9 @@ static enum duel_outcome try_all_ways(struct duel *duel, const struct input *inp
     struct choices closest;
     uint64_t most_progress = 0;
     while (outcome == DUEL_AGREES &&
-           (outcome = follow_unless_doubted(duel, input, patience)) == DUEL_VIOLATED) {
+           (outcome = follow_unless_weakened(duel, input, patience)) == DUEL_VIOLATED) {
         if (choices->count > MAX_CHOICES)
-            return unknown(duel, "too many free choices");
+            return set_aside(duel, unmodelled_reason(UNMODELLED_MANY_CHOICES));
         if (variants == 1 || progress(duel) > most_progress) {
             most_progress = progress(duel);
             closest = *choices;
@@ -160,8 +164,10 @@ static enum duel_outcome try_all_ways(struct duel *duel, const struct input *inp
         if (!choices_advance(choices))
             break;
         if (++variants > duel->max_variants)
-            return unknown(duel, "too many free choices");
+            return set_aside(duel, unmodelled_reason(UNMODELLED_MANY_CHOICES));
         outcome = lead(duel, input);
+        if (outcome == DUEL_OUT_OF_FUEL || outcome == DUEL_UNKNOWN)
+            return set_aside(duel, duel->reason);
     }
     if (outcome != DUEL_VIOLATED || variants == 1)
         return outcome;

@@ -5,7 +5,14 @@
 #include "oracles/interp/trace.h"
 #include "oracles/search/scenario.h"
 
-enum duel_outcome { DUEL_AGREES, DUEL_UNDEFINED, DUEL_OUT_OF_FUEL, DUEL_UNKNOWN, DUEL_VIOLATED };
+enum duel_outcome {
+    DUEL_AGREES,
+    DUEL_UNDEFINED, /* the source is */
+    DUEL_OUT_OF_FUEL,
+    DUEL_UNKNOWN,   /* the source reached what is not modelled, or neither side ends */
+    DUEL_SET_ASIDE, /* the source is defined and the target did not match it, but that proves nothing */
+    DUEL_VIOLATED,
+};
 
 struct duel {
     struct machine *machines[2];

@@ -109,15 +109,24 @@ struct scenario *scenario_of_input(struct arena *arena, const struct linkage *li
     return scenario_new(arena, linkage, &entries, &naming.symbols);
 }
 
-bool *linkage_find_users(struct arena *arena, const struct linkage *linkage,
-                         bool (*test)(const struct shared_symbol *shared))
+static bool passes_on(const struct shared_symbol *shared, enum user_depth depth)
 {
-    bool *is_user = ARENA_NEW(arena, bool, linkage->symbols.count);
-    index_vec *users = ARENA_NEW(arena, index_vec, linkage->symbols.count), pending = {0};
+    const struct symbol *symbol = shared_either(shared);
+    return depth == ALL_USERS || symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined;
+}
+
+bool *linkage_find_users(struct arena *arena, const struct linkage *linkage, bool *is_user,
+                         enum user_depth depth)
+{
+    index_vec pending = {0};
+    for (uint32_t i = 0; i < linkage->symbols.count; i++)
+        if (is_user[i] && passes_on(&linkage->symbols.items[i], depth))
+            VEC_PUSH(arena, &pending, i);
+    if (!pending.count)
+        return is_user;
+    index_vec *users = ARENA_NEW(arena, index_vec, linkage->symbols.count);
     for (uint32_t i = 0; i < linkage->symbols.count; i++) {
         const struct shared_symbol *shared = &linkage->symbols.items[i];
-        if ((is_user[i] = test(shared)))
-            VEC_PUSH(arena, &pending, i);
         for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET && !is_user[i]; side++)
             for (uint32_t j = 0; shared->sides[side] && shared->sides[side]->function &&
                                  j < shared->sides[side]->function->references.count;
@@ -130,7 +139,7 @@ bool *linkage_find_users(struct arena *arena, const struct linkage *linkage,
     while (pending.count) {
         const index_vec *next = &users[VEC_POP(&pending)];
         VEC_FOR_EACH(user, next) {
-            if (!is_user[*user])
+            if (!is_user[*user] && passes_on(&linkage->symbols.items[*user], depth))
                 VEC_PUSH(arena, &pending, *user);
             is_user[*user] = true;
         }

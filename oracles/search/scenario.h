@@ -26,9 +26,14 @@ struct scenario *scenario_new(struct arena *arena, const struct linkage *linkage
 /* For exactly the calls of an input and the symbols that it names. */
 struct scenario *scenario_of_input(struct arena *arena, const struct linkage *linkage,
                                    const struct input *input);
-/* For each shared symbol, whether it is or refers to, at any distance, one for which `test` holds. */
-bool *linkage_find_users(struct arena *arena, const struct linkage *linkage,
-                         bool (*test)(const struct shared_symbol *shared));
+enum user_depth {
+    ALL_USERS,
+    USERS_OF_DATA, /* a definition of a function is a user, but its own users are not */
+};
+/* Flags each shared symbol that refers, at any distance, to one that is flagged already. Returns `is_user`.
+ */
+bool *linkage_find_users(struct arena *arena, const struct linkage *linkage, bool *is_user,
+                         enum user_depth depth);
 /* A variable that no other module can see, and that may hold something from an earlier call. */
 bool is_private_state(const struct shared_symbol *shared);
 

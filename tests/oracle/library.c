@@ -4,7 +4,10 @@
 // RUN: clang -w -O1 -Xclang -disable-llvm-passes -S -emit-llvm %s -o %t.ll
 // RUN: %exits 7 passfuzz run %t.ll one 'two words' > %t.out && diff %t.native %t.out
 // RUN: opt -O2 %t.ll -o %t.bc && %exits 7 passfuzz run %t.bc one 'two words' > %t.out && diff %t.native %t.out
-// RUN: passfuzz check %t.ll %t.bc | grep '^agrees'
+// RUN: passfuzz check %t.ll %t.bc | FileCheck %s
+// Only `run` calls the functions that were passed to atexit.
+// CHECK: compared 6 of 7 changed functions
+// CHECK-NEXT: not compared (no defined run reaches the changed code): @farewell{{$}}
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 ; RUN: passfuzz opt -passes=pf-licm -stats -S %s 2>%t.stats | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=STATS < %t.stats
-; RUN: passfuzz check -passes=pf-licm %s | grep '^agrees'
+; RUN: passfuzz check -passes=pf-licm %s | grep 'not compared' > %t.left
+; RUN: echo '  not compared (out of fuel): @into_no_exit' | diff - %t.left
 
 ; STATS: 10 pf-licm - instructions hoisted
 ; STATS: 5 pf-licm - instructions sunk

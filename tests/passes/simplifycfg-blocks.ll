@@ -1,7 +1,8 @@
 ; What pf-simplifycfg does with the local utilities: terminators, blocks and phis.
 ; RUN: passfuzz opt -passes=pf-simplifycfg -stats -S %s 2>%t.stats | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=STATS < %t.stats
-; RUN: passfuzz check -passes=pf-simplifycfg %s | grep '^agrees'
+; RUN: passfuzz check -passes=pf-simplifycfg %s | grep 'not compared' > %t.left
+; RUN: echo '  not compared (every run of the changed code is undefined): @same_target @unlisted_address' | diff - %t.left
 ; RUN: passfuzz opt -passes=pf-simplifycfg %s | passfuzz check -passes=pf-simplifycfg - | grep '^unchanged'
 
 ; STATS: pf-simplifycfg - blocks merged

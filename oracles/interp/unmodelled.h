@@ -1,0 +1,121 @@
+/*
+ * All that the interpreter does not model, in one table. A row has an id, its effect on a run, and the reason
+ * that the user reads. Either effect makes the verdict `inconclusive` where it keeps changed code from being
+ * compared. A new row also needs a line in docs/unmodelled.md and a case in tests/oracle/Inputs/unmodelled/.
+ */
+#pragma once
+
+enum unmodelled_effect {
+    STOPS_RUN,          /* the run ends there, and shows nothing */
+    WEAKENS_RUN,        /* the run goes on and may agree, but a difference in it proves nothing */
+    WEAKENS_SOURCE_RUN, /* the same, but only where the source does it: it gives the source more freedom */
+    NEVER_COMPARED,     /* no run shows it */
+};
+
+/* clang-format off */
+#define UNMODELLED_TABLE(X) \
+    /* Types, instructions and symbols */ \
+    X(INLINE_ASSEMBLY, STOPS_RUN, "inline assembly") \
+    X(INTRINSIC, STOPS_RUN, "an intrinsic that is not modelled") \
+    X(SCALABLE_VECTOR, STOPS_RUN, "a scalable vector") \
+    X(PPC_FP128, STOPS_RUN, "the type ppc_fp128") \
+    X(TARGET_TYPE, STOPS_RUN, "a target-specific or opaque type") \
+    X(UNUSUAL_OPERATION, STOPS_RUN, "an unusual constant or instruction") \
+    X(FUNCLET, STOPS_RUN, "a funclet") \
+    X(OPERAND_BUNDLE, STOPS_RUN, "an operand bundle") \
+    X(INALLOCA, STOPS_RUN, "an inalloca or preallocated argument") \
+    X(MUSTTAIL_VARARGS, STOPS_RUN, "a musttail call that forwards variable arguments") \
+    X(IFUNC, STOPS_RUN, "an ifunc") \
+    X(ABSOLUTE_SYMBOL, STOPS_RUN, "an absolute symbol") \
+    X(LLVM_VARIABLE, STOPS_RUN, "an llvm.* variable") \
+    X(WIDE_INDEX, STOPS_RUN, "a pointer with an index of more than 64 bits") \
+    X(UNEVEN_CAST, STOPS_RUN, "a cast between vectors of different lengths") \
+    X(MASKED_BITS, STOPS_RUN, "a masked access to lanes that are not whole bytes") \
+    X(ASSUMED_ALIGNMENT, STOPS_RUN, "an assumed alignment that is not a constant power of two") \
+    X(FAILING_GUARD, STOPS_RUN, "a guard that fails") \
+    X(UNPAIRED_STACKRESTORE, STOPS_RUN, "a stackrestore that matches no stacksave") \
+    X(FP80_OPERAND, STOPS_RUN, "arithmetic on an x86_fp80 that is not a number") \
+    X(FP80_VALUE, WEAKENS_RUN, "an x86_fp80 that is not a number") \
+    X(WEAK_CMPXCHG, WEAKENS_SOURCE_RUN, "a weak cmpxchg, which may always fail") \
+    X(SIGNALLING_REDUCTION, WEAKENS_SOURCE_RUN, "a reduction over a signalling NaN") \
+    /* Pointers and memory */ \
+    X(ACCESS_PROVENANCE, STOPS_RUN, "an access through a pointer of unknown provenance") \
+    X(CALL_PROVENANCE, STOPS_RUN, "a call through a pointer of unknown provenance") \
+    X(LOSSY_ADDRSPACECAST, STOPS_RUN, "an addrspacecast that loses bits") \
+    X(FREE_ADDRESS, STOPS_RUN, "a free choice decides an address or a size") \
+    X(AMBIGUOUS_VOLATILES, STOPS_RUN, "volatile memory intrinsics that cannot be told apart") \
+    X(OBJECT_AT_NULL, WEAKENS_RUN, "a pointer into an object that equals null") \
+    X(NON_ADDRESS_BITS, WEAKENS_RUN, "pointers that differ outside their address") \
+    X(EQUAL_POINTERS, WEAKENS_RUN, "equal pointers into two objects") \
+    X(INBOUNDS_FROM_NULL, WEAKENS_SOURCE_RUN, "an inbounds offset from null") \
+    X(ODD_WIDTH_LOAD, WEAKENS_SOURCE_RUN, "a load of an odd width that another type may have stored") \
+    X(MASKED_POISON, WEAKENS_SOURCE_RUN, "a masked access through poison") \
+    /* Calls and attributes */ \
+    X(EXTERNAL_FUNCTION, STOPS_RUN, "an external function") \
+    X(NEW_DECLARATION, STOPS_RUN, "a call of a function that only the output declares") \
+    X(REORDERED_CALLS, STOPS_RUN, "calls that may be reordered") \
+    X(INVALID_ARGUMENT, STOPS_RUN, "a call that may use an invalid pointer") \
+    X(ALLOCATOR, STOPS_RUN, "an allocator that its attributes do not fully describe") \
+    X(UNUSUAL_STRUCTOR, STOPS_RUN, "an unusual constructor or destructor") \
+    X(NEW_CALLEE, WEAKENS_RUN, "a call of a function that only the output uses") \
+    X(LOST_DEFINITION, WEAKENS_RUN, "a definition that only the input has") \
+    X(CONSTRUCTOR_ORDER, WEAKENS_RUN, "constructors whose order is not defined") \
+    X(BYVAL_MISMATCH, WEAKENS_RUN, "a call that disagrees with its callee about byval") \
+    X(PURE_NOALIAS, WEAKENS_RUN, "a noalias result of a function without side effects") \
+    X(PURE_ALLOCSIZE, WEAKENS_RUN, "allocsize on a function without side effects") \
+    X(ALLOCALIGN, WEAKENS_SOURCE_RUN, "allocalign on a function that is no allocator") \
+    X(BYVAL_DEREFERENCEABLE, WEAKENS_SOURCE_RUN, "a byval argument that is dereferenceable beyond its copy") \
+    X(OLD_NOALIAS_RESULT, WEAKENS_SOURCE_RUN, "a noalias result that is no new object") \
+    X(CALL_DESCRIBES_CALLEE, WEAKENS_SOURCE_RUN, "a call that says more than its callee") \
+    X(INTRINSIC_ATTRIBUTE, WEAKENS_SOURCE_RUN, "an attribute on the call of an intrinsic") \
+    X(INTRINSIC_TAIL_CALL, WEAKENS_SOURCE_RUN, "a tail call of an intrinsic on its caller's stack") \
+    X(NOCREATEUNDEFORPOISON, WEAKENS_SOURCE_RUN, "a declaration with nocreateundeforpoison") \
+    X(CALLBACK_METADATA, WEAKENS_SOURCE_RUN, "a declaration with !callback") \
+    X(NOCALLBACK, WEAKENS_SOURCE_RUN, "a callback despite nocallback") \
+    X(FORBIDDEN_EXIT, WEAKENS_SOURCE_RUN, "an exit that a memory attribute forbids") \
+    X(ANNOTATION, WEAKENS_SOURCE_RUN, "an annotation that is not enforced") \
+    /* The C and C++ libraries */ \
+    X(UNUSUAL_ARGUMENT, STOPS_RUN, "a library call with an unusual argument") \
+    X(UNUSUAL_ALIGNMENT, STOPS_RUN, "an allocation with an unusual alignment") \
+    X(REALLOC_TO_ZERO, STOPS_RUN, "realloc to size zero") \
+    X(OVERLAPPING_STRING, STOPS_RUN, "a string copied within one object") \
+    X(LONG_ATOI, STOPS_RUN, "a number too long for atoi") \
+    X(FORMAT_MISMATCH, STOPS_RUN, "a format that does not match its arguments") \
+    X(UNUSUAL_CONVERSION, STOPS_RUN, "an unusual printf conversion") \
+    X(PRINTED_FREE_CHOICE, STOPS_RUN, "printing what depends on a free choice") \
+    X(EXTERNAL_CALLBACK, STOPS_RUN, "a callback that the module does not define") \
+    X(UNUSUAL_CALLBACK, STOPS_RUN, "a callback of an unusual type") \
+    X(UNUSUAL_EXCEPTION, STOPS_RUN, "an exception that was not thrown in the usual way") \
+    X(EXCEPTION_BASES, STOPS_RUN, "an exception of a class with several or virtual bases") \
+    X(EXCEPTION_IN_LIBRARY, STOPS_RUN, "an exception that passes through the C library") \
+    X(UNCAUGHT_EXCEPTION, STOPS_RUN, "an exception that nothing catches") \
+    X(LIBRARY_FUNCTION, WEAKENS_RUN, "a library function that is not modelled") \
+    X(OVERLAPPING_PRINT, WEAKENS_RUN, "a string printed into its own object") \
+    X(UNUSUAL_RESUME, WEAKENS_RUN, "a resume of what is not an exception") \
+    X(UNDEFINED_ARGUMENT, WEAKENS_SOURCE_RUN, "an undefined argument of a library function") \
+    X(ALLOCATION_OVERFLOW, WEAKENS_SOURCE_RUN, "an allocation whose size overflows") \
+    X(QSORT_TIE, WEAKENS_SOURCE_RUN, "the order of equal elements in qsort") \
+    /* Limits */ \
+    X(MEMORY_LIMIT, STOPS_RUN, "the interpreter's memory limit") \
+    X(ADDRESS_SPACE_FULL, STOPS_RUN, "more memory than the address space holds") \
+    X(LARGE_VARIABLE, STOPS_RUN, "a global variable of more than 256 MiB") \
+    X(LARGE_VALUE, STOPS_RUN, "a value of more than 131072 scalars") \
+    X(LARGE_FUNCTION, STOPS_RUN, "a function with more than 8388608 scalars") \
+    X(LARGE_SIGNATURE, STOPS_RUN, "arguments of more than 4096 scalars") \
+    X(DEEP_NESTING, STOPS_RUN, "a type or constant nested more than 1000 deep") \
+    X(DEEP_CALLBACKS, STOPS_RUN, "callbacks nested more than 200 deep") \
+    X(WIDE_FIELD, STOPS_RUN, "a field of more than 65536 characters") \
+    X(MANY_CHOICES, STOPS_RUN, "too many free choices") \
+    X(OUT_OF_FUEL, STOPS_RUN, "out of fuel") \
+    /* Changes outside functions and variables */ \
+    X(MODULE_ASSEMBLY, NEVER_COMPARED, "a change to module-level assembly") \
+    X(DESTRUCTORS, NEVER_COMPARED, "a change to the list of destructors") \
+    X(INDIRECT_SYMBOL, NEVER_COMPARED, "a change to an ifunc, or to a variable behind an alias")
+/* clang-format on */
+
+#define UNMODELLED_ENUMERATOR(id, effect, reason) UNMODELLED_##id,
+enum __attribute__((packed)) unmodelled { UNMODELLED_NOTHING, UNMODELLED_TABLE(UNMODELLED_ENUMERATOR) };
+#undef UNMODELLED_ENUMERATOR
+
+const char *unmodelled_reason(enum unmodelled what);
+enum unmodelled_effect unmodelled_effect(enum unmodelled what);
