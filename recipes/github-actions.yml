@@ -8,6 +8,9 @@ permissions:
   contents: read
 
 env:
+  # The repository that you take passfuzz from. It is written here, and not in a repository variable, because
+  # pull requests from forks do not get those.
+  PASSFUZZ_REPOSITORY: OWNER/passfuzz
   PASSES: my-pass
   TESTS: test
   # The command that builds the plugin from the root of a checkout, and where it leaves it.
@@ -20,6 +23,9 @@ jobs:
     container: debian:12
     timeout-minutes: 40
     steps:
+      - name: Check the settings
+        if: env.PASSFUZZ_REPOSITORY == 'OWNER/passfuzz'
+        run: echo '::error::Set PASSFUZZ_REPOSITORY in the env of this workflow.' && exit 1
       - name: Install git and make
         run: apt-get update && apt-get install --yes git make ca-certificates
       - uses: actions/checkout@v4
@@ -29,10 +35,9 @@ jobs:
         with:
           ref: ${{ github.event.pull_request.base.sha }}
           path: base
-      # Set the repository variable PASSFUZZ_REPOSITORY to the OWNER/NAME that you take passfuzz from.
       - uses: actions/checkout@v4
         with:
-          repository: ${{ vars.PASSFUZZ_REPOSITORY }}
+          repository: ${{ env.PASSFUZZ_REPOSITORY }}
           path: passfuzz
       - name: Install passfuzz
         run: make -C passfuzz -j"$(nproc)" setup install TEST_PACKAGES= LINT_PACKAGES=
