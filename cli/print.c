@@ -1,8 +1,9 @@
 #include "cli/print.h"
 
-#include <errno.h>
-#include <gio/gio.h>
+#include "base/files.h"
+
 #include <llvm/Config/llvm-config.h>
+#include <signal.h>
 
 void print_json_line(json_t *json)
 {
@@ -52,13 +53,6 @@ bool print_to_file(const char *path, const char *data, size_t size_bytes, GError
         fwrite(data, 1, size_bytes, stdout);
         return true;
     }
-    /* A device or a pipe cannot be replaced, only written to. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        FILE *device = fopen(path, "we");
-        bool written = device && fwrite(data, 1, size_bytes, device) == size_bytes;
-        return (device && fclose(device) == 0 && written) || fail(error, "%s: %s", path, g_strerror(errno));
-    }
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    return g_file_replace_contents(file, data, size_bytes, NULL, false, G_FILE_CREATE_NONE, NULL, NULL,
-                                   error);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is then an error like a full disk */
+    return files_write(path, data, size_bytes, error);
 }
