@@ -56,6 +56,11 @@ static int print_result(const char *dir, const struct ledger *ledger, unsigned s
     return findings->len > fixed ? STATUS_FAULT : STATUS_CLEAN;
 }
 
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 static int merge(const char *dir, const struct options *options, GError **error)
 {
     json_auto_t *sources = read_sources(options->files, error);
@@ -87,6 +92,8 @@ static int run_merge(const struct command *command, int argc, char **argv, GErro
         return STATUS_USAGE;
     if (!dir || !options.file_count)
         return usage_error(command, error, "name the folder to merge into with -o, and the folders to merge");
+    /* Of two attachments with one name, the first keeps it. */
+    qsort(options.files, options.file_count, sizeof *options.files, compare_paths);
     return merge(dir, &options, error);
 }
 

@@ -3,7 +3,12 @@
 #include "crashes/symptom.h"
 #include "oracles/supervised.h"
 
+#include <sys/stat.h>
+
 enum { DETAIL_LINES_SHOWN = 8 };
+
+const char *const finding_files[] = {"finding.json",     "before.ll", "after.ll",  "reduced.ll",
+                                     "reduced-after.ll", "test.ll",   "report.md", NULL};
 
 struct judgement finding_fault(const struct finding *finding)
 {
@@ -69,6 +74,7 @@ void finding_free(struct finding *finding)
     g_strfreev(FIELD(char **, finding, member));
     clear_fault(finding);
     json_decref(finding->hits);
+    json_decref(finding->checksums);
     g_free(finding->folder);
     g_free(finding);
 }
@@ -118,6 +124,8 @@ json_t *finding_to_json(const struct finding *finding)
     json_object_set_new(json, member->key, json_boolean(FIELD(bool, finding, member)));
     if (finding->setting.timeout_seconds > 0)
         json_object_set_new(json, "timeout", json_real(finding->setting.timeout_seconds));
+    if (finding->checksums)
+        json_object_set(json, "checksums", finding->checksums);
     if (finding->setting.memory_mib)
         json_object_set_new(json, "memory", json_integer(finding->setting.memory_mib));
     json_object_update_new(
@@ -149,8 +157,34 @@ static bool read_members(struct finding *finding, const json_t *json, GError **e
         (uint32_t)json_integer_value(json_object_get(json, "original_instructions"));
     finding->setting.timeout_seconds = json_number_value(json_object_get(json, "timeout"));
     finding->setting.memory_mib = (unsigned)json_integer_value(json_object_get(json, "memory"));
+    json_t *checksums = json_object_get(json, "checksums");
+    finding->checksums = json_is_object(checksums) ? json_incref(checksums) : NULL;
     json_t *hits = json_object_get(json, "hits_by_campaign");
     finding->hits = json_is_object(hits) ? json_incref(hits) : json_object();
+    return true;
+}
+
+/* These words begin the commands in test.ll and in reports, so they must not spell another program. */
+static bool check_program(const fault_setting *setting, GError **error)
+{
+    if (!g_str_equal(setting->program, "passfuzz") && !g_str_equal(setting->program, "passfuzz-planted"))
+        return fail(error, "its \"program\" is neither passfuzz nor passfuzz-planted");
+    for (char **word = setting->program_options; *word; word += 2)
+        if (!g_str_equal(word[0], "--fault") || !word[1])
+            return fail(error, "its \"program_options\" are not all of the form --fault NAME");
+    return true;
+}
+
+/* A link could bring any file of this machine into a report or a merged folder, and a pipe would block. */
+static bool check_files(const char *folder, GError **error)
+{
+    for (const char *const *name = finding_files; *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        struct stat status;
+        if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+            return fail(error, "%s is %s", path,
+                        S_ISLNK(status.st_mode) ? "a symbolic link" : "not a regular file");
+    }
     return true;
 }
 
@@ -175,7 +209,7 @@ static bool parse(struct finding *finding, const char *text, GError **error)
     if (finding->verdict == VERDICT_MISCOMPILE &&
         !(witness->kind && witness->call && witness->before && witness->after))
         return fail(error, "its \"witness\" is not complete");
-    return read_members(finding, json, error);
+    return read_members(finding, json, error) && check_program(&finding->setting, error);
 }
 
 char *finding_read(const struct finding *finding, const char *name, GError **error)
@@ -186,11 +220,31 @@ char *finding_read(const struct finding *finding, const char *name, GError **err
     return text;
 }
 
+void finding_set_checksum(struct finding *finding, const char *name, const char *text)
+{
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1);
+    if (!finding->checksums)
+        finding->checksums = json_object();
+    json_object_set_new(finding->checksums, name, json_string(sum));
+}
+
+bool finding_is_edited(const struct finding *finding, const char *name)
+{
+    const char *written = json_string_value(json_object_get(finding->checksums, name));
+    g_autofree char *path = g_build_filename(finding->folder, name, NULL), *data = NULL;
+    size_t size_bytes;
+    if (!written || !g_file_get_contents(path, &data, &size_bytes, NULL))
+        return false;
+    g_autofree char *sum = g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)data, size_bytes);
+    return !g_str_equal(sum, written);
+}
+
 struct finding *finding_load(const char *path, GError **error)
 {
     g_autoptr(scoped_finding) finding = g_new0(struct finding, 1);
     finding->folder = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_path_get_dirname(path) : g_strdup(path);
-    g_autofree char *text = finding_read(finding, "finding.json", error);
+    g_autofree char *text =
+        check_files(finding->folder, error) ? finding_read(finding, "finding.json", error) : NULL;
     if (!text)
         return NULL;
     if (parse(finding, text, error))

@@ -11,6 +11,9 @@
 
 enum { FINDING_FORMAT = 1 };
 
+/* The files that passfuzz writes in a finding's folder, and then NULL. All others are the user's. */
+extern const char *const finding_files[];
+
 struct finding {
     char *id;        /* the folder's name: the pass, the verdict and a hash of the signature */
     char *signature; /* equal for two cases that count as the same fault */
@@ -26,6 +29,7 @@ struct finding {
     uint32_t instructions, original_instructions;
     char *origin, *found_by; /* which case it was, and the command that met it; each may be NULL */
     json_t *hits;            /* campaign -> count, so that merging twice counts nothing twice */
+    json_t *checksums;       /* file -> checksum of what passfuzz wrote there; may be NULL */
     bool fixed;              /* the last replay did not show the fault */
     char *folder;            /* where it was read from or published; not stored */
 };
@@ -38,6 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_finding, finding_free)
 struct finding *finding_load(const char *path, GError **error);
 /* The text of one of its files, such as "reduced.ll". The caller frees it. */
 char *finding_read(const struct finding *finding, const char *name, GError **error);
+void finding_set_checksum(struct finding *finding, const char *name, const char *text);
+/* Whether that file differs from what passfuzz wrote. Without a stored checksum it counts as not edited. */
+bool finding_is_edited(const struct finding *finding, const char *name);
 json_t *finding_to_json(const struct finding *finding);
 uint64_t finding_hits(const struct finding *finding);
 

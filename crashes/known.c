@@ -137,9 +137,11 @@ static bool add_all(struct collector *self, const char *path, GError **error)
         if (*name != '.')
             g_ptr_array_add(entries, g_build_filename(path, name, NULL));
     g_ptr_array_sort(entries, compare_paths);
-    for (unsigned i = 0; i < entries->len; i++)
-        if (!add_all(self, entries->pdata[i], error))
-            return false;
+    for (unsigned i = 0; i < entries->len; i++) {
+        g_autoptr(GError) problem = NULL;
+        if (!add_all(self, entries->pdata[i], &problem))
+            warn_once("--known: skipping %s: %s", (const char *)entries->pdata[i], problem->message);
+    }
     return dir != NULL;
 }
 

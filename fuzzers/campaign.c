@@ -170,6 +170,7 @@ static bool try_triager(struct campaign *campaign, GError **error)
     options.campaign = campaign->cursor.part;
     g_autoptr(scoped_triager) triager =
         triager_open(campaign->options->dir, campaign->options->subject, &options, error);
+    store_check_modules(campaign->options->dir);
     /* Only one blind lane meets its failures in a fixed order. */
     if (campaign->status.guided || campaign->options->jobs > 1)
         g_clear_pointer(&campaign->cursor.triage, json_decref);

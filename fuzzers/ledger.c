@@ -15,7 +15,7 @@ static bool take_lock(struct ledger *ledger, const char *dir, GError **error)
 {
     g_autofree char *path = g_build_filename(dir, "campaign.lock", NULL);
     if (g_mkdir_with_parents(dir, 0777) || access(dir, W_OK) ||
-        (ledger->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
+        (ledger->lock = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)) < 0)
         return fail(error, "%s: cannot write to this folder: %s", dir, g_strerror(errno));
     struct flock whole = {.l_type = F_WRLCK};
     if (fcntl(ledger->lock, F_SETLK, &whole) == 0)

@@ -13,11 +13,11 @@ static char *folder(const char *name)
 static bool publish(const char *dir, const char *id, const char *campaign, const char *module, bool *is_new)
 {
     g_autoptr(scoped_finding) finding = g_new0(struct finding, 1);
-    char **strings[] = {&finding->id,       &finding->signature,      &finding->pass,
-                        &finding->pipeline, &finding->reason,         &finding->original_pipeline,
-                        &finding->version,  &finding->setting.program};
+    char **strings[] = {&finding->id,     &finding->signature,         &finding->pass,   &finding->pipeline,
+                        &finding->reason, &finding->original_pipeline, &finding->version};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(id);
+    finding->setting.program = g_strdup("passfuzz");
     finding->verdict = VERDICT_CRASH;
     finding->instructions = (uint32_t)strlen(module);
     finding->hits = json_pack("{s:i}", campaign, 1);
@@ -70,7 +70,7 @@ static void test_merge_in_any_order(void)
 
 static void test_failed_write_leaves_nothing(void)
 {
-    g_autofree char *dir = folder("full"), *draft = folder("full/findings/.draft");
+    g_autofree char *dir = folder("full"), *draft = folder("full/findings/.passfuzz-draft");
     bool is_new;
     g_assert_true(publish(dir, "a", "x", "kept", &is_new));
     struct rlimit limit;
