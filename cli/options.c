@@ -65,6 +65,9 @@ static void add_shared_entries(GArray *entries, unsigned groups, struct options 
         {OPTIONS_JOBS,
          {"jobs", 'j', 0, G_OPTION_ARG_INT, &raw->jobs, "Worker processes (default: one for each core)",
           "N"}},
+        {OPTIONS_TRUST,
+         {"trust", 0, 0, G_OPTION_ARG_NONE, &options->trust,
+          "Run the opt, plugins and options that someone else's file names", NULL}},
         {OPTIONS_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &raw->json, "Print one JSON object a line", NULL}},
         {0,
          {"fault", 0, fault_flags, G_OPTION_ARG_FILENAME_ARRAY, &raw->faults, "Switch a planted fault on",
@@ -253,6 +256,7 @@ bool options_parse(struct options *options, const struct command *command, unsig
     g_strv_builder_add(ours, argv[0]);
     bool sorted = sort_arguments(options, groups, (GOptionEntry *)all->data, argv, ours, &problem);
     g_auto(GStrv) words = g_strv_builder_end(ours);
+    options->words = g_strdupv(words);
     if (!sorted || !run_parser(command, (GOptionEntry *)all->data, &words, &problem) ||
         !apply(options, &raw, &problem) || !check_subject(options, groups, &problem)) {
         usage_error(command, error, "%s", problem->message);
@@ -268,6 +272,7 @@ bool options_parse(struct options *options, const struct command *command, unsig
 void options_clear(struct options *options)
 {
     g_strfreev(options->files);
+    g_strfreev(options->words);
     g_strfreev(options->opt_paths);
     g_free((char *)options->subject.passes);
     g_strfreev((char **)options->subject.plugins);

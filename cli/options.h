@@ -20,6 +20,7 @@ enum option_group {
     OPTIONS_END_AT_FILE = 1 << 5,
     OPTIONS_SEVERAL_OPTS = 1 << 6, /* --opt may be repeated */
     OPTIONS_REPORTS = 1 << 7,      /* the user sees what the pipeline prints */
+    OPTIONS_TRUST = 1 << 8,        /* --trust */
 };
 
 /* Start from `g_auto(scoped_options) options = {0};`. A timeout that is set by then is the default. */
@@ -33,6 +34,8 @@ struct options {
     struct worker_limits limits;
     unsigned jobs; /* by default one for each core */
     bool json;
+    gboolean trust;
+    char **words; /* the command and its options, each as --name=value, without files or LLVM's options */
 };
 
 /* `entries` are the command's own and may be NULL. --help and --list-faults print and end the process. */

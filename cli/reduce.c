@@ -7,6 +7,7 @@
 #include "crashes/shrink.h"
 #include "crashes/signature.h"
 #include "crashes/text.h"
+#include "crashes/trust.h"
 #include "crashes/writeup.h"
 #include "oracles/supervised.h"
 
@@ -28,6 +29,8 @@ static bool update_finding(suspect *self, GError **error)
     finding->fixed = false;
     signature_renew(finding, self->probe, &self->specimen);
     write_up(finding, self->probe, &self->specimen, files);
+    if (self->is_own)
+        trust_add_module(finding->pipeline, self->specimen.text);
     return store_rewrite(finding, (struct store_file *)files->data, error);
 }
 
@@ -77,6 +80,12 @@ static int reduce(suspect *self, const char *output, const struct options *optio
     blame_and_shrink(self->probe, &self->specimen, show_progress);
     progress_hide();
     g_autofree char *text = case_file(self);
+    /* --trust is for one run, so what comes of someone else's file needs it again. */
+    g_autofree char *pipeline = case_field(text, "pipeline");
+    if (self->is_own) {
+        trust_add_subject(subject_spec(self->subject));
+        trust_add_module(pipeline, text);
+    }
     bool to_file = output && !g_str_equal(output, "-");
     const struct subject_spec *given = &options->subject;
     /* A finding describes its own subject, and no other. */
@@ -96,8 +105,9 @@ static int run_reduce(const struct command *command, int argc, char **argv, GErr
         G_OPTION_ENTRY_NULL,
     };
     g_auto(scoped_options) options = {0};
-    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON,
-                       entries, argc, argv, error))
+    if (!options_parse(&options, command,
+                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON | OPTIONS_TRUST, entries,
+                       argc, argv, error))
         return STATUS_USAGE;
     g_autoptr(GArray) inputs = suspects_list(options.files);
     if (inputs->len != 1)

@@ -161,7 +161,8 @@ static int run_repro(const struct command *command, int argc, char **argv, GErro
 {
     g_auto(scoped_options) options = {0};
     if (!options_parse(&options, command,
-                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_JOBS | OPTIONS_JSON | OPTIONS_SEVERAL_OPTS,
+                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_JOBS | OPTIONS_JSON | OPTIONS_SEVERAL_OPTS |
+                           OPTIONS_TRUST,
                        NULL, argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count)
@@ -196,6 +197,8 @@ const struct command command_repro = {
         "  passfuzz repro out -load-pass-plugin=./Fixed.so    all of a campaign, with another plugin\n"
         "  passfuzz repro out --opt opt-19 --opt opt-22       as a table of versions\n"
         "  passfuzz repro -passes=P FILE --opt ...            any module\n\n"
+        "A file that names an opt, a plugin or an LLVM option needs --trust, unless you have given that\n"
+        "subject to fuzz, triage or reduce yourself.\n\n"
         "Exit status: 1 while a fault is there, else 0; 2 unreadable input, 3 nothing could be checked.\n",
     .run = run_repro,
 };

@@ -1,11 +1,15 @@
 #include "cli/suspect.h"
 
+#include "base/shell.h"
 #include "crashes/cases.h"
 #include "crashes/known.h"
 #include "crashes/store.h"
 #include "crashes/text.h"
+#include "crashes/trust.h"
 #include "ir/pipeline.h"
 #include "passes/faults.h"
+
+#include <errno.h>
 
 static bool has_file(const char *folder, const char *name)
 {
@@ -20,15 +24,27 @@ static bool is_finding(const char *path)
            (g_str_has_suffix(path, "/test.ll") && has_file(folder, "finding.json"));
 }
 
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* A damaged finding may hide a fault, so it is an input that cannot be read. */
 static void add_campaign(GArray *inputs, const char *dir)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) findings = store_list(dir, &error);
+    g_autoptr(GPtrArray) damaged = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) findings = store_list_all(dir, damaged, &error);
     if (error)
         g_array_append_vals(inputs, &(struct input){g_strdup(dir), NULL, g_strdup(error->message)}, 1);
     for (unsigned i = 0; findings && i < findings->len; i++)
         g_array_append_vals(
             inputs, &(struct input){.path = g_strdup(((struct finding *)findings->pdata[i])->folder)}, 1);
+    g_ptr_array_sort(damaged, compare_paths);
+    for (unsigned i = 0; i < damaged->len; i++)
+        g_array_append_vals(
+            inputs, &(struct input){g_strdup(damaged->pdata[i]), NULL, g_strdup("the finding is damaged")},
+            1);
 }
 
 GArray *suspects_list(char *const *paths)
@@ -80,14 +96,68 @@ static struct worker_limits limits_for(const fault_setting *setting, const struc
 
 /* What is stored of a fault. */
 struct record {
+    const char *path;
     const fault_setting *setting;
     const char *pipeline, *text;
+    const char *source;           /* the file that `text` was read from, as it is */
     const struct judgement *seen; /* may be NULL */
     unsigned ignored_labels;
 };
 
+/* The user's command with --trust, for this file alone. */
+static char *trusting_command(const char *path, const struct options *options)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, program_invocation_name, options->words[0], "--trust", NULL);
+    g_strv_builder_addv(builder, (const char **)options->words + 1);
+    g_strv_builder_add(builder, path);
+    if (options->subject.llvm_options) {
+        g_strv_builder_add(builder, "--");
+        g_strv_builder_addv(builder, (const char **)options->subject.llvm_options);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return shell_join((const char *const *)words);
+}
+
+/*
+ * What the record would run that the user has never named, as lines of a case file, whose escapes keep
+ * control characters from hiding a word. What the command line replaces does not run.
+ */
+static char *untrusted_parts(const struct record *record, const struct subject_spec *given)
+{
+    const fault_setting *stored = record->setting;
+    fault_setting used = {.opt_path = given->opt_path ? NULL : stored->opt_path,
+                          .plugins = given->plugins ? NULL : stored->plugins,
+                          .llvm_options = given->llvm_options ? NULL : stored->llvm_options};
+    GString *lines = g_string_new(NULL);
+    if (!trust_has_subject(stored))
+        case_append_setting(lines, &used);
+    if (!given->passes && !trust_has_module(record->pipeline, record->source)) {
+        g_autofree char *pipeline = g_strescape(record->pipeline, NULL);
+        g_string_append_printf(lines, "; pipeline: %s\n", pipeline);
+    }
+    return g_string_free(lines, false);
+}
+
+static bool check_trust(suspect *self, const struct record *record, const struct options *options,
+                        GError **error)
+{
+    g_autofree char *parts = untrusted_parts(record, &options->subject);
+    self->is_own = !*parts;
+    if (self->is_own || options->trust)
+        return true;
+    g_autofree char *command = trusting_command(record->path, options),
+                    *name = g_utf8_make_valid(record->path, -1);
+    return fail(error,
+                "%s: not run, since it names a subject that you have not used, which could run any code or "
+                "overwrite any file:\n%sIf you trust it, run:\n  %s",
+                name, parts, command);
+}
+
 static bool judge(suspect *self, const struct record *record, const struct options *options, GError **error)
 {
+    if (!check_trust(self, record, options, error))
+        return false;
     switch_on_faults(record->setting);
     struct judge_options judging = options->judge;
     judging.no_semantics |= record->setting->no_semantics;
@@ -115,10 +185,16 @@ static bool open_finding(suspect *self, const char *path, const struct options *
 {
     const struct finding *finding = self->finding = finding_load(path, error);
     g_autofree char *text = finding ? known_module(finding, error) : NULL;
-    if (!text)
+    g_autofree char *source = text ? finding_read(finding, "reduced.ll", error) : NULL;
+    if (!source)
         return false;
     struct judgement seen = {.verdict = finding->verdict, .counterexample = finding->witness};
-    struct record record = {&finding->setting, finding->pipeline, text, &seen,
+    struct record record = {path,
+                            &finding->setting,
+                            finding->pipeline,
+                            text,
+                            source,
+                            &seen,
                             finding_judging(finding).search.ignored_labels};
     return judge(self, &record, options, error);
 }
@@ -154,12 +230,15 @@ static bool open_file(suspect *self, const struct input *input, const struct opt
         return false;
     }
     g_auto(scoped_judgement) seen = fault_of_case(source);
-    struct record record = {&setting, pipeline, text, verdict_is_fault(seen.verdict) ? &seen : NULL, 0};
+    struct record record = {
+        input->path, &setting, pipeline, text, source, verdict_is_fault(seen.verdict) ? &seen : NULL, 0};
     return judge(self, &record, options, error);
 }
 
 bool suspect_open(suspect *self, const struct input *input, const struct options *options, GError **error)
 {
+    if (input->problem)
+        return fail(error, "%s", input->problem);
     return is_finding(input->path) ? open_finding(self, input->path, options, error)
                                    : open_file(self, input, options, error);
 }

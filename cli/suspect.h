@@ -11,14 +11,16 @@ typedef struct {
     struct subject *subject;
     struct probe *probe;
     specimen specimen; /* as it is judged now */
+    bool is_own;       /* it needs no --trust */
 } suspect;
 
 /* Of struct input, with each campaign among `paths` opened up into its findings. */
 GArray *suspects_list(char *const *paths);
 
 /*
- * Reads and judges one of those. What `options` say of the subject overrides what is stored. LLVM's options
- * and planted faults stay set afterwards, so a process can open only one suspect.
+ * Reads and judges one of those. What `options` say of the subject overrides what is stored, and a stored
+ * subject that the user has never named is an error without --trust. LLVM's options and planted faults stay
+ * set afterwards, so a process can open only one suspect.
  */
 bool suspect_open(suspect *self, const struct input *input, const struct options *options, GError **error);
 void suspect_close(suspect *self);

@@ -6,6 +6,7 @@
 #include "base/activity.h"
 #include "crashes/heap.h"
 #include "crashes/text.h"
+#include "crashes/trust.h"
 #include "ir/module.h"
 #include "oracles/supervised.h"
 
@@ -77,6 +78,14 @@ static GBytes *refuse(enum task task, GError *error)
     return pack_output(NULL, NULL, &(struct subject_steps){0});
 }
 
+/* A pipeline may come from a stranger's file, as with --known or a resumed campaign. */
+static bool set_pipeline(struct subject *subject, const char *pipeline, GError **error)
+{
+    g_autofree char *pass = trust_find_file_pass(pipeline, subject_spec(subject)->passes);
+    return pass ? fail(error, "%s opens files or starts a program, and -passes does not name it", pass)
+                : subject_set_passes(subject, pipeline, error);
+}
+
 static GBytes *serve(void *context, GBytes *bytes)
 {
     struct probe *probe = context;
@@ -93,7 +102,7 @@ static GBytes *serve(void *context, GBytes *bytes)
         return judge_request(probe, &request, strings);
     g_autoptr(GError) error = NULL;
     if (g_strcmp0(strings[0], probe->pipeline) != 0) {
-        if (!subject_set_passes(probe->subject, strings[0], &error))
+        if (!set_pipeline(probe->subject, strings[0], &error))
             return refuse(request.task, error);
         g_free(probe->pipeline);
         probe->pipeline = g_strdup(strings[0]);

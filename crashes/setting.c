@@ -6,21 +6,26 @@ static char *absolute_path(const char *path)
     return path && strchr(path, '/') ? g_canonicalize_filename(path, NULL) : g_strdup(path);
 }
 
-fault_setting setting_new(struct probe *probe, const char *program, const char *const *program_options)
+fault_setting setting_of_subject(const struct subject_spec *spec)
 {
-    const struct subject_spec *spec = subject_spec(probe_subject(probe));
     fault_setting setting = {
-        .program = g_strdup(program ? program : "passfuzz"),
-        .program_options = g_strdupv((char **)program_options),
         .plugins = g_new0(char *, (spec->plugins ? g_strv_length((char **)spec->plugins) : 0) + 1),
         .llvm_options = g_strdupv((char **)spec->llvm_options),
         .opt_path = absolute_path(spec->opt_path),
-        .no_semantics = probe_options(probe)->no_semantics,
-        .debug_invariant = probe_options(probe)->debug_invariant,
         .verbatim = spec->verbatim,
     };
     for (unsigned i = 0; spec->plugins && spec->plugins[i]; i++)
         setting.plugins[i] = absolute_path(spec->plugins[i]);
+    return setting;
+}
+
+fault_setting setting_new(struct probe *probe, const char *program, const char *const *program_options)
+{
+    fault_setting setting = setting_of_subject(subject_spec(probe_subject(probe)));
+    setting.program = g_strdup(program ? program : "passfuzz");
+    setting.program_options = g_strdupv((char **)program_options);
+    setting.no_semantics = probe_options(probe)->no_semantics;
+    setting.debug_invariant = probe_options(probe)->debug_invariant;
     return setting;
 }
 

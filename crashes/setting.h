@@ -14,6 +14,8 @@ typedef struct {
     unsigned memory_mib;    /* under which a crash was seen, unless that is the default; else 0 */
 } fault_setting;
 
+/* Only what `spec` says, with absolute paths. */
+fault_setting setting_of_subject(const struct subject_spec *spec);
 /* As `probe` judges, with absolute paths and without limits. `program_options` may be NULL. */
 fault_setting setting_new(struct probe *probe, const char *program, const char *const *program_options);
 void setting_note_limits(fault_setting *setting, const struct probe *probe, enum verdict verdict);

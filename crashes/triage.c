@@ -12,6 +12,7 @@
 #include "crashes/shrink.h"
 #include "crashes/signature.h"
 #include "crashes/text.h"
+#include "crashes/trust.h"
 #include "crashes/writeup.h"
 #include "ir/module.h"
 
@@ -67,6 +68,7 @@ struct triager *triager_open(const char *dir, struct subject *subject, const str
         .timeout_seconds = limits.cpu_seconds,
         .catalog = catalog_new(),
     };
+    trust_add_subject(subject_spec(subject));
     if (options->baseline_opt &&
         !(triager->baseline = baseline_open(options->baseline_opt, triager->probe, error)))
         return NULL;
@@ -121,6 +123,7 @@ static enum triage_outcome publish(struct inquiry *inquiry, struct finding *sign
     g_autoptr(GArray) files = store_files_new();
     note_setting(finding, inquiry);
     write_up(finding, triager->probe, &inquiry->blamed, files);
+    trust_add_module(finding->pipeline, inquiry->blamed.text);
     store_files_add(files, "before.ll", g_strdup(inquiry->found.text));
     store_files_add(files, "after.ll", specimen_output(triager->probe, &inquiry->found));
     bool is_new;
@@ -320,13 +323,13 @@ bool triager_flush(struct triager *triager, GError **error)
 
 /*
  * A finding is judged as it was found, whatever this campaign ignores. One that this subject cannot judge,
- * for want of its pass or its options, stays as it is marked.
+ * for want of its module, its pass or its options, stays as it is marked.
  */
 static bool replay(struct triager *triager, struct finding *finding, GError **error)
 {
-    g_autofree char *text = known_module(finding, error);
+    g_autofree char *text = known_module(finding, NULL);
     if (!text || !setting_fits(&finding->setting, subject_spec(triager->subject)))
-        return text != NULL;
+        return true;
     struct judge_options judging = finding_judging(finding);
     judging.search.seed = triager->options.judge.search.seed;
     struct worker_limits limits = setting_limits(&finding->setting, probe_limits(triager->probe));

@@ -13,4 +13,5 @@ test-programs: build/misbehave.so
 
 .PHONY: test-kills
 test-kills: all build/misbehave.so ## kill campaigns 200 times, and compare them with one that ran in peace
-	/usr/bin/python3 tests/kill-campaign.py build/passfuzz build/misbehave.so build/kills --kills 200
+	XDG_STATE_HOME="$$PWD/build/state" \
+		/usr/bin/python3 tests/kill-campaign.py build/passfuzz build/misbehave.so build/kills --kills 200
