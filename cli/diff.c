@@ -260,7 +260,7 @@ static int status_of(const struct diff *diff)
         return STATUS_FAULT;
     if (first[VERDICT_ERROR] || diff->error)
         return STATUS_USAGE;
-    if (first[VERDICT_AGREES] || second[VERDICT_AGREES])
+    if (first[VERDICT_AGREES] || second[VERDICT_AGREES] || diff->tally.partly_compared)
         return STATUS_CLEAN;
     bool all_unchanged = !first[VERDICT_INCONCLUSIVE] && !second[VERDICT_INCONCLUSIVE];
     return all_unchanged && diff->inputs ? STATUS_CLEAN : STATUS_NOTHING;

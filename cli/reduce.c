@@ -122,7 +122,7 @@ static int run_reduce(const struct command *command, int argc, char **argv, GErr
         print_json_line(judgement_to_json(judgement));
     else
         fprintf(stderr, "nothing to reduce: %s: %s\n", verdict_name(judgement->verdict), judgement->reason);
-    return judgement->verdict == VERDICT_INCONCLUSIVE ? STATUS_NOTHING : STATUS_CLEAN;
+    return judgement_shows_nothing(judgement) ? STATUS_NOTHING : STATUS_CLEAN;
 }
 
 const struct command command_reduce = {

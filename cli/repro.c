@@ -16,7 +16,7 @@ struct repro {
     unsigned columns; /* one for each --opt, and at least one */
     uint64_t job;     /* in a worker */
     json_t *replays;
-    unsigned counts[VERDICT_COUNT], faults;
+    unsigned counts[VERDICT_COUNT], faults, unchecked;
 };
 
 static const struct input *input_of(const struct repro *repro, uint64_t job)
@@ -95,6 +95,7 @@ static bool finish_job(void *data, uint64_t job, GBytes *reply, const struct dea
     g_auto(scoped_judgement) result = {0};
     judgement_from_bytes(bytes, &result);
     repro->counts[result.verdict]++;
+    repro->unchecked += judgement_shows_nothing(&result);
     repro->faults += verdict_is_fault(result.verdict);
     g_autofree char *name = input_name(input_of(repro, job));
     g_autofree char *opt = opt_of(repro, job) ? g_utf8_make_valid(opt_of(repro, job), -1) : NULL;
@@ -185,7 +186,7 @@ static int run_repro(const struct command *command, int argc, char **argv, GErro
         return STATUS_FAULT;
     if (repro.counts[VERDICT_ERROR])
         return STATUS_USAGE;
-    return jobs.count && repro.counts[VERDICT_INCONCLUSIVE] == jobs.count ? STATUS_NOTHING : STATUS_CLEAN;
+    return jobs.count && repro.unchecked == jobs.count ? STATUS_NOTHING : STATUS_CLEAN;
 }
 
 const struct command command_repro = {

@@ -134,8 +134,12 @@ void tally_add(struct tally *tally, uint64_t index, const struct side sides[SIDE
     uint32_t instructions = sides[SIDE_FIRST].judgement.instructions;
     tally->cases++;
     tally->contrasts[contrast]++;
-    for (unsigned side = 0; side < SIDE_COUNT; side++)
-        tally->verdicts[side][sides[side].judgement.verdict]++;
+    for (unsigned side = 0; side < SIDE_COUNT; side++) {
+        const struct judgement *judgement = &sides[side].judgement;
+        tally->verdicts[side][judgement->verdict]++;
+        tally->partly_compared +=
+            judgement->verdict == VERDICT_INCONCLUSIVE && !judgement_shows_nothing(judgement);
+    }
     for (unsigned measure = 0; contrast != CONTRAST_NONE && measure < MEASURE_COUNT; measure++) {
         uint32_t first = sides[SIDE_FIRST].output.counts[measure];
         uint32_t second = sides[SIDE_SECOND].output.counts[measure];

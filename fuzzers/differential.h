@@ -53,6 +53,7 @@ struct lead {
 struct tally {
     uint64_t cases;
     uint64_t verdicts[SIDE_COUNT][VERDICT_COUNT];
+    uint64_t partly_compared; /* inconclusive outputs of either side, of which some change was compared */
     uint64_t contrasts[CONTRAST_COUNT];
     struct lead leads[MEASURE_COUNT][SIDE_COUNT];
 };

@@ -158,20 +158,14 @@ static void hash_global_reference(struct hasher *hasher, LLVMValueRef global)
         add_operands(hasher, global);
 }
 
-static void add_operation(struct hasher *hasher, LLVMValueRef inst)
-{
-    add(hasher, inst_opcode(inst));
-    add_type(hasher, LLVMTypeOf(inst));
-}
-
 static void hash_local_reference(struct hasher *hasher, LLVMValueRef value)
 {
     if (LLVMIsAArgument(value))
         add(hasher, map_get_number(hasher->parameters, value, 0));
     else if (LLVMValueIsBasicBlock(value))
-        add_operation(hasher, LLVMGetFirstInstruction(LLVMValueAsBasicBlock(value)));
+        add_string(hasher, value_name(value));
     else
-        add_operation(hasher, value);
+        add(hasher, inst_opcode(value));
 }
 
 /* What has a definition in the module is hashed there. This is for the rest. */

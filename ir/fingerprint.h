@@ -20,7 +20,7 @@ uint64_t type_fingerprint(struct arena *scratch, LLVMTypeRef type);
 uint64_t function_fingerprint_with_names(struct arena *scratch, LLVMValueRef function);
 /*
  * One for each block of a definition, in order; the caller frees them. A block keeps its fingerprint when it
- * moves, or when other blocks change, since values from elsewhere are known only by their operation and type.
+ * moves, or when other blocks change, since it knows those only by name, and their values only by opcode.
  */
 uint64_t *block_fingerprints(LLVMValueRef function);
 
