@@ -168,6 +168,16 @@ static void hash_local_reference(struct hasher *hasher, LLVMValueRef value)
         add(hasher, inst_opcode(value));
 }
 
+/* The C API takes `no_cfi` and `dso_local_equivalent` for instructions, and only their text tells them apart.
+ */
+static void hash_unknown_constant(struct hasher *hasher, LLVMValueRef constant)
+{
+    char *text = LLVMPrintValueToString(constant);
+    add_text(hasher, text, strcspn(text, "@"));
+    LLVMDisposeMessage(text);
+    add_operands(hasher, constant);
+}
+
 /* What has a definition in the module is hashed there. This is for the rest. */
 static void hash_operand(struct hasher *hasher, void *value)
 {
@@ -179,7 +189,9 @@ static void hash_operand(struct hasher *hasher, void *value)
     case LLVMArgumentValueKind:
     case LLVMBasicBlockValueKind:
     case LLVMInstructionValueKind:
-        if (hasher->parameters)
+        if (LLVMIsConstant(value))
+            hash_unknown_constant(hasher, value);
+        else if (hasher->parameters)
             hash_local_reference(hasher, value);
         return;
     case LLVMFunctionValueKind:
@@ -480,44 +492,9 @@ uint64_t *block_fingerprints(LLVMValueRef function)
     return prints;
 }
 
-/* Returns 0 for none. */
-static uint64_t constant_fingerprint(struct arena *scratch, const char *name, LLVMValueRef constant)
+uint64_t constant_fingerprint(struct arena *scratch, LLVMValueRef constant)
 {
-    if (!constant)
-        return 0;
     struct hasher hasher = partial_hasher(scratch, value_context(constant));
-    add_string(&hasher, name);
     add_value(&hasher, constant);
     return finish(&hasher);
-}
-
-/* The variable or function into which an alias points. */
-static LLVMValueRef base_of_alias(LLVMValueRef value)
-{
-    while (LLVMIsAGlobalAlias(value) || LLVMIsAConstantExpr(value))
-        value = operand(value, 0);
-    return value;
-}
-
-struct module_level_prints module_level_fingerprints(LLVMModuleRef module)
-{
-    g_auto(scoped_arena) scratch = {0};
-    size_t length;
-    const char *assembly = LLVMGetModuleInlineAsm(module, &length);
-    LLVMValueRef destructors = LLVMGetNamedGlobal(module, "llvm.global_dtors");
-    struct module_level_prints prints = {
-        .assembly = hash_bytes(0, assembly, length),
-        .destructors =
-            constant_fingerprint(&scratch, "", destructors ? LLVMGetInitializer(destructors) : NULL)};
-    /* A sum does not depend on the order. */
-    FOR_EACH_ALIAS(alias, module) {
-        LLVMValueRef variable = LLVMIsAGlobalVariable(base_of_alias(alias));
-        if (variable && !global_has_local_linkage(alias))
-            prints.indirect_symbols +=
-                constant_fingerprint(&scratch, value_name(alias), LLVMAliasGetAliasee(alias)) +
-                constant_fingerprint(&scratch, value_name(alias), LLVMGetInitializer(variable));
-    }
-    for (LLVMValueRef ifunc = LLVMGetFirstGlobalIFunc(module); ifunc; ifunc = LLVMGetNextGlobalIFunc(ifunc))
-        prints.indirect_symbols += constant_fingerprint(&scratch, value_name(ifunc), operand(ifunc, 0));
-    return prints;
 }

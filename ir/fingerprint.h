@@ -23,9 +23,5 @@ uint64_t function_fingerprint_with_names(struct arena *scratch, LLVMValueRef fun
  * moves, or when other blocks change, since it knows those only by name, and their values only by opcode.
  */
 uint64_t *block_fingerprints(LLVMValueRef function);
-
-/* Of the parts of a module that are neither functions nor variables. */
-struct module_level_prints {
-    uint64_t assembly, destructors, indirect_symbols;
-};
-struct module_level_prints module_level_fingerprints(LLVMModuleRef module);
+/* It knows globals by name. */
+uint64_t constant_fingerprint(struct arena *scratch, LLVMValueRef constant);

@@ -91,6 +91,7 @@ struct search {
     struct changes *changes;
     uint32_t runs, lesser_faults, ignored_faults, unchanged_runs;
     uint32_t unproven_faults; /* of this entry */
+    const char *last_stop;    /* NULL, or why a run of this entry stopped */
     bool is_done, has_diverged;
     bool is_pairwise; /* each entry is a pair of functions that stands alone */
     bool is_cut_short;
@@ -146,16 +147,18 @@ void refinement_clear(struct refinement *result)
     *result = (struct refinement){0};
 }
 
-static void note_reason(struct search *search, const char *text)
+/* Returns a lasting copy of the text, or NULL if there are too many. */
+static const char *note_reason(struct search *search, const char *text)
 {
     for (int i = 0; i < MAX_REASONS; i++) {
         if (!search->reasons[i].text)
             search->reasons[i].text = arena_strndup(&search->refiner->arena, text, strlen(text));
         if (g_str_equal(search->reasons[i].text, text)) {
             search->reasons[i].count++;
-            return;
+            return search->reasons[i].text;
         }
     }
+    return NULL;
 }
 
 /* Every module refines itself, so such a difference is the interpreter's and says nothing about the target.
@@ -280,7 +283,7 @@ static enum duel_outcome run_once(struct search *search)
     else if (outcome == DUEL_AGREES)
         ++*(duel_ran_changed_code(duel) ? &search->result->runs_compared : &search->unchanged_runs);
     else if (outcome == DUEL_OUT_OF_FUEL || outcome == DUEL_UNKNOWN)
-        note_reason(search, duel->reason);
+        search->last_stop = note_reason(search, duel->reason);
     return outcome;
 }
 
@@ -352,6 +355,7 @@ static void search_scenario(struct search *search, const struct scenario *scenar
     search->runs = 0;
     search->has_diverged = false;
     search->unproven_faults = 0;
+    search->last_stop = NULL;
     for (uint32_t number = 0; !search->is_done && (!number || number < run_limit(search, bits)); number++) {
         bool has_compared = search->result->runs_compared > compared;
         if (search->result->runs_compared - compared >= budget->enough_compared ||
@@ -368,7 +372,9 @@ static void search_scenario(struct search *search, const struct scenario *scenar
             duel->observer = NULL;
         }
     }
-    changes_note_searched(search->changes, scenario, UNREACHED_REASON);
+    changes_note_searched(search->changes, scenario,
+                          search->last_stop && search->result->runs_compared == compared ? search->last_stop
+                                                                                         : UNREACHED_REASON);
 }
 
 static bool is_changed(const struct shared_symbol *shared)
@@ -469,6 +475,19 @@ static void search_each(struct search *search, const index_vec *entries, const i
     }
 }
 
+/* One run without any call. The caller sets no variable that has an initializer, or that would not show. */
+static void search_initial_state(struct search *search, const index_vec *variables)
+{
+    struct scenario *scenario =
+        scenario_new(&search->refiner->arena, search->linkage, &(index_vec){0}, variables);
+    uint32_t kept = 0;
+    VEC_FOR_EACH(index, &scenario->settable)
+        if (!shared_either(&search->linkage->symbols.items[*index])->is_defined)
+            scenario->settable.items[kept++] = *index;
+    scenario->settable.count = kept;
+    search_scenario(search, scenario, 0);
+}
+
 static void search_entries(struct search *search)
 {
     struct arena *arena = &search->refiner->arena;
@@ -476,7 +495,7 @@ static void search_entries(struct search *search)
     index_vec variables = changed_variables(search),
               entries = select_entries(search, find_users(search, is_changed)), stateful = {0};
     if (variables.count || linkage->programs[SIDE_SOURCE]->constructors.count)
-        search_scenario(search, scenario_new(arena, linkage, &(index_vec){0}, &variables), 0);
+        search_initial_state(search, &variables);
     if (!entries.count)
         entries = select_entries(search, NULL);
     if (linkage->entries.count > 1 && !search->is_pairwise)
@@ -513,8 +532,9 @@ static void conclude(struct search *search)
                                                    : search->is_cut_short ? "the search's budget ran out"
                                                                           : UNREACHED_REASON,
                                                    search->options->left_out, &result->code);
-    result->is_checked =
-        result->outcome == REFINE_VIOLATED || (result->runs_compared && !shortfall.is_hidden);
+    result->is_checked = result->outcome == REFINE_VIOLATED ||
+                         (result->runs_compared && !shortfall.is_hidden &&
+                          (result->code.compared_functions || !result->code.changed_functions));
     if (result->outcome == REFINE_VIOLATED)
         return;
     const char *reason =

@@ -7,7 +7,6 @@
 
 #include "base/map.h"
 #include "base/vec.h"
-#include "ir/fingerprint.h"
 #include "oracles/interp/program.h"
 #include "oracles/interp/slot.h"
 #include "oracles/interp/unmodelled.h"
@@ -232,7 +231,7 @@ enum action {
     DO_PASS_BLOCK,             /* notes that the run has come through block c of the program */
     DO_TRAP,
     DO_UNREACHABLE,
-    DO_STOP_UNMODELLED, /* text is the reason */
+    DO_STOP_UNMODELLED, /* c is the enum unmodelled, and text the reason */
     DO_JUMP,            /* to c */
     DO_BRANCH,          /* a ? b : c */
     DO_SWITCH,          /* a, cases; the default is c */
@@ -495,6 +494,12 @@ struct entry {
 
 enum va_list_layout { VA_LIST_POINTER, VA_LIST_X86_64, VA_LIST_AARCH64 };
 
+/* A hash of something that no run shows. */
+struct unobserved_part {
+    enum unmodelled what;
+    uint64_t hash;
+};
+
 struct program {
     VEC(struct symbol *) symbols;
     VEC(struct function *) functions;
@@ -509,8 +514,8 @@ struct program {
     const char *unenforced; /* like that of a function, but it matters even where it does not run */
     bool tracks_blocks;
     uint32_t block_count;
-    struct module_level_prints module_level; /* only where it tracks blocks */
-    struct map shapes;                       /* by LLVM type */
+    VEC(struct unobserved_part) unobserved; /* only where it tracks blocks; the same kinds in every program */
+    struct map shapes;                      /* by LLVM type */
 };
 
 const struct symbol *program_find_symbol(const struct program *program, const char *name);

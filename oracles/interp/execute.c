@@ -143,7 +143,7 @@ static void execute_observed(struct machine *m, const struct op *op)
     a = A->bits; \
     if (op->flags) { \
         object = m->objects.items[A->tag >> TAG_PROVENANCE_SHIFT]; \
-        REQUIRE(a - object->address <= object->size_bytes && a + b - object->address <= object->size_bytes); \
+        REQUIRE(a && a - object->address <= object->size_bytes && a + b - object->address <= object->size_bytes); \
     } \
     GIVE_TAGGED(a + b, A->tag); \
     NEXT()

@@ -142,3 +142,6 @@ LLVMValueRef block_table_enter(struct block_table *table, LLVMBasicBlockRef bloc
 void block_table_emit_mark(struct block_table *table);
 void block_table_note_stop(struct block_table *table, const char *reason);
 void block_table_finish(struct block_table *table);
+
+/* lower_unobserved.c */
+void lower_unobserved_parts(struct lowering *l);

@@ -2,6 +2,7 @@
  * The table of a function's basic blocks, and the operation by which a run marks each as passed. The mark
  * stands at the end of the block, so a run that ends halfway has not passed it.
  */
+#include "ir/fingerprint.h"
 #include "oracles/interp/lower.h"
 
 void block_table_begin(struct block_table *table, struct lowering *l, LLVMValueRef function)

@@ -3,6 +3,7 @@
  * through a stub that holds the moves. Each jump pays fuel for the block that it leaves.
  */
 #include "base/random.h"
+#include "ir/fingerprint.h"
 #include "oracles/interp/lower.h"
 
 /* A jump target that is not known yet. It is field `b` or `c` of the operation, unless `cell` is given. */
@@ -53,7 +54,9 @@ static void emit_stop(struct flow *flow, uint32_t first_op)
     const char *reason =
         l->unmodelled == UNMODELLED_INTRINSIC ? l->intrinsic_family : unmodelled_reason(l->unmodelled);
     l->body.ops.count = l->body.origins.count = first_op;
-    emit_op(l, DO_STOP_UNMODELLED, NO_REG, NO_REG, NO_REG)->text = reason;
+    struct op *stop = emit_op(l, DO_STOP_UNMODELLED, NO_REG, NO_REG, NO_REG);
+    stop->c = l->unmodelled;
+    stop->text = reason;
     if (!l->function->stop_reason)
         l->function->stop_reason = reason;
     block_table_note_stop(&flow->blocks, reason);

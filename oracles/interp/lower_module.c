@@ -172,8 +172,6 @@ static const struct program *lower_module(struct arena *arena, LLVMModuleRef mod
                                 .indirect_effects = MEMORY_ANY_EFFECT,
                                 .tracks_blocks = tracks_blocks,
                                 .shapes = {.arena = arena}};
-    if (tracks_blocks)
-        program->module_level = module_level_fingerprints(module);
     FOR_EACH_GLOBAL(global, module)
         declare_variable(&l, global);
     FOR_EACH_FUNCTION(function, module)
@@ -193,6 +191,8 @@ static const struct program *lower_module(struct arena *arena, LLVMModuleRef mod
     FOR_EACH_ALIAS(alias, module)
         add_entry(&l, alias);
     lower_structors(&l);
+    if (tracks_blocks)
+        lower_unobserved_parts(&l);
     return program;
 }
 

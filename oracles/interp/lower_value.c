@@ -225,7 +225,9 @@ reg register_of_new(struct lowering *l, LLVMValueRef value)
     const struct shape *shape = shape_of(l, value);
     reg at = new_registers(l, shape->slots);
     LLVMValueKind kind = LLVMGetValueKind(value);
-    if (shape->slots && kind != LLVMInstructionValueKind && kind != LLVMArgumentValueKind) {
+    /* The C API takes `no_cfi` and `dso_local_equivalent` for instructions. */
+    if (shape->slots &&
+        (kind == LLVMInstructionValueKind ? LLVMIsConstant(value) : kind != LLVMArgumentValueKind)) {
         struct code *out = l->out;
         uint32_t kept = l->prologue.ops.count;
         l->out = &l->prologue;

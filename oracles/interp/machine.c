@@ -102,7 +102,7 @@ void stop_unmodelled(struct machine *m, enum unmodelled what)
 
 void stop_unmodelled_as(struct machine *m, enum unmodelled what, const char *reason)
 {
-    g_assert(unmodelled_effect(what) == STOPS_RUN);
+    m->is_blocked = unmodelled_effect(what) == STOPS_RUN;
     stop_run(m, what == UNMODELLED_OUT_OF_FUEL ? STOP_OUT_OF_FUEL : STOP_UNMODELLED, reason);
 }
 

@@ -125,8 +125,10 @@ struct machine {
     struct random random;
     enum stop stop;
     struct origin stopped_at;
+    bool is_blocked;             /* it has stopped at what is not modelled for any input */
     uint32_t stopping_poison;    /* the tag of the poison that caused undefined behaviour, or 0 */
     enum unmodelled weakened_by; /* why a mismatch would prove nothing, if it would not */
+    bool is_unjudged;            /* a relaxation has left the source more freedom than is tracked */
     const char *unenforced;      /* NULL, or an annotation in the code that ran */
     bool has_picked;             /* the policy made a difference */
     int exit_status;

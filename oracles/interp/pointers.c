@@ -226,7 +226,7 @@ void do_compare_pointers(struct machine *m, const struct op *op)
         mark_unmodelled(m, UNMODELLED_NON_ADDRESS_BITS);
     /* Under the weaker rule either may stand for the other from here on, also where a pass folds a load. */
     if (m->setup.relaxations & RELAX_PROVENANCE && a->bits == b->bits && are_of_two_objects(m, a, b))
-        mark_unmodelled(m, UNMODELLED_EQUAL_POINTERS);
+        m->is_unjudged = true;
     enum knowledge knowledge = knowledge_of(m, op, a, b);
     if (knowledge != KNOWS_NOTHING && (op->kind == INT_EQ || op->kind == INT_NE) && op->width <= 64 &&
         !op->flags) {

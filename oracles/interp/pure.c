@@ -38,8 +38,13 @@ static void touch(struct digest *digest, const struct slot *pointer, enum access
     struct machine *m = digest->m;
     struct slot byte = slot_of(hash_finish(digest->hash) & UINT8_MAX);
     if (!has_a_byte(m, pointer)) {
-        if (m->setup.is_source && (pointer->bits || pointer->tag))
-            stop_unmodelled(m, UNMODELLED_INVALID_ARGUMENT);
+        if (!m->setup.is_source || (!pointer->bits && !pointer->tag))
+            return;
+        /* Only a pointer that the code has made itself is invalid on every input. */
+        const struct object *object = object_of(m, pointer->tag)->root;
+        if (object->kind == OBJECT_NOTHING || object->kind == OBJECT_INPUT)
+            stop_run(m, STOP_UNMODELLED, unmodelled_reason(UNMODELLED_INVALID_ARGUMENT));
+        stop_unmodelled(m, UNMODELLED_INVALID_ARGUMENT);
     } else if (mode == ACCESS_READ) {
         memory_load(m, pointer, scalar_shape(m, 1), 1, &byte);
         absorb(digest, byte, 8);

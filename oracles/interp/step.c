@@ -204,7 +204,7 @@ static void compute(struct machine *m, const struct op *op)
     case DO_LANDING_PAD: do_landing_pad(m, op); break;
     case DO_TRAP: trace_exit(m, EXIT_BY_TRAP);
     case DO_UNREACHABLE: undefined(m, "reaches unreachable");
-    default: stop_run(m, STOP_UNMODELLED, op->text);
+    default: stop_unmodelled_as(m, op->c, op->text);
     }
 }
 

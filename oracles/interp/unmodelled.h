@@ -1,13 +1,15 @@
 /*
  * All that the interpreter does not model, in one table. A row has an id, its effect on a run, and the reason
- * that the user reads. Either effect makes the verdict `inconclusive` where it keeps changed code from being
+ * that the user reads. Each effect makes the verdict `inconclusive` where it keeps changed code from being
  * compared. A new row also needs a line in docs/unmodelled.md and a case in tests/oracle/Inputs/unmodelled/.
  */
 #pragma once
 
 enum unmodelled_effect {
-    STOPS_RUN,          /* the run ends there, and shows nothing */
-    WEAKENS_RUN,        /* the run goes on and may agree, but a difference in it proves nothing */
+    STOPS_RUN,       /* the run ends there, and shows nothing */
+    STOPS_SOME_RUNS, /* the same, but it depends on the input, so it counts only where no other run gets past
+                      */
+    WEAKENS_RUN,     /* the run goes on and may agree, but a difference in it proves nothing */
     WEAKENS_SOURCE_RUN, /* the same, but only where the source does it: it gives the source more freedom */
     NEVER_COMPARED,     /* no run shows it */
 };
@@ -34,19 +36,18 @@ enum unmodelled_effect {
     X(ASSUMED_ALIGNMENT, STOPS_RUN, "an assumed alignment that is not a constant power of two") \
     X(FAILING_GUARD, STOPS_RUN, "a guard that fails") \
     X(UNPAIRED_STACKRESTORE, STOPS_RUN, "a stackrestore that matches no stacksave") \
-    X(FP80_OPERAND, STOPS_RUN, "arithmetic on an x86_fp80 that is not a number") \
+    X(FP80_OPERAND, STOPS_SOME_RUNS, "arithmetic on an x86_fp80 that is not a number") \
     X(FP80_VALUE, WEAKENS_RUN, "an x86_fp80 that is not a number") \
     X(WEAK_CMPXCHG, WEAKENS_SOURCE_RUN, "a weak cmpxchg, which may always fail") \
     X(SIGNALLING_REDUCTION, WEAKENS_SOURCE_RUN, "a reduction over a signalling NaN") \
     /* Pointers and memory */ \
-    X(ACCESS_PROVENANCE, STOPS_RUN, "an access through a pointer of unknown provenance") \
-    X(CALL_PROVENANCE, STOPS_RUN, "a call through a pointer of unknown provenance") \
-    X(LOSSY_ADDRSPACECAST, STOPS_RUN, "an addrspacecast that loses bits") \
-    X(FREE_ADDRESS, STOPS_RUN, "a free choice decides an address or a size") \
+    X(ACCESS_PROVENANCE, STOPS_SOME_RUNS, "an access through a pointer of unknown provenance") \
+    X(CALL_PROVENANCE, STOPS_SOME_RUNS, "a call through a pointer of unknown provenance") \
+    X(LOSSY_ADDRSPACECAST, STOPS_SOME_RUNS, "an addrspacecast that loses bits") \
+    X(FREE_ADDRESS, STOPS_SOME_RUNS, "a free choice decides an address or a size") \
     X(AMBIGUOUS_VOLATILES, STOPS_RUN, "volatile memory intrinsics that cannot be told apart") \
     X(OBJECT_AT_NULL, WEAKENS_RUN, "a pointer into an object that equals null") \
     X(NON_ADDRESS_BITS, WEAKENS_RUN, "pointers that differ outside their address") \
-    X(EQUAL_POINTERS, WEAKENS_RUN, "equal pointers into two objects") \
     X(INBOUNDS_FROM_NULL, WEAKENS_SOURCE_RUN, "an inbounds offset from null") \
     X(ODD_WIDTH_LOAD, WEAKENS_SOURCE_RUN, "a load of an odd width that another type may have stored") \
     X(MASKED_POISON, WEAKENS_SOURCE_RUN, "a masked access through poison") \
@@ -75,17 +76,17 @@ enum unmodelled_effect {
     X(FORBIDDEN_EXIT, WEAKENS_SOURCE_RUN, "an exit that a memory attribute forbids") \
     X(ANNOTATION, WEAKENS_SOURCE_RUN, "an annotation that is not enforced") \
     /* The C and C++ libraries */ \
-    X(UNUSUAL_ARGUMENT, STOPS_RUN, "a library call with an unusual argument") \
-    X(UNUSUAL_ALIGNMENT, STOPS_RUN, "an allocation with an unusual alignment") \
-    X(REALLOC_TO_ZERO, STOPS_RUN, "realloc to size zero") \
-    X(OVERLAPPING_STRING, STOPS_RUN, "a string copied within one object") \
-    X(LONG_ATOI, STOPS_RUN, "a number too long for atoi") \
-    X(FORMAT_MISMATCH, STOPS_RUN, "a format that does not match its arguments") \
-    X(UNUSUAL_CONVERSION, STOPS_RUN, "an unusual printf conversion") \
-    X(PRINTED_FREE_CHOICE, STOPS_RUN, "printing what depends on a free choice") \
-    X(EXTERNAL_CALLBACK, STOPS_RUN, "a callback that the module does not define") \
-    X(UNUSUAL_CALLBACK, STOPS_RUN, "a callback of an unusual type") \
-    X(UNUSUAL_EXCEPTION, STOPS_RUN, "an exception that was not thrown in the usual way") \
+    X(UNUSUAL_ARGUMENT, STOPS_SOME_RUNS, "a library call with an unusual argument") \
+    X(UNUSUAL_ALIGNMENT, STOPS_SOME_RUNS, "an allocation with an unusual alignment") \
+    X(REALLOC_TO_ZERO, STOPS_SOME_RUNS, "realloc to size zero") \
+    X(OVERLAPPING_STRING, STOPS_SOME_RUNS, "a string copied within one object") \
+    X(LONG_ATOI, STOPS_SOME_RUNS, "a number too long for atoi") \
+    X(FORMAT_MISMATCH, STOPS_SOME_RUNS, "a format that does not match its arguments") \
+    X(UNUSUAL_CONVERSION, STOPS_SOME_RUNS, "an unusual printf conversion") \
+    X(PRINTED_FREE_CHOICE, STOPS_SOME_RUNS, "printing what depends on a free choice") \
+    X(EXTERNAL_CALLBACK, STOPS_SOME_RUNS, "a callback that the module does not define") \
+    X(UNUSUAL_CALLBACK, STOPS_SOME_RUNS, "a callback of an unusual type") \
+    X(UNUSUAL_EXCEPTION, STOPS_SOME_RUNS, "an exception that was not thrown in the usual way") \
     X(EXCEPTION_BASES, STOPS_RUN, "an exception of a class with several or virtual bases") \
     X(EXCEPTION_IN_LIBRARY, STOPS_RUN, "an exception that passes through the C library") \
     X(UNCAUGHT_EXCEPTION, STOPS_RUN, "an exception that nothing catches") \
@@ -96,21 +97,23 @@ enum unmodelled_effect {
     X(ALLOCATION_OVERFLOW, WEAKENS_SOURCE_RUN, "an allocation whose size overflows") \
     X(QSORT_TIE, WEAKENS_SOURCE_RUN, "the order of equal elements in qsort") \
     /* Limits */ \
-    X(MEMORY_LIMIT, STOPS_RUN, "the interpreter's memory limit") \
-    X(ADDRESS_SPACE_FULL, STOPS_RUN, "more memory than the address space holds") \
+    X(MEMORY_LIMIT, STOPS_SOME_RUNS, "the interpreter's memory limit") \
+    X(ADDRESS_SPACE_FULL, STOPS_SOME_RUNS, "more memory than the address space holds") \
     X(LARGE_VARIABLE, STOPS_RUN, "a global variable of more than 256 MiB") \
     X(LARGE_VALUE, STOPS_RUN, "a value of more than 131072 scalars") \
     X(LARGE_FUNCTION, STOPS_RUN, "a function with more than 8388608 scalars") \
     X(LARGE_SIGNATURE, STOPS_RUN, "arguments of more than 4096 scalars") \
     X(DEEP_NESTING, STOPS_RUN, "a type or constant nested more than 1000 deep") \
-    X(DEEP_CALLBACKS, STOPS_RUN, "callbacks nested more than 200 deep") \
-    X(WIDE_FIELD, STOPS_RUN, "a field of more than 65536 characters") \
+    X(DEEP_CALLBACKS, STOPS_SOME_RUNS, "callbacks nested more than 200 deep") \
+    X(WIDE_FIELD, STOPS_SOME_RUNS, "a field of more than 65536 characters") \
     X(MANY_CHOICES, STOPS_RUN, "too many free choices") \
-    X(OUT_OF_FUEL, STOPS_RUN, "out of fuel") \
-    /* Changes outside functions and variables */ \
+    X(OUT_OF_FUEL, STOPS_SOME_RUNS, "out of fuel") \
+    /* Changes that no run shows */ \
     X(MODULE_ASSEMBLY, NEVER_COMPARED, "a change to module-level assembly") \
     X(DESTRUCTORS, NEVER_COMPARED, "a change to the list of destructors") \
-    X(INDIRECT_SYMBOL, NEVER_COMPARED, "a change to an ifunc, or to a variable behind an alias")
+    X(INDIRECT_SYMBOL, NEVER_COMPARED, "a change to an ifunc, or to a variable behind an alias") \
+    X(OPAQUE_VARIABLE, NEVER_COMPARED, "a change to a variable that is not modelled") \
+    X(SYMBOL_PROPERTIES, NEVER_COMPARED, "a change to a section, thread-local mode, prologue or llvm.used")
 /* clang-format on */
 
 #define UNMODELLED_ENUMERATOR(id, effect, reason) UNMODELLED_##id,

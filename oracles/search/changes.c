@@ -14,6 +14,7 @@ struct change {
 
 struct block_state {
     bool is_compared;
+    bool is_blocked;         /* a run stopped in it at what is not modelled for any input */
     const char *stop_reason; /* NULL, or why a run stopped in it */
 };
 
@@ -153,8 +154,9 @@ static void note_stopped_blocks(struct changes *changes, const struct machine *m
         struct block_state *block =
             &changes->blocks[SIDE_SOURCE][function->first_block +
                                           (is_known ? function->block_of_op[op - function->ops] : 0)];
-        if (!block->stop_reason)
+        if (!block->stop_reason || m->is_blocked > block->is_blocked)
             block->stop_reason = keep_text(changes, reason);
+        block->is_blocked |= m->is_blocked;
     }
 }
 
@@ -235,31 +237,51 @@ static void diff_blocks(struct arena *arena, const struct change *change, bool *
             is_changed[side][i] = true;
 }
 
-/* NULL, or what stops the runs on their way to a changed block that none has passed. */
-static const char *find_obstacle(struct arena *arena, const struct function *function,
-                                 const struct block_state *states, const bool *is_changed)
+/* Gives each block that can be reached from one with a mark that same mark, unless it has one. */
+static void spread_marks(struct arena *arena, const struct function *function, const char **marks)
 {
-    const char **obstacles = ARENA_NEW(arena, const char *, function->block_count);
     index_vec pending = {0};
-    for (uint32_t i = 0; i < function->block_count; i++) {
-        obstacles[i] = function->blocks[i].stop_reason ? function->blocks[i].stop_reason
-                       : states[i].is_compared         ? NULL
-                                                       : states[i].stop_reason;
-        if (obstacles[i])
+    for (uint32_t i = 0; i < function->block_count; i++)
+        if (marks[i])
             VEC_PUSH(arena, &pending, i);
-    }
     while (pending.count) {
         uint32_t number = VEC_POP(&pending);
         const struct basic_block *block = &function->blocks[number];
-        if (is_changed[number] && (block->stop_reason || !states[number].is_compared))
-            return obstacles[number];
         for (const uint32_t *next = block->successors; next < block->successors + block->successor_count;
              next++)
-            if (!obstacles[*next]) {
-                obstacles[*next] = obstacles[number];
+            if (!marks[*next]) {
+                marks[*next] = marks[number];
                 VEC_PUSH(arena, &pending, *next);
             }
     }
+}
+
+/*
+ * NULL, or what keeps a changed block from being compared. Code that is not modelled does so if it lies on
+ * one path with that block: it may feed the block, or use its result. A stop that depends on the input does
+ * so only if no run got past it, and none reached the block behind it in another way.
+ */
+static const char *find_obstacle(struct arena *arena, const struct function *function,
+                                 const struct block_state *states, const bool *is_changed)
+{
+    uint32_t count = function->block_count;
+    const char **unmodelled = ARENA_NEW(arena, const char *, count),
+               **stops = ARENA_NEW(arena, const char *, count),
+               **after_change = ARENA_NEW(arena, const char *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        unmodelled[i] = states[i].is_blocked ? states[i].stop_reason : function->blocks[i].stop_reason;
+        stops[i] = states[i].is_compared ? NULL : states[i].stop_reason;
+        after_change[i] = is_changed[i] ? "" : NULL;
+    }
+    spread_marks(arena, function, after_change);
+    for (uint32_t i = 0; i < count; i++)
+        if (unmodelled[i] && after_change[i])
+            return unmodelled[i];
+    spread_marks(arena, function, unmodelled);
+    spread_marks(arena, function, stops);
+    for (uint32_t i = 0; i < count; i++)
+        if (is_changed[i] && (unmodelled[i] || (stops[i] && !states[i].is_compared)))
+            return unmodelled[i] ? unmodelled[i] : stops[i];
     return NULL;
 }
 
@@ -313,15 +335,13 @@ static bool *find_reachable(const struct changes *changes, enum side side)
     return is_reachable;
 }
 
-static const char *module_level_change(const struct linkage *linkage)
+static const char *find_unobserved_change(const struct linkage *linkage)
 {
-    const struct module_level_prints *before = &linkage->programs[SIDE_SOURCE]->module_level,
-                                     *after = &linkage->programs[SIDE_TARGET]->module_level;
-    return unmodelled_reason(before->assembly != after->assembly         ? UNMODELLED_MODULE_ASSEMBLY
-                             : before->destructors != after->destructors ? UNMODELLED_DESTRUCTORS
-                             : before->indirect_symbols != after->indirect_symbols
-                                 ? UNMODELLED_INDIRECT_SYMBOL
-                                 : UNMODELLED_NOTHING);
+    const struct program *source = linkage->programs[SIDE_SOURCE], *target = linkage->programs[SIDE_TARGET];
+    for (uint32_t i = 0; i < source->unobserved.count; i++)
+        if (source->unobserved.items[i].hash != target->unobserved.items[i].hash)
+            return unmodelled_reason(source->unobserved.items[i].what);
+    return NULL;
 }
 
 /* NULL if a compared run has entered it. `*is_used` is filled on first need. */
@@ -344,7 +364,7 @@ static const char *why_not_entered(const struct changes *changes, const struct c
 struct shortfall changes_summarize(const struct changes *changes, const char *unsearched,
                                    const struct compared_code *left_out, struct compared_code *code)
 {
-    const char *set_aside = changes->set_aside, *hidden = module_level_change(changes->linkage),
+    const char *set_aside = changes->set_aside, *hidden = find_unobserved_change(changes->linkage),
                *lacking = NULL;
     const bool *is_used = NULL;
     struct map listed = {.arena = changes->arena};

@@ -1,7 +1,7 @@
 /*
  * The changed functions of a module, and what the runs have shown of each. A function counts as compared when
  * a run that was compared has entered it, no difference was set aside in a run that entered it, and nothing
- * that is not modelled stands between its entry and a changed block that no such run has passed.
+ * that is not modelled lies on one path with a changed block.
  */
 #pragma once
 

@@ -130,6 +130,8 @@ static enum duel_outcome follow_unless_weakened(struct duel *duel, const struct 
 {
     enum duel_outcome outcome = follow(duel, input, patience);
     const struct machine *source = duel->machines[SIDE_SOURCE], *target = duel->machines[SIDE_TARGET];
+    if (outcome == DUEL_VIOLATED && source->is_unjudged)
+        return DUEL_UNDEFINED;
     enum unmodelled what = source->weakened_by ? source->weakened_by : target->weakened_by;
     return outcome == DUEL_VIOLATED && what ? set_aside(duel, unmodelled_reason(what)) : outcome;
 }

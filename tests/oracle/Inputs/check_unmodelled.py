@@ -9,8 +9,9 @@ A case is one module, which starts at a line `--- ROW` and may use this notation
     {{N*TEXT}}          N copies of TEXT, with each `$` replaced by the number of the copy
     body ATTRIBUTES {   one path of `i8 @f(i1 %c, i64 %n, ptr %p)`, whose other path only returns
     ; reason: TEXT      the reason to expect, where it says more than the row's
-    ; options: WORDS    more options for `passfuzz check`
     ; passes: PIPELINE  the output is what this pipeline makes of the input
+    ; spans: function   a run meets the row on entering the function, so it has no other path
+    ; spans: module     every run meets the row, so there is no fault beside it
     ; run               only `passfuzz run` meets the row, in @main
 
 The wrong code alone must be `inconclusive` with the row's reason. The pair must be a `miscompile` once a
@@ -33,11 +34,11 @@ MANUAL = ROOT / "docs/unmodelled.md"
 
 EFFECT_IN_MANUAL = {
     "STOPS_RUN": "stops the run",
+    "STOPS_SOME_RUNS": "stops some runs",
     "WEAKENS_RUN": "weakens the run",
     "WEAKENS_SOURCE_RUN": "weakens the input's run",
     "NEVER_COMPARED": "never compared",
 }
-EXIT_STATUS = {"miscompile": 1, "inconclusive": 3}
 STOPPED_STATUS = 125
 SET_ASIDE = "a difference was set aside: "
 
@@ -147,18 +148,19 @@ def check_pair(setup: Setup, pair: list[Path], case: Case, row: Row, fault: Faul
     arguments: list[str | Path] = [*pair]
     if passes := case.directive("passes"):
         arguments = [f"--load-pass-plugin={setup.plugin}", f"--passes=bad-value,{passes}", pair[0]]
-    done = execute(setup.passfuzz, "check", "--json", *(case.directive("options") or "").split(), *arguments)
+    done = execute(setup.passfuzz, "check", "--json", *arguments)
     result = json.loads(done.stdout or "{}")
     if fault is Fault.NONE:
         verdict, detail = "inconclusive", expected_reason(case, row)
         # A run may also stop while it is checking a difference that an earlier run has shown.
         reasons = (detail, SET_ASIDE + detail)
         is_listed = any(entry["reason"] in reasons for entry in result.get("uncompared", []))
-        has_detail = result.get("reason") in reasons and (is_listed or not result["changed_functions"])
+        has_detail = result.get("reason") in reasons and (is_listed or row.effect == "NEVER_COMPARED")
     else:
         verdict, detail = "miscompile", fault.value
         has_detail = result.get("witness", {}).get("call", "").startswith(detail)
-    if result.get("verdict") == verdict and done.returncode == EXIT_STATUS[verdict] and has_detail:
+    status = 1 if verdict == "miscompile" else 0 if result.get("compared_functions") else 3
+    if result.get("verdict") == verdict and done.returncode == status and has_detail:
         return None
     return f"expected {verdict} with '{detail}', got status {done.returncode}: {done.stdout}{done.stderr}"
 
@@ -172,7 +174,10 @@ def check_run(passfuzz: str, module: Path, reason: str) -> str | None:
 
 def check_case(setup: Setup, case: Case, row: Row) -> Iterator[str]:
     for fault in Fault:
-        if fault is Fault.OTHER_PATH and not BODY.search(case.text):
+        spans = case.directive("spans")
+        if fault is Fault.OTHER_PATH and (spans or not BODY.search(case.text)):
+            continue
+        if fault is Fault.OTHER_FUNCTION and spans == "module":
             continue
         stem = f"{case.name}.{fault.name.lower()}"
         pair = [setup.scratch / f"{stem}.before.ll", setup.scratch / f"{stem}.after.ll"]
