@@ -118,7 +118,9 @@ static _Noreturn void serve(const struct worker *worker, pid_t parent, int chann
 static void start(struct worker *worker)
 {
     int channel[2] = {-1, -1}, output[2] = {-1, -1};
-    memset(worker->activity, 0, sizeof *worker->activity);
+    /* The old memory is shared with each fork of this process, and those may start their copy of `worker`. */
+    shared_memory_free(worker->activity, sizeof *worker->activity);
+    worker->activity = shared_memory_new(sizeof *worker->activity);
     fflush(NULL);
     pid_t parent = getpid(), pid = -1;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 && pipe2(output, O_CLOEXEC) == 0)
