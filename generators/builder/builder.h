@@ -320,6 +320,7 @@ struct reach common_reach(struct reach a, struct reach b);
 struct type *some_object_type(struct builder *b);
 /* Static, and not yet written to. */
 struct value *new_alloca(struct builder *b, struct type *type);
+/* Writable, and in address space 0. */
 struct value *new_object(struct builder *b, struct type *type);
 value_set pointers_reaching(struct builder *b, unsigned size_bytes, bool writing);
 /* One of those, or a new object. */

@@ -11,7 +11,7 @@ static struct value some_parameter(struct builder *b, bool is_entry)
         sometimes(b, FEATURE_FUNCTION_POINTERS, 30)) {
         bool external = !b->definitions.count || (b->externals.count && chance(b, 30));
         struct callee *callee = external ? PICK_ITEM(b, &b->externals) : PICK_ITEM(b, &b->definitions);
-        return (struct value){.type = b->pointer, .reach.callee = callee};
+        return (struct value){.type = type_of(b, LLVMTypeOf(callee->function)), .reach.callee = callee};
     }
     if (!wants_pointers || !chance(b, has(b, FEATURE_BYVAL) && !is_entry ? 70 : 35)) {
         struct type *type = some_type(b);
@@ -35,7 +35,7 @@ static void choose_signature(struct builder *b, struct callee *callee, bool is_e
     for (unsigned i = 0; i < callee->param_count; i++)
         callee->params[i] = i == 0 && !chance(b, 30) ? (struct value){.type = some_number_type(b)}
                                                      : some_parameter(b, is_entry);
-    if (callee->result && callee->params[0].type != b->pointer && chance(b, 30))
+    if (callee->result && callee->params[0].type->kind != KIND_POINTER && chance(b, 30))
         callee->result = callee->params[0].type;
     if (sometimes(b, FEATURE_VARARGS, is_entry ? 20 : 60))
         callee->extra = int_type(b, chance(b, 50) ? 64 : 32);
@@ -129,12 +129,12 @@ static struct value *function_pointer(struct builder *b, struct callee *like)
     return value;
 }
 
-static struct value *pointer_argument(struct builder *b, const struct reach *needs)
+static struct value *pointer_argument(struct builder *b, struct type *type, const struct reach *needs)
 {
     if (needs->callee)
         return function_pointer(b, needs->callee);
     if (!needs->content)
-        return operand_of(b, b->pointer);
+        return operand_of(b, type);
     value_set fitting =
         pointers_reaching(b, (unsigned)needs->after_bytes, !needs->local) & b->pointer->values;
     struct value *pointer = chance(b, has(b, FEATURE_GLOBALS) ? 60 : 80) ? pick_from(b, fitting) : NULL;
@@ -152,8 +152,9 @@ static struct value *some_argument(struct builder *b, struct value *parameter)
 {
     if (parameter->ref && chance(b, 55))
         return constant_value(b, parameter->ref);
-    struct value *value = parameter->type->kind == KIND_POINTER ? pointer_argument(b, &parameter->reach)
-                                                                : operand_of(b, parameter->type);
+    struct value *value = parameter->type->kind == KIND_POINTER
+                              ? pointer_argument(b, parameter->type, &parameter->reach)
+                              : operand_of(b, parameter->type);
     if (LLVMIsConstant(value->ref))
         parameter->ref = value->ref;
     return value;
@@ -402,7 +403,7 @@ void emit_library_call(struct builder *b)
     for (const char *letter = function.signature + 1; *letter; letter++, count++) {
         arguments[count] = *letter == 'i'   ? operand_of(b, type_of(b, i32))->ref
                            : *letter == 's' ? some_string(b)
-                           : *letter == 'b' ? pointer_argument(b, &buffer)->ref
+                           : *letter == 'b' ? pointer_argument(b, b->pointer, &buffer)->ref
                                             : int_constant(b->index->ref, size_bytes);
         types[count] = LLVMTypeOf(arguments[count]);
     }

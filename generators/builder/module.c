@@ -53,10 +53,11 @@ static void read_variable_arguments(struct builder *b, struct type *type)
     LLVMValueRef list = LLVMBuildAlloca(b->ir, array_type(b, int_type(b, 8), VA_LIST_BYTES)->ref, "");
     LLVMSetAlignment(list, 8);
     b->instructions++;
-    emit(b, call_intrinsic(b, "llvm.va_start", &b->pointer->ref, 1, &list, 1));
+    LLVMTypeRef list_type = LLVMTypeOf(list);
+    emit(b, call_intrinsic(b, "llvm.va_start", &list_type, 1, &list, 1));
     for (unsigned count = between(b, 1, 2); count; count--)
         emit(b, LLVMBuildVAArg(b->ir, list, type->ref, ""));
-    emit(b, call_intrinsic(b, "llvm.va_end", &b->pointer->ref, 1, &list, 1));
+    emit(b, call_intrinsic(b, "llvm.va_end", &list_type, 1, &list, 1));
 }
 
 static void add_string_attribute(struct builder *b, LLVMValueRef function, const char *key, const char *value)

@@ -132,6 +132,8 @@ struct value *new_object(struct builder *b, struct type *type)
 {
     uint64_t features = b->features;
     b->features &= ~(UINT64_C(1) << FEATURE_ADDRESS_SPACES);
+    if (layout_alloca_address_space(b->layout))
+        b->features = (b->features & ~(UINT64_C(1) << FEATURE_ALLOCAS)) | UINT64_C(1) << FEATURE_GLOBALS;
     struct value *object = some_object(b, type, true);
     b->features = features;
     return object;

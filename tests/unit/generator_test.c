@@ -47,6 +47,37 @@ static void test_random_tapes_are_valid(void)
     }
 }
 
+/* These differ in the address spaces of allocas, globals and functions, and in the size of pointers. */
+static void test_modules_are_valid_for_all_targets(void)
+{
+    static const char *const triples[] = {"amdgcn-amd-amdhsa",
+                                          "r600",
+                                          "nvptx64-nvidia-cuda",
+                                          "nvptx",
+                                          "avr",
+                                          "wasm32",
+                                          "spirv64",
+                                          "spirv",
+                                          "bpf",
+                                          "msp430",
+                                          "hexagon",
+                                          "xcore",
+                                          "m68k",
+                                          "s390x",
+                                          "arm64_32-apple-ios",
+                                          "i686-windows-msvc"};
+    for (size_t i = 0; i < G_N_ELEMENTS(triples); i++) {
+        struct profile profile = profile_default();
+        g_assert_true(profile_set_triple(&profile, triples[i], NULL));
+        for (uint64_t seed = 0; seed < rounds(300); seed++) {
+            if (seed == rounds(100))
+                memset(profile.percent, 70, sizeof profile.percent);
+            g_auto(scoped_context) context = context_new();
+            assert_valid(generate(context, &profile, seed, TAPE_BYTES), seed);
+        }
+    }
+}
+
 /* Fuzzing engines favour runs of one byte, which repeat one choice for as long as it is allowed. */
 static void test_monotonous_tapes_are_valid(void)
 {
@@ -179,6 +210,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     llvm_start();
+    g_test_add_func("/generator/all-targets", test_modules_are_valid_for_all_targets);
     g_test_add_func("/generator/random-tapes-are-valid", test_random_tapes_are_valid);
     g_test_add_func("/generator/monotonous-tapes-are-valid", test_monotonous_tapes_are_valid);
     g_test_add_func("/generator/only-the-bytes-read-matter", test_only_the_bytes_read_matter);
