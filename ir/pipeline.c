@@ -278,3 +278,21 @@ bool pipeline_has_only_function_passes(const char *pipeline)
             return false;
     return elements != NULL;
 }
+
+char *pipeline_added_passes(const char *expanded, char **asked_for)
+{
+    g_autoptr(GRegex) passes =
+        g_regex_new("(?<![^(,])(?:loop(?:-mssa)?\\(|(loop-simplify|lcssa)(?![^,)]))", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GString *added = g_string_new(""), *asked = g_string_new("");
+    for (g_regex_match(passes, expanded, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        if (!name || !*name)
+            append_element(added, "function(loop(no-op-loop))");
+        else if (!added->len)
+            append_element(asked, name);
+    }
+    *asked_for = g_string_free(asked, !asked->len);
+    return g_string_free(added, !added->len);
+}

@@ -26,3 +26,9 @@ char *pipeline_without_options(const char *pipeline);
 
 /* For a nested pipeline. */
 bool pipeline_has_only_function_passes(const char *pipeline);
+/*
+ * The pass manager runs loop-simplify and lcssa at the start of each loop adaptor. This gives a pipeline that
+ * does just that much of an expanded one, or NULL if it has no such adaptor. `*asked_for` is NULL, or those
+ * of the two passes that the pipeline itself runs before its first adaptor. The caller frees both.
+ */
+char *pipeline_added_passes(const char *expanded, char **asked_for);

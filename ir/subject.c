@@ -1,6 +1,7 @@
 /* A pipeline runs either in this process, through the bridge, or in another opt, through ir/remote.h. */
 #include "ir/subject.h"
 
+#include "ir/fingerprint.h"
 #include "ir/llvm_options.h"
 #include "ir/module.h"
 #include "ir/pipeline.h"
@@ -20,8 +21,9 @@ struct target_runner {
 struct subject {
     struct subject_spec spec;
     char *pipeline, *expanded;
-    GHashTable *runners;   /* triple -> struct target_runner */
-    struct remote *remote; /* NULL for the linked LLVM */
+    char *added, *asked_for; /* see pipeline_added_passes */
+    GHashTable *runners;     /* triple -> struct target_runner */
+    struct remote *remote;   /* NULL for the linked LLVM */
     struct subject_steps steps;
     bool is_instrumented; /* one of LLVM's options needs its instrumentation */
 };
@@ -96,6 +98,11 @@ bool subject_set_passes(struct subject *subject, const char *passes, GError **er
     g_free(subject->expanded);
     subject->pipeline = g_steal_pointer(&pipeline);
     subject->expanded = expanded;
+    g_clear_pointer(&subject->added, g_free);
+    g_clear_pointer(&subject->asked_for, g_free);
+    /* To ask for a default pipeline is to ask for all that it runs. */
+    if (!g_regex_match_simple("<O[0-3sz]>", subject->pipeline, G_REGEX_RAW, 0))
+        subject->added = pipeline_added_passes(expanded, &subject->asked_for);
     return true;
 }
 
@@ -134,6 +141,8 @@ void subject_close(struct subject *subject)
     g_strfreev((char **)subject->spec.llvm_options);
     g_free(subject->pipeline);
     g_free(subject->expanded);
+    g_free(subject->added);
+    g_free(subject->asked_for);
     g_free(subject->steps.next);
     g_free(subject);
 }
@@ -240,6 +249,27 @@ enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
 bool subject_round_trips(struct subject *subject, LLVMModuleRef *module)
 {
     return !subject->remote || remote_round_trips(subject->remote, module);
+}
+
+bool subject_has_added_passes(const struct subject *subject)
+{
+    return subject->added && subject->steps.limit == SUBJECT_ALL_STEPS;
+}
+
+bool subject_added_passes_explain(struct subject *subject, LLVMModuleRef input, LLVMModuleRef output)
+{
+    struct bridge_runner *runner = runner_for(subject, LLVMGetTarget(input), NULL);
+    if (!runner)
+        return false;
+    if (subject->asked_for) {
+        uint64_t before = module_fingerprint(input);
+        g_free(bridge_runner_run(runner, subject->asked_for, input, NULL));
+        if (module_fingerprint(input) != before)
+            return false;
+    }
+    g_free(bridge_runner_run(runner, subject->added, input, NULL));
+    return module_instruction_count(input) == module_instruction_count(output) &&
+           module_fingerprint(input) == module_fingerprint(output);
 }
 
 unsigned subject_batch_size(const struct subject *subject)

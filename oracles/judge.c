@@ -58,6 +58,7 @@ static void execute_and_retry(struct trial *trial)
 {
     trial_execute(trial);
     retrials_hold(trial);
+    trial_discount_added_passes(trial);
     broken_promise_clear(&trial->hearing->broken);
 }
 

@@ -145,3 +145,21 @@ void trial_execute(struct trial *trial)
     refine_modules(trial->hearing->refiner, trial->source, trial->target, trial->search, &refinement);
     judgement_from_refinement(trial->result, &refinement);
 }
+
+void trial_discount_added_passes(struct trial *trial)
+{
+    const struct hearing *hearing = trial->hearing;
+    struct judgement *result = trial->result;
+    if (!result->changed || verdict_is_fault(result->verdict) || !subject_has_added_passes(hearing->subject))
+        return;
+    LLVMModuleRef input =
+        hearing->test_case->build(hearing->test_case->recipe, LLVMGetModuleContext(trial->module));
+    if (subject_added_passes_explain(hearing->subject, input, trial->module)) {
+        uint32_t instructions = result->instructions;
+        judgement_clear(result);
+        *result = (struct judgement){.instructions = instructions};
+        judgement_conclude(result, VERDICT_UNCHANGED,
+                           g_strdup("only loop-simplify and lcssa, which the pass manager adds, changed it"));
+    }
+    LLVMDisposeModule(input);
+}

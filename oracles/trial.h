@@ -46,3 +46,6 @@ void trial_transform(struct trial *trial);
 void trial_verify(struct trial *trial);
 void trial_lower_output(struct trial *trial);
 void trial_execute(struct trial *trial);
+/* After all checks: a case without a fault is unchanged if only passes that the pass manager added changed
+ * it. */
+void trial_discount_added_passes(struct trial *trial);
