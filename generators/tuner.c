@@ -59,8 +59,8 @@ static bool subject_changes(struct subject *subject, const struct recipe *recipe
     g_autofree char *after = module_to_text(module);
     /* The first line names the module, and another opt renames it. */
     return g_strcmp0(strchr(before, '\n'), strchr(after, '\n')) != 0 &&
-           !(subject_has_added_passes(subject) &&
-             subject_added_passes_explain(subject, recipe_build(recipe, context, NULL), module));
+           !(subject_has_incidental_changes(subject) &&
+             subject_change_is_incidental(subject, recipe_build(recipe, context, NULL), module));
 }
 
 void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned cases)

@@ -1,6 +1,7 @@
 /* A pipeline runs either in this process, through the bridge, or in another opt, through ir/remote.h. */
 #include "ir/subject.h"
 
+#include "ir/downgrade.h"
 #include "ir/fingerprint.h"
 #include "ir/llvm_options.h"
 #include "ir/module.h"
@@ -251,25 +252,50 @@ bool subject_round_trips(struct subject *subject, LLVMModuleRef *module)
     return !subject->remote || remote_round_trips(subject->remote, module);
 }
 
-bool subject_has_added_passes(const struct subject *subject)
+static bool is_older_opt(const struct subject *subject)
 {
-    return subject->added && subject->steps.limit == SUBJECT_ALL_STEPS;
+    return subject->remote && subject_major_version(subject) < LLVM_VERSION_MAJOR;
 }
 
-bool subject_added_passes_explain(struct subject *subject, LLVMModuleRef input, LLVMModuleRef output)
+bool subject_has_incidental_changes(const struct subject *subject)
 {
-    struct bridge_runner *runner = runner_for(subject, LLVMGetTarget(input), NULL);
+    return (subject->added || is_older_opt(subject)) && subject->steps.limit == SUBJECT_ALL_STEPS;
+}
+
+/* The fingerprint of what that version of LLVM can express of the module, or 0. */
+static uint64_t fingerprint_for(LLVMModuleRef module, unsigned major_version)
+{
+    g_autofree char *text = module_to_text_for(module, major_version, false);
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef copy = module_from_text(context, text);
+    return copy ? module_fingerprint(copy) : 0;
+}
+
+/* False if those of the added passes that the user has also asked for change the module. */
+static bool run_added_passes(struct subject *subject, LLVMModuleRef module)
+{
+    struct bridge_runner *runner = runner_for(subject, LLVMGetTarget(module), NULL);
     if (!runner)
         return false;
     if (subject->asked_for) {
-        uint64_t before = module_fingerprint(input);
-        g_free(bridge_runner_run(runner, subject->asked_for, input, NULL));
-        if (module_fingerprint(input) != before)
+        uint64_t before = module_fingerprint(module);
+        g_free(bridge_runner_run(runner, subject->asked_for, module, NULL));
+        if (module_fingerprint(module) != before)
             return false;
     }
-    g_free(bridge_runner_run(runner, subject->added, input, NULL));
-    return module_instruction_count(input) == module_instruction_count(output) &&
-           module_fingerprint(input) == module_fingerprint(output);
+    g_free(bridge_runner_run(runner, subject->added, module, NULL));
+    return true;
+}
+
+bool subject_change_is_incidental(struct subject *subject, LLVMModuleRef input, LLVMModuleRef output)
+{
+    if ((subject->added && !run_added_passes(subject, input)) ||
+        module_instruction_count(input) != module_instruction_count(output))
+        return false;
+    if (module_fingerprint(input) == module_fingerprint(output))
+        return true;
+    uint64_t print = is_older_opt(subject) ? fingerprint_for(input, subject_major_version(subject)) : 0;
+    return print && print == fingerprint_for(output, subject_major_version(subject));
 }
 
 unsigned subject_batch_size(const struct subject *subject)

@@ -50,14 +50,17 @@ char *subject_pass_names(struct subject *subject);
 enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
                                 const struct pass_observer *observer, char **message);
 
-/* Whether the pass manager adds passes to the user's: loop-simplify and lcssa before a loop pass. */
-bool subject_has_added_passes(const struct subject *subject);
 /*
- * For such a subject: whether those passes alone turn `input` into `output`, so that the user's own changed
- * nothing. It transforms `input`, which shares a context with `output`. The linked LLVM stands in for another
- * opt here, so where their loop-simplify or lcssa differ, the answer is no.
+ * Whether a module may change although the user's passes do nothing. The pass manager adds loop-simplify and
+ * lcssa before a loop pass, and on its way through an older opt a module loses what that version lacks.
  */
-bool subject_added_passes_explain(struct subject *subject, LLVMModuleRef input, LLVMModuleRef output);
+bool subject_has_incidental_changes(const struct subject *subject);
+/*
+ * For such a subject: whether those changes alone turn `input` into `output`. It transforms `input`, which
+ * shares a context with `output`. The linked LLVM stands in for another opt here, so where their
+ * loop-simplify or lcssa differ, the answer is no.
+ */
+bool subject_change_is_incidental(struct subject *subject, LLVMModuleRef input, LLVMModuleRef output);
 
 /*
  * Starting another opt costs as much as hundreds of cases. This transforms `count` modules with one process,

@@ -58,7 +58,7 @@ static void execute_and_retry(struct trial *trial)
 {
     trial_execute(trial);
     retrials_hold(trial);
-    trial_discount_added_passes(trial);
+    trial_discount_incidental_change(trial);
     broken_promise_clear(&trial->hearing->broken);
 }
 

@@ -146,20 +146,20 @@ void trial_execute(struct trial *trial)
     judgement_from_refinement(trial->result, &refinement);
 }
 
-void trial_discount_added_passes(struct trial *trial)
+void trial_discount_incidental_change(struct trial *trial)
 {
     const struct hearing *hearing = trial->hearing;
     struct judgement *result = trial->result;
-    if (!result->changed || verdict_is_fault(result->verdict) || !subject_has_added_passes(hearing->subject))
+    if (!result->changed || verdict_is_fault(result->verdict) ||
+        !subject_has_incidental_changes(hearing->subject))
         return;
     LLVMModuleRef input =
         hearing->test_case->build(hearing->test_case->recipe, LLVMGetModuleContext(trial->module));
-    if (subject_added_passes_explain(hearing->subject, input, trial->module)) {
+    if (subject_change_is_incidental(hearing->subject, input, trial->module)) {
         uint32_t instructions = result->instructions;
         judgement_clear(result);
         *result = (struct judgement){.instructions = instructions};
-        judgement_conclude(result, VERDICT_UNCHANGED,
-                           g_strdup("only loop-simplify and lcssa, which the pass manager adds, changed it"));
+        judgement_conclude(result, VERDICT_UNCHANGED, g_strdup("the pipeline's own passes changed nothing"));
     }
     LLVMDisposeModule(input);
 }

@@ -46,6 +46,5 @@ void trial_transform(struct trial *trial);
 void trial_verify(struct trial *trial);
 void trial_lower_output(struct trial *trial);
 void trial_execute(struct trial *trial);
-/* After all checks: a case without a fault is unchanged if only passes that the pass manager added changed
- * it. */
-void trial_discount_added_passes(struct trial *trial);
+/* After all checks: a case without a fault is unchanged unless the user's own passes have changed it. */
+void trial_discount_incidental_change(struct trial *trial);
