@@ -65,16 +65,15 @@ static GBytes *load_file(void *context, uint64_t index, GError **error)
 }
 
 /* As text, so that a saved case is exactly the one that was judged. */
-static GBytes *generate(void *context, uint64_t index, GError **error G_GNUC_UNUSED)
+static GBytes *generate(void *context, uint64_t index, GError **error)
 {
     const struct diff *diff = context;
     size_t tape_bytes = profile_tape_bytes(&diff->profile);
     g_autofree uint8_t *tape = g_malloc(tape_bytes);
     tape_fill(tape, tape_bytes, hash_add(hash_finish(diff->options->judge.search.seed), index));
     struct recipe recipe = {.profile = diff->profile, .tape = tape, .tape_bytes = tape_bytes};
-    g_auto(scoped_context) llvm = context_new();
-    char *text = module_to_text_for(recipe_build(&recipe, llvm, NULL), recipe.profile.llvm_version, false);
-    return g_bytes_new_take(text, strlen(text));
+    char *text = recipe_to_text(&recipe, error);
+    return text ? g_bytes_new_take(text, strlen(text)) : NULL;
 }
 
 /* Shapes the cases for the first subject. A short run would spend most of its time on that, and goes without.

@@ -54,7 +54,7 @@ static bool parse_flags(const struct command *command, int argc, char **argv, st
         {"known", 0, 0, list, &flags->known, "Do not report the findings of this folder again", "DIR"},
         {"baseline-opt", 0, 0, text, &flags->baseline, "Report only what this opt gets right", "PATH"},
         {"reduce-all", 0, 0, G_OPTION_ARG_NONE, &flags->reduce_all,
-         "Reduce every miscompile, also one that resembles a finding", NULL},
+         "Reduce every miscompile to the end, however slow that makes the campaign", NULL},
         G_OPTION_ENTRY_NULL,
     };
     return options_parse(options, command,
@@ -96,8 +96,12 @@ static bool read_limits(const struct fuzz_flags *flags, struct campaign_options 
         return false;
     campaign->schedule.case_limit = cases;
     campaign->max_findings = (unsigned)max_findings;
-    return (!flags->time || options_read_time(flags->time, &campaign->seconds, error)) &&
-           (!flags->shard || read_shard(flags->shard, &campaign->schedule, error));
+    double seconds = 0;
+    if (flags->time && !options_read_time(flags->time, &seconds, error))
+        return false;
+    if (seconds > 0)
+        campaign->deadline.monotonic_seconds = (double)campaign->began_us / G_USEC_PER_SEC + seconds;
+    return !flags->shard || read_shard(flags->shard, &campaign->schedule, error);
 }
 
 static bool read_flags(const struct fuzz_flags *flags, struct campaign_options *campaign, GError **error)
@@ -137,6 +141,9 @@ static void print_seeds(const struct seed_pool *seeds)
         fprintf(stderr, "Skipping %s\n", (const char *)skipped->pdata[i]);
     if (skipped->len > SKIPPED_SHOWN)
         fprintf(stderr, "Skipping %u more files.\n", skipped->len - SKIPPED_SHOWN);
+    g_autofree char *warning = seed_pool_optnone_warning(seeds);
+    if (warning)
+        fprintf(stderr, "%s\n", warning);
 }
 
 /* With --no-semantics, a change that the verifier accepts is all that can be checked. */
@@ -144,17 +151,16 @@ static int status_of(const struct campaign_options *options, const struct campai
 {
     if (status->findings)
         return STATUS_FAULT;
-    if (options->triage.judge.no_semantics ? status->round_changed : status->round_checked)
+    const uint64_t *counts = status->round.counts;
+    if (!status->out_of_time && counts[options->triage.judge.no_semantics ? TOTAL_CHANGED : TOTAL_CHECKED])
         return STATUS_CLEAN;
     fflush(stdout);
-    if (status->earlier.counts[TOTAL_CASES] + status->this_run.counts[TOTAL_CASES] == 0)
+    if (status->out_of_time || !counts[TOTAL_CASES])
         fputs("passfuzz: no case was run\n", stderr);
+    else if (counts[TOTAL_CHANGED])
+        fputs("passfuzz: no change that the pipeline made could be checked\n", stderr);
     else
-        fputs(status->round_changed
-                  ? "passfuzz: no change that the pipeline made could be checked\n"
-                  : "passfuzz: the pipeline changed no module, so nothing was checked; try --seeds "
-                    "with modules that it changes\n",
-              stderr);
+        fputs("passfuzz: the pipeline changed no module, so nothing was checked\n", stderr);
     return STATUS_NOTHING;
 }
 
@@ -183,6 +189,7 @@ static int run_fuzz(const struct command *command, int argc, char **argv, GError
                            options.files[0]);
     struct campaign_options campaign = {
         .schedule = {.profile = profile_default(), .seed = options.judge.search.seed, .shard_count = 1},
+        .began_us = g_get_monotonic_time(),
         .has_seed = options.has_seed,
         .limits = options.limits,
         .jobs = options.jobs};
@@ -192,7 +199,8 @@ static int run_fuzz(const struct command *command, int argc, char **argv, GError
 
     g_autoptr(scoped_subject) subject = options_open_subject(&options, error);
     g_autoptr(scoped_seed_pool) seeds =
-        subject && flags.seeds ? seed_pool_load((const char *const *)flags.seeds, error) : NULL;
+        subject && flags.seeds ? seed_pool_load((const char *const *)flags.seeds, campaign.deadline, error)
+                               : NULL;
     if (*error || (campaign.schedule.generator == GENERATOR_CSMITH && !csmith_check_tools(error)))
         return STATUS_USAGE;
     if (seeds)

@@ -3,6 +3,7 @@
 #include "cli/interrupts.h"
 #include "cli/print.h"
 #include "cli/progress.h"
+#include "cli/shortfall.h"
 #include "cli/summary.h"
 
 #include <inttypes.h>
@@ -35,6 +36,10 @@ static void show_status(void *context, const struct campaign_status *status)
         output->explained_wait = true;
         print_note(output, "Finishing the failure in hand; interrupt again to leave it for the next run.");
     }
+    if (status->triaging && !output->explained_wait && deadline_has_passed(output->options->deadline)) {
+        output->explained_wait = true;
+        print_note(output, "The time is up. Finishing the failure in hand, so that it is not lost.");
+    }
     if (!progress_is_due())
         return;
     if (status->replaying) {
@@ -63,7 +68,7 @@ struct campaign_listener fuzz_output_listener(struct fuzz_output *output)
 void fuzz_output_start(const struct fuzz_output *output, const struct campaign_status *status)
 {
     const struct campaign_options *options = output->options;
-    bool ends = options->seconds > 0 || options->schedule.case_limit != UINT64_MAX;
+    bool ends = options->deadline.monotonic_seconds > 0 || options->schedule.case_limit != UINT64_MAX;
     fprintf(stderr, "Fuzzing %s of LLVM %s into %s: seed %" PRIu64 ", %u worker%s, %s.%s\n",
             subject_spec(options->subject)->passes, subject_version(options->subject), options->dir,
             status->seed, options->jobs, options->jobs == 1 ? "" : "s",
@@ -85,10 +90,12 @@ static double cpu_seconds(void)
     return seconds;
 }
 
-static void print_summary_json(const struct campaign_status *status, const struct totals *total)
+static void print_summary_json(const struct campaign_status *status, const struct totals *total,
+                               json_t *shortfall)
 {
     json_t *json = summary_to_json(total), *this_run = summary_to_json(&status->this_run);
     json_object_del(this_run, "reasons");
+    json_object_del(this_run, "repeated_cases");
     json_object_update_new(
         this_run, json_pack("{s:i, s:f}", "findings", status->new_findings, "cpu_seconds", cpu_seconds()));
     bool faulted = status->first_fault_seconds >= 0;
@@ -99,6 +106,7 @@ static void print_summary_json(const struct campaign_status *status, const struc
                   "blocks", status->blocks, "first_fault_seconds",
                   faulted ? json_real(status->first_fault_seconds) : NULL, "first_fault_case",
                   faulted ? json_integer((json_int_t)status->first_fault_case) : NULL, "this_run", this_run));
+    json_object_set(json, "hardly_tested", shortfall ? shortfall : json_null());
     print_json_line(json);
 }
 
@@ -107,9 +115,14 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
     g_auto(scoped_totals) total = {0};
     totals_add(&total, &status->earlier);
     totals_add(&total, &status->this_run);
+    const struct seed_pool *seeds = output->options->schedule.seeds;
+    g_autofree char *optnone_warning = seeds ? seed_pool_optnone_warning(seeds) : NULL;
+    const struct shortfall_hints hints = {seeds != NULL, optnone_warning, status->out_of_time};
+    json_auto_t *shortfall =
+        status->findings && !status->out_of_time ? NULL : shortfall_find(&status->round, &hints);
     progress_hide();
     if (output->json) {
-        print_summary_json(status, &total);
+        print_summary_json(status, &total, shortfall);
         return;
     }
     putchar('\n');
@@ -121,4 +134,5 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
         printf("The corpus has %u modules, which reach %u blocks of the passes.\n", status->corpus,
                status->blocks);
     summary_print_findings(output->options->dir);
+    shortfall_print(shortfall);
 }

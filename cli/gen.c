@@ -4,8 +4,6 @@
 #include "generators/recipe.h"
 #include "generators/seeds.h"
 #include "generators/tuner.h"
-#include "ir/downgrade.h"
-#include "ir/module.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -72,7 +70,8 @@ static bool open_source(struct source *source, const struct request *request, st
     return (!request->triple || profile_set_triple(&source->profile, request->triple, error)) &&
            (!source->csmith || csmith_check_tools(error)) &&
            shape_for_subject(&source->profile, options, !source->csmith && !request->from, error) &&
-           (!request->from || (source->seeds = seed_pool_load((const char *const *)request->from, error)));
+           (!request->from || (source->seeds = seed_pool_load((const char *const *)request->from,
+                                                              (struct deadline){0}, error)));
 }
 
 static char *module_text(const struct source *source, uint64_t seed, GError **error)
@@ -90,8 +89,7 @@ static char *module_text(const struct source *source, uint64_t seed, GError **er
         recipe.base = seed_pool_get(source->seeds, seed);
         recipe.donor = seed_pool_get(source->seeds, hash_finish(seed));
     }
-    g_auto(scoped_context) context = context_new();
-    return module_to_text_for(recipe_build(&recipe, context, NULL), recipe.profile.llvm_version, false);
+    return recipe_to_text(&recipe, error);
 }
 
 static bool write_modules(const struct source *source, const struct request *request, uint64_t first_seed,
@@ -153,6 +151,9 @@ static int run_gen(const struct command *command, int argc, char **argv, GError 
     g_autoptr(scoped_seed_pool) seeds = source.seeds;
     for (unsigned i = 0; seeds && i < seed_pool_skipped(seeds)->len; i++)
         fprintf(stderr, "passfuzz: skipped %s\n", (char *)seed_pool_skipped(seeds)->pdata[i]);
+    g_autofree char *warning = seeds ? seed_pool_optnone_warning(seeds) : NULL;
+    if (warning)
+        fprintf(stderr, "passfuzz: %s\n", warning);
     for (int i = 0; request.list_features && i < FEATURE_COUNT; i++)
         printf("%s=%u\n", feature_name(i), source.profile.percent[i]);
     return request.list_features || write_modules(&source, &request, options.judge.search.seed, error)

@@ -2,6 +2,7 @@
  */
 #include "cli/options.h"
 #include "cli/print.h"
+#include "cli/shortfall.h"
 #include "cli/summary.h"
 #include "crashes/store.h"
 #include "fuzzers/corpus_files.h"
@@ -42,16 +43,20 @@ static int print_result(const char *dir, const struct ledger *ledger, unsigned s
         fixed += ((const struct finding *)findings->pdata[i])->fixed;
     g_auto(scoped_totals) sum = {0};
     ledger_sum(ledger, &sum);
+    json_auto_t *shortfall =
+        findings->len > fixed ? NULL : shortfall_find(&sum, &(struct shortfall_hints){0});
     if (as_json) {
         json_t *json = summary_to_json(&sum);
         json_object_update_new(json, json_pack("{s:i, s:i, s:i}", "findings", findings->len - fixed, "fixed",
                                                fixed, "corpus", kept));
+        json_object_set(json, "hardly_tested", shortfall ? shortfall : json_null());
         print_json_line(json);
     } else {
         summary_print_counts(&sum);
         if (seen)
             printf("The corpus keeps %u of %u modules.\n", kept, seen);
         summary_print_findings(dir);
+        shortfall_print(shortfall);
     }
     return findings->len > fixed ? STATUS_FAULT : STATUS_CLEAN;
 }

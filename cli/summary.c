@@ -23,7 +23,8 @@ json_t *summary_to_json(const struct totals *totals)
     json_t *json = json_incref(json_object_get(stored, "counts"));
     json_object_del(json, "instructions");
     json_object_del(json, "milliseconds");
-    json_object_update_new(json, json_pack("{s:f, s:f, s:O}", "mean_instructions",
+    json_object_update_new(json, json_pack("{s:I, s:f, s:f, s:O}", "repeated_cases",
+                                           (json_int_t)totals->repeated_cases, "mean_instructions",
                                            per_case(totals, TOTAL_INSTRUCTIONS), "seconds",
                                            (double)totals->counts[TOTAL_MILLISECONDS] / 1000, "reasons",
                                            json_object_get(stored, "reasons")));
@@ -41,6 +42,7 @@ void summary_print_counts(const struct totals *totals)
     } rows[] = {{TOTAL_CHANGED, "changed by the pipeline"},
                 {TOTAL_CHECKED, "checked: run before and after, and compared"},
                 {TOTAL_FAULTS, "showed a fault"},
+                {TOTAL_UNEXAMINED, "of those were not examined, and may hide other bugs; see --reduce-all"},
                 {TOTAL_SILENCED, "showed a fault that is known, or that the baseline has too"},
                 {TOTAL_INCONCLUSIVE, "inconclusive, mostly because of:"}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
@@ -48,6 +50,9 @@ void summary_print_counts(const struct totals *totals)
             printf("%8" PRIu64 "  (%.0f%%) %s\n", counts[rows[i].count],
                    summary_percent(totals, rows[i].count), rows[i].meaning);
     print_largest_counts(totals->reasons, REASONS_SHOWN, 12);
+    if (totals->repeated_cases)
+        printf("Shards that overlap ran %" PRIu64 " cases again. Those count once.\n",
+               totals->repeated_cases);
 }
 
 void summary_print_findings(const char *dir)

@@ -1,25 +1,42 @@
-/* `passfuzz triage`: modules and the crash files of fuzzing engines become findings. */
+/*
+ * `passfuzz triage`: modules and the crash files of fuzzing engines become findings. Workers reduce the
+ * files, each by itself, and this process files the results in order, so their number changes nothing.
+ */
 #include "crashes/triage.h"
 
+#include "base/pool.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "generators/recipe.h"
 #include "ir/module.h"
+#include "ir/optnone.h"
 
 static const char *const outcome_names[] = {
-    [TRIAGE_NEW] = "new",           [TRIAGE_REPEAT] = "repeat",
-    [TRIAGE_KNOWN] = "known",       [TRIAGE_IN_BASELINE] = "in-baseline",
-    [TRIAGE_NO_FAULT] = "no-fault", [TRIAGE_FAILED] = "error",
+    [TRIAGE_NEW] = "new",
+    [TRIAGE_REPEAT] = "repeat",
+    [TRIAGE_KNOWN] = "known",
+    [TRIAGE_IN_BASELINE] = "in-baseline",
+    [TRIAGE_NO_FAULT] = "no-fault",
+    [TRIAGE_FAILED] = "error",
+    [TRIAGE_INVALID_CASE] = "inconclusive",
 };
 
 struct triage {
     const struct options *options;
-    struct triager *triager;
+    const GArray *inputs;
+    struct triager *triager; /* files the results */
+    struct triager *reducer; /* used only by workers, which each have a copy */
     gboolean all_tapes;
     unsigned counts[G_N_ELEMENTS(outcome_names)];
     unsigned inconclusive; /* of those without a fault */
+};
+
+/* A worker's reply. The message of an error follows, or else what triager_reduce gave. */
+struct reply {
+    bool is_error;
+    size_t optnone_functions;
 };
 
 static bool is_engine_file(const char *path)
@@ -34,22 +51,49 @@ static bool is_wanted(const char *path)
     return input_is_named_as_module(path) || is_engine_file(path);
 }
 
-static enum triage_outcome submit(const struct triage *triage, const struct input *input,
-                                  const struct finding **finding, GError **error)
+static GBytes *reduce_input(const struct triage *triage, const struct input *input, struct reply *reply,
+                            GError **error)
 {
     g_autofree char *name = input_name(input);
     g_autoptr(GBytes) bytes = input_read(input, error);
     if (!bytes)
-        return TRIAGE_FAILED;
+        return NULL;
     struct recipe recipe = {.profile = profile_default(),
                             .tape = g_bytes_get_data(bytes, NULL),
                             .tape_bytes = g_bytes_get_size(bytes)};
     bool is_tape = triage->all_tapes || is_engine_file(input->path);
     g_auto(scoped_context) context = context_new();
-    if (!is_tape && !module_parse(context, name, bytes, error))
-        return TRIAGE_FAILED;
+    LLVMModuleRef module = is_tape ? NULL : module_parse(context, name, bytes, error);
+    if (!is_tape && !module)
+        return NULL;
+    reply->optnone_functions = module ? count_optnone_functions(module) : 0;
     struct test_case test_case = is_tape ? recipe_case(&recipe) : test_case_from_bytes(bytes);
-    return triager_submit(triage->triager, &(struct failure){&test_case, NULL, name}, finding, error);
+    return triager_reduce(triage->reducer, &(struct failure){.test_case = &test_case});
+}
+
+static GBytes *run_job(void *context, uint64_t index)
+{
+    const struct triage *triage = context;
+    struct reply reply = {0};
+    g_autoptr(GError) error = NULL;
+    GBytes *rest = reduce_input(triage, &g_array_index(triage->inputs, struct input, index), &reply, &error);
+    reply.is_error = !rest;
+    GByteArray *bytes =
+        g_bytes_unref_to_array(rest ? rest : g_bytes_new(error->message, strlen(error->message) + 1));
+    return g_byte_array_free_to_bytes(g_byte_array_prepend(bytes, (const guint8 *)&reply, sizeof reply));
+}
+
+static enum triage_outcome file_reply(const struct triage *triage, const char *name, GBytes *bytes,
+                                      const struct finding **finding, GError **error)
+{
+    const struct reply *reply = g_bytes_get_data(bytes, NULL);
+    if (reply->is_error) {
+        fail(error, "%s", (const char *)(reply + 1));
+        return TRIAGE_FAILED;
+    }
+    g_autoptr(GBytes) reduced =
+        g_bytes_new_from_bytes(bytes, sizeof *reply, g_bytes_get_size(bytes) - sizeof *reply);
+    return triager_file(triage->triager, reduced, name, finding, error);
 }
 
 static void print_outcome(const char *name, enum triage_outcome outcome, const struct finding *finding)
@@ -66,20 +110,27 @@ static void print_outcome(const char *name, enum triage_outcome outcome, const s
     fflush(stdout);
 }
 
-static void triage_input(struct triage *triage, const struct input *input)
+static bool finish_job(void *context, uint64_t index, GBytes *reply, const struct death *death)
 {
+    struct triage *triage = context;
     g_autoptr(GError) error = NULL;
-    g_autofree char *name = input_name(input);
+    g_autofree char *name = input_name(&g_array_index(triage->inputs, struct input, index));
     const struct finding *finding = NULL;
-    enum triage_outcome outcome = submit(triage, input, &finding, &error);
+    if (!reply)
+        fail(&error, "%s: the process that triages it: %s", name, death->description);
+    enum triage_outcome outcome = reply ? file_reply(triage, name, reply, &finding, &error) : TRIAGE_FAILED;
     triage->counts[outcome]++;
-    const char *doubt = outcome == TRIAGE_NO_FAULT ? triager_doubt(triage->triager) : NULL;
+    bool has_no_fault = outcome == TRIAGE_NO_FAULT || outcome == TRIAGE_INVALID_CASE;
+    const char *doubt = has_no_fault ? triager_doubt(triage->triager) : NULL;
+    size_t optnone =
+        has_no_fault ? ((const struct reply *)g_bytes_get_data(reply, NULL))->optnone_functions : 0;
     triage->inconclusive += doubt != NULL;
     progress_hide();
-    g_autofree char *reason = error ? g_utf8_make_valid(error->message, -1) : g_strdup(doubt);
+    g_autofree char *reason = error || doubt ? g_utf8_make_valid(error ? error->message : doubt, -1) : NULL;
     if (triage->options->json)
-        print_json_line(json_pack("{s:s, s:s, s:s*, s:o*}", "file", name, "outcome",
+        print_json_line(json_pack("{s:s, s:s, s:s*, s:o*, s:o*}", "file", name, "outcome",
                                   doubt ? "inconclusive" : outcome_names[outcome], "reason", reason,
+                                  "optnone_functions", optnone ? json_integer((json_int_t)optnone) : NULL,
                                   "finding", finding ? finding_to_json(finding) : NULL));
     else if (error)
         fprintf(stderr, "passfuzz: %s\n", error->message);
@@ -87,16 +138,27 @@ static void triage_input(struct triage *triage, const struct input *input)
         printf("%s: inconclusive: %s\n", name, doubt);
     else
         print_outcome(name, outcome, finding);
+    if (optnone)
+        fprintf(stderr, "passfuzz: %s: %zu function%s optnone. %s\n", name, optnone,
+                optnone == 1 ? " is" : "s are", optnone_advice);
+    return true;
+}
+
+static void show_progress(void *context, uint64_t ended)
+{
+    const struct triage *triage = context;
+    if (progress_is_due())
+        progress_show("%u of %u files, %u new findings", (unsigned)ended, triage->inputs->len,
+                      triage->counts[TRIAGE_NEW]);
 }
 
 static int triage_inputs(struct triage *triage, GError **error)
 {
     g_autoptr(GArray) inputs = inputs_list_matching(triage->options->files, is_wanted);
-    for (unsigned i = 0; i < inputs->len; i++) {
-        if (progress_is_due())
-            progress_show("%u of %u files, %u new findings", i, inputs->len, triage->counts[TRIAGE_NEW]);
-        triage_input(triage, &g_array_index(inputs, struct input, i));
-    }
+    triage->inputs = inputs;
+    /* The limits are for the subject, which runs in a further process. */
+    pool_run(&(struct pool_jobs){inputs->len, triage, run_job, finish_job, show_progress},
+             triage->options->jobs, &(struct worker_limits){0});
     bool saved = triager_flush(triage->triager, error);
     if (triage->counts[TRIAGE_NEW] || triage->counts[TRIAGE_REPEAT])
         return STATUS_FAULT;
@@ -120,8 +182,9 @@ static int run_triage(const struct command *command, int argc, char **argv, GErr
          "The files are an engine's, whatever their names", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON,
-                       entries, argc, argv, error))
+    if (!options_parse(&options, command,
+                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON, entries,
+                       argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count || !dir)
         return usage_error(command, error,
@@ -140,7 +203,10 @@ static int run_triage(const struct command *command, int argc, char **argv, GErr
                                       .program = options_program(),
                                       .program_options = (const char *const *)faults};
     g_autoptr(scoped_triager) triager = triage.triager = triager_open(dir, subject, &settings, error);
-    return triager ? triage_inputs(&triage, error) : STATUS_USAGE;
+    settings.known = NULL;
+    g_autoptr(scoped_triager) reducer = triage.reducer =
+        triager ? triager_open(dir, subject, &settings, error) : NULL;
+    return reducer ? triage_inputs(&triage, error) : STATUS_USAGE;
 }
 
 const struct command command_triage = {

@@ -7,23 +7,23 @@ struct catalog catalog_new(void)
 {
     return (struct catalog){.findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
                             .tallies = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                            .strangers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                            .budgets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                             .pipelines = g_ptr_array_new_with_free_func(g_free)};
 }
 
 void catalog_clear(struct catalog *catalog)
 {
     g_ptr_array_unref(catalog->pipelines);
-    g_hash_table_unref(catalog->strangers);
+    g_hash_table_unref(catalog->budgets);
     g_hash_table_unref(catalog->tallies);
     g_ptr_array_unref(catalog->findings);
 }
 
-struct strangers *catalog_strangers(struct catalog *catalog, const char *kind)
+struct budget *catalog_budget(struct catalog *catalog, const char *kind)
 {
-    if (!g_hash_table_contains(catalog->strangers, kind))
-        g_hash_table_insert(catalog->strangers, g_strdup(kind), g_new0(struct strangers, 1));
-    return g_hash_table_lookup(catalog->strangers, kind);
+    if (!g_hash_table_contains(catalog->budgets, kind))
+        g_hash_table_insert(catalog->budgets, g_strdup(kind), g_new0(struct budget, 1));
+    return g_hash_table_lookup(catalog->budgets, kind);
 }
 
 bool catalog_add_pipeline(struct catalog *catalog, const char *pipeline)
@@ -41,7 +41,7 @@ struct tally *catalog_tally(const struct catalog *catalog, const struct finding 
 
 struct finding *catalog_add(struct catalog *catalog, struct finding *finding, enum triage_outcome outcome)
 {
-    struct tally tally = {outcome, outcome == TRIAGE_REPEAT ? finding_hits(finding) : 0, 0, false};
+    struct tally tally = {.outcome = outcome};
     g_ptr_array_add(catalog->findings, finding);
     g_hash_table_insert(catalog->tallies, finding, g_memdup2(&tally, sizeof tally));
     return finding;
@@ -108,27 +108,25 @@ bool catalog_sign_again(struct catalog *catalog, struct probe *probe, const spec
 
 json_t *catalog_memory(const struct catalog *catalog)
 {
-    json_t *findings = json_array(), *passes = json_object();
+    json_t *findings = json_array(), *budgets = json_object();
     for (unsigned i = 0; i < catalog->findings->len; i++) {
         const struct finding *finding = catalog->findings->pdata[i];
-        json_array_append_new(
-            findings, json_pack("[sI]", finding->id, (json_int_t)catalog_tally(catalog, finding)->hits));
+        json_array_append_new(findings, json_pack("[s]", finding->id));
     }
     GHashTableIter at;
-    const char *pass;
-    const struct strangers *strangers;
-    g_hash_table_iter_init(&at, catalog->strangers);
-    while (g_hash_table_iter_next(&at, (void **)&pass, (void **)&strangers))
-        if (strangers->last)
-            json_object_set_new(passes, pass,
-                                json_pack("[sI]", strangers->last->id, (json_int_t)strangers->count));
+    const char *kind;
+    const struct budget *budget;
+    g_hash_table_iter_init(&at, catalog->budgets);
+    while (g_hash_table_iter_next(&at, (void **)&kind, (void **)&budget))
+        json_object_set_new(budgets, kind,
+                            json_pack("[II]", (json_int_t)budget->spent, (json_int_t)budget->cases_run));
     json_t *pipelines = json_array();
     for (unsigned i = 0; i < catalog->pipelines->len; i++)
         json_array_append_new(pipelines, json_string(catalog->pipelines->pdata[i]));
-    return json_pack("{s:o, s:o, s:o}", "findings", findings, "strangers", passes, "pipelines", pipelines);
+    return json_pack("{s:o, s:o, s:o}", "findings", findings, "budgets", budgets, "pipelines", pipelines);
 }
 
-/* The place of the finding that a pair of the memory names, or -1. */
+/* The place of the finding that an entry of the memory names, or -1. */
 static int recalled_index(const GPtrArray *findings, const json_t *pair)
 {
     for (unsigned i = 0; i < findings->len; i++)
@@ -145,18 +143,13 @@ void catalog_recall(struct catalog *catalog, const json_t *memory)
     const json_t *pairs = json_object_get(memory, "findings"), *pair;
     int index;
     for (size_t i = 0; (pair = json_array_get(pairs, i)); i++)
-        if ((index = recalled_index(others, pair)) >= 0) {
-            catalog_tally(catalog, others->pdata[index])->hits = json_integer_value(json_array_get(pair, 1));
+        if ((index = recalled_index(others, pair)) >= 0)
             g_ptr_array_add(catalog->findings, g_ptr_array_steal_index(others, index));
-        }
     for (unsigned i = others->len; i--;)
         if (catalog_tally(catalog, others->pdata[i])->outcome == TRIAGE_KNOWN)
             g_ptr_array_add(catalog->findings, g_ptr_array_steal_index(others, i));
-    const char *pass;
-    json_object_foreach(json_object_get(memory, "strangers"), pass, pair)
-        if ((index = recalled_index(catalog->findings, pair)) >= 0) {
-            struct strangers strangers = {json_integer_value(json_array_get(pair, 1)),
-                                          catalog->findings->pdata[index]};
-            g_hash_table_insert(catalog->strangers, g_strdup(pass), g_memdup2(&strangers, sizeof strangers));
-        }
+    const char *kind;
+    json_object_foreach(json_object_get(memory, "budgets"), kind, pair)
+        *catalog_budget(catalog, kind) = (struct budget){json_integer_value(json_array_get(pair, 0)),
+                                                         json_integer_value(json_array_get(pair, 1))};
 }

@@ -7,29 +7,28 @@
 /* What is kept beside each finding. */
 struct tally {
     enum triage_outcome outcome; /* of a further hit */
-    uint64_t hits, unsaved_hits;
+    uint64_t unsaved_hits;
     bool has_old_signature; /* it was read from a folder, and not yet signed again */
 };
 
-/* The miscompiles of one pass, or its other faults of one symptom, that resembled nothing and brought nothing
- * new. */
-struct strangers {
-    uint64_t count;
-    struct finding *last; /* what the last reduced one turned out to be */
+/* What a campaign may still spend on reductions that bring nothing new, in units of one ordinary case. */
+struct budget {
+    int64_t spent;
+    uint64_t cases_run; /* when it was last refilled */
 };
 
 struct catalog {
-    GPtrArray *findings;   /* silenced ones, stored ones, and those of the baseline */
-    GHashTable *tallies;   /* finding -> struct tally */
-    GHashTable *strangers; /* pass or signature -> struct strangers */
-    GPtrArray *pipelines;  /* those under which the known cases of other passes have been tried */
+    GPtrArray *findings;  /* silenced ones, stored ones, and those of the baseline */
+    GHashTable *tallies;  /* finding -> struct tally */
+    GHashTable *budgets;  /* a kind of failure -> struct budget */
+    GPtrArray *pipelines; /* those under which the known cases of other passes have been tried */
 };
 
 struct catalog catalog_new(void);
 void catalog_clear(struct catalog *catalog);
 
 struct tally *catalog_tally(const struct catalog *catalog, const struct finding *finding);
-struct strangers *catalog_strangers(struct catalog *catalog, const char *kind);
+struct budget *catalog_budget(struct catalog *catalog, const char *kind);
 /* Returns whether it is new. */
 bool catalog_add_pipeline(struct catalog *catalog, const char *pipeline);
 /* These see only open findings. A fault of the baseline may have the signature of a reported one. */

@@ -1,5 +1,6 @@
 #include "crashes/finding.h"
 
+#include "crashes/shards.h"
 #include "crashes/symptom.h"
 #include "oracles/supervised.h"
 
@@ -97,10 +98,7 @@ static char *text_from_json(const json_t *json)
 
 uint64_t finding_hits(const struct finding *finding)
 {
-    uint64_t total = 0;
-    for (void *at = json_object_iter(finding->hits); at; at = json_object_iter_next(finding->hits, at))
-        total += (uint64_t)json_integer_value(json_object_iter_value(at));
-    return total;
+    return shards_sum(finding->hits);
 }
 
 json_t *finding_to_json(const struct finding *finding)

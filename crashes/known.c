@@ -2,6 +2,7 @@
 
 #include "crashes/blame.h"
 #include "crashes/cases.h"
+#include "crashes/shrink.h"
 #include "crashes/signature.h"
 #include "crashes/symptom.h"
 #include "crashes/text.h"
@@ -28,6 +29,7 @@ struct collector {
     GPtrArray *findings;
     struct probe *probe;
     const char *other_pipeline; /* NULL, or the one under which the cases are tried */
+    struct deadline deadline;
 };
 
 static void add_specimen(struct collector *self, specimen *known, const char *path)
@@ -82,6 +84,8 @@ static void add_if_shared(struct collector *self, const char *path, const char *
 static bool add_case(struct collector *self, const char *path, GError **error)
 {
     g_autofree char *source = NULL;
+    if (deadline_has_passed(self->deadline))
+        return true;
     if (!g_file_get_contents(path, &source, NULL, error))
         return false;
     g_autofree char *pipeline = case_field(source, "pipeline"), *verdict = case_field(source, "verdict");
@@ -95,9 +99,14 @@ static bool add_case(struct collector *self, const char *path, GError **error)
         add_if_shared(self, path, text, pipeline);
         return true;
     }
+    /* The case is reduced, so a pass that is not stuck ends within the shortest timeout. */
+    double timeout_seconds = probe_timeout(self->probe);
+    if (g_strcmp0(verdict, verdict_name(VERDICT_HANG)) == 0)
+        probe_set_timeout(self->probe, hang_timeout(0, timeout_seconds));
     g_auto(specimen) known = specimen_confirm(self->probe, text, pipeline, NULL);
     if (verdict_is_fault(known.judgement.verdict))
         add_specimen(self, &known, path);
+    probe_set_timeout(self->probe, timeout_seconds);
     return true;
 }
 
@@ -165,10 +174,10 @@ static bool collect(struct collector *self, const char *path, GError **error)
                                                      : add_all(self, path, error);
 }
 
-GPtrArray *known_findings(const char *path, struct probe *probe, GError **error)
+GPtrArray *known_findings(const char *path, struct probe *probe, struct deadline deadline, GError **error)
 {
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
-    if (collect(&(struct collector){findings, probe, NULL}, path, error))
+    if (collect(&(struct collector){findings, probe, .deadline = deadline}, path, error))
         return g_steal_pointer(&findings);
     g_prefix_error(error, "--known: ");
     return NULL;
@@ -177,6 +186,6 @@ GPtrArray *known_findings(const char *path, struct probe *probe, GError **error)
 GPtrArray *known_shared_faults(const char *path, struct probe *probe, const char *pipeline)
 {
     GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
-    collect(&(struct collector){findings, probe, pipeline}, path, NULL);
+    collect(&(struct collector){findings, probe, .other_pipeline = pipeline}, path, NULL);
     return findings;
 }

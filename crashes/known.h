@@ -1,15 +1,16 @@
 /* Faults that someone has triaged before. */
 #pragma once
 
+#include "base/deadline.h"
 #include "crashes/finding.h"
 #include "crashes/probe.h"
 
 /*
  * The findings (struct finding) anywhere under `path`, which may be a campaign, one finding, or a folder of
  * case files. A case file has no signature of its own, so it counts only if the probe's subject shows its
- * fault.
+ * fault. Once `deadline` has passed, the remaining case files are left out.
  */
-GPtrArray *known_findings(const char *path, struct probe *probe, GError **error);
+GPtrArray *known_findings(const char *path, struct probe *probe, struct deadline deadline, GError **error);
 /*
  * Those of them, of whatever pass, that still fail, and through the same code under `pipeline`, signed as its
  * faults. What cannot be read is left out.

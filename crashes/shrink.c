@@ -13,7 +13,15 @@ struct shrinking {
     struct baseline *baseline;
     void (*tell)(unsigned instructions); /* may be NULL */
     bool is_steady;                      /* `best` was tried on other heaps, and is no memory error */
+    const struct shrink_goal *goal;      /* may be NULL */
+    bool is_done;                        /* the goal is reached */
+    unsigned tests;
 };
+
+static bool reaches_goal(struct shrinking *self)
+{
+    return self->is_done = self->goal && self->goal->is_reached(self->goal->context, self->best);
+}
 
 /* Each edit moves things on the heap, so to hold a memory error to its symptom would leave it large. */
 static bool is_same_memory_error(struct shrinking *self, const struct judgement *other)
@@ -51,6 +59,7 @@ static bool still_fails(void *context, const struct candidate *candidate)
     struct shrinking *self = context;
     if (candidate->must_clarify && !symptom_can_be_plainer(&self->best->judgement))
         return false;
+    self->tests++;
     g_auto(specimen) other = specimen_vary(self->probe, self->best, candidate->text, NULL);
     if (candidate->loses_input && self->best->judgement.verdict == VERDICT_MISCOMPILE &&
         !shows_the_fault(self, &other.judgement, false))
@@ -65,6 +74,7 @@ static bool still_fails(void *context, const struct candidate *candidate)
     self->is_steady = false;
     if (self->tell)
         self->tell(self->best->judgement.instructions);
+    reaches_goal(self);
     return true;
 }
 
@@ -73,7 +83,7 @@ static void shrink_module(struct shrinking *shrinking)
     g_autofree char *text = g_strdup(shrinking->best->text);
     /* Without a triple, passfuzz lends codegenprepare the host's target, and stock opt would not. */
     bool keep_target = strstr(shrinking->best->pipeline, "codegenprepare");
-    reduce_module(text, &(struct reduction_test){still_fails, shrinking, keep_target});
+    reduce_module(text, &(struct reduction_test){still_fails, shrinking, keep_target, &shrinking->is_done});
 }
 
 /* A witness is kept all through a reduction, and a fresh search on the result may find a plainer one. */
@@ -113,11 +123,15 @@ static void prefer_poison_input(struct shrinking *shrinking)
 static void shrink_all(struct shrinking *shrinking)
 {
     specimen *self = shrinking->best;
+    if (reaches_goal(shrinking))
+        return;
     if (self->is_entangled)
         blame_shorten_pipeline(shrinking->probe, self);
     do
         shrink_module(shrinking);
-    while (!self->is_entangled && find_plainer_witness(shrinking->probe, self));
+    while (!shrinking->is_done && !self->is_entangled && find_plainer_witness(shrinking->probe, self));
+    if (shrinking->is_done)
+        return;
     if (!self->is_entangled) {
         prefer_poison_input(shrinking);
         return;
@@ -129,9 +143,12 @@ static void shrink_all(struct shrinking *shrinking)
         shrink_module(shrinking);
 }
 
-void shrink(struct probe *probe, specimen *self, struct baseline *baseline)
+unsigned shrink(struct probe *probe, specimen *self, struct baseline *baseline,
+                const struct shrink_goal *goal)
 {
-    shrink_all(&(struct shrinking){probe, self, .baseline = baseline});
+    struct shrinking shrinking = {probe, self, .baseline = baseline, .goal = goal};
+    shrink_all(&shrinking);
+    return shrinking.tests;
 }
 
 void blame_and_shrink(struct probe *probe, specimen *self, void (*tell)(unsigned instructions))

@@ -4,8 +4,18 @@
 #include "crashes/baseline.h"
 #include "crashes/specimen.h"
 
-/* `baseline` is NULL, or one that must go on getting the module right. */
-void shrink(struct probe *probe, specimen *self, struct baseline *baseline);
+/* Ends a reduction early. It is asked about the first module and about each smaller one. */
+struct shrink_goal {
+    bool (*is_reached)(void *context, const specimen *smallest);
+    void *context;
+};
+
+/*
+ * `baseline` is NULL, or one that must go on getting the module right. `goal` may be NULL. Returns how many
+ * candidates it has tested.
+ */
+unsigned shrink(struct probe *probe, specimen *self, struct baseline *baseline,
+                const struct shrink_goal *goal);
 /* For a specimen before blame. `tell` hears of each smaller module. */
 void blame_and_shrink(struct probe *probe, specimen *self, void (*tell)(unsigned instructions));
 

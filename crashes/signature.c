@@ -223,3 +223,39 @@ struct finding *signature_recognise(struct probe *probe, const specimen *self, c
     struct finding *same = recognise_symptom(self, findings);
     return same ? same : recognise_memory_error(probe, self, findings);
 }
+
+static char **other_marks(char **features, char **needs)
+{
+    g_autoptr(GStrvBuilder) others = g_strv_builder_new();
+    for (; *features; features++)
+        if (feature_is_mark(*features) && !g_strv_contains((const char *const *)needs, *features))
+            g_strv_builder_add(others, *features);
+    return g_strv_builder_end(others);
+}
+
+struct finding *signature_reached(struct probe *probe, const specimen *self, const GPtrArray *findings)
+{
+    g_auto(GStrv) features = NULL, needs = NULL;
+    for (unsigned i = 0; self->judgement.verdict == VERDICT_MISCOMPILE && i < findings->len; i++) {
+        struct finding *finding = findings->pdata[i];
+        if (self->judgement.instructions > 2 * finding->instructions + 2)
+            continue;
+        features = features ? features : features_of(self->text, NULL);
+        g_auto(GStrv) others = other_marks(features, finding->needs);
+        if (*others || !is_candidate(finding, self, features))
+            continue;
+        needs = needs ? needs : needs_of(probe, self);
+        g_autofree char *signature = signature_of(self, needs);
+        if (g_str_equal(signature, finding->signature))
+            return has_marks(needs) && survives_without(probe, self, needs) ? NULL : finding;
+    }
+    return NULL;
+}
+
+void signature_drop_other_marks(struct probe *probe, specimen *self, const struct finding *finding)
+{
+    g_auto(GStrv) features = features_of(self->text, NULL), others = other_marks(features, finding->needs);
+    g_autofree char *text = *others ? text_without_marks(self->text, (const char *const *)others) : NULL;
+    if (text)
+        specimen_try(probe, self, text, NULL);
+}

@@ -1,6 +1,6 @@
 /*
  * What makes two failures the same fault. A signature is exact, but that of a miscompile takes a reduction.
- * Resemblance takes one run of the pass, and is how nearly all hits of a known miscompile are counted.
+ * Resemblance takes one run of the pass, and only says which finding a miscompile is likely to be a hit of.
  */
 #pragma once
 
@@ -20,3 +20,12 @@ bool signature_is_memory_error(const struct finding *finding);
 
 /* The first of `findings` whose fault the blamed specimen seems to show, or NULL. */
 struct finding *signature_recognise(struct probe *probe, const specimen *self, const GPtrArray *findings);
+
+/*
+ * For a miscompile in the midst of its reduction: the first of `findings` whose signature it has already. It
+ * must be nearly as small as that finding, have no other marks, and lose its fault with those marks.
+ */
+struct finding *signature_reached(struct probe *probe, const specimen *self, const GPtrArray *findings);
+/* Takes away the marks that `finding` does not need, if the fault survives that. It saves a reduction time.
+ */
+void signature_drop_other_marks(struct probe *probe, specimen *self, const struct finding *finding);

@@ -1,26 +1,28 @@
 /*
- * A reduction costs as much as thousands of cases, so most hits of a miscompile are only recognised by their
- * resemblance to a known one. Another fault may hide among those, so a share of them that falls as their
- * number grows is reduced all the same. A hash of the case, never the clock, picks that share.
+ * A failure is a hit of a finding only if it has that finding's signature. A crash shows its signature at
+ * once, but a miscompile only when reduced, so in a campaign the reduction stops as soon as it reaches a
+ * known one. That still costs as much as a hundred cases. Where failures are too frequent for it, some are
+ * left unexamined and counted as such. Counts of cases and tests decide which, never the clock.
  */
 #include "crashes/triage.h"
 
-#include "base/random.h"
 #include "crashes/blame.h"
 #include "crashes/catalog.h"
 #include "crashes/known.h"
+#include "crashes/reduction.h"
 #include "crashes/shrink.h"
 #include "crashes/signature.h"
 #include "crashes/text.h"
 #include "crashes/trust.h"
 #include "crashes/writeup.h"
+#include "generators/recipe.h"
 #include "ir/module.h"
 
+/* Each case that a campaign runs adds one unit to a budget. */
 enum {
-    AUDITED_HITS = 4, /* after n hits that resembled a finding, this many in n are reduced */
-    AUDITED_STRANGERS =
-        16,              /* the same for hits that resembled nothing, yet were reduced to a known finding */
-    BASELINE_PERIOD = 8, /* one in this many hits that resemble a fault of the baseline is shown to it */
+    TEST_COST = 12,            /* of one candidate of a reduction */
+    OTHER_OPT_TEST_COST = 100, /* the same where it starts a process */
+    FULL_BUDGET = 60000,
 };
 
 struct triager {
@@ -39,13 +41,15 @@ struct triager {
 struct inquiry {
     struct triager *triager;
     const struct failure *failure;
-    specimen found, blamed;
+    struct reduction reduction;
+    bool only_reduces; /* see triager_reduce */
+    unsigned tests, baseline_tests;
     struct finding *result;
     GError **error;
 };
 
 /* Other processes may have published since the last look. */
-static bool read_store(struct triager *triager, GError **error)
+bool triager_read_store(struct triager *triager, GError **error)
 {
     return triager->is_isolated ||
            catalog_learn(&triager->catalog, store_list(triager->dir, error), TRIAGE_REPEAT);
@@ -73,9 +77,12 @@ struct triager *triager_open(const char *dir, struct subject *subject, const str
         !(triager->baseline = baseline_open(options->baseline_opt, triager->probe, error)))
         return NULL;
     for (const char *const *path = options->known; path && *path; path++)
-        if (!catalog_learn(&triager->catalog, known_findings(*path, triager->probe, error), TRIAGE_KNOWN))
+        if (!catalog_learn(&triager->catalog, known_findings(*path, triager->probe, options->deadline, error),
+                           TRIAGE_KNOWN))
             return NULL;
-    return store_prepare(dir, error) && read_store(triager, error) ? g_steal_pointer(&triager) : NULL;
+    probe_rest(triager->probe);
+    g_autoptr(GPtrArray) readable = store_prepare(dir, error) ? store_list(dir, error) : NULL;
+    return readable ? g_steal_pointer(&triager) : NULL;
 }
 
 void triager_close(struct triager *triager)
@@ -96,7 +103,6 @@ static const char *campaign_of(const struct triager *triager)
 static enum triage_outcome count_hit(struct inquiry *inquiry, struct finding *finding)
 {
     struct tally *tally = catalog_tally(&inquiry->triager->catalog, finding);
-    tally->hits++;
     tally->unsaved_hits += tally->outcome == TRIAGE_REPEAT;
     inquiry->result = finding;
     return tally->outcome;
@@ -108,7 +114,7 @@ static void note_setting(struct finding *finding, const struct inquiry *inquiry)
     const struct triage_options *options = &triager->options;
     finding->setting = setting_new(triager->probe, options->program, options->program_options);
     finding->original_pipeline = g_strdup(subject_pipeline(triager->subject));
-    finding->original_instructions = text_instruction_count(inquiry->found.text);
+    finding->original_instructions = text_instruction_count(inquiry->reduction.found.text);
     finding->version = g_strdup(subject_version(triager->subject));
     finding->origin = g_strdup(inquiry->failure->origin);
     finding->found_by = g_strdup(options->found_by);
@@ -122,10 +128,10 @@ static enum triage_outcome publish(struct inquiry *inquiry, struct finding *sign
     g_autoptr(scoped_finding) finding = signed_finding;
     g_autoptr(GArray) files = store_files_new();
     note_setting(finding, inquiry);
-    write_up(finding, triager->probe, &inquiry->blamed, files);
-    trust_add_module(finding->pipeline, inquiry->blamed.text);
-    store_files_add(files, "before.ll", g_strdup(inquiry->found.text));
-    store_files_add(files, "after.ll", specimen_output(triager->probe, &inquiry->found));
+    write_up(finding, triager->probe, &inquiry->reduction.blamed, files);
+    trust_add_module(finding->pipeline, inquiry->reduction.blamed.text);
+    store_files_add(files, "before.ll", g_strdup(inquiry->reduction.found.text));
+    store_files_add(files, "after.ll", specimen_output(triager->probe, &inquiry->reduction.found));
     bool is_new;
     if (!store_publish(triager->dir, finding, (struct store_file *)files->data, &is_new, inquiry->error))
         return TRIAGE_FAILED;
@@ -133,17 +139,35 @@ static enum triage_outcome publish(struct inquiry *inquiry, struct finding *sign
     return is_new ? TRIAGE_NEW : TRIAGE_REPEAT;
 }
 
+static bool fails_in_baseline(struct inquiry *inquiry, const specimen *candidate)
+{
+    struct baseline *baseline = inquiry->triager->baseline;
+    inquiry->baseline_tests += baseline != NULL;
+    return baseline && baseline_fails(baseline, candidate);
+}
+
+static bool has_known_signature(void *context, const specimen *smallest)
+{
+    const struct inquiry *inquiry = context;
+    const struct triager *triager = inquiry->triager;
+    const struct finding *same = signature_reached(triager->probe, smallest, triager->catalog.findings);
+    return same && catalog_with_signature(&triager->catalog, same->signature, inquiry->reduction.in_baseline);
+}
+
 /* A reduction may slip into a fault that the baseline has too. Asking it at each step is slow, so comes
  * second. */
-static void shrink_past_baseline(struct inquiry *inquiry, struct baseline *baseline)
+static void shrink_past_baseline(struct inquiry *inquiry)
 {
-    struct probe *probe = inquiry->triager->probe;
-    g_auto(specimen) smaller = specimen_copy(&inquiry->blamed);
-    shrink(probe, &smaller, NULL);
-    if (baseline && baseline_fails(baseline, &smaller))
-        shrink(probe, &inquiry->blamed, baseline);
+    const struct triager *triager = inquiry->triager;
+    const struct shrink_goal known = {has_known_signature, inquiry};
+    const struct shrink_goal *goal = inquiry->only_reduces || triager->options.reduce_all ? NULL : &known;
+    specimen *blamed = &inquiry->reduction.blamed;
+    g_auto(specimen) smaller = specimen_copy(blamed);
+    inquiry->tests += shrink(triager->probe, &smaller, NULL, goal);
+    if (!inquiry->reduction.in_baseline && fails_in_baseline(inquiry, &smaller))
+        inquiry->tests += shrink(triager->probe, blamed, triager->baseline, goal);
     else
-        specimen_become(&inquiry->blamed, &smaller);
+        specimen_become(blamed, &smaller);
 }
 
 /* Restores the real timeout, and returns whether the fault is one under that too. */
@@ -152,7 +176,7 @@ static bool outlasts_real_timeout(struct inquiry *inquiry)
     struct triager *triager = inquiry->triager;
     bool was_short = probe_timeout(triager->probe) < triager->timeout_seconds;
     probe_set_timeout(triager->probe, triager->timeout_seconds);
-    return !was_short || specimen_try(triager->probe, &inquiry->blamed, NULL, NULL);
+    return !was_short || specimen_try(triager->probe, &inquiry->reduction.blamed, NULL, NULL);
 }
 
 /* Once for each guilty pipeline, since it runs every known case. */
@@ -172,98 +196,134 @@ static struct finding *find_same(struct inquiry *inquiry, const struct finding *
     struct finding *same = catalog_with_signature(catalog, finding->signature, in_baseline);
     if (same || in_baseline)
         return same;
-    learn_shared_faults(inquiry->triager, inquiry->blamed.pipeline);
+    learn_shared_faults(inquiry->triager, inquiry->reduction.blamed.pipeline);
     /* A memory error may have been met before in a case where it looked steady. */
     g_autofree char *signature =
-        signature_is_memory_error(finding) ? signature_of_symptom(&inquiry->blamed) : NULL;
+        signature_is_memory_error(finding) ? signature_of_symptom(&inquiry->reduction.blamed) : NULL;
     same = catalog_with_signature(catalog, finding->signature, false);
     return same || !signature ? same : catalog_with_signature(catalog, signature, false);
 }
 
-static enum triage_outcome examine(struct inquiry *inquiry)
+/* Reduces and signs the blamed case, whose `in_baseline` is set. False if it proves to be no fault. */
+static bool reduce(struct inquiry *inquiry)
+{
+    struct reduction *reduction = &inquiry->reduction;
+    /* Only a miscompile is signed by its reduced case. */
+    if (!reduction->in_baseline || reduction->blamed.judgement.verdict == VERDICT_MISCOMPILE)
+        shrink_past_baseline(inquiry);
+    if (!outlasts_real_timeout(inquiry))
+        return false;
+    reduction->signed_finding = g_new0(struct finding, 1);
+    signature_set(reduction->signed_finding, inquiry->triager->probe, &reduction->blamed);
+    return true;
+}
+
+static enum triage_outcome file_reduced(struct inquiry *inquiry)
 {
     struct triager *triager = inquiry->triager;
-    bool in_baseline = triager->baseline && baseline_fails(triager->baseline, &inquiry->blamed);
-    /* Only a miscompile is signed by its reduced case. */
-    if (!in_baseline || inquiry->blamed.judgement.verdict == VERDICT_MISCOMPILE)
-        shrink_past_baseline(inquiry, in_baseline ? NULL : triager->baseline);
-    if (!outlasts_real_timeout(inquiry))
-        return TRIAGE_NO_FAULT;
-    g_autoptr(scoped_finding) finding = g_new0(struct finding, 1);
-    signature_set(finding, triager->probe, &inquiry->blamed);
-    struct finding *same = find_same(inquiry, finding, in_baseline);
+    struct reduction *reduction = &inquiry->reduction;
+    struct finding *same = find_same(inquiry, reduction->signed_finding, reduction->in_baseline);
     probe_rest(triager->probe);
     if (same)
         return count_hit(inquiry, same);
-    if (!in_baseline)
-        return publish(inquiry, g_steal_pointer(&finding));
-    finding_set_fault(finding, &inquiry->blamed.judgement);
-    return count_hit(inquiry, catalog_add(&triager->catalog, g_steal_pointer(&finding), TRIAGE_IN_BASELINE));
+    struct finding *finding = g_steal_pointer(&reduction->signed_finding);
+    if (!reduction->in_baseline)
+        return publish(inquiry, finding);
+    finding_set_fault(finding, &reduction->blamed.judgement);
+    return count_hit(inquiry, catalog_add(&triager->catalog, finding, TRIAGE_IN_BASELINE));
 }
 
-/* True for about `chosen` in `count` cases. */
-static bool is_sampled(const struct inquiry *inquiry, uint64_t chosen, uint64_t count)
-{
-    const char *text = inquiry->found.text;
-    return inquiry->triager->options.reduce_all || count <= chosen ||
-           hash_finish(hash_bytes(0, text, strlen(text))) <= UINT64_MAX / count * chosen;
-}
-
-static enum triage_outcome handle_lookalike(struct inquiry *inquiry, struct finding *finding)
+/* `lookalike` is NULL, or the finding that the case resembles. */
+static enum triage_outcome examine(struct inquiry *inquiry, struct finding *lookalike)
 {
     struct triager *triager = inquiry->triager;
-    const struct tally *tally = catalog_tally(&triager->catalog, finding);
-    bool audited = is_sampled(inquiry, AUDITED_HITS, tally->hits);
-    if (tally->outcome == TRIAGE_IN_BASELINE)
-        audited = (audited || is_sampled(inquiry, 1, BASELINE_PERIOD)) &&
-                  !baseline_fails(triager->baseline, &inquiry->blamed);
-    else
-        audited &= finding->verdict == VERDICT_MISCOMPILE || signature_is_memory_error(finding);
-    return audited ? examine(inquiry) : count_hit(inquiry, finding);
+    specimen *blamed = &inquiry->reduction.blamed;
+    inquiry->reduction.in_baseline = fails_in_baseline(inquiry, blamed);
+    if (lookalike && inquiry->reduction.in_baseline &&
+        catalog_tally(&triager->catalog, lookalike)->outcome == TRIAGE_IN_BASELINE)
+        return count_hit(inquiry, lookalike);
+    if (lookalike && blamed->judgement.verdict == VERDICT_MISCOMPILE && !blamed->is_entangled &&
+        !triager->baseline && !triager->options.reduce_all)
+        signature_drop_other_marks(triager->probe, blamed, lookalike);
+    return reduce(inquiry) ? file_reduced(inquiry) : TRIAGE_NO_FAULT;
 }
 
-static enum triage_outcome handle_stranger(struct inquiry *inquiry)
+/* Failures that resemble nothing are the likeliest to be new, so each kind of them has a budget of its own.
+ */
+static struct budget *refilled_budget(struct inquiry *inquiry, const struct finding *lookalike)
+{
+    const specimen *blamed = &inquiry->reduction.blamed;
+    g_autofree char *kind = lookalike                                         ? g_strdup("")
+                            : blamed->judgement.verdict == VERDICT_MISCOMPILE ? g_strdup(blamed->pass)
+                                                                              : signature_of_symptom(blamed);
+    struct budget *budget = catalog_budget(&inquiry->triager->catalog, kind);
+    uint64_t cases_run = MAX(inquiry->failure->cases_run, budget->cases_run);
+    budget->spent = MAX(budget->spent - (int64_t)(cases_run - budget->cases_run), 0);
+    budget->cases_run = cases_run;
+    return budget;
+}
+
+static enum triage_outcome examine_within_budget(struct inquiry *inquiry, struct finding *lookalike)
 {
     struct triager *triager = inquiry->triager;
-    g_autofree char *kind = inquiry->blamed.judgement.verdict == VERDICT_MISCOMPILE
-                                ? g_strdup(inquiry->blamed.pass)
-                                : signature_of_symptom(&inquiry->blamed);
-    struct strangers *strangers = catalog_strangers(&triager->catalog, kind);
-    if (!is_sampled(inquiry, AUDITED_STRANGERS, strangers->count)) {
-        strangers->count++;
-        return count_hit(inquiry, strangers->last);
-    }
+    if (!inquiry->failure->cases_run || triager->options.reduce_all)
+        return examine(inquiry, lookalike);
+    struct budget *budget = refilled_budget(inquiry, lookalike);
+    if (budget->spent >= FULL_BUDGET)
+        return TRIAGE_UNEXAMINED;
     unsigned known = triager->catalog.findings->len;
-    enum triage_outcome outcome = examine(inquiry);
-    if (inquiry->result) {
-        strangers->count = triager->catalog.findings->len > known ? 0 : strangers->count + 1;
-        strangers->last = inquiry->result;
-    }
+    enum triage_outcome outcome = examine(inquiry, lookalike);
+    int64_t test_cost = subject_is_in_process(triager->subject) ? TEST_COST : OTHER_OPT_TEST_COST;
+    if (triager->catalog.findings->len == known)
+        budget->spent += (inquiry->tests + 1) * test_cost + inquiry->baseline_tests * OTHER_OPT_TEST_COST;
     return outcome;
+}
+
+static bool is_signed_by_symptom(const struct finding *finding)
+{
+    return finding->verdict != VERDICT_MISCOMPILE && !signature_is_memory_error(finding);
+}
+
+static enum triage_outcome identify(struct inquiry *inquiry)
+{
+    struct triager *triager = inquiry->triager;
+    const specimen *blamed = &inquiry->reduction.blamed;
+    struct finding *lookalike = signature_recognise(triager->probe, blamed, triager->catalog.findings);
+    if (!lookalike && !triager_read_store(triager, inquiry->error))
+        return TRIAGE_FAILED;
+    /* Also where there is a lookalike, since the case may prove to be a hit of another finding. */
+    if ((!lookalike || !is_signed_by_symptom(lookalike)) &&
+        catalog_sign_again(&triager->catalog, triager->probe, blamed))
+        lookalike = signature_recognise(triager->probe, blamed, triager->catalog.findings);
+    if (!lookalike || !is_signed_by_symptom(lookalike))
+        return examine_within_budget(inquiry, lookalike);
+    /* A fault that the baseline has too may have become worse, which only the baseline can tell. */
+    enum triage_outcome outcome = catalog_tally(&triager->catalog, lookalike)->outcome == TRIAGE_IN_BASELINE
+                                      ? examine_within_budget(inquiry, lookalike)
+                                      : TRIAGE_UNEXAMINED;
+    return outcome == TRIAGE_UNEXAMINED ? count_hit(inquiry, lookalike) : outcome;
 }
 
 static enum triage_outcome investigate(struct inquiry *inquiry)
 {
-    struct triager *triager = inquiry->triager;
-    specimen_clear(&inquiry->blamed);
-    inquiry->blamed = specimen_copy(&inquiry->found);
-    blame(triager->probe, &inquiry->blamed);
-    struct finding *lookalike =
-        signature_recognise(triager->probe, &inquiry->blamed, triager->catalog.findings);
-    if (!lookalike && !read_store(triager, inquiry->error))
-        return TRIAGE_FAILED;
-    if (!lookalike && catalog_sign_again(&triager->catalog, triager->probe, &inquiry->blamed))
-        lookalike = signature_recognise(triager->probe, &inquiry->blamed, triager->catalog.findings);
-    return lookalike ? handle_lookalike(inquiry, lookalike) : handle_stranger(inquiry);
+    struct reduction *reduction = &inquiry->reduction;
+    specimen_clear(&reduction->blamed);
+    reduction->blamed = specimen_copy(&reduction->found);
+    blame(inquiry->triager->probe, &reduction->blamed);
+    if (!inquiry->only_reduces)
+        return identify(inquiry);
+    reduction->in_baseline = fails_in_baseline(inquiry, &reduction->blamed);
+    return reduce(inquiry) ? TRIAGE_UNEXAMINED : TRIAGE_NO_FAULT;
 }
 
 /* Judges the case alone and as text, with the cheapest search that shows a fault. */
 static bool confirm(struct inquiry *inquiry, const char *text, const struct judgement *seen)
 {
     struct probe *probe = inquiry->triager->probe;
-    specimen_clear(&inquiry->found);
-    inquiry->found = specimen_confirm(probe, text, subject_spec(inquiry->triager->subject)->passes, seen);
-    return verdict_is_fault(inquiry->found.judgement.verdict);
+    specimen_clear(&inquiry->reduction.found);
+    inquiry->reduction.found =
+        specimen_confirm(probe, text, subject_spec(inquiry->triager->subject)->passes, seen);
+    return verdict_is_fault(inquiry->reduction.found.judgement.verdict);
 }
 
 static enum triage_outcome investigate_hang(struct inquiry *inquiry, const char *text)
@@ -282,25 +342,83 @@ static enum triage_outcome investigate_hang(struct inquiry *inquiry, const char 
     return outcome;
 }
 
+static enum triage_outcome take_up(struct inquiry *inquiry)
+{
+    const struct failure *failure = inquiry->failure;
+    struct reduction *reduction = &inquiry->reduction;
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = failure->test_case->build(failure->test_case->recipe, context);
+    g_autofree char *problem = module_verify(module);
+    if (problem) {
+        reduction->is_invalid = true;
+        reduction->doubt =
+            g_strdup_printf("%s: %.*s", invalid_case_reason, (int)strcspn(problem, "\n"), problem);
+        return TRIAGE_INVALID_CASE;
+    }
+    g_autofree char *text = text_of_input(module);
+    bool hangs = failure->judgement && failure->judgement->verdict == VERDICT_HANG;
+    enum triage_outcome outcome = TRIAGE_NO_FAULT;
+    if (hangs || confirm(inquiry, text, failure->judgement))
+        outcome = hangs || reduction->found.judgement.verdict == VERDICT_HANG
+                      ? investigate_hang(inquiry, text)
+                      : investigate(inquiry);
+    if (reduction->found.judgement.verdict == VERDICT_INCONCLUSIVE)
+        reduction->doubt = g_strdup(reduction->found.judgement.reason);
+    return outcome;
+}
+
+static enum triage_outcome conclude(struct inquiry *inquiry, enum triage_outcome outcome,
+                                    const struct finding **finding)
+{
+    g_free(inquiry->triager->doubt);
+    inquiry->triager->doubt = g_steal_pointer(&inquiry->reduction.doubt);
+    reduction_clear(&inquiry->reduction);
+    if (outcome < TRIAGE_IN_BASELINE)
+        *finding = inquiry->result;
+    return outcome;
+}
+
 enum triage_outcome triager_submit(struct triager *triager, const struct failure *failure,
                                    const struct finding **finding, GError **error)
 {
-    g_auto(scoped_context) context = context_new();
-    g_autofree char *text = text_of_input(failure->test_case->build(failure->test_case->recipe, context));
     struct inquiry inquiry = {.triager = triager, .failure = failure, .error = error};
-    bool hangs = failure->judgement && failure->judgement->verdict == VERDICT_HANG;
-    enum triage_outcome outcome = TRIAGE_NO_FAULT;
-    if (hangs || confirm(&inquiry, text, failure->judgement))
-        outcome = hangs || inquiry.found.judgement.verdict == VERDICT_HANG ? investigate_hang(&inquiry, text)
-                                                                           : investigate(&inquiry);
-    g_clear_pointer(&triager->doubt, g_free);
-    if (inquiry.found.judgement.verdict == VERDICT_INCONCLUSIVE)
-        triager->doubt = g_strdup(inquiry.found.judgement.reason);
-    specimen_clear(&inquiry.found);
-    specimen_clear(&inquiry.blamed);
-    if (outcome < TRIAGE_IN_BASELINE)
-        *finding = inquiry.result;
-    return outcome;
+    return conclude(&inquiry, take_up(&inquiry), finding);
+}
+
+GBytes *triager_reduce(struct triager *triager, const struct failure *failure)
+{
+    struct inquiry inquiry = {.triager = triager, .failure = failure, .only_reduces = true};
+    take_up(&inquiry);
+    probe_rest(triager->probe);
+    inquiry.reduction.judging = *probe_options(triager->probe);
+    GBytes *bytes = reduction_to_bytes(&inquiry.reduction);
+    reduction_clear(&inquiry.reduction);
+    return bytes;
+}
+
+static enum triage_outcome file_from_elsewhere(struct inquiry *inquiry)
+{
+    struct triager *triager = inquiry->triager;
+    const struct reduction *reduction = &inquiry->reduction;
+    if (!reduction->signed_finding)
+        return reduction->is_invalid ? TRIAGE_INVALID_CASE : TRIAGE_NO_FAULT;
+    *probe_options(triager->probe) = reduction->judging;
+    if (!triager_read_store(triager, inquiry->error))
+        return TRIAGE_FAILED;
+    if (!catalog_with_signature(&triager->catalog, reduction->signed_finding->signature,
+                                reduction->in_baseline))
+        catalog_sign_again(&triager->catalog, triager->probe, &reduction->blamed);
+    return file_reduced(inquiry);
+}
+
+enum triage_outcome triager_file(struct triager *triager, GBytes *reduced, const char *origin,
+                                 const struct finding **finding, GError **error)
+{
+    struct inquiry inquiry = {.triager = triager,
+                              .failure = &(struct failure){.origin = origin},
+                              .reduction = reduction_from_bytes(reduced),
+                              .error = error};
+    return conclude(&inquiry, file_from_elsewhere(&inquiry), finding);
 }
 
 const char *triager_doubt(const struct triager *triager)
@@ -351,7 +469,7 @@ bool triager_replay_stored(struct triager *triager, GError **error)
     for (unsigned i = 0; stored && i < stored->len; i++)
         if (!replay(triager, stored->pdata[i], error))
             return false;
-    return stored && read_store(triager, error);
+    return stored && triager_read_store(triager, error);
 }
 
 json_t *triager_memory(const struct triager *triager)
@@ -359,12 +477,15 @@ json_t *triager_memory(const struct triager *triager)
     return catalog_memory(&triager->catalog);
 }
 
-void triager_recall(struct triager *triager, const json_t *memory)
+bool triager_recall(struct triager *triager, const json_t *memory, GError **error)
 {
+    if (!triager_read_store(triager, error))
+        return false;
     triager->is_isolated = true;
     const json_t *pipelines = json_object_get(memory, "pipelines");
     for (size_t i = 0; i < json_array_size(pipelines); i++)
         if (json_is_string(json_array_get(pipelines, i)))
             learn_shared_faults(triager, json_string_value(json_array_get(pipelines, i)));
     catalog_recall(&triager->catalog, memory);
+    return true;
 }

@@ -25,10 +25,11 @@ struct campaign {
     struct coverage *coverage;
     struct corpus *corpus;
     struct schedule *schedule;
+    struct triager *triager; /* for the clerks */
     struct lane **lanes;
     struct worker **workers;
     uint32_t replayed; /* stale corpus entries that were handed out */
-    int64_t began_us, checkpoint_us, checkpoint_gap_us;
+    int64_t checkpoint_us, checkpoint_gap_us;
     GHashTable *breakages; /* the internal errors that were reported */
     GError *error;
 };
@@ -77,7 +78,8 @@ static void on_case_ended(void *context, struct case_id id, const struct outcome
     counts[TOTAL_CHANGED] += outcome->changed;
     counts[TOTAL_CHECKED] += outcome->checked;
     counts[TOTAL_INCONCLUSIVE] += *outcome->reason != '\0';
-    counts[TOTAL_FAULTS] += end == CASE_FAULT;
+    counts[TOTAL_FAULTS] += end == CASE_FAULT || end == CASE_UNEXAMINED_FAULT;
+    counts[TOTAL_UNEXAMINED] += end == CASE_UNEXAMINED_FAULT;
     counts[TOTAL_SILENCED] += end == CASE_SILENCED;
     counts[TOTAL_INSTRUCTIONS] += outcome->instructions;
     if (*outcome->reason)
@@ -151,9 +153,10 @@ static void open_lanes(struct campaign *campaign)
     struct clerk clerk = {.dir = options->dir,
                           .subject = options->subject,
                           .schedule = campaign->schedule,
-                          .options = options->triage};
-    clerk.options.campaign = campaign->cursor.part;
-    clerk.memory = campaign->cursor.triage;
+                          .options = options->triage,
+                          .memory = campaign->cursor.triage,
+                          .triager = campaign->triager,
+                          .lane_count = (uint64_t)options->jobs * options->schedule.shard_count};
     const struct lane_events events = {campaign,     on_case_ended, on_discovered,
                                        on_published, on_broke,      on_failed};
     campaign->lanes = g_new(struct lane *, options->jobs);
@@ -163,20 +166,33 @@ static void open_lanes(struct campaign *campaign)
             lane_new(&runner, &clerk, &options->limits, &events, &campaign->workers[LANE_WORKERS * i]);
 }
 
-/* A bad --known or --baseline-opt should be an error now, and not at the first failure. */
-static bool try_triager(struct campaign *campaign, GError **error)
+static json_t *first_triage_memory(const struct campaign_options *options, GError **error)
+{
+    g_autoptr(scoped_triager) triager =
+        triager_open(options->dir, options->subject, &(struct triage_options){0}, error);
+    return triager && triager_read_store(triager, error) ? triager_memory(triager) : NULL;
+}
+
+/* Here and not in each clerk, so that --known is read once, and a bad one is an error now. */
+static bool open_triager(struct campaign *campaign, GError **error)
 {
     struct triage_options options = campaign->options->triage;
     options.campaign = campaign->cursor.part;
-    g_autoptr(scoped_triager) triager =
-        triager_open(campaign->options->dir, campaign->options->subject, &options, error);
+    options.deadline = campaign->options->deadline;
+    campaign->triager = triager_open(campaign->options->dir, campaign->options->subject, &options, error);
+    if (!campaign->triager)
+        return false;
     store_check_modules(campaign->options->dir);
+    if (options.known && deadline_has_passed(options.deadline) && !campaign->status.out_of_time)
+        campaign->status.out_of_time = "the --known cases";
     /* Only one blind lane meets its failures in a fixed order. */
-    if (campaign->status.guided || campaign->options->jobs > 1)
+    if (campaign->status.guided || campaign->options->jobs > 1) {
         g_clear_pointer(&campaign->cursor.triage, json_decref);
-    else if (triager && !campaign->cursor.triage)
-        campaign->cursor.triage = triager_memory(triager);
-    return triager != NULL;
+        return true;
+    }
+    if (!campaign->cursor.triage)
+        campaign->cursor.triage = first_triage_memory(campaign->options, error);
+    return campaign->cursor.triage != NULL;
 }
 
 struct campaign *campaign_open(const struct campaign_options *options,
@@ -194,11 +210,13 @@ struct campaign *campaign_open(const struct campaign_options *options,
     struct schedule_options schedule = options->schedule;
     campaign->status.seed = schedule.seed =
         options->has_seed ? schedule.seed : cursor_stored_seed(campaign->ledger);
+    if (schedule.seeds && seed_pool_unread_files(schedule.seeds))
+        campaign->status.out_of_time = "the seeds";
     struct cursor *cursor = &campaign->cursor;
     if (!cursor_load(cursor, campaign->ledger, subject_spec(options->subject)->passes, &schedule,
                      identity_of_subject(options->subject, &options->triage),
                      identity_of_generator(&schedule), error) ||
-        !open_guidance(campaign, error) || !try_triager(campaign, error) || !count_findings(campaign, error))
+        !open_guidance(campaign, error) || !open_triager(campaign, error) || !count_findings(campaign, error))
         return NULL;
     ledger_sum(campaign->ledger, &campaign->status.earlier);
     schedule.round = cursor->round;
@@ -219,6 +237,7 @@ static void close_lanes(struct campaign *campaign)
 void campaign_close(struct campaign *campaign)
 {
     close_lanes(campaign);
+    g_clear_pointer(&campaign->triager, triager_close);
     g_clear_pointer(&campaign->schedule, schedule_free);
     g_clear_pointer(&campaign->corpus, corpus_close);
     g_clear_pointer(&campaign->coverage, coverage_free);
@@ -226,6 +245,7 @@ void campaign_close(struct campaign *campaign)
     cursor_clear(&campaign->cursor);
     totals_clear(&campaign->status.earlier);
     totals_clear(&campaign->status.this_run);
+    totals_clear(&campaign->status.round);
     g_hash_table_unref(campaign->breakages);
     g_free(campaign);
 }
@@ -308,17 +328,13 @@ static void hand_out(struct campaign *campaign)
 static void update_status(struct campaign *campaign)
 {
     struct campaign_status *status = &campaign->status;
-    const uint64_t *before = campaign->cursor.round_totals.counts;
-    uint64_t *counts = status->this_run.counts;
     status->triaging = 0;
     for (unsigned i = 0; i < campaign->options->jobs; i++) {
         lane_harvest(campaign->lanes[i]);
         status->triaging += lane_is_triaging(campaign->lanes[i]);
     }
-    if (campaign->began_us)
-        counts[TOTAL_MILLISECONDS] = (uint64_t)(g_get_monotonic_time() - campaign->began_us) / 1000;
-    status->round_changed = before[TOTAL_CHANGED] + counts[TOTAL_CHANGED];
-    status->round_checked = before[TOTAL_CHECKED] + counts[TOTAL_CHECKED];
+    status->this_run.counts[TOTAL_MILLISECONDS] =
+        (uint64_t)(g_get_monotonic_time() - campaign->options->began_us) / 1000;
     if (campaign->corpus) {
         status->corpus = corpus_count(campaign->corpus) - corpus_stale_count(campaign->corpus);
         status->blocks = coverage_total(campaign->coverage);
@@ -373,9 +389,12 @@ static void replay_findings(struct campaign *campaign)
         return;
     status->replaying = true;
     lane_replay_findings(campaign->lanes[0]);
-    while (lane_is_busy(campaign->lanes[0]) && !*campaign->listener->interruptions)
+    while (lane_is_busy(campaign->lanes[0]) && !*campaign->listener->interruptions &&
+           !deadline_has_passed(campaign->options->deadline))
         attend(campaign);
     status->replaying = false;
+    if (lane_is_busy(campaign->lanes[0]) && !*campaign->listener->interruptions)
+        status->out_of_time = "the stored findings";
     if (!lane_is_busy(campaign->lanes[0]) && !campaign->error && count_findings(campaign, &campaign->error))
         note(campaign, "Replayed %u stored finding%s: %u still there, %u fixed.", stored,
              stored == 1 ? "" : "s", status->findings, status->fixed);
@@ -385,9 +404,7 @@ static bool should_stop(const struct campaign *campaign)
 {
     const struct campaign_options *options = campaign->options;
     const struct campaign_status *status = &campaign->status;
-    return campaign->error || *campaign->listener->interruptions ||
-           (options->seconds > 0 &&
-            (double)status->this_run.counts[TOTAL_MILLISECONDS] >= options->seconds * 1000) ||
+    return campaign->error || *campaign->listener->interruptions || deadline_has_passed(options->deadline) ||
            (options->max_findings && status->findings >= options->max_findings);
 }
 
@@ -402,7 +419,6 @@ static void announce_resumption(const struct campaign *campaign)
 
 static void run_cases(struct campaign *campaign)
 {
-    campaign->began_us = g_get_monotonic_time();
     checkpoint(campaign);
     for (bool first = true; !should_stop(campaign); first = false) {
         hand_out(campaign);
@@ -419,6 +435,11 @@ static void run_cases(struct campaign *campaign)
 
 bool campaign_run(struct campaign *campaign, GError **error)
 {
+    /* With only some of the seeds it would begin a new round, so the folder's record stays as it is. */
+    if (campaign->status.out_of_time) {
+        update_status(campaign);
+        return true;
+    }
     announce_resumption(campaign);
     replay_findings(campaign);
     bool abandons_replay = lane_is_busy(campaign->lanes[0]);
@@ -431,6 +452,8 @@ bool campaign_run(struct campaign *campaign, GError **error)
         attend(campaign);
     checkpoint(campaign);
     close_lanes(campaign);
+    totals_add(&campaign->status.round, &campaign->cursor.round_totals);
+    totals_add(&campaign->status.round, &campaign->status.this_run);
     if (!campaign->error)
         return true;
     g_propagate_error(error, g_steal_pointer(&campaign->error));

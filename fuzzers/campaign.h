@@ -18,18 +18,21 @@ struct campaign_options {
     struct subject *subject;
     struct schedule_options schedule; /* the campaign sets `round` */
     bool has_seed;                    /* otherwise it is the folder's, or 0 */
-    struct triage_options triage;     /* the campaign sets `campaign` */
+    struct triage_options triage;     /* the campaign sets `campaign` and `deadline` */
     struct worker_limits limits;
     enum guide guide;
     unsigned jobs;
-    double seconds;        /* of this run; 0 for no limit */
+    int64_t began_us; /* on the monotonic clock: when this run began, before it read anything */
+    struct deadline deadline;
     unsigned max_findings; /* 0 for no limit */
 };
 
 struct campaign_status {
     struct totals earlier; /* all that the folder had counted before */
     struct totals this_run;
-    uint64_t round_changed, round_checked; /* with this subject, this run included */
+    struct totals round; /* with this subject, this run included; set when the run ends */
+    const char
+        *out_of_time; /* NULL, or what the time ran out on before the first case, such as "the seeds" */
     unsigned findings, fixed, new_findings;
     unsigned triaging; /* lanes that are working on a failure */
     uint32_t corpus, blocks;

@@ -44,12 +44,15 @@ static uint32_t size_of(const struct recipe *recipe, const struct judgement *jud
 }
 
 static GBytes *triage(struct clerk *clerk, const struct recipe *recipe, const struct judgement *judgement,
-                      const char *origin, GError **error)
+                      struct case_id id, GError **error)
 {
     struct test_case test_case = recipe_case(recipe);
+    g_autofree char *origin = schedule_describe(clerk->schedule, id);
+    bool is_unmutated = recipe->base && !recipe->tape_bytes; /* the user's own file, say */
+    uint64_t cases_run = is_unmutated || id.is_replay ? 0 : id.number / clerk->lane_count + 1;
     const struct finding *finding = NULL;
-    enum triage_outcome outcome =
-        triager_submit(clerk->triager, &(struct failure){&test_case, judgement, origin}, &finding, error);
+    enum triage_outcome outcome = triager_submit(
+        clerk->triager, &(struct failure){&test_case, judgement, origin, cases_run}, &finding, error);
     if (outcome == TRIAGE_FAILED)
         return NULL;
     if (g_get_monotonic_time() - clerk->flushed_us > FLUSH_PERIOD_US) {
@@ -57,8 +60,10 @@ static GBytes *triage(struct clerk *clerk, const struct recipe *recipe, const st
         if (!triager_flush(clerk->triager, error))
             return NULL;
     }
-    GString *reply =
-        begin_reply(outcome, size_of(recipe, judgement), outcome == TRIAGE_NEW ? finding->folder : "");
+    GString *reply = begin_reply(outcome, size_of(recipe, judgement),
+                                 outcome == TRIAGE_NEW            ? finding->folder
+                                 : outcome == TRIAGE_INVALID_CASE ? triager_doubt(clerk->triager)
+                                                                  : "");
     json_auto_t *memory = clerk->memory ? triager_memory(clerk->triager) : json_object();
     g_autofree char *text = json_dumps(memory, JSON_COMPACT);
     return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text), '\0'));
@@ -84,27 +89,19 @@ static GBytes *serve_case(struct clerk *clerk, const struct clerk_request *head,
         g_bytes_new_from_bytes(request, sizeof *head, g_bytes_get_size(request) - sizeof *head);
     g_auto(scoped_judgement) judgement = {0};
     judgement_from_bytes(rest, &judgement);
-    g_autofree char *origin = schedule_describe(clerk->schedule, head->id);
     const struct recipe *recipe = schedule_draw(clerk->schedule, head->id, error);
     if (!recipe)
         return NULL;
-    return head->task == CLERK_TRIAGE ? triage(clerk, recipe, &judgement, origin, error)
+    return head->task == CLERK_TRIAGE ? triage(clerk, recipe, &judgement, head->id, error)
                                       : keep_case(clerk, recipe, &judgement, error);
-}
-
-static bool open_triager(struct clerk *clerk, GError **error)
-{
-    clerk->triager = triager_open(clerk->dir, clerk->subject, &clerk->options, error);
-    if (clerk->triager && clerk->memory)
-        triager_recall(clerk->triager, clerk->memory);
-    return clerk->triager != NULL;
 }
 
 static GBytes *serve(struct clerk *clerk, GBytes *request, GError **error)
 {
     const struct clerk_request *head = g_bytes_get_data(request, NULL);
-    if (!clerk->triager && !open_triager(clerk, error))
+    if (!clerk->has_started && clerk->memory && !triager_recall(clerk->triager, clerk->memory, error))
         return NULL;
+    clerk->has_started = true;
     bool done = false;
     switch (head->task) {
     case CLERK_TRIAGE:

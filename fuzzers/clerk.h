@@ -22,16 +22,19 @@ struct clerk {
     struct triage_options options;
     json_t
         *memory; /* NULL, or the triager_memory that the only clerk starts from, and the lane keeps current */
+    struct triager *triager; /* the campaign's, and unused there: each worker gets a copy by the fork */
+    uint64_t lane_count;     /* of all shards together */
 
     /* Used only in the worker. */
-    struct triager *triager;
+    bool has_started;
     int64_t flushed_us;
 };
 
 struct clerk_reply {
     enum triage_outcome outcome; /* TRIAGE_FAILED if any task failed */
     uint32_t instructions;       /* of the case */
-    /* The error, the new finding's folder or the kept case's file, or "". After a triage, the memory follows.
+    /* The error, the new finding's folder, why the case is invalid or the kept case's file, or "". After a
+     * triage, the memory follows.
      */
     char text[];
 };

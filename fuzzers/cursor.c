@@ -1,5 +1,6 @@
 #include "fuzzers/cursor.h"
 
+#include "crashes/shards.h"
 #include "generators/tuner.h"
 
 #include <inttypes.h>
@@ -49,10 +50,8 @@ bool cursor_load(struct cursor *cursor, const struct ledger *ledger, const char 
                  const struct schedule_options *options, char *subject_digest, char *generator_digest,
                  GError **error)
 {
-    g_autofree char *readable = g_utf8_make_valid(pipeline, -1);
-    *cursor = (struct cursor){.part = g_strdup_printf("%s, %s, seed %" PRIu64 ", shard %u/%u", readable,
-                                                      generator_name(options->generator), options->seed,
-                                                      options->shard, options->shard_count),
+    *cursor = (struct cursor){.part = shard_name(pipeline, generator_name(options->generator), options->seed,
+                                                 options->shard, options->shard_count),
                               .subject_digest = subject_digest,
                               .generator_digest = generator_digest,
                               .seed = options->seed,
@@ -121,5 +120,12 @@ json_t *cursor_store(const struct cursor *cursor, struct ledger *ledger, const G
     json_t *part = json_object_get(ledger->parts, cursor->part);
     json_object_set_new(part, "round", json_integer((json_int_t)cursor->round));
     store_sum(part, &cursor->part_totals, this_run);
+    if (!json_is_object(json_object_get(part, "rounds")))
+        json_object_set_new(part, "rounds", json_object());
+    g_autofree char *round = g_strdup_printf("%" PRIu64, cursor->round);
+    uint64_t cases = cursor->round_totals.counts[TOTAL_CASES] + this_run->counts[TOTAL_CASES];
+    json_object_set_new(
+        json_object_get(part, "rounds"), round,
+        json_pack("{s:s, s:I}", "generator", cursor->generator_digest, "cases", (json_int_t)cases));
     return part;
 }

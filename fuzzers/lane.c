@@ -5,7 +5,7 @@
 
 enum {
     MAX_KILLS = 10,          /* a case whose worker is killed from outside so often is given up */
-    SHORT_LIFE_CASES = 5000, /* a runner that dies sooner was not worth arming or batching */
+    SHORT_LIFE_CASES = 5000, /* a runner that dies sooner was not worth batching */
 };
 
 /* In a batch, or once a hang is known, a runner is stopped this soon. Whether that was too soon shows later.
@@ -209,7 +209,6 @@ static void note_kill(struct lane *lane, const struct death *death)
 
 static bool take_runner_death(struct lane *lane, const struct death *death)
 {
-    lane->runner.cases_before_arming = lane->life_cases < SHORT_LIFE_CASES ? SHORT_LIFE_CASES / 2 : 0;
     lane->life_cases = 0;
     if (death->cause == DEATH_KILLED) {
         note_kill(lane, death);
@@ -256,7 +255,9 @@ static void take_triage(struct lane *lane, const struct clerk_reply *reply)
         json_object_update_new(lane->clerk.memory, json_loads(strchr(reply->text, '\0') + 1, 0, NULL));
     if (judgement->verdict == VERDICT_HANG)
         adapt_timeout(lane, reply->outcome != TRIAGE_NO_FAULT);
-    if (reply->outcome != TRIAGE_NO_FAULT) {
+    if (reply->outcome == TRIAGE_UNEXAMINED) {
+        end_judged_case(lane, CASE_UNEXAMINED_FAULT);
+    } else if (reply->outcome != TRIAGE_NO_FAULT) {
         end_judged_case(lane, reply->outcome == TRIAGE_NEW || reply->outcome == TRIAGE_REPEAT
                                   ? CASE_FAULT
                                   : CASE_SILENCED);
@@ -278,14 +279,27 @@ static void end_broken_case(struct lane *lane, const char *path)
     end_judged_case(lane, CASE_NO_FAULT);
 }
 
-static void take_clerk_reply(struct lane *lane, const struct clerk_reply *reply)
+static void take_invalid_case(struct lane *lane, const struct clerk_reply *reply)
+{
+    judgement_clear(&lane->judgement);
+    lane->judgement = (struct judgement){.verdict = VERDICT_INCONCLUSIVE,
+                                         .reason = g_strdup(reply->text),
+                                         .instructions = reply->instructions};
+    ask_clerk(lane, CLERK_KEEP_CASE);
+}
+
+/* Returns whether the clerk has a further task. */
+static bool take_clerk_reply(struct lane *lane, const struct clerk_reply *reply)
 {
     if (reply->outcome == TRIAGE_FAILED)
         give_up(lane, reply->text);
+    else if (reply->outcome == TRIAGE_INVALID_CASE)
+        take_invalid_case(lane, reply);
     else if (lane->task == CLERK_TRIAGE)
         take_triage(lane, reply);
     else if (lane->task == CLERK_KEEP_CASE)
         end_broken_case(lane, reply->text);
+    return reply->outcome == TRIAGE_INVALID_CASE;
 }
 
 static bool take_clerk_death(struct lane *lane, const struct death *death)
@@ -316,7 +330,7 @@ void lane_handle(struct lane *lane, GBytes *reply, const struct death *death)
     if (lane->state == LANE_RUNNING)
         clerk_is_busy = reply ? take_runner_reply(lane, reply) : take_runner_death(lane, death);
     else if (reply)
-        take_clerk_reply(lane, g_bytes_get_data(reply, NULL));
+        clerk_is_busy = take_clerk_reply(lane, g_bytes_get_data(reply, NULL));
     else
         clerk_is_busy = take_clerk_death(lane, death);
     if (!clerk_is_busy)

@@ -7,7 +7,7 @@
 #include "fuzzers/clerk.h"
 #include "fuzzers/runner.h"
 
-enum case_end { CASE_NO_FAULT, CASE_FAULT, CASE_SILENCED };
+enum case_end { CASE_NO_FAULT, CASE_FAULT, CASE_UNEXAMINED_FAULT, CASE_SILENCED };
 
 struct lane_events {
     void *context;

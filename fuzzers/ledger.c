@@ -1,9 +1,11 @@
 #include "fuzzers/ledger.h"
 
 #include "base/files.h"
+#include "fuzzers/overlap.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <unistd.h>
 
 enum { MAX_HISTORY = 256 };
@@ -122,8 +124,9 @@ void ledger_sum(const struct ledger *ledger, struct totals *sum)
 {
     const char *name;
     json_t *part;
+    json_auto_t *shares = overlap_shares(ledger->parts);
     json_object_foreach(ledger->parts, name, part)
-        totals_add_json(sum, part);
+        totals_add_share(sum, part, json_real_value(json_object_get(shares, name)));
 }
 
 static double seconds_at(const json_t *history, size_t index)
@@ -167,7 +170,7 @@ static double total_at(const json_t *history, const char *key, double seconds)
     return before;
 }
 
-static json_t *point_of_all(json_t *parts, double seconds)
+static json_t *point_of_all(json_t *parts, const json_t *shares, double seconds)
 {
     static const char *const keys[] = {"cases", "changed", "checked", "findings"};
     json_t *point = json_pack("{s:f}", "seconds", seconds), *part;
@@ -176,9 +179,11 @@ static json_t *point_of_all(json_t *parts, double seconds)
         double all = 0;
         json_object_foreach(parts, name, part) {
             double total = total_at(json_object_get(part, "history"), keys[i], seconds);
-            all = g_str_equal(keys[i], "findings") ? MAX(all, total) : all + total;
+            all = g_str_equal(keys[i], "findings")
+                      ? MAX(all, total)
+                      : all + total * json_real_value(json_object_get(shares, name));
         }
-        json_object_set_new(point, keys[i], json_integer((json_int_t)all));
+        json_object_set_new(point, keys[i], json_integer(llround(all)));
     }
     return point;
 }
@@ -192,8 +197,9 @@ json_t *ledger_history(json_t *parts)
         for (size_t i = 0; i < json_array_size(json_object_get(part, "history")); i++)
             g_array_append_vals(times, &(double){seconds_at(json_object_get(part, "history"), i)}, 1);
     g_array_sort(times, compare_doubles);
+    json_auto_t *shares = overlap_shares(parts);
     unsigned step = times->len / (MAX_HISTORY + 1) + 1;
     for (unsigned i = (times->len + step - 1) % step; i < times->len; i += step)
-        json_array_append_new(history, point_of_all(parts, g_array_index(times, double, i)));
+        json_array_append_new(history, point_of_all(parts, shares, g_array_index(times, double, i)));
     return history;
 }

@@ -29,7 +29,7 @@ bool ledger_save(const struct ledger *ledger, GError **error);
 json_t *ledger_read_parts(const char *dir, GError **error);
 /* Of two parts with one name the later is kept, so neither order nor repetition matters. */
 void ledger_merge_parts(struct ledger *ledger, json_t *parts);
-/* Adds the counts of all parts. */
+/* Adds the counts of all parts. Cases that several of them have run count once. */
 void ledger_sum(const struct ledger *ledger, struct totals *sum);
 /* Adds a point to the history of `part`, which it keeps short and evenly spaced. Takes `point`. */
 void ledger_record_history(json_t *part, json_t *point);

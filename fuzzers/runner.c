@@ -87,9 +87,7 @@ static bool judge_ahead(struct runner *runner, struct span span, GError **error)
         recipe->tape = arena_copy(&ahead->tapes, drawn->tape, drawn->tape_bytes);
         ahead->dockets[count] = (struct docket){recipe_case(recipe), .options = options_of(runner, id)};
     }
-    if (runner->coverage && runner->cases_before_arming) {
-        runner->cases_before_arming--;
-    } else if (runner->coverage && !coverage_arm(runner->coverage, error)) {
+    if (runner->coverage && !coverage_arm(runner->coverage, error)) {
         g_prefix_error(error, "only --guide blind works here: ");
         return false;
     }

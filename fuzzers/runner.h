@@ -47,8 +47,6 @@ struct runner {
     struct coverage *coverage;
     struct judge_options options;
     struct board *board;
-    /* Arming takes as long as hundreds of cases, so it is put off where workers do not live long. */
-    unsigned cases_before_arming;
 
     /* Used only in the worker. */
     struct judge *judge;

@@ -1,9 +1,12 @@
 #include "fuzzers/totals.h"
 
+#include <math.h>
+
 enum { MAX_REASONS = 100 };
 
-static const char *const names[TOTAL_COUNT] = {"cases",  "changed",  "checked",      "inconclusive",
-                                               "faults", "silenced", "instructions", "milliseconds"};
+static const char *const names[TOTAL_COUNT] = {"cases",        "changed",      "checked",
+                                               "inconclusive", "faults",       "silenced",
+                                               "instructions", "milliseconds", "unexamined"};
 
 void totals_clear(struct totals *totals)
 {
@@ -21,19 +24,26 @@ void totals_add_reason(struct totals *totals, const char *reason, uint64_t count
     json_object_set_new(totals->reasons, reason, json_integer((json_int_t)count));
 }
 
-static void add_reasons(struct totals *totals, json_t *reasons)
+static uint64_t share_of(const json_t *count, double share)
+{
+    return (uint64_t)llround((double)json_integer_value(count) * share);
+}
+
+static void add_reasons(struct totals *totals, json_t *reasons, double share)
 {
     const char *reason;
     json_t *count;
     json_object_foreach(reasons, reason, count)
-        totals_add_reason(totals, reason, (uint64_t)json_integer_value(count));
+        if (share_of(count, share))
+            totals_add_reason(totals, reason, share_of(count, share));
 }
 
 void totals_add(struct totals *totals, const struct totals *other)
 {
     for (int i = 0; i < TOTAL_COUNT; i++)
         totals->counts[i] += other->counts[i];
-    add_reasons(totals, other->reasons);
+    totals->repeated_cases += other->repeated_cases;
+    add_reasons(totals, other->reasons, 1);
 }
 
 json_t *totals_to_json(const struct totals *totals)
@@ -45,10 +55,17 @@ json_t *totals_to_json(const struct totals *totals)
                      totals->reasons ? json_copy(totals->reasons) : json_object());
 }
 
+void totals_add_share(struct totals *totals, const json_t *json, double share)
+{
+    const json_t *counts = json_object_get(json, "counts"),
+                 *cases = json_object_get(counts, names[TOTAL_CASES]);
+    for (int i = 0; i < TOTAL_COUNT; i++)
+        totals->counts[i] += share_of(json_object_get(counts, names[i]), i == TOTAL_MILLISECONDS ? 1 : share);
+    totals->repeated_cases += share_of(cases, 1) - share_of(cases, share);
+    add_reasons(totals, json_object_get(json, "reasons"), share);
+}
+
 void totals_add_json(struct totals *totals, const json_t *json)
 {
-    const json_t *counts = json_object_get(json, "counts");
-    for (int i = 0; i < TOTAL_COUNT; i++)
-        totals->counts[i] += (uint64_t)json_integer_value(json_object_get(counts, names[i]));
-    add_reasons(totals, json_object_get(json, "reasons"));
+    totals_add_share(totals, json, 1);
 }

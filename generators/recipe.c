@@ -2,7 +2,11 @@
 
 #include "generators/builder/builder.h"
 #include "generators/mutator/mutator.h"
+#include "ir/downgrade.h"
+#include "ir/module.h"
 #include "ir/target.h"
+
+const char invalid_case_reason[] = "internal error of passfuzz: it generated an invalid module";
 
 static LLVMModuleRef generate(const struct profile *profile, struct tape *tape, LLVMContextRef context)
 {
@@ -30,6 +34,17 @@ LLVMModuleRef recipe_build(const struct recipe *recipe, LLVMContextRef context, 
     if (tape_bytes_read)
         *tape_bytes_read = (size_t)(tape.next - start);
     return module;
+}
+
+char *recipe_to_text(const struct recipe *recipe, GError **error)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = recipe_build(recipe, context, NULL);
+    g_autofree char *problem = module_verify(module);
+    if (!problem)
+        return module_to_text_for(module, recipe->profile.llvm_version, false);
+    fail(error, "%s: %s", invalid_case_reason, problem);
+    return NULL;
 }
 
 static LLVMModuleRef build_case(const void *recipe, LLVMContextRef context)

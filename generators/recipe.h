@@ -6,7 +6,7 @@
 #include "oracles/case.h"
 
 /* Rises whenever a stored recipe may build another module than it did. */
-enum { GENERATOR_VERSION = 2 };
+enum { GENERATOR_VERSION = 3 };
 
 /* It owns nothing. */
 struct recipe {
@@ -19,7 +19,13 @@ struct recipe {
     size_t tape_bytes;
 };
 
+/* What to say of a recipe that breaks that promise. No pass is to blame for what it does with such a module.
+ */
+extern const char invalid_case_reason[];
+
 /* With `tape_bytes_read` given, also says how much of the tape mattered. */
 LLVMModuleRef recipe_build(const struct recipe *recipe, LLVMContextRef context, size_t *tape_bytes_read);
+/* The module as text for the profile's version of LLVM. An invalid one is an error. The caller frees it. */
+char *recipe_to_text(const struct recipe *recipe, GError **error);
 /* `recipe` must outlive the case. */
 struct test_case recipe_case(const struct recipe *recipe);

@@ -1,6 +1,7 @@
 #include "generators/seeds.h"
 
 #include "ir/module.h"
+#include "ir/optnone.h"
 #include "ir/walk.h"
 
 /* A test file holds many unrelated functions, and a mutation touches one: small seeds waste less time. */
@@ -8,6 +9,9 @@ enum { SEED_INSTRUCTIONS = 40, MAX_PIECES = 256 };
 
 struct seed_pool {
     GPtrArray *seeds, *skipped;
+    struct deadline deadline;
+    unsigned unread_files;
+    size_t optnone_functions;
 };
 
 void seed_pool_free(struct seed_pool *pool)
@@ -37,8 +41,26 @@ static void sweep(LLVMModuleRef module, GHashTable *kept)
     }
 }
 
-/* A copy of `module` with the roots numbered `first` to `last` and the functions that they need. */
-static GBytes *cut_piece(LLVMModuleRef module, unsigned first, unsigned last)
+/*
+ * Bitcode is the quicker to read. But its reader rewrites the data layouts that it takes for those of an
+ * older LLVM, and some of them into layouts that it then rejects. Such a module stays text.
+ */
+static bool survives_as_bitcode(LLVMModuleRef module)
+{
+    g_autoptr(GBytes) bitcode = module_to_bitcode(module);
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef copy = module_parse_trusted(context, "", bitcode, NULL);
+    return copy && g_str_equal(LLVMGetDataLayoutStr(copy), LLVMGetDataLayoutStr(module));
+}
+
+static void add_seed(struct seed_pool *pool, LLVMModuleRef module, bool as_bitcode)
+{
+    char *text = as_bitcode ? NULL : module_to_text(module);
+    g_ptr_array_add(pool->seeds, text ? g_bytes_new_take(text, strlen(text)) : module_to_bitcode(module));
+}
+
+/* A copy of `module` with `count` of its roots from number `first` on, and the functions that they need. */
+static LLVMModuleRef cut_piece(LLVMModuleRef module, unsigned first, unsigned count)
 {
     LLVMModuleRef piece = LLVMCloneModule(module);
     g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
@@ -46,22 +68,43 @@ static GBytes *cut_piece(LLVMModuleRef module, unsigned first, unsigned last)
     FOR_EACH_FUNCTION(function, piece) {
         if (!is_root(function))
             continue;
-        if (number >= first && number <= last)
+        if (number >= first && number < first + count)
             g_hash_table_add(kept, function);
         number++;
     }
     sweep(piece, kept);
-    g_autofree char *problem = module_verify(piece);
-    GBytes *bitcode = problem ? NULL : module_to_bitcode(piece);
-    LLVMDisposeModule(piece);
-    return bitcode;
+    return piece;
 }
 
-static void add_pieces(struct seed_pool *pool, LLVMModuleRef module)
+/*
+ * Piece i gets the roots from `bounds[i]` up to `bounds[i + 1]`, and the first root of `module` is number
+ * `bounds[0]`. Cutting in halves saves copying the whole module for each piece.
+ */
+static void add_pieces(struct seed_pool *pool, LLVMModuleRef module, const unsigned *bounds, unsigned count,
+                       bool as_bitcode)
+{
+    const unsigned cuts[] = {0, count / 2, count};
+    for (int half = 0; half < 2; half++) {
+        unsigned first = cuts[half], end = cuts[half + 1];
+        if (first == end)
+            continue;
+        LLVMModuleRef piece = cut_piece(module, bounds[first] - bounds[0], bounds[end] - bounds[first]);
+        g_autofree char *problem = end - first == 1 ? module_verify(piece) : NULL;
+        if (end - first > 1)
+            add_pieces(pool, piece, bounds + first, end - first, as_bitcode);
+        else if (!problem)
+            add_seed(pool, piece, as_bitcode);
+        LLVMDisposeModule(piece);
+    }
+}
+
+static void add_module(struct seed_pool *pool, LLVMModuleRef module)
 {
     size_t total = module_instruction_count(module), enough = MAX(SEED_INSTRUCTIONS, total / MAX_PIECES);
-    unsigned first = 0, number = 0, count_before = pool->seeds->len;
+    unsigned number = 0, count_before = pool->seeds->len;
     size_t instructions = 0;
+    g_autoptr(GArray) bounds = g_array_new(false, false, sizeof number);
+    g_array_append_val(bounds, number);
     FOR_EACH_FUNCTION(function, module) {
         if (total > 4 * SEED_INSTRUCTIONS && is_root(function)) {
             FOR_EACH_INST_IN_FUNCTION(inst, function)
@@ -69,25 +112,29 @@ static void add_pieces(struct seed_pool *pool, LLVMModuleRef module)
             number++;
         }
         if (instructions >= enough || (instructions && !LLVMGetNextFunction(function))) {
-            GBytes *piece = cut_piece(module, first, number - 1);
-            if (piece)
-                g_ptr_array_add(pool->seeds, piece);
-            first = number;
+            g_array_append_val(bounds, number);
             instructions = 0;
         }
     }
+    bool as_bitcode = survives_as_bitcode(module);
+    add_pieces(pool, module, (const unsigned *)bounds->data, bounds->len - 1, as_bitcode);
     if (pool->seeds->len == count_before)
-        g_ptr_array_add(pool->seeds, module_to_bitcode(module));
+        add_seed(pool, module, as_bitcode);
+    pool->optnone_functions += count_optnone_functions(module);
 }
 
 static bool add_file(struct seed_pool *pool, const char *path, GError **error)
 {
+    if (deadline_has_passed(pool->deadline)) {
+        pool->unread_files++;
+        return true;
+    }
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = module_load(context, path, error);
     if (module && !module_instruction_count(module))
         return fail(error, "%s: defines no function", path);
     if (module)
-        add_pieces(pool, module);
+        add_module(pool, module);
     return module != NULL;
 }
 
@@ -116,15 +163,16 @@ static bool add_folder(struct seed_pool *pool, const char *folder, GError **erro
     return dir != NULL;
 }
 
-struct seed_pool *seed_pool_load(const char *const *paths, GError **error)
+struct seed_pool *seed_pool_load(const char *const *paths, struct deadline deadline, GError **error)
 {
-    g_autoptr(scoped_seed_pool) pool = g_new(struct seed_pool, 1);
+    g_autoptr(scoped_seed_pool) pool = g_new0(struct seed_pool, 1);
+    pool->deadline = deadline;
     pool->seeds = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     pool->skipped = g_ptr_array_new_with_free_func(g_free);
     for (const char *const *path = paths; *path; path++)
         if (!(g_file_test(*path, G_FILE_TEST_IS_DIR) ? add_folder : add_file)(pool, *path, error))
             return NULL;
-    if (pool->seeds->len)
+    if (pool->seeds->len || pool->unread_files)
         return g_steal_pointer(&pool);
     if (pool->skipped->len)
         fail(error, "no usable seed: %s", (char *)pool->skipped->pdata[0]);
@@ -146,4 +194,17 @@ GBytes *seed_pool_get(const struct seed_pool *pool, uint64_t number)
 const GPtrArray *seed_pool_skipped(const struct seed_pool *pool)
 {
     return pool->skipped;
+}
+
+unsigned seed_pool_unread_files(const struct seed_pool *pool)
+{
+    return pool->unread_files;
+}
+
+char *seed_pool_optnone_warning(const struct seed_pool *pool)
+{
+    size_t count = pool->optnone_functions;
+    return count ? g_strdup_printf("%zu function%s of the seeds %s optnone. %s", count, count == 1 ? "" : "s",
+                                   count == 1 ? "is" : "are", optnone_advice)
+                 : NULL;
 }

@@ -72,10 +72,15 @@ static GBytes *serve_order(void *context G_GNUC_UNUSED, GBytes *request)
     return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text ? text : ""), 0));
 }
 
+static bool is_done(const struct reducer *reducer)
+{
+    return reducer->test->is_done && *reducer->test->is_done;
+}
+
 static bool offer(struct reducer *reducer, struct candidate candidate, unsigned instructions)
 {
     const char *text = candidate.text;
-    if (g_hash_table_size(reducer->tested) >= MAX_TESTS ||
+    if (is_done(reducer) || g_hash_table_size(reducer->tested) >= MAX_TESTS ||
         !g_hash_table_add(reducer->tested, g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1)) ||
         !reducer->test->holds(reducer->test->context, &candidate))
         return false;
@@ -89,6 +94,8 @@ static bool offer(struct reducer *reducer, struct candidate candidate, unsigned 
 /* Tries the edit at a range of sites, and returns how many it had before that. */
 static unsigned attempt(struct reducer *reducer, struct order order)
 {
+    if (is_done(reducer))
+        return 0;
     const struct edit *edit = &edit_table[order.edit];
     order.keep_use_order = reducer->keep_use_order;
     g_autoptr(GString) request = g_string_new_len((const char *)&order, sizeof order);
@@ -211,7 +218,7 @@ void reduce_module(const char *text, const struct reduction_test *test)
         .tested = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     g_hash_table_add(reducer.tested, g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1));
-    for (bool done = false; !done;) {
+    for (bool done = false; !done && !is_done(&reducer);) {
         unsigned successes = reducer.successes, instructions = reducer.instructions;
         if (reducer.keep_use_order)
             try_plain_use_order(&reducer);
@@ -219,7 +226,8 @@ void reduce_module(const char *text, const struct reduction_test *test)
             reducer.resolution = G_MAXUINT16;
         bool is_finest = reducer.resolution >= G_MAXUINT16 || reducer.resolution > 4 * instructions;
         run_round(&reducer, is_finest);
-        while (reducer.instructions <= TINY_INSTRUCTIONS && try_a_plainer_type(&reducer))
+        while (!is_done(&reducer) && reducer.instructions <= TINY_INSTRUCTIONS &&
+               try_a_plainer_type(&reducer))
             continue;
         done = is_finest && reducer.successes == successes;
         if (!is_finest && reducer.instructions > instructions - instructions / 4)

@@ -13,7 +13,8 @@ struct reduction_test {
     /* Whether the fault shows on the candidate. If so, that is the module to go on with. */
     bool (*holds)(void *context, const struct candidate *candidate);
     void *context;
-    bool keep_target; /* the triple must stay, whatever the test says */
+    bool keep_target;    /* the triple must stay, whatever the test says */
+    const bool *is_done; /* NULL, or a flag with which the test ends the reduction */
 };
 
 /* `text` is a module for which the test holds. The same test always leads to the same result. */
