@@ -10,6 +10,7 @@
 #include "cli/progress.h"
 #include "crashes/specimen.h"
 #include "ir/module.h"
+#include "ir/optnone.h"
 #include "ir/walk.h"
 #include "oracles/supervised.h"
 
@@ -26,7 +27,7 @@ struct check {
     GArray *inputs;
     bool is_pair;
     struct check_flags flags;
-    unsigned job_count, faults, counts[VERDICT_COUNT];
+    unsigned job_count, faults, optnone_functions, counts[VERDICT_COUNT];
     unsigned compared, unchecked; /* jobs of which some change was compared, and ones of which none was */
     struct compared_code total;   /* of the jobs without a fault; only its counts */
     json_t *reasons;              /* how often each reason left a job inconclusive */
@@ -77,9 +78,11 @@ static GBytes *run_job(void *data, uint64_t index)
     } else if (after) {
         judge_pair(check->judge, module, after, options, &result);
     } else if (check->subject) {
+        size_t optnone_functions = count_optnone_functions(module);
         g_clear_pointer(&context, LLVMContextDispose);
         struct test_case test_case = test_case_from_bytes(bytes);
         judge_case(check->judge, &test_case, check->subject, options, &result);
+        result.optnone_functions = (uint32_t)optnone_functions;
     } else {
         judge_functions(check->judge, module, options, &result);
         if (result.verdict == VERDICT_ERROR) {
@@ -165,6 +168,8 @@ static void print_as_json(const struct check *check, const struct input *input, 
     json_t *json = json_pack("{s:s}", "file", file);
     json_object_update_new(json, judgement_to_json(result));
     json_object_update_new(json, compared_code_to_json(&result->code));
+    if (result->optnone_functions)
+        json_object_set_new(json, "optnone_functions", json_integer(result->optnone_functions));
     if (pass && verdict_is_fault(result->verdict))
         json_object_set_new(json, "pass", json_string(pass));
     if (check->subject && subject_major_version(check->subject) != LLVM_VERSION_MAJOR)
@@ -186,6 +191,7 @@ static bool finish_job(void *data, uint64_t index, GBytes *reply, const struct d
         check->unchecked += !check->flags.allow_uncompared || !judgement_lacks_only_runs(&result);
     else
         check->compared += result.verdict == VERDICT_AGREES || result.verdict == VERDICT_INCONCLUSIVE;
+    check->optnone_functions += result.optnone_functions;
     check->faults += verdict_is_fault(result.verdict);
     if (!verdict_is_fault(result.verdict))
         compared_code_add_counts(&check->total, &result.code);
@@ -272,6 +278,9 @@ static int check_files(const struct options *options, struct subject *subject, s
     progress_hide();
     if (!options->json)
         print_summary(&check);
+    if (check.optnone_functions && fflush(stdout) == 0)
+        fprintf(stderr, "passfuzz: %u function%s optnone. %s\n", check.optnone_functions,
+                check.optnone_functions == 1 ? " is" : "s are", optnone_advice);
     return status_of(&check);
 }
 

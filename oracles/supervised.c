@@ -38,6 +38,7 @@ GBytes *judgement_to_bytes(const struct judgement *judgement)
 {
     json_auto_t *json = judgement_to_json(judgement);
     json_object_update_new(json, compared_code_to_json(&judgement->code));
+    json_object_set_new(json, "optnone_functions", json_integer(judgement->optnone_functions));
     char *dumped = json_dumps(json, JSON_COMPACT);
     return g_bytes_new_take(dumped, strlen(dumped));
 }
@@ -66,6 +67,7 @@ void judgement_from_bytes(GBytes *bytes, struct judgement *result)
         .checked = json_is_true(json_object_get(json, "checked")),
         .instructions = (uint32_t)json_integer_value(json_object_get(json, "instructions")),
         .runs_compared = (uint32_t)json_integer_value(json_object_get(json, "runs_compared")),
+        .optnone_functions = (uint32_t)json_integer_value(json_object_get(json, "optnone_functions")),
         .code = compared_code_from_json(json),
         .counterexample = {.kind = member(witness, "kind"),
                            .summary = member(witness, "summary"),
