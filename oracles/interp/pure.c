@@ -42,7 +42,7 @@ static void touch(struct digest *digest, const struct slot *pointer, enum access
             return;
         /* Only a pointer that the code has made itself is invalid on every input. */
         const struct object *object = object_of(m, pointer->tag)->root;
-        if (object->kind == OBJECT_NOTHING || object->kind == OBJECT_INPUT)
+        if (object->symbol ? object->symbol->is_visible : object->kind != OBJECT_STACK)
             stop_run(m, STOP_UNMODELLED, unmodelled_reason(UNMODELLED_INVALID_ARGUMENT));
         stop_unmodelled(m, UNMODELLED_INVALID_ARGUMENT);
     } else if (mode == ACCESS_READ) {
