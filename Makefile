@@ -13,7 +13,7 @@ PREFIX ?= /usr/local
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 # Expanded on first use, because `make setup all` installs these tools after make has read this file.
-LIBRARIES := glib-2.0 gio-2.0 jansson gmp mpfr
+LIBRARIES := glib-2.0 gio-2.0 jansson gmp mpfr libdw
 LLVM_BIN = $(eval LLVM_BIN := $(shell $(LLVM_CONFIG) --bindir))$(LLVM_BIN)
 LLVM_LIB = $(eval LLVM_LIB := $(shell $(LLVM_CONFIG) --libdir))$(LLVM_LIB)
 INCLUDES = $(eval INCLUDES := -I. -isystem $(shell $(LLVM_CONFIG) --includedir) \
@@ -30,9 +30,9 @@ LINK = $(CXX) $(LDFLAGS) -Wl,--as-needed -Wl,-rpath,$(LLVM_LIB)
 
 sources = $(sort $(shell find $(wildcard $(1)) -name '*.c' -not -path 'fuzzers/engines/*' </dev/null))
 PASS_SOURCES := $(call sources,passes)
-CORE_SOURCES := $(call sources,base ir oracles generators crashes fuzzers)
+CORE_SOURCES := $(call sources,base ir subjects oracles generators crashes fuzzers)
 CLI_SOURCES := $(call sources,cli)
-BRIDGE := build/obj/ir/bridge.o
+BRIDGE := $(patsubst %.cpp,build/obj/%.o,$(sort $(wildcard ir/bridge/*.cpp)))
 
 # $(call objects,VARIANT,SOURCES) names objects; $(eval $(call variant,VARIANT,FLAGS)) says how to build them.
 objects = $(patsubst %.c,build/$(1)/%.o,$(2))
@@ -40,7 +40,7 @@ define variant
 build/$(1)/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $$(@D)
 	@echo "  CC    $$@"
-	@$$(CC) $$(C_BASE) $$(CFLAGS) $(2) $$(if $$(filter passes/%,$$<),-include passes/section.h) -MMD -MP -c $$< -o $$@
+	@$$(CC) $$(C_BASE) $$(CFLAGS) $(2) $$(if $$(filter passes/%,$$<),-include passes/support/section.h) -MMD -MP -c $$< -o $$@
 endef
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=undefined
 $(eval $(call variant,obj,))
@@ -58,7 +58,7 @@ CLI_OBJECTS := $(call objects,obj,$(CLI_SOURCES))
 
 all: build/passfuzz build/libpassfuzz-passes.so ## build the tool and the pass plugin
 
-$(BRIDGE): ir/bridge.cpp | $(AFTER_SETUP)
+$(BRIDGE): build/obj/%.o: %.cpp | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo "  CXX   $@"
 	@$(CXX) $(CXX_BASE) $(CXXFLAGS) -MMD -MP -c $< -o $@

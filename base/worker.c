@@ -2,9 +2,9 @@
  * step counter, CPU time and size a few times a second; the worker itself pays nothing for being watched. */
 #include "base/worker.h"
 
-#include "base/activity.h"
+#include "base/crash_context.h"
 #include "base/shared_memory.h"
-#include "base/symbols.h"
+#include "base/symbolize.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,7 +29,7 @@ struct worker {
     worker_function function;
     void *context;
     struct worker_limits limits;
-    struct activity *activity;
+    struct crash_context *crash_context;
     pid_t pid; /* 0 while there is no process */
     int channel, output;
     int start_errno;
@@ -104,9 +104,9 @@ static _Noreturn void serve(const struct worker *worker, pid_t parent, int chann
         dup2(output, STDOUT_FILENO);
         dup2(output, STDERR_FILENO);
     }
-    activity_publish(worker->activity);
+    crash_context_publish(worker->crash_context);
     for (GBytes *request; (request = receive_message(channel)); g_bytes_unref(request)) {
-        activity_step();
+        crash_context_step();
         g_autoptr(GBytes) reply = worker->function(worker->context, request);
         fflush(stdout);
         if (!send_message(channel, g_bytes_get_data(reply, NULL), g_bytes_get_size(reply)))
@@ -119,8 +119,8 @@ static void start(struct worker *worker)
 {
     int channel[2] = {-1, -1}, output[2] = {-1, -1};
     /* The old memory is shared with each fork of this process, and those may start their copy of `worker`. */
-    shared_memory_free(worker->activity, sizeof *worker->activity);
-    worker->activity = shared_memory_new(sizeof *worker->activity);
+    shared_memory_free(worker->crash_context, sizeof *worker->crash_context);
+    worker->crash_context = shared_memory_new(sizeof *worker->crash_context);
     fflush(NULL);
     pid_t parent = getpid(), pid = -1;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 && pipe2(output, O_CLOEXEC) == 0)
@@ -192,7 +192,7 @@ static void record_death(struct worker *worker, enum death_cause cause, char *de
                          struct death *death)
 {
     worker_stop(worker);
-    const struct activity *last = worker->activity;
+    const struct crash_context *last = worker->crash_context;
     *death = (struct death){
         .cause = cause,
         .in_subject = last->in_subject,
@@ -200,7 +200,7 @@ static void record_death(struct worker *worker, enum death_cause cause, char *de
         .description = description,
         .pass = g_utf8_make_valid(last->pass, (gssize)strnlen(last->pass, sizeof last->pass)),
         .output = g_strchomp(g_utf8_make_valid(worker->tail->str, (gssize)worker->tail->len)),
-        .frames = symbols_name_stack(last->frames, MIN(last->frame_count, ACTIVITY_MAX_FRAMES)),
+        .frames = symbolize_stack(last->frames, MIN(last->frame_count, CRASH_CONTEXT_MAX_FRAMES)),
     };
 }
 
@@ -247,8 +247,8 @@ static bool sample_process(pid_t pid, struct process_sample *sample)
 /* NULL, or how the current step has outrun its time. */
 static char *stall_of(struct worker *worker, const struct process_sample *sample)
 {
-    bool in_subject = worker->activity->in_subject;
-    uint64_t step = worker->activity->step;
+    bool in_subject = worker->crash_context->in_subject;
+    uint64_t step = worker->crash_context->step;
     if (step != worker->step) {
         worker->step = step;
         worker->step_began_cpu_seconds = sample->cpu_seconds;
@@ -306,7 +306,7 @@ struct worker *worker_new(worker_function function, void *context, const struct 
     worker->function = function;
     worker->context = context;
     worker->limits = *limits;
-    worker->activity = shared_memory_new(sizeof *worker->activity);
+    worker->crash_context = shared_memory_new(sizeof *worker->crash_context);
     worker->tail = g_string_new(NULL);
     return worker;
 }
@@ -314,7 +314,7 @@ struct worker *worker_new(worker_function function, void *context, const struct 
 void worker_free(struct worker *worker)
 {
     worker_stop(worker);
-    shared_memory_free(worker->activity, sizeof *worker->activity);
+    shared_memory_free(worker->crash_context, sizeof *worker->crash_context);
     g_string_free(worker->tail, true);
     g_free(worker);
 }

@@ -2,8 +2,8 @@
  * Supervised child processes. LLVM aborts, exits and hangs on ordinary input, so passes run in a worker: a
  * forked copy of this process that answers requests until it dies. Open subjects and plugins before the fork.
  *
- * Limits apply to each step of base/activity.h, so to each run of a pipeline and not to a whole request. They
- * count CPU time and time seen asleep, never time spent waiting for a core: a loaded machine changes no
+ * Limits apply to each step of base/crash_context.h, so to each run of a pipeline and not to a whole request.
+ * They count CPU time and time seen asleep, never time spent waiting for a core: a loaded machine changes no
  * verdict. A worker has a process group of its own, which is killed with it, and it dies with its parent.
  */
 #pragma once
@@ -36,7 +36,7 @@ struct death {
     char *description; /* "killed by SIGSEGV", "exited with status 1", "ran for over 10 s of CPU time" */
     char *pass;        /* the pass that had last started, or "" */
     char *output;      /* the end of what it printed during the last request */
-    char **frames;     /* see base/symbols.h; empty after a stall */
+    char **frames;     /* see base/symbolize.h; empty after a stall */
 };
 
 /* Whether an allocation failed under `ulimit -v`, which says nothing about what was running. */

@@ -6,7 +6,7 @@
 #include "generators/recipe.h"
 #include "generators/tuner.h"
 #include "ir/module.h"
-#include "oracles/judge.h"
+#include "oracles/judge/judge.h"
 
 struct stopwatch {
     double last;
@@ -29,18 +29,18 @@ static void judge_all(struct judge *judge, struct subject *subject, const struct
     size_t tape_bytes = profile_tape_bytes(profile);
     g_autofree uint8_t *tapes = g_malloc(JUDGE_MAX_BATCH * tape_bytes);
     struct recipe recipes[JUDGE_MAX_BATCH];
-    struct docket dockets[JUDGE_MAX_BATCH];
+    struct judge_request requests[JUDGE_MAX_BATCH];
     for (unsigned done = 0; done < cases;) {
         unsigned count = MIN(cases - done, JUDGE_MAX_BATCH);
         for (unsigned i = 0; i < count; i++) {
             uint8_t *tape = tapes + i * tape_bytes;
             tape_fill(tape, tape_bytes, done + i);
             recipes[i] = (struct recipe){.profile = *profile, .tape = tape, .tape_bytes = tape_bytes};
-            dockets[i] = (struct docket){recipe_case(&recipes[i]), .options.search.seed = done + i};
+            requests[i] = (struct judge_request){recipe_case(&recipes[i]), .options.search.seed = done + i};
         }
-        count = judge_batch(judge, subject, dockets, count);
+        count = judge_batch(judge, subject, requests, count);
         for (unsigned i = 0; i < count; i++)
-            judgement_clear(&dockets[i].result);
+            judgement_clear(&requests[i].result);
         done += count;
     }
 }

@@ -5,7 +5,7 @@
 #include "bench/clock.h"
 #include "ir/bridge.h"
 #include "ir/module.h"
-#include "ir/subject.h"
+#include "subjects/subject.h"
 
 #include <jansson.h>
 #include <math.h>

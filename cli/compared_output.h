@@ -1,7 +1,7 @@
 /* How much of a change was compared, in words. */
 #pragma once
 
-#include "oracles/compared_code.h"
+#include "oracles/refine/compared_code.h"
 
 /* "compared 12 of 18 changed functions and 140 of 310 changed blocks" */
 void print_compared_counts(const char *indent, const struct compared_code *code);

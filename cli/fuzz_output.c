@@ -1,9 +1,9 @@
 #include "cli/fuzz_output.h"
 
+#include "cli/hardly_tested.h"
 #include "cli/interrupts.h"
 #include "cli/print.h"
 #include "cli/progress.h"
-#include "cli/shortfall.h"
 #include "cli/summary.h"
 
 #include <inttypes.h>
@@ -91,7 +91,7 @@ static double cpu_seconds(void)
 }
 
 static void print_summary_json(const struct campaign_status *status, const struct totals *total,
-                               json_t *shortfall)
+                               json_t *hardly_tested)
 {
     json_t *json = summary_to_json(total), *this_run = summary_to_json(&status->this_run);
     json_object_del(this_run, "reasons");
@@ -106,7 +106,7 @@ static void print_summary_json(const struct campaign_status *status, const struc
                   "blocks", status->blocks, "first_fault_seconds",
                   faulted ? json_real(status->first_fault_seconds) : NULL, "first_fault_case",
                   faulted ? json_integer((json_int_t)status->first_fault_case) : NULL, "this_run", this_run));
-    json_object_set(json, "hardly_tested", shortfall ? shortfall : json_null());
+    json_object_set(json, "hardly_tested", hardly_tested ? hardly_tested : json_null());
     print_json_line(json);
 }
 
@@ -117,12 +117,12 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
     totals_add(&total, &status->this_run);
     const struct seed_pool *seeds = output->options->schedule.seeds;
     g_autofree char *optnone_warning = seeds ? seed_pool_optnone_warning(seeds) : NULL;
-    const struct shortfall_hints hints = {seeds != NULL, optnone_warning, status->out_of_time};
-    json_auto_t *shortfall =
-        status->findings && !status->out_of_time ? NULL : shortfall_find(&status->round, &hints);
+    const struct hardly_tested_hints hints = {seeds != NULL, optnone_warning, status->out_of_time};
+    json_auto_t *hardly_tested =
+        status->findings && !status->out_of_time ? NULL : hardly_tested_find(&status->round, &hints);
     progress_hide();
     if (output->json) {
-        print_summary_json(status, &total, shortfall);
+        print_summary_json(status, &total, hardly_tested);
         return;
     }
     putchar('\n');
@@ -134,5 +134,5 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
         printf("The corpus has %u modules, which reach %u blocks of the passes.\n", status->corpus,
                status->blocks);
     summary_print_findings(output->options->dir);
-    shortfall_print(shortfall);
+    hardly_tested_print(hardly_tested);
 }

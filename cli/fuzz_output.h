@@ -1,7 +1,7 @@
 /* What `fuzz` prints: findings and the summary on standard output, and all else on standard error. */
 #pragma once
 
-#include "fuzzers/campaign.h"
+#include "fuzzers/campaign/campaign.h"
 
 struct fuzz_output {
     const struct campaign_options *options;

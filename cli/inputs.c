@@ -4,7 +4,7 @@
 
 static void input_clear(void *data)
 {
-    struct input *input = data;
+    struct input_file *input = data;
     g_free(input->path);
     g_bytes_unref(input->bytes);
     g_free(input->problem);
@@ -12,7 +12,7 @@ static void input_clear(void *data)
 
 static void add(GArray *inputs, const char *path, GBytes *bytes, const GError *problem)
 {
-    struct input input = {g_strdup(path), bytes, problem ? g_strdup(problem->message) : NULL};
+    struct input_file input = {g_strdup(path), bytes, problem ? g_strdup(problem->message) : NULL};
     g_array_append_val(inputs, input);
 }
 
@@ -58,7 +58,7 @@ GArray *inputs_list(char *const *paths)
 
 GArray *inputs_list_matching(char *const *paths, bool (*wanted)(const char *path))
 {
-    GArray *inputs = g_array_new(false, false, sizeof(struct input));
+    GArray *inputs = g_array_new(false, false, sizeof(struct input_file));
     g_array_set_clear_func(inputs, input_clear);
     for (bool has_read_stdin = false; *paths; paths++) {
         g_autoptr(GError) problem = NULL;
@@ -80,12 +80,12 @@ GArray *inputs_list_matching(char *const *paths, bool (*wanted)(const char *path
     return inputs;
 }
 
-char *input_name(const struct input *input)
+char *input_name(const struct input_file *input)
 {
     return g_utf8_make_valid(g_str_equal(input->path, "-") ? "<stdin>" : input->path, -1);
 }
 
-GBytes *input_read(const struct input *input, GError **error)
+GBytes *input_read(const struct input_file *input, GError **error)
 {
     if (input->problem) {
         fail(error, "%s", input->problem);

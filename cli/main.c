@@ -1,6 +1,6 @@
 /* Finds the subcommand and runs it. Errors come back here to be printed. */
-#include "cli/memory.h"
 #include "cli/options.h"
+#include "cli/out_of_memory.h"
 #include "ir/module.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
-#include "ir/llvm_options.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
+#include "subjects/llvm_options.h"
 
 #include <math.h>
 #include <stdio.h>

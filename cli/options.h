@@ -6,8 +6,8 @@
 
 #include "base/worker.h"
 #include "cli/command.h"
-#include "ir/subject.h"
-#include "oracles/judge.h"
+#include "oracles/judge/judge.h"
+#include "subjects/subject.h"
 
 /* The shared options that a command takes, beside --fault and --list-faults, which all do. */
 enum option_group {

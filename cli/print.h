@@ -1,7 +1,7 @@
 /* Output that several commands share. It goes to standard output unless it says otherwise. */
 #pragma once
 
-#include "ir/subject.h"
+#include "subjects/subject.h"
 
 #include <jansson.h>
 

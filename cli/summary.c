@@ -1,7 +1,7 @@
 #include "cli/summary.h"
 
 #include "cli/print.h"
-#include "crashes/store.h"
+#include "crashes/store/store.h"
 
 #include <inttypes.h>
 

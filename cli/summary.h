@@ -1,7 +1,7 @@
 /* How `fuzz` and `merge` sum up a campaign's folder. */
 #pragma once
 
-#include "fuzzers/totals.h"
+#include "fuzzers/campaign/totals.h"
 
 /* The fields that docs/campaigns.md lists for the counts. */
 json_t *summary_to_json(const struct totals *totals);

@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "ir/module.h"
-#include "oracles/refine.h"
+#include "oracles/refine/refine.h"
 
 #include <gio/gio.h>
 #include <llvm/Config/llvm-config.h>

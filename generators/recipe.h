@@ -3,7 +3,7 @@
 
 #include "generators/profile.h"
 #include "generators/tape.h"
-#include "oracles/case.h"
+#include "oracles/judge/case.h"
 
 /* Rises whenever a stored recipe may build another module than it did. */
 enum { GENERATOR_VERSION = 3 };

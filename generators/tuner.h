@@ -9,7 +9,7 @@
 
 #include "base/worker.h"
 #include "generators/profile.h"
-#include "ir/subject.h"
+#include "subjects/subject.h"
 
 /* Learning from more cases than this changes little. */
 enum { TUNER_ENOUGH_CASES = 1500 };

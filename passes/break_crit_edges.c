@@ -2,7 +2,7 @@
  * pf-break-crit-edges puts a block on each critical edge, so that later passes have a place for code that
  * belongs to one edge alone. utils/split.c does the work.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/split.h"
 
 static bool break_edges(struct function_state *state)

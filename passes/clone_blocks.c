@@ -6,7 +6,7 @@
  * the same, so any choice is right. Each value now has two definitions, and wherever its own no longer
  * dominates a use, the SSA updater finds the one that ran last.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/clone.h"
 #include "passes/utils/effects.h"
 #include "passes/utils/split.h"

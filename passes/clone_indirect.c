@@ -3,7 +3,7 @@
  * callers of the clone are then known, which is what passes such as pf-ipsccp need. The original keeps the
  * address.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/clone.h"
 #include "passes/utils/users.h"

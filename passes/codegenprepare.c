@@ -8,7 +8,7 @@
  * it, and therefore its value. Instructions are visited backwards, so that a whole chain follows its end.
  */
 #include "passes/analysis/addressing.h"
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/effects.h"
 
 DEFINE_FAULT(codegenprepare_keeps_nneg, "pf-codegenprepare", "Recover a value from its `zext nneg`");

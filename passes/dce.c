@@ -3,7 +3,7 @@
  * cycles of phis that feed only each other. utils/dead.c does the work; this file checks it by another
  * method.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/dead.h"
 #include "passes/utils/motion.h"
 

@@ -7,7 +7,7 @@
  * pointer and back needs no cast at all. A pointer that goes to an integer and back keeps both, since its
  * provenance may differ afterwards.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/effects.h"
 
 DEFINE_FAULT(elide_casts_once_per_edge, "pf-elide-casts",

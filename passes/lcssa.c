@@ -1,6 +1,6 @@
 /* pf-lcssa makes the form of utils/lcssa.h, which other passes get through NEED_LCSSA. */
 #include "passes/utils/lcssa.h"
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 
 static bool close_loops(struct function_state *state)
 {

@@ -10,7 +10,7 @@
  * Every path runs the same instructions as before, so nothing is speculated. Each value of the header now has
  * two definitions, which meet in the body and, through the phis of LCSSA form, in the exit.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/blocks.h"
 #include "passes/utils/clone.h"
 #include "passes/utils/effects.h"

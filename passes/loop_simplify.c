@@ -1,6 +1,6 @@
 /* pf-loop-simplify makes the form of utils/simple_loops.h, which other passes get through NEED_SIMPLE_LOOPS.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/simple_loops.h"
 
 static bool simplify_loops(struct function_state *state)

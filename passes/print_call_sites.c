@@ -2,7 +2,7 @@
  * pf-print-call-sites writes to standard error where each function is called, and apart from that where else
  * it is used. The lines of a function are sorted, so that they do not depend on the order of its use list.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/users.h"
 
 #include <stdlib.h>

@@ -6,7 +6,7 @@
  * dominate each other merge in their common dominator, so one load a function is left for each constant.
  */
 #include "passes/analysis/pointers.h"
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/effects.h"
 
 DEFINE_FAULT(promote_constants_loads_at_phi, "pf-promote-constants",

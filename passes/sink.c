@@ -5,7 +5,7 @@
  * operands follow their users at once.
  */
 #include "passes/analysis/alias.h"
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/effects.h"
 #include "passes/utils/motion.h"
 

@@ -3,7 +3,7 @@
  * preheader to the loop's single exit, so that it occupies no register while the loop runs. Only the loop
  * lies between the two blocks, so the exit never runs more often than the preheader.
  */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/effects.h"
 #include "passes/utils/motion.h"
 

@@ -5,9 +5,9 @@
  * only a few copies: so the module grows by a bounded factor, whatever constants recursion may go on to
  * produce.
  */
-#include "passes/framework.h"
 #include "passes/sccp/fold.h"
 #include "passes/sccp/rewrite.h"
+#include "passes/support/framework.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/clone.h"
 #include "passes/utils/users.h"

@@ -25,7 +25,7 @@ struct edit {
     void (*apply)(struct editor *editor, LLVMModuleRef module, LLVMValueRef value);
     bool sweeps;          /* the blocks and instructions that it leaves dead go too */
     bool one_site;        /* several sites at once make no sense */
-    bool must_shrink;     /* it counts only if fewer instructions remain, */
+    bool must_minimize;   /* it counts only if fewer instructions remain, */
     bool may_clarify;     /* or, with this, if the fault shows more directly */
     bool loses_input;     /* it moves parameters */
     bool is_polish;       /* it removes no code, so it waits until the module is small */

@@ -17,6 +17,6 @@ edit_function edit_take_first_edge, edit_take_other_edge, edit_return_early, edi
 edit_function edit_drop_effect, edit_plain_effect, edit_value_to_zero, edit_value_to_one,
     edit_value_to_operand, edit_value_to_argument, edit_return_value, edit_return_operand, edit_show_operand,
     edit_show_earlier, edit_plain_branch, edit_operand_to_zero, edit_operand_to_one, edit_operand_to_argument,
-    edit_mark_to_argument, edit_share_argument, edit_lane_to_zero, edit_plain_opcode;
-/* marks.c */
+    edit_annotation_to_argument, edit_share_argument, edit_lane_to_zero, edit_plain_opcode;
+/* annotations.c */
 edit_function edit_drop_flags, edit_drop_attributes, edit_drop_metadata, edit_plain_access, edit_plain_global;

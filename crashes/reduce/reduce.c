@@ -6,12 +6,12 @@
  */
 #include "crashes/reduce/reduce.h"
 
-#include "base/activity.h"
+#include "base/crash_context.h"
 #include "base/worker.h"
 #include "crashes/reduce/edit.h"
 #include "crashes/reduce/types.h"
-#include "crashes/text.h"
 #include "ir/module.h"
+#include "ir/module_text.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -61,13 +61,13 @@ static GBytes *serve_order(void *context G_GNUC_UNUSED, GBytes *request)
     g_auto(scoped_context) llvm = context_new();
     LLVMModuleRef module = module_from_text(llvm, (const char *)(order + 1));
     g_autofree char *text = NULL;
-    activity_enter_subject();
+    crash_context_enter_subject();
     struct receipt receipt = {.sites = edit_apply(edit, order->grouping, module, order->first, order->end)};
     if (order->first < MIN(order->end, receipt.sites) && finish_edit(edit, module)) {
         text = text_of_module(module, order->keep_use_order);
         receipt.instructions = (unsigned)module_instruction_count(module);
     }
-    activity_leave_subject();
+    crash_context_leave_subject();
     GString *reply = g_string_new_len((const char *)&receipt, sizeof receipt);
     return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text ? text : ""), 0));
 }
@@ -110,7 +110,7 @@ static unsigned attempt(struct reducer *reducer, struct order order)
     const char *text = (const char *)(receipt + 1);
     bool loses_target = reducer->test->keep_target && strstr(reducer->best, "target triple") &&
                         !strstr(text, "target triple");
-    bool is_progress = !edit->must_shrink || receipt->instructions < reducer->instructions;
+    bool is_progress = !edit->must_minimize || receipt->instructions < reducer->instructions;
     if (*text && !loses_target && (is_progress || edit->may_clarify))
         offer(reducer,
               (struct candidate){text, !is_progress,

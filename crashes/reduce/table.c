@@ -1,7 +1,8 @@
 /* Edits that can remove much at once come first. To add an edit, write its function and list it here. */
 #include "crashes/reduce/edits.h"
 
-#define PASSES(text) {text, SCOPE_MODULE, .apply = edit_whole_module, .must_shrink = true, .pipeline = (text)}
+#define PASSES(text) \
+    {text, SCOPE_MODULE, .apply = edit_whole_module, .must_minimize = true, .pipeline = (text)}
 
 const struct edit edit_table[] = {
     {"drop debug info and named metadata", SCOPE_MODULE, .apply = edit_drop_module_extras},
@@ -28,23 +29,23 @@ const struct edit edit_table[] = {
     {"drop all calls of a function", SCOPE_GLOBALS, .apply = edit_drop_all_calls, .sweeps = true},
     {"skip empty blocks", SCOPE_TERMINATORS, .apply = edit_skip_empty_block},
     {"drop orphan blocks", SCOPE_TERMINATORS, .apply = edit_drop_orphan_block},
-    {"inline calls", SCOPE_INSTRUCTIONS, .apply = edit_inline_call, .must_shrink = true,
+    {"inline calls", SCOPE_INSTRUCTIONS, .apply = edit_inline_call, .must_minimize = true,
      .pipeline = "always-inline"},
     {"zero initializers", SCOPE_GLOBALS, .apply = edit_zero_initializer},
     {"return a value", SCOPE_INSTRUCTIONS, .apply = edit_return_value, .sweeps = true, .one_site = true,
-     .must_shrink = true, .may_clarify = true},
+     .must_minimize = true, .may_clarify = true},
     {"return an operand", SCOPE_INSTRUCTIONS, .apply = edit_return_operand, .sweeps = true, .one_site = true,
-     .must_shrink = true, .may_clarify = true, .is_polish = true},
-    {"show an operand", SCOPE_INSTRUCTIONS, .apply = edit_show_operand, .one_site = true, .must_shrink = true,
-     .may_clarify = true, .is_polish = true},
+     .must_minimize = true, .may_clarify = true, .is_polish = true},
+    {"show an operand", SCOPE_INSTRUCTIONS, .apply = edit_show_operand, .one_site = true,
+     .must_minimize = true, .may_clarify = true, .is_polish = true},
     {"show an earlier value", SCOPE_INSTRUCTIONS, .apply = edit_show_earlier, .sweeps = true,
-     .one_site = true, .must_shrink = true, .is_polish = true},
+     .one_site = true, .must_minimize = true, .is_polish = true},
     {"plain branches", SCOPE_TERMINATORS, .apply = edit_plain_branch, .sweeps = true, .is_polish = true},
     {"drop metadata", SCOPE_INSTRUCTIONS, .apply = edit_drop_metadata},
     {"drop attributes of functions", SCOPE_GLOBALS, .apply = edit_drop_attributes},
     {"drop attributes of calls", SCOPE_INSTRUCTIONS, .apply = edit_drop_attributes, .is_polish = true},
     {"drop flags", SCOPE_INSTRUCTIONS, .apply = edit_drop_flags, .is_polish = true},
-    {"marks to arguments", SCOPE_INSTRUCTIONS, .apply = edit_mark_to_argument, .is_polish = true},
+    {"marks to arguments", SCOPE_INSTRUCTIONS, .apply = edit_annotation_to_argument, .is_polish = true},
     {"drop clauses", SCOPE_INSTRUCTIONS, .apply = edit_drop_clause, .is_polish = true},
     {"values to zero, leaving dead code", SCOPE_INSTRUCTIONS, .apply = edit_value_to_zero, .is_polish = true},
     {"operands to arguments", SCOPE_INSTRUCTIONS, .apply = edit_operand_to_argument, .sweeps = true,

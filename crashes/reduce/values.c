@@ -241,7 +241,7 @@ void edit_operand_to_argument(struct editor *editor, LLVMModuleRef module G_GNUC
 }
 
 /* Where a mark only makes the poison that a fault needs, the caller can pass poison in its place. */
-void edit_mark_to_argument(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
+void edit_annotation_to_argument(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
 {
     if (!operand_count(inst) || !is_plain_operand(inst, 0) || !LLVMIsConstant(operand(inst, 0)) ||
         !takes_more_arguments(inst_function(inst)))

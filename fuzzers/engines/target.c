@@ -2,11 +2,11 @@
 
 #include "base/shared_memory.h"
 #include "base/worker.h"
-#include "fuzzers/coverage.h"
+#include "fuzzers/coverage/breakpoints.h"
 #include "generators/recipe.h"
 #include "ir/module.h"
 #include "ir/pass.h"
-#include "oracles/judge.h"
+#include "oracles/judge/judge.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -92,8 +92,8 @@ int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv)
 
 static void raise_counter_of_discoverer(uint64_t tape_hash, bool discovered)
 {
-    for (unsigned probe = 0; probe < MAX_PROBES; probe++) {
-        unsigned counter = (tape_hash + probe) % DISCOVERY_COUNTERS;
+    for (unsigned process = 0; process < MAX_PROBES; process++) {
+        unsigned counter = (tape_hash + process) % DISCOVERY_COUNTERS;
         if (discovered && !target.discoverers[counter])
             target.discoverers[counter] = tape_hash;
         if (target.discoverers[counter] == tape_hash) {

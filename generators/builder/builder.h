@@ -76,10 +76,10 @@ struct callee {
     unsigned param_count;
     struct type *extra; /* NULL, or the type of the variable arguments, of which calls pass two or more */
     unsigned calls;
-    struct callee *twin; /* NULL, or a near copy */
+    struct callee *near_copy; /* NULL, or a near copy */
 };
 
-struct edge {
+struct label_edge {
     LLVMBasicBlockRef from;
     value_set available;
 };
@@ -87,12 +87,12 @@ struct edge {
 /* A block that has edges from earlier code only. */
 struct block_label {
     LLVMBasicBlockRef block;
-    VEC(struct edge) edges;
+    VEC(struct label_edge) edges;
     struct block_label *outer; /* the next pending label */
 };
 
 /* The state of the function being built. */
-struct frame {
+struct function_state {
     LLVMValueRef function;
     struct callee *self; /* NULL in a function that the builder did not begin */
     unsigned value_count;
@@ -134,7 +134,7 @@ struct builder {
     VEC(struct value) globals;
     unsigned instructions, limit; /* written so far, and the count at which to wind up the function */
     bool aims_exactly;            /* at the least size that was asked for, and not far beyond */
-    struct frame frame;
+    struct function_state frame;
     struct value *values[MAX_VALUES];
 };
 
@@ -166,7 +166,7 @@ static inline unsigned between(struct builder *b, unsigned low, unsigned high)
 #define PICK(b, array) TAPE_PICK(&(b)->tape, array)
 #define PICK_ITEM(b, vec) ((vec)->items[below((b), (vec)->count)])
 
-/* module.c */
+/* core/module.c */
 
 /* Reads the features and the preferred types from the tape. */
 void builder_start(struct builder *b, const struct profile *profile, struct tape tape, LLVMModuleRef module);
@@ -176,7 +176,7 @@ void begin_function(struct builder *b, LLVMValueRef function);
 void build_module(struct builder *b, const struct profile *profile);
 LLVMValueRef new_global(struct builder *b, struct type *type, const char *name, unsigned address_space);
 
-/* types.c */
+/* core/types.c */
 
 /* NULL for a type that the builder does not compute with. */
 struct type *type_of(struct builder *b, LLVMTypeRef ref);
@@ -192,7 +192,7 @@ struct type *some_int_type(struct builder *b);
 struct type *some_number_type(struct builder *b);
 struct type *some_type(struct builder *b);
 
-/* constants.c */
+/* core/constants.c */
 
 uint64_t some_number(struct builder *b, unsigned bits);
 void remember_number(struct builder *b, uint64_t number);
@@ -203,7 +203,7 @@ LLVMValueRef splat_constant(LLVMTypeRef type, LLVMValueRef scalar);
 LLVMValueRef some_constant(struct builder *b, LLVMTypeRef type);
 LLVMValueRef defined_constant(struct builder *b, LLVMTypeRef type);
 
-/* values.c. Picking a value counts as using it. */
+/* core/values.c. Picking a value counts as using it. */
 
 static inline value_set in_scope(const struct builder *b)
 {
@@ -238,7 +238,7 @@ struct value *operand_of(struct builder *b, struct type *type);
 /* A variable of one of the kinds if there is one, else of `fallback`. */
 struct value *variable_like(struct builder *b, unsigned kinds, struct type *fallback);
 
-/* observe.c */
+/* core/observe.c */
 
 void observe(struct builder *b, struct value *value);
 /* Makes the unused results in `set` observable, but for the newest `spared`. */
@@ -246,7 +246,7 @@ void observe_unused(struct builder *b, value_set set, unsigned spared);
 unsigned count_unused_results(const struct builder *b);
 void emit_return(struct builder *b);
 
-/* labels.c */
+/* core/labels.c */
 
 LLVMBasicBlockRef current_block(const struct builder *b);
 struct block_label *new_label(struct builder *b);
@@ -262,7 +262,7 @@ void enter_block(struct builder *b, LLVMBasicBlockRef block);
 /* Lets gotos aim at `label` until it is placed. */
 void make_pending(struct builder *b, struct block_label *label);
 
-/* statements.c */
+/* core/statements.c */
 
 void choose_statements(struct builder *b);
 bool has_room(const struct builder *b);
@@ -270,9 +270,9 @@ void emit_statement(struct builder *b);
 /* From `least` to `most` nested statements, as far as there is room. */
 void emit_body(struct builder *b, unsigned least, unsigned most);
 /* Copies `inst` to the current point, perhaps with one detail changed. */
-struct value *emit_echo_of(struct builder *b, LLVMValueRef copy, const struct value *original);
+struct value *emit_copy_of(struct builder *b, LLVMValueRef copy, const struct value *original);
 
-/* arithmetic.c */
+/* shapes/arithmetic.c */
 
 LLVMOpcode some_opcode(struct builder *b, const struct type *type);
 /* A second operand with which `opcode` is mostly defined. */
@@ -293,7 +293,7 @@ void emit_select(struct builder *b);
 void emit_cast(struct builder *b);
 void emit_freeze(struct builder *b);
 
-/* intrinsics.c */
+/* shapes/intrinsics.c */
 
 /* Writes the call, but does not `emit` it. */
 LLVMValueRef call_intrinsic(struct builder *b, const char *name, LLVMTypeRef *overloads,
@@ -304,7 +304,7 @@ void emit_reduction(struct builder *b, struct value *vector);
 void emit_intrinsic(struct builder *b);
 void emit_assumption(struct builder *b);
 
-/* vectors.c */
+/* shapes/vectors.c */
 
 struct value *extract_lane(struct builder *b, struct value *vector);
 struct value *fill_vector(struct builder *b, struct value *scalar, struct type *type);
@@ -313,7 +313,7 @@ void emit_vector(struct builder *b);
 void emit_lanes(struct builder *b);
 void emit_aggregate(struct builder *b);
 
-/* pointers.c */
+/* shapes/pointers.c */
 
 struct reach object_reach(LLVMValueRef object, struct type *content, unsigned align_bytes);
 struct reach common_reach(struct reach a, struct reach b);
@@ -339,7 +339,7 @@ struct value *towards(struct builder *b, struct value *pointer, struct value *ot
 void emit_address(struct builder *b);
 void emit_pointer_cast(struct builder *b);
 
-/* memory.c */
+/* shapes/memory.c */
 
 struct value *load(struct builder *b, struct value *pointer, struct type *type);
 void store(struct builder *b, struct value *value, struct value *pointer);
@@ -356,7 +356,7 @@ void emit_atomic(struct builder *b);
 void emit_masked_access(struct builder *b);
 void emit_lifetime(struct builder *b);
 
-/* calls.c */
+/* shapes/calls.c */
 
 /* A new function without a body. Often it has the signature of an earlier one. Any result does for NULL. */
 struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry, struct type *wanted_result);
@@ -375,7 +375,7 @@ void emit_try(struct builder *b);
 void emit_library_call(struct builder *b);
 void emit_inline_assembly(struct builder *b);
 
-/* branches.c and loops.c */
+/* shapes/branches.c and shapes/loops.c */
 
 bool switch_has_case(LLVMValueRef inst, LLVMValueRef value);
 void emit_if(struct builder *b);
@@ -389,9 +389,10 @@ void emit_unreachable(struct builder *b);
 void emit_indirect_branch(struct builder *b);
 void emit_block_address(struct builder *b);
 void emit_loop(struct builder *b);
-void emit_tangle(struct builder *b);
+void emit_irreducible_loop(struct builder *b);
 
-/* annotations.c. Toggling adds what is missing, and changes or removes what is there; false if it cannot. */
+/* core/annotations.c. Toggling adds what is missing, and changes or removes what is there; false if it
+ * cannot. */
 
 /* Flags that the instruction can carry, if it can carry any. */
 unsigned some_flags(struct builder *b, LLVMValueRef inst);
@@ -409,12 +410,12 @@ bool toggle_call_attribute(struct builder *b, LLVMValueRef call);
 void annotate_loop(struct builder *b, LLVMValueRef back_branch);
 void annotate_declaration(struct builder *b, LLVMValueRef function);
 
-/* claims.c */
+/* core/function_attributes.c */
 
 /* Adds attributes that the body of `function` lives up to. */
-void add_true_claims(struct builder *b, LLVMValueRef function);
+void add_true_attributes(struct builder *b, LLVMValueRef function);
 
-/* details.c */
+/* core/perturb.c */
 
 /* Whether operand `index` could be any other value of its type. */
 bool operand_is_free(LLVMValueRef inst, unsigned index);
@@ -427,7 +428,7 @@ bool change_some_detail(struct builder *b, value_vec insts);
 void change_function_detail(struct builder *b, LLVMValueRef function);
 void choose_linkage(struct builder *b, LLVMValueRef function, bool may_be_local);
 
-/* twins.c */
+/* core/near_copies.c */
 
 /* A copy of the function, mostly with one detail changed. NULL for one that cannot be copied. */
-LLVMValueRef add_twin(struct builder *b, LLVMValueRef function);
+LLVMValueRef add_near_copy(struct builder *b, LLVMValueRef function);

@@ -16,7 +16,7 @@ struct site {
 
 bool is_coroutine_step(LLVMValueRef inst);
 
-/* scope.c */
+/* insertion_point.c */
 
 bool is_reachable(struct site *site, LLVMBasicBlockRef block);
 /* NULL for the entry and for unreachable blocks. */
@@ -55,7 +55,7 @@ bool redirect_edge(struct site *site);
 bool remove_edge(struct site *site);
 bool split_edge_at_site(struct site *site);
 
-/* facts.c */
+/* observed_facts.c */
 
 bool add_facts(struct site *site);
 

@@ -17,7 +17,7 @@ static bool change_function(struct site *site)
 {
     struct builder *b = site->b;
     if (chance(b, 25))
-        add_true_claims(b, site->function);
+        add_true_attributes(b, site->function);
     else if (chance(b, 20) && !LLVMGetComdat(site->function))
         choose_linkage(b, site->function, value_has_uses(site->function));
     else
@@ -29,16 +29,16 @@ static bool change_function(struct site *site)
 static bool copy_function(struct site *site)
 {
     struct builder *b = site->b;
-    LLVMValueRef twin =
-        LLVMCountBasicBlocks(site->function) <= MAX_TWIN_BLOCKS ? add_twin(b, site->function) : NULL;
-    if (!twin)
+    LLVMValueRef near_copy =
+        LLVMCountBasicBlocks(site->function) <= MAX_TWIN_BLOCKS ? add_near_copy(b, site->function) : NULL;
+    if (!near_copy)
         return false;
     FOR_EACH_USE_SAFE(use, site->function) {
         LLVMValueRef user = LLVMGetUser(use);
         if (inst_is_call(user) && use_operand_index(use) + 1 == operand_count(user) && chance(b, 50))
-            use_set(use, twin);
+            use_set(use, near_copy);
     }
-    choose_linkage(b, twin, value_has_uses(twin));
+    choose_linkage(b, near_copy, value_has_uses(near_copy));
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "oracles/interp/calls.h"
 
 #include "ir/attributes.h"
-#include "oracles/interp/native.h"
+#include "oracles/interp/libc/libc.h"
 #include "oracles/interp/operations.h"
 
 enum { MAX_CALLBACK_DEPTH = 200, NEW_FRAME_FUEL = 64 };
@@ -183,7 +183,7 @@ static bool call_declaration(struct machine *m, const struct call *call)
     for (uint32_t i = 0; i < callee->count; i++)
         check_value_claims(m, callee->arguments[i].claims, callee->arguments[i].shape, call->arguments[i]);
     scope_open(m, site, callee, call->arguments);
-    bool returns = call->callee && call->callee->native ? native_call(m, call) : call_outside(m, call);
+    bool returns = call->callee && call->callee->libc ? libc_call(m, call) : call_outside(m, call);
     if ((site->promises | callee->promises) & (returns ? PROMISE_NORETURN : PROMISE_NOUNWIND))
         undefined(m, returns ? "returns despite noreturn" : "unwinds despite nounwind");
     scope_close(m, returns ? call->result : NULL);
@@ -230,7 +230,7 @@ const struct op *do_call(struct machine *m, const struct op *op)
     if (call.callee) {
         check_signature(m, &call);
         check_joint_arguments(m, &call);
-        if (call.callee->is_library_name && !call.callee->native)
+        if (call.callee->is_library_name && !call.callee->libc)
             mark_unmodelled(m, UNMODELLED_LIBRARY_FUNCTION);
     }
     bool has_body = call.callee && call.callee->ops && !symbol_is_interposed(m, call.callee->symbol);

@@ -1,7 +1,7 @@
 /* Calls, returns, exceptions and variable arguments. Frames live on the heap, so recursion can go deep. */
 #pragma once
 
-#include "oracles/interp/memory.h"
+#include "oracles/interp/memory/memory.h"
 
 struct call {
     const struct call_site *site;
@@ -57,5 +57,5 @@ void do_va_list(struct machine *m, const struct op *op);
 /* Reads the next argument from the va_list at `list`. */
 void varargs_next(struct machine *m, const struct slot *list, const struct shape *shape, struct slot *value);
 
-/* outside.c: a call of a function whose body is not known. False if it unwinds. */
+/* trace/external_calls.c: a call of a function whose body is not known. False if it unwinds. */
 bool call_outside(struct machine *m, const struct call *call);

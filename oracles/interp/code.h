@@ -455,7 +455,7 @@ struct function {
     bool is_library_name;           /* LLVM knows what a function of this name and type does */
     const char *unenforced;         /* an annotation in it that could be false without our noticing */
     enum unmodelled unkept_promise; /* of a declaration: one that the outside world does not keep to */
-    const struct native *native;
+    const struct libc_function *libc;
     const struct allocator *allocator;
     uint16_t called_effects; /* what it and all its direct calls allow */
     struct map registers;    /* from its values to where they live */

@@ -49,7 +49,7 @@ enum stop machine_run(struct machine *m, const struct setup *setup,
     arena_reset(&m->arena);
     memset(m, 0, offsetof(struct machine, arena));
     m->setup = *setup;
-    m->program = setup->linkage->programs[setup->side];
+    m->program = setup->symbol_map->programs[setup->side];
     m->fuel = setup->fuel;
     m->fast_provenance = UINT32_MAX;
     m->random.state = setup->input->world.seed;

@@ -8,7 +8,7 @@
 
 #include "base/random.h"
 #include "oracles/interp/input.h"
-#include "oracles/interp/linkage.h"
+#include "oracles/interp/symbol_map.h"
 
 #include <setjmp.h>
 
@@ -82,7 +82,7 @@ typedef void step_observer(struct machine *m, const struct frame *frame, const s
 
 /* What a run is given. */
 struct setup {
-    const struct linkage *linkage;
+    const struct symbol_map *symbol_map;
     enum side side;
     bool is_source;
     bool is_standalone; /* output is printed, and limits are those of a whole program */
@@ -91,8 +91,8 @@ struct setup {
     uint8_t relaxations;
     uint8_t failing_allocations; /* a bit for each of the first that may fail; the last also for all others */
     const struct input *input;
-    const index_vec *exposed;   /* the shared symbols that the outside looks at */
-    const struct trace *leader; /* NULL, or the run to follow */
+    const index_vec *exposed;         /* the shared symbols that the outside looks at */
+    const struct trace *source_trace; /* NULL, or the run to follow */
     int64_t fuel;
     uint32_t cycle_jumps;    /* how long to look for a repeated state once the fuel is spent */
     step_observer *observer; /* NULL, or called after each operation, which makes the run slow */
@@ -156,7 +156,7 @@ struct machine {
     bool is_unwinding; /* how the last frame that was entered from outside was left */
     struct library *library;
     struct trace *trace;                /* of a run that leads */
-    struct follower *follower;          /* of one that follows */
+    struct trace_checker *checker;      /* of one that follows */
     uint64_t hidden_state[2], activity; /* `activity` counts all that a repeated state must not include */
     struct {
         const struct frame *frame; /* NULL until a state is noted, and once its call has ended */

@@ -1,25 +1,25 @@
 /* The complete form of each operation on values and memory. Operands are in the machine's current frame. */
 #pragma once
 
-#include "oracles/interp/memory.h"
+#include "oracles/interp/memory/memory.h"
 
-/* integer.c */
+/* value/integer.c */
 void do_integer(struct machine *m, const struct op *op);
 
-/* float.c. The operands are given, because the math library comes here too. */
+/* value/float.c. The operands are given, because the math library comes here too. */
 void float_compute(struct machine *m, const struct op *op, struct slot *result,
                    const struct slot *const given[3]);
 
 /* Folding an x86_fp80 of an encoding that the processor never makes changes its bits. */
 void mark_unusual_float(struct machine *m, const struct slot *scalar);
 
-/* lanes.c */
+/* value/lanes.c */
 void do_select(struct machine *m, const struct op *op);
 void do_freeze(struct machine *m, const struct op *op);
 void do_bitcast(struct machine *m, const struct op *op);
 void do_lane_access(struct machine *m, const struct op *op);
 
-/* pointers.c */
+/* memory/pointers.c */
 /* Turns what depends on the address of a movable object into free bits. */
 void settle_address(const struct machine *m, struct slot *slot, uint32_t width);
 void do_gep(struct machine *m, const struct op *op);
@@ -31,13 +31,13 @@ void do_cast_pointer(struct machine *m, const struct op *op);
 /* Source only. Does arithmetic on an address whose base is unknown, where the base cancels or stays. */
 bool address_arithmetic(struct machine *m, const struct op *op);
 
-/* claims.c. A scalar that breaks a claim becomes poison, or is undefined behaviour. */
+/* value/attributes.c. A scalar that breaks a claim becomes poison, or is undefined behaviour. */
 void check_claims(struct machine *m, const struct claims *claims, enum leaf_kind kind, uint32_t width,
                   struct slot *scalar);
 void check_value_claims(struct machine *m, const struct claims *claims, const struct shape *shape,
                         struct slot *scalars);
 
-/* transfers.c */
+/* memory/transfers.c */
 void do_alloca(struct machine *m, const struct op *op);
 void do_load_or_store(struct machine *m, const struct op *op);
 void do_memory_transfer(struct machine *m, const struct op *op);

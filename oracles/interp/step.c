@@ -1,7 +1,7 @@
 /* The complete form of every operation: what the fast paths fall back on. Control flow is done here. */
 #include "oracles/interp/calls.h"
 #include "oracles/interp/operations.h"
-#include "oracles/interp/trace.h"
+#include "oracles/interp/trace/trace.h"
 
 enum { MAX_HASHED_WORDS = 1 << 13 };
 

@@ -3,7 +3,7 @@
  * that says that the registers are used up, so the code that a front end emits for va_arg finds them there
  * too.
  */
-#include "oracles/interp/world.h"
+#include "oracles/interp/trace/external_model.h"
 
 enum {
     X86_64_INTEGER_REGISTER_BYTES = 48,

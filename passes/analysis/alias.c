@@ -7,12 +7,12 @@
 
 #include "ir/attributes.h"
 
-struct access access_of(LLVMTargetDataRef layout, LLVMValueRef inst)
+struct memory_access access_of(LLVMTargetDataRef layout, LLVMValueRef inst)
 {
     LLVMOpcode opcode = inst_opcode(inst);
     LLVMValueRef value = opcode == LLVMLoad ? inst : operand(inst, opcode == LLVMStore ? 0 : 1);
-    return (struct access){operand(inst, opcode == LLVMStore ? 1 : 0),
-                           type_store_bytes(layout, LLVMTypeOf(value))};
+    return (struct memory_access){operand(inst, opcode == LLVMStore ? 1 : 0),
+                                  type_store_bytes(layout, LLVMTypeOf(value))};
 }
 
 /* An object that no other pointer can access when the function starts. */
@@ -59,7 +59,7 @@ static enum alias_result compare_ranges(int64_t a_start, uint64_t a_bytes, int64
     return (a_to_b & mask) >= a_bytes && (-a_to_b & mask) >= b_bytes ? ALIAS_NO : ALIAS_MAY;
 }
 
-enum alias_result alias_query(struct alias_analysis *alias, struct access a, struct access b)
+enum alias_result alias_query(struct alias_analysis *alias, struct memory_access a, struct memory_access b)
 {
     int64_t a_start, b_start;
     LLVMValueRef a_base = pointer_strip_offsets(alias->layout, a.pointer, &a_start);
@@ -74,7 +74,7 @@ enum alias_result alias_query(struct alias_analysis *alias, struct access a, str
 }
 
 static unsigned argument_effect(struct alias_analysis *alias, LLVMValueRef call, unsigned index,
-                                struct access access)
+                                struct memory_access access)
 {
     LLVMValueRef argument = operand(call, index);
     LLVMTypeKind kind = value_type_kind(argument);
@@ -88,14 +88,14 @@ static unsigned argument_effect(struct alias_analysis *alias, LLVMValueRef call,
     }
     bool is_copy = LLVMIsAMemCpyInst(call) || LLVMIsAMemMoveInst(call);
     uint64_t size_bytes = is_copy || LLVMIsAMemSetInst(call) ? memory_intrinsic_bytes(call) : SIZE_UNKNOWN;
-    if (alias_query(alias, (struct access){argument, size_bytes}, access) == ALIAS_NO)
+    if (alias_query(alias, (struct memory_access){argument, size_bytes}, access) == ALIAS_NO)
         return 0;
     if ((is_copy && index == 1) || call_attr_get(call, attrs_of_param(index), "byval"))
         return MEMORY_READ;
     return memory_effect_on(memory_effects(call), MEMORY_ARGUMENTS);
 }
 
-static unsigned call_effect(struct alias_analysis *alias, LLVMValueRef call, struct access access)
+static unsigned call_effect(struct alias_analysis *alias, LLVMValueRef call, struct memory_access access)
 {
     /* These reach even objects that never escape. */
     if (LLVMGetNumOperandBundles(call) || inst_is_intrinsic(call, "llvm.stackrestore") ||
@@ -109,7 +109,7 @@ static unsigned call_effect(struct alias_analysis *alias, LLVMValueRef call, str
     return effect;
 }
 
-static unsigned effect_on(struct alias_analysis *alias, LLVMValueRef inst, struct access access)
+static unsigned effect_on(struct alias_analysis *alias, LLVMValueRef inst, struct memory_access access)
 {
     LLVMOpcode opcode = inst_opcode(inst);
     switch (opcode) {
@@ -135,7 +135,7 @@ static unsigned effect_on(struct alias_analysis *alias, LLVMValueRef inst, struc
     }
 }
 
-bool alias_may_modify(struct alias_analysis *alias, LLVMValueRef inst, struct access access)
+bool alias_may_modify(struct alias_analysis *alias, LLVMValueRef inst, struct memory_access access)
 {
     if (!(effect_on(alias, inst, access) & MEMORY_WRITE))
         return false;
@@ -143,7 +143,7 @@ bool alias_may_modify(struct alias_analysis *alias, LLVMValueRef inst, struct ac
     return !global || !LLVMIsGlobalConstant(global);
 }
 
-bool alias_may_read(struct alias_analysis *alias, LLVMValueRef inst, struct access access)
+bool alias_may_read(struct alias_analysis *alias, LLVMValueRef inst, struct memory_access access)
 {
     return effect_on(alias, inst, access) & MEMORY_READ;
 }

@@ -19,17 +19,17 @@ static inline struct alias_analysis alias_analysis_new(struct arena *arena, LLVM
     return (struct alias_analysis){.layout = layout, .escapes = {.arena = arena}};
 }
 
-struct access {
+struct memory_access {
     LLVMValueRef pointer;
     uint64_t size_bytes; /* SIZE_UNKNOWN: anywhere in the object, before the pointer too */
 };
 
 /* Of a load, store, atomicrmw or cmpxchg. */
-struct access access_of(LLVMTargetDataRef layout, LLVMValueRef inst);
+struct memory_access access_of(LLVMTargetDataRef layout, LLVMValueRef inst);
 
 enum alias_result { ALIAS_NO, ALIAS_MAY, ALIAS_MUST /* the very same bytes */ };
 
-enum alias_result alias_query(struct alias_analysis *alias, struct access a, struct access b);
+enum alias_result alias_query(struct alias_analysis *alias, struct memory_access a, struct memory_access b);
 /* For any instruction. To free the memory, end its lifetime or synchronise with a writer is to modify it. */
-bool alias_may_modify(struct alias_analysis *alias, LLVMValueRef inst, struct access access);
-bool alias_may_read(struct alias_analysis *alias, LLVMValueRef inst, struct access access);
+bool alias_may_modify(struct alias_analysis *alias, LLVMValueRef inst, struct memory_access access);
+bool alias_may_read(struct alias_analysis *alias, LLVMValueRef inst, struct memory_access access);

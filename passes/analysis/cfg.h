@@ -50,11 +50,11 @@ bool block_is_entry(LLVMBasicBlockRef block);
 LLVMBasicBlockRef use_block(LLVMUseRef use);
 
 /* The numbers from `first` up to, but without, `end`. */
-struct span {
+struct block_span {
     uint32_t first, end;
 };
 
-static inline bool span_has(struct span span, uint32_t number)
+static inline bool span_has(struct block_span span, uint32_t number)
 {
     return number >= span.first && number < span.end;
 }
@@ -71,7 +71,7 @@ struct node {
     struct node *shortcut;        /* a dominator further up, for climbing in logarithmic time */
     struct node *child, *sibling; /* the dominator tree as first computed; edits do not update these */
     uint32_t depth;               /* in that tree */
-    struct span dominated;        /* its subtree, numbered in preorder */
+    struct block_span dominated;  /* its subtree, numbered in preorder */
 
     struct loop *loop; /* the innermost one, or NULL */
 };

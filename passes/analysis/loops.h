@@ -10,10 +10,10 @@
 struct loop {
     LLVMBasicBlockRef header;
     struct loop *parent;
-    uint32_t depth;     /* 1 for an outermost loop */
-    node_vec nodes;     /* with those of inner loops: in reverse post-order, then the added ones */
-    struct span nested; /* itself and its inner loops, numbered in preorder */
-    struct loop *outer; /* some loop around it, while loops are being found */
+    uint32_t depth;           /* 1 for an outermost loop */
+    node_vec nodes;           /* with those of inner loops: in reverse post-order, then the added ones */
+    struct block_span nested; /* itself and its inner loops, numbered in preorder */
+    struct loop *outer;       /* some loop around it, while loops are being found */
 };
 
 /* Needs dominators. */

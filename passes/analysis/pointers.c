@@ -5,7 +5,7 @@
 #include "passes/analysis/pointers.h"
 
 #include "ir/attributes.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 #include "passes/utils/effects.h"
 
 DEFINE_FAULT(pointer_stored_does_not_escape, "pf-sroa", "Take storing a pointer for storing through it");

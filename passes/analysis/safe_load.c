@@ -6,7 +6,7 @@
 
 #include "ir/attributes.h"
 #include "passes/analysis/alias.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 #include "passes/utils/effects.h"
 
 DEFINE_FAULT(safe_load_ignores_size, "pf-sroa", "Speculate a load that runs past the end of its object");
@@ -102,7 +102,7 @@ static bool was_just_accessed(LLVMTargetDataRef layout, LLVMValueRef pointer, st
         /* A volatile access proves nothing: its address need not be memory. */
         if ((!LLVMIsALoadInst(inst) && !LLVMIsAStoreInst(inst)) || LLVMGetVolatile(inst))
             continue;
-        struct access earlier = access_of(layout, inst);
+        struct memory_access earlier = access_of(layout, inst);
         if (earlier.pointer == pointer &&
             covers((struct extent){earlier.size_bytes, LLVMGetAlignment(inst)}, 0, want))
             return true;

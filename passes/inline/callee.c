@@ -1,6 +1,6 @@
 #include "passes/inline/callee.h"
 
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/clone.h"
 #include "passes/utils/effects.h"

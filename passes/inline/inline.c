@@ -4,9 +4,9 @@
  * call back to a function that is not finished is recursion and stays, which is why the pass ends. callee.c
  * says which calls can be inlined, and site.c does it.
  */
-#include "passes/framework.h"
 #include "passes/inline/callee.h"
 #include "passes/inline/site.h"
+#include "passes/support/framework.h"
 #include "passes/utils/blocks.h"
 #include "passes/utils/calls.h"
 

@@ -8,8 +8,8 @@
  */
 #include "passes/inline/site.h"
 
-#include "passes/framework.h"
 #include "passes/inline/unwinding.h"
+#include "passes/support/framework.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/clone.h"
 #include "passes/utils/split.h"

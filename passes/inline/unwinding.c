@@ -4,7 +4,7 @@
  */
 #include "passes/inline/unwinding.h"
 
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/effects.h"
 #include "passes/utils/split.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/analysis/alias.h"
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 
 struct licm {
     struct function_state *state;

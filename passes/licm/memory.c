@@ -23,7 +23,7 @@ static void list_writers(struct licm *licm)
     }
 }
 
-static bool is_written(struct licm *licm, struct access access)
+static bool is_written(struct licm *licm, struct memory_access access)
 {
     VEC_FOR_EACH(writer, &licm->writers) {
         if (FAULT(licm_ignores_stores) && LLVMIsAStoreInst(*writer) && operand(*writer, 1) != access.pointer)
@@ -41,8 +41,9 @@ static bool call_input_is_written(struct licm *licm, LLVMValueRef call)
         return licm->writers.count > 0;
     for (unsigned i = 0, count = LLVMGetNumArgOperands(call); i < count; i++) {
         LLVMTypeKind kind = value_type_kind(operand(call, i));
-        if (kind == LLVMPointerTypeKind ? is_written(licm, (struct access){operand(call, i), SIZE_UNKNOWN})
-                                        : kind != LLVMIntegerTypeKind && licm->writers.count > 0)
+        if (kind == LLVMPointerTypeKind
+                ? is_written(licm, (struct memory_access){operand(call, i), SIZE_UNKNOWN})
+                : kind != LLVMIntegerTypeKind && licm->writers.count > 0)
             return true;
     }
     return false;

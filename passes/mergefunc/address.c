@@ -1,6 +1,6 @@
 #include "passes/mergefunc/address.h"
 
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 
 DEFINE_FAULT(mergefunc_replaces_address, "pf-mergefunc",
              "Give twins one address although it may be compared");

@@ -1,12 +1,12 @@
 /*
- * pf-mergefunc keeps one body for each set of functions that do the same thing. spelling.c says what "the
- * same" means, twins.c finds the sets, and this file folds each set: it sends direct calls to the body that
+ * pf-mergefunc keeps one body for each set of functions that do the same thing. encode.c says what "the
+ * same" means, classes.c finds the sets, and this file folds each set: it sends direct calls to the body that
  * is kept, deletes the twins that are then unused, and turns the others into thunks.
  */
-#include "passes/framework.h"
 #include "passes/mergefunc/address.h"
+#include "passes/mergefunc/classes.h"
 #include "passes/mergefunc/thunk.h"
-#include "passes/mergefunc/twins.h"
+#include "passes/support/framework.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/clone.h"
 #include "passes/utils/users.h"

@@ -1,6 +1,6 @@
 #include "passes/mergefunc/thunk.h"
 
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/calls.h"
 
 DEFINE_FAULT(mergefunc_thunks_varargs, "pf-mergefunc", "Write a thunk that loses the variable arguments");

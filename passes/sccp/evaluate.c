@@ -7,8 +7,8 @@
 
 #include "ir/attributes.h"
 #include "ir/edit.h"
-#include "passes/faults.h"
 #include "passes/sccp/fold.h"
+#include "passes/support/faults.h"
 
 DEFINE_FAULT(sccp_sext_of_undef_is_undef, "pf-sccp", "Forget that an extended undef has only some values");
 DEFINE_FAULT(sccp_shift_of_undef_is_undef, "pf-sccp", "Forget that a shifted undef has bits that are known");
@@ -315,7 +315,7 @@ static struct cell evaluate_load(struct facts *facts, LLVMValueRef load, unsigne
 static struct cell evaluate_call(struct facts *facts, LLVMValueRef call, unsigned member)
 {
     LLVMValueRef callee = call_direct_callee(call);
-    const struct slot *returned = callee ? slot_find(facts, callee) : NULL;
+    const struct fact_slot *returned = callee ? slot_find(facts, callee) : NULL;
     if (returned)
         return cell_narrow(returned->cells[member], LLVMTypeOf(call), declared_of_result(call));
     return is_computation(call) ? evaluate_from_operands(facts, call, member) : declared_of_result(call);

@@ -32,11 +32,11 @@ static unsigned allowed_changes(LLVMValueRef value)
     return LLVMIsAInstruction(value) ? MAX_CHANGES : MAX_MERGES;
 }
 
-struct slot *slot_new(struct facts *facts, LLVMValueRef value, LLVMTypeRef type)
+struct fact_slot *slot_new(struct facts *facts, LLVMValueRef value, LLVMTypeRef type)
 {
     unsigned count = type_is_split(type) ? LLVMCountStructElementTypes(type) : 1;
-    struct slot *slot = arena_alloc(facts->arena, sizeof *slot + count * sizeof *slot->cells);
-    *slot = (struct slot){
+    struct fact_slot *slot = arena_alloc(facts->arena, sizeof *slot + count * sizeof *slot->cells);
+    *slot = (struct fact_slot){
         .value = value, .type = type, .count = count, .changes_left = count * allowed_changes(value)};
     if (!has_constants(type))
         slot->cells[0] = OVERDEFINED;
@@ -44,12 +44,12 @@ struct slot *slot_new(struct facts *facts, LLVMValueRef value, LLVMTypeRef type)
     return slot;
 }
 
-struct slot *slot_find(const struct facts *facts, LLVMValueRef value)
+struct fact_slot *slot_find(const struct facts *facts, LLVMValueRef value)
 {
     return map_get(&facts->slots, value);
 }
 
-LLVMValueRef slot_constant(const struct slot *slot)
+LLVMValueRef slot_constant(const struct fact_slot *slot)
 {
     LLVMValueRef members[MAX_MEMBERS];
     for (unsigned i = 0; i < slot->count; i++) {
@@ -66,7 +66,7 @@ struct cell value_cell(const struct facts *facts, LLVMValueRef value, unsigned m
     if (LLVMIsConstant(value))
         return cell_of_constant(type_is_split(LLVMTypeOf(value)) ? LLVMGetAggregateElement(value, member)
                                                                  : value);
-    const struct slot *slot = slot_find(facts, value);
+    const struct fact_slot *slot = slot_find(facts, value);
     if (slot)
         return slot->cells[member];
     return LLVMIsAInstruction(value) ? UNKNOWN : OVERDEFINED; /* metadata, say */
@@ -88,7 +88,7 @@ struct cell whole_operand_cell(const struct facts *facts, LLVMValueRef inst, uns
         return operand_cell(facts, inst, index, 0);
     if (LLVMIsConstant(value))
         return cell_of_constant(value);
-    const struct slot *slot = slot_find(facts, value);
+    const struct fact_slot *slot = slot_find(facts, value);
     return slot && slot->cells[0].kind != CELL_UNKNOWN ? cell_of_constant(slot_constant(slot)) : UNKNOWN;
 }
 
@@ -105,12 +105,12 @@ static uint64_t block_number(struct facts *facts, LLVMBasicBlockRef block)
     return entry->number;
 }
 
-struct edge *edge_between(struct facts *facts, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+struct cfg_edge *edge_between(struct facts *facts, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 {
     uint64_t key = block_number(facts, from) << 32;
     key |= block_number(facts, to);
     struct map_entry *entry = map_insert(&facts->edges, (const void *)(uintptr_t)key);
     if (!entry->pointer)
-        entry->pointer = ARENA_NEW(facts->arena, struct edge, 1);
+        entry->pointer = ARENA_NEW(facts->arena, struct cfg_edge, 1);
     return entry->pointer;
 }

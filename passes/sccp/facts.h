@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/map.h"
-#include "passes/sccp/cell.h"
+#include "passes/sccp/lattice.h"
 
 /*
  * The cells of an instruction or parameter: one for each member of a struct, else one. The slot of a function
  * holds what it returns, and that of a global variable what is stored in it.
  */
-struct slot {
+struct fact_slot {
     LLVMValueRef value;
     LLVMTypeRef type;
     unsigned count;
@@ -23,7 +23,7 @@ struct phi_operand {
     struct phi_operand *next;
 };
 
-struct edge {
+struct cfg_edge {
     bool is_feasible;
     struct phi_operand *phi_operands; /* those that flow along it */
 };
@@ -40,11 +40,11 @@ struct facts facts_new(struct arena *arena);
 bool type_is_split(LLVMTypeRef type);
 /* A slot whose cells are unknown, or overdefined if `type` has no constants to speak of, as a token has not.
  */
-struct slot *slot_new(struct facts *facts, LLVMValueRef value, LLVMTypeRef type);
+struct fact_slot *slot_new(struct facts *facts, LLVMValueRef value, LLVMTypeRef type);
 /* NULL if `value` has no slot: it has not been reached, or it is a function or global that is not tracked. */
-struct slot *slot_find(const struct facts *facts, LLVMValueRef value);
+struct fact_slot *slot_find(const struct facts *facts, LLVMValueRef value);
 /* The constant that can replace the whole value, or NULL. What is never computed may be poison. */
-LLVMValueRef slot_constant(const struct slot *slot);
+LLVMValueRef slot_constant(const struct fact_slot *slot);
 
 /* `member` is 0 for a value that is not split. */
 struct cell value_cell(const struct facts *facts, LLVMValueRef value, unsigned member);
@@ -55,4 +55,4 @@ struct cell whole_operand_cell(const struct facts *facts, LLVMValueRef inst, uns
 
 bool block_is_live(const struct facts *facts, LLVMBasicBlockRef block);
 /* All edges between two blocks count as one. */
-struct edge *edge_between(struct facts *facts, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+struct cfg_edge *edge_between(struct facts *facts, LLVMBasicBlockRef from, LLVMBasicBlockRef to);

@@ -6,7 +6,7 @@
 
 #include "ir/attributes.h"
 #include "ir/edit.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 
 #include <float.h>
 #include <math.h>

@@ -6,8 +6,8 @@
 #include "passes/sccp/guards.h"
 
 #include "passes/analysis/pointers.h"
-#include "passes/framework.h"
 #include "passes/sccp/fold.h"
+#include "passes/support/framework.h"
 
 DEFINE_FAULT(ipsccp_trusts_pointer_equality, "pf-ipsccp",
              "Replace a pointer by one that it compared equal to");

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "passes/sccp/cell.h"
+#include "passes/sccp/lattice.h"
 
 /* Adds to `bounds`, for each use in `function` that has one, a `struct cell *` that bounds the value there.
  */

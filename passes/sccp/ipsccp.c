@@ -2,9 +2,9 @@
  * pf-ipsccp: constant propagation over the whole module. This file decides which parameters, results and
  * variables the solver may follow, and afterwards repairs the attributes that spoke of the old code.
  */
-#include "passes/framework.h"
 #include "passes/sccp/rewrite.h"
 #include "passes/sccp/solver.h"
+#include "passes/support/framework.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/effects.h"
 #include "passes/utils/users.h"
@@ -96,7 +96,7 @@ static void release_constant_pointers(struct facts *facts, LLVMValueRef function
 {
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         LLVMValueRef param = LLVMGetParam(function, i);
-        const struct slot *slot = slot_find(facts, param);
+        const struct fact_slot *slot = slot_find(facts, param);
         if (!slot || !type_holds_pointers(slot->type) || slot->cells[0].kind != CELL_CONSTANT ||
             !value_has_uses(param))
             continue;
@@ -109,7 +109,7 @@ static void release_constant_pointers(struct facts *facts, LLVMValueRef function
     }
 }
 
-static bool declare_range(LLVMValueRef function, LLVMAttributeIndex index, const struct slot *slot)
+static bool declare_range(LLVMValueRef function, LLVMAttributeIndex index, const struct fact_slot *slot)
 {
     if (!slot || slot->cells[0].kind != CELL_RANGE || type_is_split(slot->type) ||
         attr_get(function, index, "range"))
@@ -213,7 +213,7 @@ static bool run(LLVMModuleRef module)
     VEC_FOR_EACH(function, &callees)
         changed |= stop_returning(&arena, *function);
     FOR_EACH_GLOBAL_SAFE(global, module) {
-        const struct slot *slot = slot_find(&solver.facts, global);
+        const struct fact_slot *slot = slot_find(&solver.facts, global);
         if (slot && slot_constant(slot)) {
             delete_global(global);
             changed = true;

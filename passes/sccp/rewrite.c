@@ -5,9 +5,9 @@
  */
 #include "passes/sccp/rewrite.h"
 
-#include "passes/framework.h"
 #include "passes/sccp/solver.h"
 #include "passes/sccp/strengthen.h"
+#include "passes/support/framework.h"
 #include "passes/utils/blocks.h"
 #include "passes/utils/calls.h"
 #include "passes/utils/dead.h"
@@ -24,7 +24,7 @@ DEFINE_FAULT(ipsccp_replaces_musttail, "pf-ipsccp", "Replace the result of a mus
 /* The constant that the solver found for a parameter or instruction, or NULL. */
 static LLVMValueRef known_constant(const struct facts *facts, LLVMValueRef value)
 {
-    const struct slot *slot = slot_find(facts, value);
+    const struct fact_slot *slot = slot_find(facts, value);
     /* A musttail call must be followed by a return of its result. */
     return slot && (!call_is_musttail(value) || FAULT(ipsccp_replaces_musttail)) ? slot_constant(slot) : NULL;
 }

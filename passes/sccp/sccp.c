@@ -1,10 +1,10 @@
 /*
  * pf-sccp: constant propagation within one function, whose parameters may be anything. To read this folder in
- * order: cell.h is the lattice, solver.c the algorithm, evaluate.c the meaning of each instruction, and
+ * order: lattice.h is the lattice, solver.c the algorithm, evaluate.c the meaning of each instruction, and
  * rewrite.c applies the result.
  */
-#include "passes/framework.h"
 #include "passes/sccp/rewrite.h"
+#include "passes/support/framework.h"
 
 static bool run(struct function_state *state)
 {

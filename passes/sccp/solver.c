@@ -9,10 +9,10 @@
 #include "passes/sccp/solver.h"
 
 #include "passes/analysis/cfg.h"
-#include "passes/faults.h"
 #include "passes/sccp/evaluate.h"
 #include "passes/sccp/fold.h"
 #include "passes/sccp/guards.h"
+#include "passes/support/faults.h"
 #include "passes/utils/calls.h"
 
 DEFINE_FAULT(sccp_range_skips_default, "pf-sccp", "Drop a switch's default when a case lies in the range");
@@ -25,13 +25,13 @@ struct solver solver_new(struct arena *arena)
     return (struct solver){.facts = facts_new(arena), .fed_by_calls = {.arena = arena}};
 }
 
-static struct slot *slot_of(struct solver *solver, LLVMValueRef value)
+static struct fact_slot *slot_of(struct solver *solver, LLVMValueRef value)
 {
-    struct slot *slot = slot_find(&solver->facts, value);
+    struct fact_slot *slot = slot_find(&solver->facts, value);
     return slot ? slot : slot_new(&solver->facts, value, LLVMTypeOf(value));
 }
 
-static void merge(struct solver *solver, struct slot *slot, unsigned member, struct cell incoming)
+static void merge(struct solver *solver, struct fact_slot *slot, unsigned member, struct cell incoming)
 {
     struct cell *cell = &slot->cells[member];
     if (!cell_join(cell, incoming))
@@ -46,7 +46,7 @@ static void merge(struct solver *solver, struct slot *slot, unsigned member, str
     slot->is_queued = true;
 }
 
-static void merge_operand(struct solver *solver, struct slot *slot, LLVMValueRef inst, unsigned index)
+static void merge_operand(struct solver *solver, struct fact_slot *slot, LLVMValueRef inst, unsigned index)
 {
     for (unsigned member = 0; member < slot->count; member++)
         merge(solver, slot, member, operand_cell(&solver->facts, inst, index, member));
@@ -59,7 +59,7 @@ static void mark_live(struct solver *solver, LLVMBasicBlockRef block)
     VEC_PUSH(solver->facts.arena, &solver->new_blocks, block);
     FOR_EACH_PHI(phi, block) {
         for (unsigned i = 0, count = LLVMCountIncoming(phi); i < count; i++) {
-            struct edge *edge = edge_between(&solver->facts, LLVMGetIncomingBlock(phi, i), block);
+            struct cfg_edge *edge = edge_between(&solver->facts, LLVMGetIncomingBlock(phi, i), block);
             struct phi_operand *flow = ARENA_NEW(solver->facts.arena, struct phi_operand, 1);
             *flow = (struct phi_operand){LLVMGetOperandUse(phi, i), edge->phi_operands};
             edge->phi_operands = flow;
@@ -75,7 +75,7 @@ static void mark_function_live(struct solver *solver, LLVMValueRef function)
     mark_live(solver, entry);
 }
 
-static bool is_settled(const struct slot *slot)
+static bool is_settled(const struct fact_slot *slot)
 {
     for (unsigned member = 0; member < slot->count; member++)
         if (slot->cells[member].kind != CELL_OVERDEFINED)
@@ -83,7 +83,7 @@ static bool is_settled(const struct slot *slot)
     return true;
 }
 
-static void update_result(struct solver *solver, struct slot *slot)
+static void update_result(struct solver *solver, struct fact_slot *slot)
 {
     if (is_settled(slot))
         return;
@@ -99,7 +99,7 @@ static void update_result(struct solver *solver, struct slot *slot)
 
 static void visit_phi_operand(struct solver *solver, LLVMUseRef use)
 {
-    struct slot *slot = slot_of(solver, LLVMGetUser(use));
+    struct fact_slot *slot = slot_of(solver, LLVMGetUser(use));
     merge_operand(solver, slot, slot->value, use_operand_index(use));
     VEC_FOR_EACH(user, &slot->paired_users)
         update_result(solver, slot_of(solver, *user));
@@ -107,7 +107,7 @@ static void visit_phi_operand(struct solver *solver, LLVMUseRef use)
 
 static void mark_feasible(struct solver *solver, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 {
-    struct edge *edge = edge_between(&solver->facts, from, to);
+    struct cfg_edge *edge = edge_between(&solver->facts, from, to);
     if (edge->is_feasible)
         return;
     edge->is_feasible = true;
@@ -175,7 +175,7 @@ static void feed_parameters(struct solver *solver, LLVMValueRef call, LLVMValueR
         return;
     mark_function_live(solver, callee);
     for (unsigned i = 0, count = LLVMCountParams(callee); i < count; i++) {
-        struct slot *slot = slot_of(solver, LLVMGetParam(callee, i));
+        struct fact_slot *slot = slot_of(solver, LLVMGetParam(callee, i));
         if (is_settled(slot))
             continue;
         /* The callee gets a pointer to a copy, not the one that was passed. */
@@ -188,7 +188,7 @@ static void feed_parameters(struct solver *solver, LLVMValueRef call, LLVMValueR
 
 static void visit_store(struct solver *solver, LLVMValueRef store)
 {
-    struct slot *global =
+    struct fact_slot *global =
         LLVMIsAGlobalVariable(operand(store, 1)) ? slot_find(&solver->facts, operand(store, 1)) : NULL;
     if (!global)
         return;
@@ -218,14 +218,14 @@ static void visit_block(struct solver *solver, LLVMBasicBlockRef block)
 {
     for (LLVMValueRef inst = block_first_non_phi(block); inst; inst = LLVMGetNextInstruction(inst)) {
         for (unsigned i = 0, phis = inst_pairs_phis(inst) ? 2 : 0; i < phis; i++) {
-            struct slot *phi = slot_of(solver, operand(inst, i));
+            struct fact_slot *phi = slot_of(solver, operand(inst, i));
             VEC_PUSH(solver->facts.arena, &phi->paired_users, inst);
         }
         visit(solver, inst);
     }
 }
 
-static void visit_users(struct solver *solver, struct slot *slot)
+static void visit_users(struct solver *solver, struct fact_slot *slot)
 {
     if (!slot->is_queued)
         return;
@@ -268,7 +268,7 @@ void solver_run(struct solver *solver)
 void solver_add_entry(struct solver *solver, LLVMValueRef function)
 {
     for (unsigned i = 0, count = LLVMCountParams(function); i < count; i++) {
-        struct slot *slot = slot_of(solver, LLVMGetParam(function, i));
+        struct fact_slot *slot = slot_of(solver, LLVMGetParam(function, i));
         for (unsigned member = 0; member < slot->count; member++)
             slot->cells[member] = declared_of_param(function, i);
     }
@@ -287,6 +287,6 @@ void solver_track_result(struct solver *solver, LLVMValueRef function)
 
 void solver_track_global(struct solver *solver, LLVMValueRef global)
 {
-    struct slot *slot = slot_new(&solver->facts, global, LLVMGlobalGetValueType(global));
+    struct fact_slot *slot = slot_new(&solver->facts, global, LLVMGlobalGetValueType(global));
     slot->cells[0] = cell_of_constant(LLVMGetInitializer(global));
 }

@@ -10,7 +10,7 @@
 
 #include "passes/sccp/facts.h"
 
-typedef VEC(struct slot *) slot_vec;
+typedef VEC(struct fact_slot *) slot_vec;
 
 struct solver {
     struct facts facts;

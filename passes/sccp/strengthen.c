@@ -2,7 +2,7 @@
 #include "passes/sccp/strengthen.h"
 
 #include "ir/edit.h"
-#include "passes/stats.h"
+#include "passes/support/stats.h"
 
 static struct range operand_range(const struct facts *facts, LLVMValueRef inst, unsigned index)
 {

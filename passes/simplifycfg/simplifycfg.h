@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 
 struct simplifier {
     LLVMTargetDataRef layout;

@@ -10,7 +10,7 @@
  */
 #include "passes/sroa/partition.h"
 
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 #include "passes/utils/effects.h"
 
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 
 #include "ir/attributes.h"
 #include "ir/edit.h"
-#include "passes/faults.h"
-#include "passes/stats.h"
+#include "passes/support/faults.h"
+#include "passes/support/stats.h"
 
 DEFINE_FAULT(sroa_store_misses_overlap, "pf-sroa", "Let a wide store update only the first piece under it");
 DEFINE_FAULT(sroa_copy_keeps_alignment, "pf-sroa", "Give each part of a memcpy the alignment of its start");

@@ -8,7 +8,7 @@
 #include "ir/edit.h"
 #include "passes/analysis/pointers.h"
 #include "passes/analysis/safe_load.h"
-#include "passes/stats.h"
+#include "passes/support/stats.h"
 #include "passes/utils/effects.h"
 
 enum { MAX_DISTANCE_FROM_PHI = 32, MAX_LOADS_OF_PHI = 8 };

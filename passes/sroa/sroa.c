@@ -6,9 +6,9 @@
  * read (speculate.c). The pieces that a value can stand for are lifted out (rewrite.c) and promoted. The rest
  * stay where they are, in the original alloca, which goes when nothing needs it any more.
  */
-#include "passes/framework.h"
 #include "passes/sroa/partition.h"
 #include "passes/sroa/speculate.h"
+#include "passes/support/framework.h"
 #include "passes/utils/promote.h"
 
 struct sroa {

@@ -4,7 +4,7 @@
 #include "ir/attributes.h"
 #include "ir/edit.h"
 #include "passes/analysis/cfg.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 #include "passes/utils/simplify.h"
 #include "passes/utils/terminators.h"
 

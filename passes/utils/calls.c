@@ -4,7 +4,7 @@
 
 #include "ir/attributes.h"
 #include "ir/edit.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>

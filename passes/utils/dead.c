@@ -6,7 +6,7 @@
 
 #include "ir/attributes.h"
 #include "ir/edit.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 #include "passes/utils/effects.h"
 
 DEFINE_FAULT(dce_deletes_endless_call, "pf-dce", "Delete an unused call that may never return");

@@ -1,7 +1,7 @@
 #include "passes/utils/effects.h"
 
 #include "ir/attributes.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 
 DEFINE_FAULT(simplifycfg_speculates_division, "pf-simplifycfg",
              "Speculate a division by a value that may be 0");

@@ -9,8 +9,8 @@
 
 #include "ir/edit.h"
 #include "passes/analysis/dominators.h"
-#include "passes/faults.h"
-#include "passes/stats.h"
+#include "passes/support/faults.h"
+#include "passes/support/stats.h"
 #include "passes/utils/effects.h"
 
 DEFINE_FAULT(lcssa_stops_at_inner_loop, "pf-lcssa",

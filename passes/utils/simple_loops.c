@@ -2,7 +2,7 @@
 #include "passes/utils/simple_loops.h"
 
 #include "ir/attributes.h"
-#include "passes/stats.h"
+#include "passes/support/stats.h"
 #include "passes/utils/split.h"
 
 /* The distinct predecessors of `block` that are inside, or outside, the loop. */

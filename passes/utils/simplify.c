@@ -6,7 +6,7 @@
 #include "passes/utils/simplify.h"
 
 #include "ir/edit.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 #include "passes/utils/dead.h"
 #include "passes/utils/effects.h"
 

@@ -4,7 +4,7 @@
 #include "ir/edit.h"
 #include "passes/analysis/dominators.h"
 #include "passes/analysis/loops.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 #include "passes/utils/effects.h"
 
 #include <llvm-c/DebugInfo.h>

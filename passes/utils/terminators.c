@@ -7,7 +7,7 @@
 #include "ir/attributes.h"
 #include "ir/edit.h"
 #include "passes/analysis/cfg.h"
-#include "passes/faults.h"
+#include "passes/support/faults.h"
 
 DEFINE_FAULT(simplifycfg_keeps_phi_entries, "pf-simplifycfg",
              "Keep a phi entry for each of the edges that are folded into one");

@@ -1,6 +1,6 @@
 // RUN: env XDG_CACHE_HOME=%t.cache %unit
-#include "fuzzers/blocks.h"
-#include "fuzzers/coverage.h"
+#include "fuzzers/coverage/breakpoints.h"
+#include "fuzzers/coverage/x86_blocks.h"
 #include "ir/module.h"
 
 #include <signal.h>

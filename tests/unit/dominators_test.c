@@ -1,6 +1,6 @@
 // RUN: %unit
 /* Dominators and loops on random graphs, as computed and as kept by splitting, against LLVM's own. */
-#include "passes/framework.h"
+#include "passes/support/framework.h"
 #include "passes/utils/split.h"
 #include "tests/unit/fixture.h"
 

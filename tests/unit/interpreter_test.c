@@ -3,39 +3,39 @@
 #include "generators/recipe.h"
 #include "ir/module.h"
 #include "ir/walk.h"
-#include "oracles/interp/numbers.h"
-#include "oracles/interp/script.h"
-#include "oracles/interp/softfloat.h"
-#include "oracles/interp/trace.h"
-#include "oracles/search/invent.h"
+#include "oracles/interp/entry.h"
+#include "oracles/interp/trace/trace.h"
+#include "oracles/interp/value/bigint.h"
+#include "oracles/interp/value/softfloat.h"
+#include "oracles/refine/inputs/generate.h"
 
 /* @f runs one instruction on its arguments. */
-struct probe {
+struct subject_process {
     LLVMContextRef context;
     LLVMValueRef function, inst;
     struct arena arena;
-    const struct linkage *linkage;
+    const struct symbol_map *symbol_map;
     struct input *input;
     struct machine *machine;
 };
 
-static struct probe probe_new(const char *result, const char *parameters, const char *instruction)
+static struct subject_process probe_new(const char *result, const char *parameters, const char *instruction)
 {
     g_autofree char *text = g_strdup_printf("define %s @f(%s) {\n%%r = %s\nret %s %%r }", result, parameters,
                                             instruction, result);
-    struct probe probe = {.context = context_new(), .machine = machine_new()};
+    struct subject_process probe = {.context = context_new(), .machine = machine_new()};
     LLVMModuleRef module = module_from_text(probe.context, text);
     g_assert_nonnull(module);
     probe.function = LLVMGetNamedFunction(module, "f");
     probe.inst = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(probe.function));
     const struct program *program = program_lower(&probe.arena, module);
-    probe.linkage = linkage_new(&probe.arena, program, program);
-    probe.input = input_new(&probe.arena, probe.linkage);
-    input_add_call(probe.input, probe.linkage, 0);
+    probe.symbol_map = symbol_map_new(&probe.arena, program, program);
+    probe.input = input_new(&probe.arena, probe.symbol_map);
+    input_add_call(probe.input, probe.symbol_map, 0);
     return probe;
 }
 
-static void probe_free(struct probe *probe)
+static void probe_free(struct subject_process *probe)
 {
     machine_free(probe->machine);
     arena_free(&probe->arena);
@@ -48,15 +48,15 @@ static void observe_nothing(struct machine *m G_GNUC_UNUSED, const struct frame 
 }
 
 /* The result, or NULL for undefined behaviour. */
-static const struct slot *interpret(struct probe *probe, bool is_source, bool is_slow)
+static const struct slot *interpret(struct subject_process *probe, bool is_source, bool is_slow)
 {
-    struct setup setup = {.linkage = probe->linkage,
+    struct setup setup = {.symbol_map = probe->symbol_map,
                           .is_source = is_source,
                           .input = probe->input,
                           .exposed = &(index_vec){0},
                           .fuel = 100000,
                           .observer = is_slow ? observe_nothing : NULL};
-    enum stop stop = machine_run(probe->machine, &setup, script_call_entries, NULL);
+    enum stop stop = machine_run(probe->machine, &setup, call_entries, NULL);
     g_assert_true(stop == STOP_FINISHED || stop == STOP_UNDEFINED);
     return stop == STOP_FINISHED ? probe->machine->trace->events.items[0].values[0] : NULL;
 }
@@ -66,7 +66,7 @@ static uint32_t width_of(LLVMValueRef function, LLVMTypeRef type)
     return (uint32_t)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)), type);
 }
 
-static LLVMValueRef fold(const struct probe *probe)
+static LLVMValueRef fold(const struct subject_process *probe)
 {
     LLVMValueRef arguments[3], operands[5];
     const struct datum *data = probe->input->arguments;
@@ -88,10 +88,10 @@ static LLVMValueRef fold(const struct probe *probe)
 }
 
 /* The folder gives poison for undefined behaviour too. Returns whether it had an opinion. */
-static bool compare_with_folder(struct probe *probe)
+static bool compare_with_folder(struct subject_process *probe)
 {
     LLVMValueRef folded = fold(probe);
-    const struct leaf *leaf = entry_signature(probe->linkage, 0)->result.shape->leaves;
+    const struct leaf *leaf = entry_signature(probe->symbol_map, 0)->result.shape->leaves;
     for (int way = 0; folded && way < 3; way++) {
         const struct slot *result = interpret(probe, way == 0, way == 2);
         bool is_poison = !result || result->tag & TAG_POISON,
@@ -119,16 +119,16 @@ static void check_pattern(const char *result, unsigned arity, const char *patter
     g_string_printf(texts, "%s|%s|%s", result, parameters[arity], pattern);
     g_string_replace(texts, "T", type, 0);
     g_auto(GStrv) parts = g_strsplit(texts->str, "|", 3);
-    struct probe probe = probe_new(parts[0], parts[1], parts[2]);
-    struct inventor inventor = {.scenario = scenario_of_input(&probe.arena, probe.linkage, probe.input),
-                                .input = probe.input};
-    const struct leaf *leaf = entry_signature(probe.linkage, 0)->arguments->shape->leaves;
+    struct subject_process probe = probe_new(parts[0], parts[1], parts[2]);
+    struct input_generator generator = {
+        .entry_info = entry_info_of_input(&probe.arena, probe.symbol_map, probe.input), .input = probe.input};
+    const struct leaf *leaf = entry_signature(probe.symbol_map, 0)->arguments->shape->leaves;
     uint32_t bits = arity * leaf->width, folded = 0;
     for (uint32_t number = 0; number < (bits <= 12 ? 1u << bits : g_test_slow() ? 30000 : 300); number++) {
         for (unsigned i = 0; bits > 12 && i < arity; i++)
-            invent_number(&inventor, probe.input->arguments + i * slots_for(leaf->width), leaf);
+            generate_number(&generator, probe.input->arguments + i * slots_for(leaf->width), leaf);
         if (bits <= 12)
-            invent_numbered_input(&inventor, number);
+            generate_numbered_input(&generator, number);
         folded += compare_with_folder(&probe);
     }
     if (!folded)
@@ -219,7 +219,7 @@ static void test_flags_give_poison(void)
             g_autofree char *type = g_strdup_printf("i%d", width),
                             *parameters = g_strdup_printf("%s %%a, %s %%b", type, type),
                             *inst = g_strdup_printf("%s %s %%a, %%b", *spelled, type);
-            struct probe probe = probe_new(**spelled == 'i' ? "i1" : type, parameters, inst);
+            struct subject_process probe = probe_new(**spelled == 'i' ? "i1" : type, parameters, inst);
             for (int number = 0; number < 2 << 2 * width; number++) {
                 int a = number >> 1 & (int)low_bits(width), b = number >> 1 >> width;
                 probe.input->arguments[0].bits = a;
@@ -294,13 +294,13 @@ static void test_unknown_bits_cover_every_choice(void)
         struct slot slots[3];
         for (int i = 0; i < 3; i++)
             operand_read(&operands[i], (slots[i] = random_operand(&random, op.width), &slots[i]), op.width);
-        struct failure covered = uncertain_evaluate(&op, &result, operands);
+        struct bigint_failure covered = uncertain_evaluate(&op, &result, operands);
         for (int sample = 0; sample < 40; sample++) {
             for (int i = 0; i < 3; i++) {
                 uint64_t value = slots[i].bits ^ (random_next(&random) & slots[i].mask);
                 mpz_set_ui(values[i], has_facts(value, op.width, slots[i].facts) ? value : slots[i].bits);
             }
-            struct failure failure = integer_evaluate(&op, outcome, values[0], values[1], values[2]);
+            struct bigint_failure failure = integer_evaluate(&op, outcome, values[0], values[1], values[2]);
             uint64_t value = mpz_get_ui(outcome);
             bool is_covered =
                 failure.why

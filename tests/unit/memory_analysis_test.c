@@ -53,9 +53,9 @@ static void test_visitor(void)
     g_assert_true(pointer_escapes(&arena, fixture_layout(f), fixture_value(f, "public")));
 }
 
-static struct access word_at(const char *name)
+static struct memory_access word_at(const char *name)
 {
-    return (struct access){fixture_value(f, name), 4};
+    return (struct memory_access){fixture_value(f, name), 4};
 }
 
 static void test_alias(void)

@@ -1,7 +1,7 @@
 // RUN: %unit
 #include "ir/module.h"
-#include "ir/pipeline.h"
-#include "ir/subject.h"
+#include "subjects/pipeline.h"
+#include "subjects/subject.h"
 
 static void test_nesting(void)
 {

@@ -1,6 +1,6 @@
 // RUN: %unit
-#include "oracles/promises.h"
-#include "passes/framework.h"
+#include "oracles/invariants/pass_contracts.h"
+#include "passes/support/framework.h"
 #include "passes/utils/split.h"
 #include "tests/unit/fixture.h"
 
@@ -14,17 +14,17 @@ static void expect(struct pass pass, const char *breach)
 {
     g_auto(scoped_context) context = context_new();
     LLVMValueRef function = fixture_function(context, loop_text);
-    struct broken_promise broken = {0};
+    struct broken_contract broken = {0};
     pass.name = "pf-test";
-    promises_watch(&broken);
+    pass_contracts_watch(&broken);
     if (pass.run_on_module)
         pass_run_on_module(&pass, LLVMGetGlobalParent(function));
     else
         framework_run_on_function(&pass, function);
-    promises_watch(NULL);
+    pass_contracts_watch(NULL);
     g_autofree char *reason = breach ? g_strconcat("pf-test ", breach, NULL) : NULL;
     g_assert_cmpstr(broken.reason, ==, reason);
-    broken_promise_clear(&broken);
+    broken_contract_clear(&broken);
 }
 
 static bool add_flag_silently(struct function_state *state)

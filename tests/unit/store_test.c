@@ -1,5 +1,5 @@
 // RUN: %unit
-#include "crashes/store.h"
+#include "crashes/store/store.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -17,7 +17,7 @@ static bool publish(const char *dir, const char *id, const char *campaign, const
                         &finding->reason, &finding->original_pipeline, &finding->version};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         *strings[i] = g_strdup(id);
-    finding->setting.program = g_strdup("passfuzz");
+    finding->config.program = g_strdup("passfuzz");
     finding->verdict = VERDICT_CRASH;
     finding->instructions = (uint32_t)strlen(module);
     finding->hits = json_pack("{s:i}", campaign, 1);

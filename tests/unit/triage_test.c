@@ -1,6 +1,6 @@
 // RUN: %unit
 /* No pass is to blame for what it makes of a module that was invalid to begin with. */
-#include "crashes/triage.h"
+#include "crashes/triage/triage.h"
 #include "generators/recipe.h"
 #include "ir/module.h"
 
@@ -25,10 +25,10 @@ static void test_invalid_case_is_no_finding(void)
     const struct finding *finding = NULL;
 
     g_assert_cmpint(triager_submit(triager, &failure, &finding, NULL), ==, TRIAGE_INVALID_CASE);
-    g_assert_true(g_str_has_prefix(triager_doubt(triager), invalid_case_reason));
+    g_assert_true(g_str_has_prefix(triager_inconclusive_reason(triager), invalid_case_reason));
     g_autoptr(GBytes) reduced = triager_reduce(triager, &failure);
     g_assert_cmpint(triager_file(triager, reduced, NULL, &finding, NULL), ==, TRIAGE_INVALID_CASE);
-    g_assert_true(g_str_has_prefix(triager_doubt(triager), invalid_case_reason));
+    g_assert_true(g_str_has_prefix(triager_inconclusive_reason(triager), invalid_case_reason));
 
     g_assert_null(finding);
     g_assert_cmpint(g_rmdir(store), ==, 0); /* so it was empty */

@@ -1,0 +1,103 @@
+#include "base/symbolize.h"
+
+#include <dlfcn.h>
+#include <glib.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <unwind.h>
+
+char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+
+/* dladdr knows only exported names. The others are in the file's symbol table, unless it is stripped. */
+static char *local_symbol(const char *path, uintptr_t offset)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(*path ? path : "/proc/self/exe", false, NULL);
+    if (!file || g_mapped_file_get_length(file) < sizeof(ElfW(Ehdr)))
+        return NULL;
+    const char *image = g_mapped_file_get_contents(file);
+    const ElfW(Ehdr) *header = (const void *)image;
+    if (header->e_shoff + header->e_shnum * sizeof(ElfW(Shdr)) > g_mapped_file_get_length(file))
+        return NULL; /* a linker is writing it anew */
+    const ElfW(Shdr) *sections = (const void *)(image + header->e_shoff);
+    for (const ElfW(Shdr) *section = sections; section < sections + header->e_shnum; section++) {
+        const ElfW(Sym) *symbols = (const void *)(image + section->sh_offset);
+        for (size_t i = 0; section->sh_type == SHT_SYMTAB && i < section->sh_size / sizeof *symbols; i++)
+            if (ELF64_ST_TYPE(symbols[i].st_info) == STT_FUNC &&
+                offset - symbols[i].st_value < symbols[i].st_size)
+                return g_strdup(image + sections[section->sh_link].sh_offset + symbols[i].st_name);
+    }
+    return NULL;
+}
+
+static char *without_parameters(const char *symbol)
+{
+    char *demangled = g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
+    if (!demangled)
+        return g_strdup(symbol);
+    char *at = strrchr(demangled, ')');
+    for (int depth = 1; at && at > demangled && depth; depth += (*at == ')') - (*at == '('))
+        at--;
+    char *name = at && at > demangled ? g_strndup(demangled, (size_t)(at - demangled)) : g_strdup(demangled);
+    free(demangled);
+    return name;
+}
+
+/* Takes `name`. Those of pass managers and containers would fill many lines. */
+static char *without_template_arguments(char *name)
+{
+    g_autoptr(GRegex) arguments = g_regex_new("<(?:[^<>]++|(?R))*>", G_REGEX_RAW, 0, NULL);
+    char *shorter = g_regex_replace_literal(arguments, name, -1, 0, "<...>", 0, NULL);
+    g_free(name);
+    return shorter;
+}
+
+/* A stripped file has no name for a function, but its unwind tables know where it starts. */
+static char *place_in_file(const char *file, char *address, uintptr_t base)
+{
+    const char *start = _Unwind_FindEnclosingFunction(address + 1); /* takes an address to return to */
+    if (!start)
+        start = address;
+    return g_strdup_printf("%s+%#zx +%td", file, (size_t)((uintptr_t)start - base), address - start);
+}
+
+/* The empty string stands for a frame in the runtime libraries. */
+static char *look_up(char *address)
+{
+    Dl_info info;
+    struct link_map *library;
+    if (!dladdr1(address, &info, (void **)&library, RTLD_DL_LINKMAP))
+        return g_strdup("?");
+    g_autofree char *file = g_path_get_basename(info.dli_fname);
+    if (g_regex_match_simple("^lib(c|stdc\\+\\+|gcc_s)\\.so", file, 0, 0))
+        return g_strdup("");
+    uintptr_t offset = (uintptr_t)address - library->l_addr;
+    g_autofree char *symbol =
+        info.dli_sname ? g_strdup(info.dli_sname) : local_symbol(library->l_name, offset);
+    return symbol ? without_template_arguments(without_parameters(symbol))
+                  : place_in_file(file, address, library->l_addr);
+}
+
+/* A campaign meets the same crash thousands of times, and dladdr searches libLLVM's symbols one by one. */
+static const char *name_of(char *address)
+{
+    static GHashTable *names;
+    if (!names)
+        names = g_hash_table_new(NULL, NULL);
+    if (!g_hash_table_contains(names, address))
+        g_hash_table_insert(names, address, look_up(address));
+    return g_hash_table_lookup(names, address);
+}
+
+char **symbolize_stack(void *const *frames, int count)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    /* Frame 0 is the recorder and frame 1 its caller in libc. Past frame 2, each address is one to return to,
+     * and may belong to the next function. */
+    for (int i = 1; i < count; i++) {
+        const char *name = name_of((char *)frames[i] - (i > 2));
+        if (*name)
+            g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
+}

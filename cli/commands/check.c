@@ -1,0 +1,334 @@
+/* `passfuzz check`: judge a pipeline on files, a pair of modules, or @tgt against @src. All three forms are
+ * jobs for a pool of workers, so that even the reading of a file can die without ending the run. */
+#include "base/pool.h"
+#include "base/shell.h"
+#include "cli/compared_output.h"
+#include "cli/inputs.h"
+#include "cli/options.h"
+#include "cli/print.h"
+#include "cli/progress.h"
+#include "cli/try_option.h"
+#include "crashes/triage/reproducer.h"
+#include "ir/module.h"
+#include "ir/optnone.h"
+#include "ir/walk.h"
+#include "oracles/judge/verdict_io.h"
+
+#include <llvm/Config/llvm-config.h>
+
+struct check_flags {
+    gboolean verbose, allow_uncompared, strict;
+};
+
+struct check {
+    const struct options *options;
+    struct subject *subject; /* NULL without -passes */
+    struct judge *judge;
+    GArray *inputs;
+    bool is_pair;
+    struct check_flags flags;
+    unsigned job_count, faults, optnone_functions, counts[VERDICT_COUNT];
+    unsigned compared, unchecked; /* jobs of which some change was compared, and ones of which none was */
+    struct compared_code total;   /* of the jobs without a fault; only its counts */
+    json_t *reasons;              /* how often each reason left a job inconclusive */
+};
+
+static const struct input_file *input_at(const struct check *check, uint64_t index)
+{
+    return &g_array_index(check->inputs, struct input_file, index);
+}
+
+static LLVMModuleRef load(const struct input_file *input, LLVMContextRef context, GBytes **bytes,
+                          GError **error)
+{
+    g_autofree char *name = input_name(input);
+    *bytes = input_read(input, error);
+    return *bytes ? module_parse(context, name, *bytes, error) : NULL;
+}
+
+static void check_first_input(const struct check *check, const struct input_file *input, GBytes *bytes,
+                              struct judgement *result)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = module_parse_trusted(context, "case", bytes, NULL);
+    FOR_EACH_FUNCTION(function, module) /* @src is called whatever its linkage */
+        if (!check->subject && !check->is_pair && g_str_has_prefix(value_name(function), "src"))
+            LLVMSetLinkage(function, LLVMExternalLinkage);
+    g_autoptr(GError) error = NULL;
+    if (try_option_fits(module, check->options->judge.search.first_input, &error))
+        return;
+    g_autofree char *name = input_name(input);
+    g_autofree char *reason = g_strdup_printf("%s: --try: %s", name, error->message);
+    judgement_clear(result);
+    *result = (struct judgement){.verdict = VERDICT_ERROR, .reason = g_utf8_make_valid(reason, -1)};
+}
+
+static GBytes *run_job(void *data, uint64_t index)
+{
+    const struct check *check = data;
+    const struct judge_options *options = &check->options->judge;
+    g_auto(scoped_judgement) result = {0};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) bytes = NULL, after_bytes = NULL;
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = load(input_at(check, index), context, &bytes, &error);
+    LLVMModuleRef after =
+        module && check->is_pair ? load(input_at(check, 1), context, &after_bytes, &error) : NULL;
+    if (error) {
+        result = (struct judgement){.verdict = VERDICT_ERROR, .reason = g_strdup(error->message)};
+    } else if (after) {
+        judge_pair(check->judge, module, after, options, &result);
+    } else if (check->subject) {
+        size_t optnone_functions = count_optnone_functions(module);
+        g_clear_pointer(&context, LLVMContextDispose);
+        struct test_case test_case = test_case_from_bytes(bytes);
+        judge_case(check->judge, &test_case, check->subject, options, &result);
+        result.optnone_functions = (uint32_t)optnone_functions;
+    } else {
+        judge_functions(check->judge, module, options, &result);
+        if (result.verdict == VERDICT_ERROR) {
+            g_autofree char *reason = result.reason;
+            result.reason = g_strconcat(input_at(check, index)->path, ": ", reason, NULL);
+        }
+    }
+    if (options->search.first_input && result.verdict < VERDICT_ERROR)
+        check_first_input(check, input_at(check, index), bytes, &result);
+    return judgement_to_bytes(&result);
+}
+
+static char *run_command(const char *path, char **replay)
+{
+    g_autofree char *start = shell_join((const char *const[]){"passfuzz", "run", path, NULL});
+    g_autofree char *arguments = shell_join((const char *const *)replay);
+    return g_strconcat(start, *arguments ? " " : "", arguments, NULL);
+}
+
+static char *subject_command(const struct options *options, const char *command, const char *path)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, options_program(), command, path, NULL);
+    options_spell_subject(options, builder);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return shell_join((const char *const *)words);
+}
+
+/* The first command repeats the run before the change, and the second the run after it. */
+static void print_witness(const struct check *check, const char *path, const struct counterexample *witness)
+{
+    g_autofree char *before = run_command(path, witness->replay);
+    printf("  call    %s\n  before  %s\n  after   %s\n  replay  %s\n", witness->call, witness->before,
+           witness->after, before);
+    if (check->is_pair) {
+        g_autofree char *after = run_command(input_at(check, 1)->path, witness->replay);
+        printf("          %s\n", after);
+    } else if (check->subject) {
+        g_autofree char *transform = subject_command(check->options, "opt", path),
+                        *after = run_command("-", witness->replay);
+        printf("          %s | %s\n", transform, after);
+    } else {
+        g_auto(GStrv) words = g_strdupv(witness->replay);
+        for (char **word = words; *word && word[1]; word++)
+            if (g_str_equal(*word, "--entry") && g_str_has_prefix(word[1], "src"))
+                memcpy(word[1], (char[]){'t', 'g', 't'}, strlen("src"));
+        g_autofree char *after = run_command(path, words);
+        printf("          %s\n", after);
+    }
+}
+
+static void print_judgement(const struct check *check, const struct input_file *input, const char *pass,
+                            const struct judgement *result)
+{
+    g_autofree char *name = input_name(input);
+    bool names_pass = pass && verdict_is_fault(result->verdict);
+    printf("%s%s%s%s%s: %s\n", check->job_count > 1 ? name : "", check->job_count > 1 ? ": " : "",
+           verdict_name(result->verdict), names_pass ? " in " : "", names_pass ? pass : "", result->reason);
+    if (result->verdict == VERDICT_MISCOMPILE)
+        print_witness(check, input->path, &result->counterexample);
+    else if (result->detail && !g_str_has_prefix(result->detail, result->reason))
+        print_indented(result->detail);
+    else if (result->detail && strchr(result->detail, '\n'))
+        print_indented(strchr(result->detail, '\n') + 1);
+    if (!verdict_is_fault(result->verdict) && result->code.changed_functions) {
+        print_compared_counts("  ", &result->code);
+        print_uncompared(&result->code);
+    }
+    for (unsigned i = 0; i < LABEL_COUNT; i++)
+        if (result->counterexample.labels >> i & 1)
+            printf("  label   %s (--ignore %s drops faults that depend on it)\n", label_name(1u << i),
+                   label_name(1u << i));
+    if (names_pass && pass == check->options->subject.passes && (strchr(pass, ',') || strstr(pass, "<O"))) {
+        g_autofree char *reduce = subject_command(check->options, "reduce", input->path);
+        printf("  blame   %s\n", reduce);
+    }
+}
+
+static void print_as_json(const struct check *check, const struct input_file *input, const char *pass,
+                          const struct judgement *result)
+{
+    g_autofree char *file = g_utf8_make_valid(input->path, -1);
+    json_t *json = json_pack("{s:s}", "file", file);
+    json_object_update_new(json, judgement_to_json(result));
+    json_object_update_new(json, compared_code_to_json(&result->code));
+    if (result->optnone_functions)
+        json_object_set_new(json, "optnone_functions", json_integer(result->optnone_functions));
+    if (pass && verdict_is_fault(result->verdict))
+        json_object_set_new(json, "pass", json_string(pass));
+    if (check->subject && subject_major_version(check->subject) != LLVM_VERSION_MAJOR)
+        json_object_update_new(json, json_pack("{s:s, s:i}", "version", subject_version(check->subject),
+                                               "judged_by_version", LLVM_VERSION_MAJOR));
+    print_json_line(json);
+}
+
+static bool finish_job(void *data, uint64_t index, GBytes *reply, const struct death *death)
+{
+    struct check *check = data;
+    g_auto(scoped_judgement) result = {0};
+    if (reply)
+        judgement_from_bytes(reply, &result);
+    else
+        judgement_from_death(death, &result);
+    check->counts[result.verdict]++;
+    if (judgement_shows_nothing(&result))
+        check->unchecked += !check->flags.allow_uncompared || !judgement_lacks_only_runs(&result);
+    else
+        check->compared += result.verdict == VERDICT_AGREES || result.verdict == VERDICT_INCONCLUSIVE;
+    check->optnone_functions += result.optnone_functions;
+    check->faults += verdict_is_fault(result.verdict);
+    if (!verdict_is_fault(result.verdict))
+        compared_code_add_counts(&check->total, &result.code);
+    if (result.verdict == VERDICT_INCONCLUSIVE)
+        json_object_set_new(
+            check->reasons, result.reason,
+            json_integer(json_integer_value(json_object_get(check->reasons, result.reason)) + 1));
+
+    const char *pass = death && *death->pass ? death->pass : check->options->subject.passes;
+    bool notable = verdict_is_fault(result.verdict) || death || check->flags.verbose ||
+                   check->job_count == 1 || (check->flags.strict && result.verdict == VERDICT_INCONCLUSIVE);
+    if (check->options->json || notable || result.verdict == VERDICT_ERROR)
+        progress_hide();
+    if (check->options->json)
+        print_as_json(check, input_at(check, index), pass, &result);
+    else if (result.verdict == VERDICT_ERROR)
+        fprintf(stderr, "passfuzz: %s\n", result.reason);
+    else if (notable)
+        print_judgement(check, input_at(check, index), pass, &result);
+    return fflush(stdout) == 0;
+}
+
+static void show_progress(void *data, uint64_t ended)
+{
+    const struct check *check = data;
+    if (check->job_count > 1 && progress_is_due())
+        progress_show("%u of %u files, %u with a fault", (unsigned)ended, check->job_count, check->faults);
+}
+
+static void print_summary(const struct check *check)
+{
+    g_autofree char *caveat = check->subject ? version_caveat(check->subject) : NULL;
+    if (caveat)
+        puts(caveat);
+    if (check->job_count == 1)
+        return;
+    if (check->total.changed_functions)
+        print_compared_counts("", &check->total);
+    printf("%u files", check->job_count);
+    const char *separator = ":";
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (check->counts[verdict]) {
+            printf("%s %u %s", separator, check->counts[verdict], verdict_name(verdict));
+            separator = ",";
+        }
+    puts(check->counts[VERDICT_INCONCLUSIVE] ? "\ninconclusive because of:" : "");
+    print_largest_counts(check->reasons, UINT_MAX, 8);
+    if (check->counts[VERDICT_INCONCLUSIVE] && !check->flags.verbose && !check->flags.strict)
+        puts("-v names those files, and the functions that were not compared.");
+}
+
+static int status_of(const struct check *check)
+{
+    if (check->faults)
+        return STATUS_FAULT;
+    if (check->counts[VERDICT_ERROR])
+        return STATUS_USAGE;
+    if (check->flags.strict && check->counts[VERDICT_INCONCLUSIVE])
+        return STATUS_NOTHING;
+    return check->unchecked && !check->compared ? STATUS_NOTHING : STATUS_CLEAN;
+}
+
+static int check_files(const struct options *options, struct subject *subject, struct check_flags flags)
+{
+    g_autoptr(GArray) inputs = inputs_list(options->files);
+    json_auto_t *reasons = json_object();
+    struct check check = {.options = options,
+                          .subject = subject,
+                          .judge = judge_new(),
+                          .inputs = inputs,
+                          .flags = flags,
+                          .reasons = reasons};
+    check.is_pair = !subject && options->file_count == 2 &&
+                    !g_file_test(options->files[0], G_FILE_TEST_IS_DIR) &&
+                    !g_file_test(options->files[1], G_FILE_TEST_IS_DIR);
+    check.job_count = check.is_pair ? 1 : inputs->len;
+    struct pool_jobs jobs = {.count = check.job_count,
+                             .context = &check,
+                             .run = run_job,
+                             .finish = finish_job,
+                             .tick = show_progress};
+    pool_run(&jobs, MIN(options->jobs, check.job_count), &options->limits);
+    judge_free(check.judge);
+    progress_hide();
+    if (!options->json)
+        print_summary(&check);
+    if (check.optnone_functions && fflush(stdout) == 0)
+        fprintf(stderr, "passfuzz: %u function%s optnone. %s\n", check.optnone_functions,
+                check.optnone_functions == 1 ? " is" : "s are", optnone_advice);
+    return status_of(&check);
+}
+
+static int run_check(const struct command *command, int argc, char **argv, GError **error)
+{
+    struct check_flags flags = {0};
+    g_autofree char *first_input = NULL;
+    g_auto(GStrv) first_words = NULL;
+    const GOptionEntry entries[] = {
+        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &flags.verbose,
+         "Print the verdict of every file, not only faults", NULL},
+        {"try", 0, 0, G_OPTION_ARG_FILENAME, &first_input, "Try this input first: what follows `run FILE`",
+         "'ARGUMENTS'"},
+        {"allow-uncompared", 0, 0, G_OPTION_ARG_NONE, &flags.allow_uncompared,
+         "Exit 0, not 3, for a valid output of which nothing could be compared", NULL},
+        {"strict", 0, 0, G_OPTION_ARG_NONE, &flags.strict, "Exit 3 if any file is inconclusive", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(scoped_options) options = {.judge = {.search.effort = EFFORT_THOROUGH, .rerun_invariants = true}};
+    if (!options_parse(&options, command,
+                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON, entries,
+                       argc, argv, error))
+        return STATUS_USAGE;
+    if (!options.file_count)
+        return usage_error(command, error, "name the files to check, or - for standard input");
+    if (flags.strict && flags.allow_uncompared)
+        return usage_error(command, error, "--strict and --allow-uncompared contradict each other");
+    if (first_input && !g_shell_parse_argv(first_input, NULL, &first_words, NULL))
+        return usage_error(command, error, "--try %s: it is empty, or its quotes do not balance",
+                           first_input);
+    options.judge.search.first_input = (const char *const *)first_words;
+    const struct subject_spec *spec = &options.subject;
+    bool has_subject = spec->passes || spec->plugins || spec->opt_path || spec->llvm_options ||
+                       options.judge.no_semantics || options.judge.debug_invariant;
+    g_autoptr(scoped_subject) subject = has_subject ? options_open_subject(&options, error) : NULL;
+    return has_subject && !subject ? STATUS_USAGE : check_files(&options, subject, flags);
+}
+
+const struct command command_check = {
+    .name = "check",
+    .arguments = "FILE_OR_DIR... [-- LLVM_OPTION...]",
+    .summary = "Judge a pipeline on your own modules, or a pair of modules",
+    .details =
+        "  passfuzz check -passes=P FILE_OR_DIR...   run P on each module and judge the result\n"
+        "  passfuzz check BEFORE AFTER               judge a pair of modules\n"
+        "  passfuzz check FILE_OR_DIR                judge @tgt against @src, @tgt2 against @src2, ...\n\n"
+        "Exit status: 0 no fault, 1 a fault, 2 unreadable input, 3 no change could be compared\n"
+        "(with --strict: any file is inconclusive).\n",
+    .run = run_check,
+};

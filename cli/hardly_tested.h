@@ -1,0 +1,18 @@
+/* Why a campaign without findings says little about its pipeline, and what to try. */
+#pragma once
+
+#include "fuzzers/campaign/totals.h"
+
+#include <stdbool.h>
+
+/* What is known beside the counts. A zeroed one says nothing. */
+struct hardly_tested_hints {
+    bool has_seeds;
+    const char *optnone_warning; /* may be NULL */
+    const char *out_of_time;     /* as in struct campaign_status */
+};
+
+/* NULL if the pipeline was tested well enough. Else an object with `cause`, `why` and `advice`. */
+json_t *hardly_tested_find(const struct totals *totals, const struct hardly_tested_hints *hints);
+/* Prints nothing for NULL. */
+void hardly_tested_print(const json_t *hardly_tested);

@@ -1,8 +1,0 @@
-/* A pass that reads memory which is not its own, or that orders things by address, follows the heap. */
-#pragma once
-
-/*
- * Leaves the heap of this process full of holes, in and between which lie zeros for an even `seed` and wild
- * pointers for an odd one. It never gives the rest back, so this is for a process that ends after one run.
- */
-void heap_stir(unsigned seed);

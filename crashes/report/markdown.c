@@ -1,0 +1,258 @@
+#include "crashes/report/markdown.h"
+
+#include "base/shell.h"
+#include "crashes/dedup/signature.h"
+#include "crashes/triage/memory_errors.h"
+#include "ir/downgrade.h"
+#include "ir/module.h"
+#include "ir/module_text.h"
+
+#include <llvm/Config/llvm-config.h>
+
+static void add_words(GStrvBuilder *words, char *const *more)
+{
+    for (; more && *more; more++)
+        g_strv_builder_add(words, *more);
+}
+
+static void add_option(GStrvBuilder *words, const char *option, const char *value)
+{
+    g_autofree char *word = g_strconcat(option, "=", value, NULL);
+    g_strv_builder_add(words, word);
+}
+
+static void add_pipeline(GStrvBuilder *words, const struct finding *finding)
+{
+    for (char **plugin = finding->config.plugins; plugin && *plugin; plugin++)
+        add_option(words, "-load-pass-plugin", *plugin);
+    add_option(words, "-passes", finding->pipeline);
+}
+
+static char *end_command(GStrvBuilder *words)
+{
+    g_auto(GStrv) list = g_strv_builder_end(words);
+    return shell_join((const char *const *)list);
+}
+
+static bool has_words(char *const *list)
+{
+    return list && *list;
+}
+
+char *report_opt_command(const struct finding *finding)
+{
+    const repro_config *config = &finding->config;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    bool is_planted = has_words(config->program_options);
+    if (is_planted)
+        g_strv_builder_add_many(words, config->program, "opt", NULL);
+    else
+        g_strv_builder_add(words, "opt");
+    add_words(words, config->program_options);
+    if (!is_planted && g_regex_match_simple("(^|[(,])pf-", finding->pipeline, 0, 0))
+        g_strv_builder_add(words, "-load-pass-plugin=libpassfuzz-passes.so");
+    add_pipeline(words, finding);
+    g_strv_builder_add_many(words, "-S", "reduced.ll",
+                            is_planted && has_words(config->llvm_options) ? "--" : NULL, NULL);
+    add_words(words, config->llvm_options);
+    return end_command(words);
+}
+
+/* lit replaces what follows a percent sign, and a command must stay on its line. */
+static void append_for_lit(GString *test, const char *command)
+{
+    g_autoptr(GString) escaped = g_string_new(command);
+    g_string_replace(escaped, "%", "%%", 0);
+    g_string_replace(escaped, "\n", "'$'\\n''", 0);
+    g_string_replace(escaped, "\r", "'$'\\r''", 0);
+    g_string_append(test, escaped->str);
+}
+
+/* Whether `check` finds the fault when it is not told the input. */
+static bool search_suffices(struct subject_process *process, const reproducer *reduced)
+{
+    struct judge_options *options = subject_process_options(process), saved = *options;
+    options->search = (struct refine_options){.effort = EFFORT_THOROUGH};
+    g_auto(reproducer) unaided = reproducer_new(process, reduced->text, reduced->pipeline, NULL);
+    *options = saved;
+    return unaided.judgement.verdict == VERDICT_MISCOMPILE;
+}
+
+static char *check_command(const struct finding *finding, struct subject_process *process,
+                           const reproducer *reduced)
+{
+    const repro_config *config = &finding->config;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, config->program, "check", NULL);
+    add_words(words, config->program_options);
+    if (config->opt_path)
+        add_option(words, "--opt", config->opt_path);
+    add_pipeline(words, finding);
+    if (config->verbatim)
+        g_strv_builder_add(words, "--verbatim");
+    if (config->no_semantics)
+        g_strv_builder_add(words, "--no-semantics");
+    if (config->debug_invariant)
+        g_strv_builder_add(words, "--debug-invariant");
+    /* Otherwise the test would go on failing for a fault that the user has chosen to live with. */
+    for (unsigned i = 0; i < LABEL_COUNT; i++)
+        if (subject_process_options(process)->search.ignored_labels >> i & 1)
+            add_option(words, "--ignore", label_name(1u << i));
+    g_autofree char *seconds = g_strdup_printf("%g", config->timeout_seconds),
+                    *memory = g_strdup_printf("%u", config->memory_mib);
+    if (config->timeout_seconds > 0 && config->timeout_seconds != WORKER_DEFAULT_LIMITS.cpu_seconds)
+        add_option(words, "--timeout", seconds);
+    if (config->memory_mib)
+        add_option(words, "--memory", memory);
+    /* Only a miscompile needs a defined run, so the reduction of another fault may have left none. */
+    if (finding->verdict != VERDICT_MISCOMPILE) {
+        g_strv_builder_add(words, "--allow-uncompared");
+    } else if (!search_suffices(process, reduced) &&
+               g_strv_contains((const char *const *)finding->witness.replay, "--entry")) {
+        g_autofree char *input = shell_join((const char *const *)finding->witness.replay);
+        add_option(words, "--try", input);
+    }
+    return end_command(words);
+}
+
+/* "END." keeps lit from taking any later text for a directive. */
+static char *lit_test(const struct finding *finding, struct subject_process *process,
+                      const reproducer *reduced)
+{
+    GString *test = g_string_new("; RUN: ");
+    g_autofree char *command = check_command(finding, process, reduced),
+                    *description = finding_describe(finding);
+    append_for_lit(test, command);
+    g_string_append(test, " %s");
+    if (has_words(finding->config.llvm_options)) {
+        g_autofree char *options = shell_join((const char *const *)finding->config.llvm_options);
+        append_for_lit(g_string_append(test, " -- "), options);
+    }
+    g_string_append(test, "\n; END.\n;\n");
+    g_auto(GStrv) lines = g_strsplit_set(description, "\n\r", 0);
+    for (char **line = lines; *line; line++)
+        g_string_append_printf(test, "; %s\n", *line);
+    g_string_append_printf(test, "\n%s", reduced->text);
+    return g_string_free(test, false);
+}
+
+/* The fence is longer than any run of backticks inside it. */
+static void append_code(GString *report, const char *language, const char *code)
+{
+    g_autoptr(GString) fence = g_string_new("```");
+    while (strstr(code, fence->str))
+        g_string_append_c(fence, '`');
+    g_string_append_printf(report, "\n%s%s\n%s%s%s\n", fence->str, language, code,
+                           g_str_has_suffix(code, "\n") ? "" : "\n", fence->str);
+}
+
+static void append_prose(GString *report, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("\\`*_[]<>&#@!~|$", *text))
+            g_string_append_c(report, '\\');
+        g_string_append_c(report, *text == '\n' ? ' ' : *text);
+    }
+}
+
+static unsigned major_version(const struct finding *finding)
+{
+    return (unsigned)g_ascii_strtoull(finding->version, NULL, 10);
+}
+
+static void append_evidence(GString *report, const struct finding *finding, const char *output)
+{
+    static const char *const claims[VERDICT_COUNT] = {
+        [VERDICT_MISCOMPILE] = "The output does not refine the input",
+        [VERDICT_INVALID] = "The verifier rejects the output",
+        [VERDICT_INVARIANT] = "The pipeline breaks a rule that holds for every pass",
+        [VERDICT_CRASH] = "The pipeline crashes",
+        [VERDICT_HANG] = "The pipeline does not end",
+    };
+    if (output) {
+        g_string_append(report, "\nOutput:\n");
+        append_code(report, "llvm", output);
+    }
+    g_string_append_printf(report, "\n%s:\n", claims[finding->verdict]);
+    const struct counterexample *witness = &finding->witness;
+    const char *detail = finding->detail ? finding->detail : "";
+    g_autofree char *evidence = finding->verdict == VERDICT_MISCOMPILE
+                                    ? g_strdup_printf("call    %s\nbefore  %s\nafter   %s", witness->call,
+                                                      witness->before, witness->after)
+                                : g_str_has_prefix(detail, finding->reason)
+                                    ? g_strdup(detail)
+                                    : g_strconcat(finding->reason, "\n", detail, NULL);
+    append_code(report, "text", evidence);
+    for (unsigned i = 0; i < LABEL_COUNT; i++)
+        if (witness->labels >> i & 1)
+            g_string_append_printf(report, "\nThe fault depends on the rules for %s.\n", label_name(1u << i));
+    if (major_version(finding) != LLVM_VERSION_MAJOR && finding->verdict == VERDICT_MISCOMPILE)
+        g_string_append_printf(report, "\nThis was judged by the LangRef of LLVM %d.\n", LLVM_VERSION_MAJOR);
+}
+
+static void append_chance(GString *report, const struct finding *finding, const char *other_output)
+{
+    if (other_output) {
+        g_string_append(report, "\nWith other addresses on the heap, the output is:\n");
+        append_code(report, "llvm", other_output);
+        g_string_append(report,
+                        "\nOne `opt` command may give the same output each time. Reading the module from "
+                        "standard input, or under a longer name, moves the addresses.\n");
+    }
+    if (signature_is_memory_error(finding))
+        g_string_append(report, "\nWhat goes wrong changes with the contents of the heap, and a run may show "
+                                "nothing. That points to a memory error: run the command under Valgrind, or "
+                                "with an LLVM built with assertions or AddressSanitizer.\n");
+}
+
+static char *bug_report(const struct finding *finding, const char *input, const char *output,
+                        const char *other_output)
+{
+    GString *report = g_string_new("# ");
+    g_autofree char *title = finding_title(finding), *command = report_opt_command(finding);
+    append_prose(report, title);
+    g_string_append(report, "\n\nWith LLVM ");
+    append_prose(report, finding->version);
+    g_string_append(report, ", run\n");
+    append_code(report, "sh", command);
+    g_string_append(report, "\non this `reduced.ll`:\n");
+    append_code(report, "llvm", input);
+    append_evidence(report, finding, output);
+    append_chance(report, finding, other_output);
+    if (!g_str_equal(finding->pipeline, finding->original_pipeline)) {
+        g_string_append(report, "\nThe fault was first seen under this pipeline:\n");
+        append_code(report, "text", finding->original_pipeline);
+    }
+    g_string_append(report, "\nFound and reduced by passfuzz.\n");
+    return g_string_free(report, false);
+}
+
+static char *text_for_subject(const struct finding *finding, const char *text)
+{
+    if (major_version(finding) >= LLVM_VERSION_MAJOR)
+        return g_strdup(text);
+    g_auto(scoped_context) context = context_new();
+    return text_tidy(module_to_text_for(module_from_text(context, text), major_version(finding),
+                                        strstr(text, "uselistorder") != NULL));
+}
+
+void write_report_files(struct finding *finding, struct subject_process *process, const reproducer *reduced,
+                        GArray *files)
+{
+    finding_set_fault(finding, &reduced->judgement);
+    repro_config_note_limits(&finding->config, process, finding->verdict);
+    finding->instructions = text_instruction_count(reduced->text);
+    g_free(finding->pipeline);
+    finding->pipeline = subject_process_nest(process, reduced->pipeline);
+    if (!finding->pipeline)
+        finding->pipeline = g_strdup(reduced->pipeline);
+    g_autofree char *input = text_for_subject(finding, reduced->text);
+    char *output = reproducer_output(process, reduced);
+    g_autofree char *other_output = output && finding->verdict == VERDICT_INVARIANT
+                                        ? output_on_other_heap(process, reduced, output)
+                                        : NULL;
+    store_files_add(files, "reduced.ll", g_strdup(reduced->text));
+    store_files_add(files, "reduced-after.ll", output);
+    store_files_add(files, "test.ll", lit_test(finding, process, reduced));
+    store_files_add(files, "report.md", bug_report(finding, input, output, other_output));
+}

@@ -1,0 +1,15 @@
+/* The files of a finding that describe its reduced case. */
+#pragma once
+
+#include "crashes/store/store.h"
+#include "crashes/triage/reproducer.h"
+
+/*
+ * Makes `finding` that of the reduced specimen, apart from its identity and its history, and adds to `files`
+ * (see store_files_new) reduced.ll, reduced-after.ll, test.ll and report.md.
+ */
+void write_report_files(struct finding *finding, struct subject_process *process, const reproducer *reduced,
+                        GArray *files);
+
+/* The command with which stock tools run the finding's pipeline on reduced.ll. The caller frees it. */
+char *report_opt_command(const struct finding *finding);

@@ -1,0 +1,89 @@
+#include "crashes/store/case_file.h"
+
+#include "base/shell.h"
+
+char *case_field(const char *text, const char *key)
+{
+    g_autofree char *prefix = g_strdup_printf("; %s:", key);
+    for (const char *line = text; *line == ';';) {
+        size_t length = strcspn(line, "\r\n");
+        if (g_str_has_prefix(line, prefix))
+            return g_strstrip(g_strndup(line + strlen(prefix), length - strlen(prefix)));
+        line += length + (g_str_has_prefix(line + length, "\r\n") ? 2 : line[length] != 0);
+    }
+    return NULL;
+}
+
+static bool read_switch(const char *text, const char *key)
+{
+    g_autofree char *value = case_field(text, key);
+    return g_strcmp0(value, "yes") == 0;
+}
+
+/* Each word is escaped as in C, which keeps it on the line, and then quoted as for a shell. */
+static bool read_words(const char *text, const char *key, char ***words, GError **error)
+{
+    g_autofree char *value = case_field(text, key);
+    if (value && !g_shell_parse_argv(value, NULL, words, NULL))
+        return fail(error, "its \"%s\" is empty, or has quotes that do not balance", key);
+    for (char **word = *words; word && *word; word++) {
+        g_autofree char *escaped = *word;
+        *word = g_strcompress(escaped);
+    }
+    return true;
+}
+
+static bool read_limit(const char *text, const char *key, double *limit, GError **error)
+{
+    g_autofree char *value = case_field(text, key);
+    char *end = NULL;
+    *limit = value ? g_ascii_strtod(value, &end) : 0;
+    return !value || (!*end && *limit > 0 && *limit <= INT_MAX) ||
+           fail(error, "its \"%s\" is not a positive number", key);
+}
+
+bool case_read_config(const char *text, repro_config *config, GError **error)
+{
+    *config = (repro_config){.verbatim = read_switch(text, "verbatim"),
+                             .no_semantics = read_switch(text, "no-semantics"),
+                             .debug_invariant = read_switch(text, "debug-invariant")};
+    g_auto(GStrv) opt = NULL;
+    double memory_mib;
+    if (!read_words(text, "opt", &opt, error) || !read_words(text, "plugins", &config->plugins, error) ||
+        !read_words(text, "llvm-options", &config->llvm_options, error) ||
+        !read_words(text, "program-options", &config->program_options, error) ||
+        !read_limit(text, "timeout", &config->timeout_seconds, error) ||
+        !read_limit(text, "memory", &memory_mib, error))
+        return false;
+    config->opt_path = opt ? g_strdup(*opt) : NULL;
+    config->memory_mib = (unsigned)memory_mib;
+    return true;
+}
+
+static void append_words(GString *text, const char *key, char *const *words)
+{
+    g_autoptr(GPtrArray) escaped = g_ptr_array_new_null_terminated(1, g_free, true);
+    for (; words && *words; words++)
+        g_ptr_array_add(escaped, g_strescape(*words, "\""));
+    g_autofree char *line = shell_join((const char *const *)escaped->pdata);
+    if (*line)
+        g_string_append_printf(text, "; %s: %s\n", key, line);
+}
+
+void case_append_config(GString *text, const repro_config *config)
+{
+    append_words(text, "opt", (char *[]){config->opt_path, NULL});
+    append_words(text, "plugins", config->plugins);
+    append_words(text, "llvm-options", config->llvm_options);
+    append_words(text, "program-options", config->program_options);
+    if (config->verbatim)
+        g_string_append(text, "; verbatim: yes\n");
+    if (config->no_semantics)
+        g_string_append(text, "; no-semantics: yes\n");
+    if (config->debug_invariant)
+        g_string_append(text, "; debug-invariant: yes\n");
+    if (config->timeout_seconds > 0)
+        g_string_append_printf(text, "; timeout: %g\n", config->timeout_seconds);
+    if (config->memory_mib)
+        g_string_append_printf(text, "; memory: %u\n", config->memory_mib);
+}

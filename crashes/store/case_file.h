@@ -1,0 +1,13 @@
+/*
+ * A case file is a finding in one piece, as crashes/cases/ holds them: a reduced module that begins with
+ * comments of the form "; key: value". docs/findings.md lists the keys.
+ */
+#pragma once
+
+#include "crashes/store/repro_config.h"
+
+/* NULL if the comments at the start of `text` lack that key. The caller frees the value. */
+char *case_field(const char *text, const char *key);
+/* What those comments say of the setting. It has no `program`. */
+bool case_read_config(const char *text, repro_config *config, GError **error);
+void case_append_config(GString *text, const repro_config *config);

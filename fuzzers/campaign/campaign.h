@@ -1,0 +1,64 @@
+/*
+ * A campaign: numbered cases, handed out in spans to lanes of workers, with a checkpoint every few seconds.
+ * The parent runs no pass and builds no module, so nothing that a case does can end it.
+ */
+#pragma once
+
+#include "base/worker.h"
+#include "crashes/triage/triage.h"
+#include "fuzzers/campaign/schedule.h"
+#include "fuzzers/campaign/totals.h"
+
+#include <signal.h>
+
+enum guide { GUIDE_DEFAULT, GUIDE_BLIND, GUIDE_COVERAGE };
+
+struct campaign_options {
+    const char *dir;
+    struct subject *subject;
+    struct schedule_options schedule; /* the campaign sets `round` */
+    bool has_seed;                    /* otherwise it is the folder's, or 0 */
+    struct triage_options triage;     /* the campaign sets `campaign` and `deadline` */
+    struct worker_limits limits;
+    enum guide guide;
+    unsigned jobs;
+    int64_t began_us; /* on the monotonic clock: when this run began, before it read anything */
+    struct deadline deadline;
+    unsigned max_findings; /* 0 for no limit */
+};
+
+struct campaign_status {
+    struct totals earlier; /* all that the folder had counted before */
+    struct totals this_run;
+    struct totals round; /* with this subject, this run included; set when the run ends */
+    const char
+        *out_of_time; /* NULL, or what the time ran out on before the first case, such as "the seeds" */
+    unsigned findings, fixed, new_findings;
+    unsigned triaging; /* lanes that are working on a failure */
+    uint32_t corpus, blocks;
+    uint64_t seed;
+    bool guided, replaying;
+    /* Of this run; the seconds are negative while there is none. */
+    double first_fault_seconds;
+    uint64_t first_fault_case;
+};
+
+struct campaign_listener {
+    void *context;
+    void (*note)(void *context, const char *sentence);
+    void (*finding)(void *context, const struct finding *finding);
+    void (*tick)(void *context, const struct campaign_status *status);
+    /* At 1 the campaign finishes the findings in hand and stops, and at 2 it stops at once. */
+    const volatile sig_atomic_t *interruptions;
+};
+
+/* Locks the folder and reads what it holds. Both arguments must outlive the campaign. */
+struct campaign *campaign_open(const struct campaign_options *options,
+                               const struct campaign_listener *listener, GError **error);
+void campaign_close(struct campaign *campaign);
+typedef struct campaign scoped_campaign;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_campaign, campaign_close)
+
+/* After an error, such as a full disk, the folder is still whole and can be resumed. */
+bool campaign_run(struct campaign *campaign, GError **error);
+const struct campaign_status *campaign_status(const struct campaign *campaign);

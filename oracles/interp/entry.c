@@ -1,0 +1,201 @@
+#include "oracles/interp/entry.h"
+
+#include "oracles/interp/libc/libc.h"
+#include "oracles/interp/trace/external_model.h"
+
+static struct slot opaque_function(struct machine *m)
+{
+    if (!m->opaque_function) {
+        m->opaque_function =
+            object_new(m, OBJECT_SYMBOL, region_start(m, REGION_WORLD) + OPAQUE_FUNCTION_OFFSET, 0, 0);
+        m->opaque_function->is_constant = true;
+    }
+    return pointer_to(m->opaque_function, 0);
+}
+
+/* An integer that holds an address has no provenance: nothing says that the callee may use it. */
+static struct slot slot_from(struct machine *m, const struct datum *datum, uint32_t width, bool is_pointer)
+{
+    struct slot slot = {0};
+    switch (datum->kind) {
+    case DATUM_POISON: return (struct slot){.tag = TAG_POISON | tag_of(ORIGIN_INPUT)};
+    case DATUM_UNDEF: return (struct slot){.tag = undef_tag(m), .mask = low_bits(width)};
+    case DATUM_OBJECT: slot = pointer_to(m->input_objects[datum->target], 0); break;
+    case DATUM_SYMBOL: slot = shared_symbol_pointer(m, datum->target); break;
+    case DATUM_FUNCTION: slot = opaque_function(m); break;
+    default: slot.tag = datum->bits ? tag_of(PROVENANCE_UNKNOWN) : 0; break;
+    }
+    slot.bits = (slot.bits + datum->bits) & low_bits(width);
+    slot.tag = is_pointer ? slot.tag : 0;
+    return slot;
+}
+
+static void write_cell(struct machine *m, struct object *object, uint64_t offset, const struct datum *cell)
+{
+    const struct shape *pointer = scalar_shape(m, 0);
+    uint64_t count = MIN(8, object->size_bytes - offset);
+    if (cell->kind == DATUM_NUMBER) {
+        object_fill(object, offset, count, 0, 0);
+        memcpy(object->bytes + offset, &cell->bits, count);
+    } else if (cell->kind <= DATUM_UNDEF) {
+        object_fill(object, offset, count, 0, slot_from(m, cell, 8, false).tag);
+    } else {
+        struct slot value = slot_from(m, cell, pointer->leaves->width, true);
+        for (uint64_t at = 0; at + pointer->store_bytes <= count; at += pointer->store_bytes)
+            place_write(m, (struct place){.object = object, .offset = offset + at}, pointer, &value);
+    }
+    for (uint64_t i = 0; cell->poison_bytes && i < count; i++)
+        if (cell->poison_bytes >> i & 1)
+            object->tags[offset + i] = TAG_POISON | tag_of(ORIGIN_INPUT);
+}
+
+static void fill_object(struct machine *m, struct object *object, const struct input_object *given)
+{
+    uint64_t filled = MIN((uint64_t)given->cell_count * 8, object->size_bytes);
+    for (uint64_t offset = 0; offset < filled; offset += 8)
+        write_cell(m, object, offset, &given->cells[offset / 8]);
+    for (; filled && filled < object->size_bytes; filled *= 2)
+        place_copy((struct place){.object = object, .offset = filled}, (struct place){.object = object},
+                   MIN(filled, object->size_bytes - filled));
+}
+
+static void make_objects(struct machine *m)
+{
+    const struct input *input = m->setup.input;
+    for (uint32_t i = 0; i < input->object_count; i++) {
+        const struct input_object *given = &input->objects[i];
+        bool is_packed = world_has(m, WORLD_PACKED);
+        uint64_t address =
+            region_take(m, REGION_INPUT, (uint64_t)given->skew_bytes + given->size_bytes + !is_packed,
+                        is_packed ? 1 : INPUT_ALIGNMENT) +
+            given->skew_bytes;
+        struct object *object = m->input_objects[i] = object_new(
+            m, OBJECT_INPUT, !i && world_has(m, WORLD_AT_NULL) ? 0 : address, given->size_bytes, 0);
+        object->number = i + 1;
+        object->is_constant = given->is_constant;
+        object_update_limits(object);
+    }
+    for (uint32_t i = 0; i < input->object_count; i++)
+        fill_object(m, m->input_objects[i], &input->objects[i]);
+}
+
+/* A variable that the module defines can only have been changed once its constructors have run. */
+static void set_variables(struct machine *m, bool are_constructed)
+{
+    const struct input *input = m->setup.input;
+    for (uint32_t i = MAX_INPUT_OBJECTS; i < MAX_INPUT_OBJECTS + input->variable_count; i++) {
+        const struct symbol *symbol =
+            shared_either(&m->setup.symbol_map->symbols.items[input->objects[i].symbol]);
+        struct slot pointer = shared_symbol_pointer(m, input->objects[i].symbol);
+        struct object *object = object_of(m, pointer.tag);
+        bool is_early = symbol->is_set_outside ||
+                        (symbol->is_interposable && pointer.tag && symbol_is_interposed(m, object->symbol));
+        if (!pointer.tag || (is_early ? are_constructed : !are_constructed || symbol->is_constant))
+            continue;
+        object->number = i + 1;
+        object->is_clean = false;
+        object_update_limits(object);
+        fill_object(m, object, &input->objects[i]);
+    }
+}
+
+static void run_constructors(struct machine *m)
+{
+    const struct program *const *programs = m->setup.symbol_map->programs;
+    if (programs[SIDE_SOURCE]->constructors.count > 1 &&
+        programs[SIDE_SOURCE]->constructors.count != programs[SIDE_TARGET]->constructors.count)
+        mark_unmodelled(m, UNMODELLED_CONSTRUCTOR_ORDER);
+    VEC_FOR_EACH(constructor, &m->program->constructors)
+        call_structor(m, *constructor);
+}
+
+static void call_entry(struct machine *m, const struct input_call *call)
+{
+    const struct function *function = m->setup.symbol_map->entries.items[call->entry].sides[m->setup.side];
+    const struct signature *signature = &function->signature;
+    VEC(struct slot) arguments = {0};
+    if (function->symbol->unmodelled)
+        stop_unmodelled(m, function->symbol->unmodelled);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const struct shape *shape = signature->arguments[i].shape;
+        for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++) {
+            const struct datum *data = &m->setup.input->arguments[call->first_argument + arguments.count];
+            for (uint32_t word = 0; word < slots_for(leaf->width); word++) {
+                bool is_special = data->kind == DATUM_POISON || data->kind == DATUM_UNDEF;
+                struct slot slot =
+                    slot_from(m, is_special || !word ? data : &(struct datum){.bits = data[word].bits},
+                              MIN(leaf->width - word * 64, 64), leaf->kind == LEAF_POINTER && !word);
+                VEC_PUSH(&m->arena, &arguments, slot);
+            }
+        }
+    }
+    struct slot *result = ARENA_NEW(&m->arena, struct slot, signature->result.shape->slots);
+    trace_return(m, signature->result.shape,
+                 call_back(m, function, arguments.count ? arguments.items : result, result) ? result : NULL);
+}
+
+void call_entries(struct machine *m, void *unused G_GNUC_UNUSED)
+{
+    static const struct shape nothing;
+    const struct input *input = m->setup.input;
+    memory_start(m);
+    trace_start(m);
+    make_objects(m);
+    for (uint32_t i = 0; i < input->object_count; i++)
+        trace_expose(m, m->input_objects[i]);
+    VEC_FOR_EACH(index, m->setup.exposed) {
+        struct slot pointer = shared_symbol_pointer(m, *index);
+        if (pointer.tag)
+            trace_expose(m, object_of(m, pointer.tag));
+    }
+    set_variables(m, false);
+    run_constructors(m);
+    set_variables(m, true);
+    for (uint32_t i = 0; i < input->call_count; i++)
+        call_entry(m, &input->calls[i]);
+    if (!input->call_count)
+        trace_return(m, &nothing, &(struct slot){0});
+}
+
+static struct slot make_argv(struct machine *m, char *const *argv, uint32_t count)
+{
+    const struct shape *pointer = scalar_shape(m, 0);
+    struct object *list = object_new_movable(m, OBJECT_HEAP, (count + 2) * pointer->store_bytes, 16);
+    object_fill(list, 0, list->size_bytes, 0, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        struct object *text = object_new_movable(m, OBJECT_HEAP, strlen(argv[i]) + 1, 1);
+        struct slot start = pointer_to(text, 0);
+        object_fill(text, 0, text->size_bytes, 0, 0);
+        memcpy(text->bytes, argv[i], text->size_bytes);
+        place_write(m, (struct place){.object = list, .offset = i * pointer->store_bytes}, pointer, &start);
+    }
+    return pointer_to(list, 0);
+}
+
+static void open_stream(struct machine *m, const char *name, uint8_t descriptor)
+{
+    const struct symbol *symbol = program_find_symbol(m->program, name);
+    if (symbol && !symbol->is_defined && symbol->size_bytes)
+        object_of(m, symbol_pointer(m, symbol).tag)
+            ->bytes[m->program->is_big_endian ? symbol->size_bytes - 1 : 0] = descriptor;
+}
+
+void run_program(struct machine *m, void *argv)
+{
+    const struct function *main =
+        m->setup.symbol_map->entries.items[m->setup.input->calls[0].entry].sides[m->setup.side];
+    uint32_t count = g_strv_length(argv);
+    memory_start(m);
+    open_stream(m, "stdout", 1);
+    open_stream(m, "stderr", 2);
+    run_constructors(m);
+    struct slot list = make_argv(m, argv, count), status = {0};
+    if (!call_back(m, main,
+                   (struct slot[]){slot_of(count), list,
+                                   pointer_plus(&list, count * scalar_shape(m, 0)->store_bytes)},
+                   &status))
+        stop_unmodelled(m, UNMODELLED_UNCAUGHT_EXCEPTION);
+    int code = (int)(definite(m, &status, "returns from main") & UINT8_MAX);
+    run_exit_handlers(m);
+    m->exit_status = code;
+}

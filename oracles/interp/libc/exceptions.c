@@ -1,0 +1,103 @@
+/* The Itanium C++ ABI's functions for throwing and catching. */
+#include "oracles/interp/libc/libc.h"
+#include "oracles/interp/trace/external_model.h"
+
+static struct object *exception_at(struct machine *m, const struct slot *pointer)
+{
+    struct object *object = pointer->tag & TAG_STATE ? NULL : pointer_object(m, pointer);
+    if (!object || !object->root->thrown || !object->root->is_alive)
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_EXCEPTION);
+    return object->root;
+}
+
+static struct object *innermost_caught(struct machine *m)
+{
+    if (!m->library->caught.count)
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_EXCEPTION);
+    return exception_at(m, &VEC_LAST(&m->library->caught));
+}
+
+static void allocate_exception(struct machine *m, const struct call *call)
+{
+    *call->result = heap_allocate(m, definite_argument(m, call, 0), 0, false);
+    count_memory(m, sizeof(struct thrown));
+    object_of(m, call->result->tag)->thrown = ARENA_NEW(&m->arena, struct thrown, 1);
+}
+
+static void free_exception(struct machine *m, const struct call *call)
+{
+    object_release(m, exception_at(m, call->arguments[0]));
+}
+
+static void raise_exception(struct machine *m, struct object *object)
+{
+    m->exception = (struct exception){.pointer = pointer_to(object, 0)};
+    m->library->is_throwing = true;
+}
+
+static void throw_exception(struct machine *m, const struct call *call)
+{
+    struct object *object = exception_at(m, call->arguments[0]);
+    for (int i = 1; i < 3; i++) {
+        definite(m, call->arguments[i], "throws with");
+        call->arguments[i]->tag = tag_of(object_of(m, call->arguments[i]->tag)->root->provenance);
+    }
+    object->thrown->type = *call->arguments[1];
+    object->thrown->destructor = *call->arguments[2];
+    raise_exception(m, object);
+}
+
+static void rethrow_exception(struct machine *m, const struct call *call G_GNUC_UNUSED)
+{
+    struct object *object = innermost_caught(m);
+    object->thrown->is_rethrown = true;
+    raise_exception(m, object);
+}
+
+static bool is_pointer_type(const struct machine *m, const struct slot *type)
+{
+    const struct symbol *symbol = object_of(m, type->tag)->symbol;
+    return symbol && g_str_has_prefix(symbol->name, "_ZTIP");
+}
+
+/* A handler of a pointer gets the pointer itself. */
+static void get_exception(struct machine *m, const struct call *call)
+{
+    struct object *object = exception_at(m, call->arguments[0]);
+    struct slot pointer = *call->result = pointer_to(object, 0);
+    if (is_pointer_type(m, &object->thrown->type))
+        memory_load(m, &pointer, scalar_shape(m, 0), 1, call->result);
+}
+
+static void begin_catch(struct machine *m, const struct call *call)
+{
+    struct object *object = exception_at(m, call->arguments[0]);
+    object->thrown->handlers++;
+    object->thrown->is_rethrown = false;
+    m->activity++;
+    VEC_PUSH(&m->arena, &m->library->caught, pointer_to(object, 0));
+    get_exception(m, call);
+}
+
+static void end_catch(struct machine *m, const struct call *call G_GNUC_UNUSED)
+{
+    struct object *object = innermost_caught(m);
+    struct slot pointer = VEC_POP(&m->library->caught), ignored;
+    m->activity++;
+    if (--object->thrown->handlers || object->thrown->is_rethrown)
+        return;
+    if (object->thrown->destructor.bits)
+        m->library->is_throwing = !call_pointer(m, &object->thrown->destructor, &pointer, 1, &ignored);
+    object_release(m, object);
+}
+
+const struct libc_function libc_exceptions[] = {
+    {"__cxa_allocate_exception", "p:i", allocate_exception, 0},
+    {"__cxa_free_exception", "v:p", free_exception, 0},
+    {"__cxa_throw", "v:ppp", throw_exception, 0},
+    {"__cxa_rethrow", "v:", rethrow_exception, 0},
+    {"__cxa_get_exception_ptr", "p:p", get_exception, 0},
+    {"__cxa_begin_catch", "p:p", begin_catch, 0},
+    {"__cxa_end_catch", "v:", end_catch, 0},
+    {0},
+};

@@ -1,0 +1,98 @@
+/* Finds and calls the library's functions, and holds what they share. */
+#include "oracles/interp/libc/libc.h"
+
+#include "oracles/interp/operations.h"
+#include "oracles/interp/trace/external_model.h"
+
+static bool fits(char letter, const struct shape *shape)
+{
+    if (!shape->is_scalar)
+        return letter == 'v' && !shape->slots;
+    enum leaf_kind kind = shape->leaves->kind;
+    return letter == (kind > LEAF_POINTER    ? 'f'
+                      : kind == LEAF_POINTER ? 'p'
+                                             : 'i') &&
+           (kind > LEAF_POINTER || (shape->slots == 1 && shape->leaves->width >= 8));
+}
+
+static bool has_type(const struct libc_function *libc, const struct signature *signature)
+{
+    const char *parameters = libc->type + 2;
+    if (strcspn(parameters, ".") != signature->count ||
+        (parameters[signature->count] == '.') != signature->is_variadic)
+        return false;
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const struct shape *shape = signature->arguments[i].shape;
+        if (!fits(parameters[i], shape) ||
+            (parameters[i] == 'f' && shape->hash != signature->result.shape->hash))
+            return false;
+    }
+    return fits(libc->type[0], signature->result.shape);
+}
+
+const struct libc_function *libc_find(const char *name, const struct signature *signature)
+{
+    static GHashTable *by_name;
+    if (!by_name) {
+        by_name = g_hash_table_new(g_str_hash, g_str_equal);
+        const struct libc_function *const tables[] = {libc_strings, libc_output, libc_runtime,
+                                                      libc_exceptions, libc_math};
+        for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+            for (const struct libc_function *libc = tables[i]; libc->name; libc++)
+                g_hash_table_insert(by_name, (char *)libc->name, (void *)libc);
+    }
+    const struct libc_function *libc = g_hash_table_lookup(by_name, name);
+    return libc && has_type(libc, signature) ? libc : NULL;
+}
+
+bool libc_call(struct machine *m, const struct call *call)
+{
+    if (!m->library)
+        m->library = ARENA_NEW(&m->arena, struct library, 1);
+    spend_fuel(m, 16);
+    /* Passes mark the parameters noundef, also those that a model has no need to read. */
+    for (uint32_t i = 0; i < call->callee->signature.count; i++)
+        if (call->arguments[i]->tag & (TAG_POISON | TAG_UNDEF))
+            mark_unmodelled(m, UNMODELLED_UNDEFINED_ARGUMENT);
+    call->callee->libc->run(m, call);
+    bool throws = m->library->is_throwing;
+    m->library->is_throwing = false;
+    return !throws;
+}
+
+void return_number(const struct call *call, uint64_t number)
+{
+    *call->result = slot_of(number & low_bits(call->site->signature.result.shape->leaves->width));
+}
+
+int64_t signed_argument(struct machine *m, const struct call *call, uint32_t index)
+{
+    uint64_t bits = definite_argument(m, call, index);
+    return sign_extend(bits, call->site->signature.arguments[index].shape->leaves->width);
+}
+
+struct slot pointer_plus(const struct slot *pointer, uint64_t offset)
+{
+    struct slot moved = *pointer;
+    moved.bits += offset;
+    return moved;
+}
+
+uint8_t read_byte(struct machine *m, const struct slot *pointer, uint64_t offset)
+{
+    struct slot at = pointer_plus(pointer, offset), byte;
+    memory_load(m, &at, scalar_shape(m, 1), 1, &byte);
+    /* What a concrete run reads here need only be some value: a pass may widen a comparison into a library
+     * call. */
+    if (!m->setup.is_source)
+        return (uint8_t)byte.bits;
+    return (uint8_t)definite(m, &byte, "lets the library read");
+}
+
+uint64_t string_length(struct machine *m, const struct slot *pointer, uint64_t limit)
+{
+    uint64_t length = 0;
+    while (length < limit && read_byte(m, pointer, length))
+        length++;
+    return length;
+}

@@ -1,0 +1,52 @@
+/*
+ * The C and C++ library, modelled by meaning, so that a pass may turn printf into puts or delete a malloc.
+ * Each native_*.c file has a table of its functions.
+ */
+#pragma once
+
+#include "oracles/interp/calls.h"
+
+struct libc_function {
+    const char *name;
+    /* The result, a colon and the parameters: v for void, i for an integer, p for a pointer, f for a float,
+     * and a full stop for variable arguments. */
+    const char *type;
+    void (*run)(struct machine *m, const struct call *call);
+    unsigned variant;
+};
+
+/* Each ends with an entry without a name. */
+extern const struct libc_function libc_strings[], libc_output[], libc_runtime[], libc_exceptions[],
+    libc_math[];
+
+struct exit_handler {
+    struct slot function, argument;
+    bool has_argument;
+};
+
+/* State that the library keeps for the length of a run. */
+struct library {
+    bool is_throwing; /* the function at hand unwinds */
+    VEC(struct slot) caught;
+    VEC(struct exit_handler) exit_handlers;
+};
+
+/* NULL unless the library has a function of this name and type. */
+const struct libc_function *libc_find(const char *name, const struct signature *signature);
+/* False if it unwinds. */
+bool libc_call(struct machine *m, const struct call *call);
+void run_exit_handlers(struct machine *m);
+
+/* For the natives. */
+static inline unsigned variant_of(const struct call *call)
+{
+    return call->callee->libc->variant;
+}
+
+void return_number(const struct call *call, uint64_t number);
+/* An integer argument, sign-extended. */
+int64_t signed_argument(struct machine *m, const struct call *call, uint32_t index);
+struct slot pointer_plus(const struct slot *pointer, uint64_t offset);
+uint8_t read_byte(struct machine *m, const struct slot *pointer, uint64_t offset);
+/* Up to the first zero, or `limit`. */
+uint64_t string_length(struct machine *m, const struct slot *pointer, uint64_t limit);

@@ -1,0 +1,198 @@
+/* Calls. What the call site claims of values is checked by operations around the call; the rest by the call
+ * itself. */
+#include "oracles/interp/lower/lower.h"
+#include "oracles/interp/lower/unenforced.h"
+
+static bool is_tail_call(LLVMValueRef call)
+{
+    LLVMTailCallKind kind = inst_opcode(call) == LLVMCall ? LLVMGetTailCallKind(call) : LLVMTailCallKindNone;
+    return kind == LLVMTailCallKindTail || kind == LLVMTailCallKindMustTail;
+}
+
+/* A "deopt" bundle only lets the callee read more, which it need not do. */
+static void check_bundles(struct lowering *l, LLVMValueRef call)
+{
+    for (unsigned i = 0; i < LLVMGetNumOperandBundles(call); i++) {
+        LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
+        size_t length;
+        const char *tag = LLVMGetOperandBundleTag(bundle, &length);
+        if (!g_str_equal(tag, "deopt") && !g_str_equal(tag, "kcfi"))
+            note_unmodelled(l, g_str_equal(tag, "funclet") ? UNMODELLED_FUNCLET : UNMODELLED_OPERAND_BUNDLE);
+        LLVMDisposeOperandBundle(bundle);
+    }
+}
+
+static reg checked_argument(struct lowering *l, const struct claims *claims, const struct shape *shape,
+                            reg from)
+{
+    if (!claims)
+        return from;
+    reg checked = new_registers(l, shape->slots);
+    emit_claims(l, claims, shape, checked, from);
+    return checked;
+}
+
+static bool restricts_more(const struct usage *usage, const struct usage *declared)
+{
+    static const struct usage none;
+    declared = declared ? declared : &none;
+    return usage && (usage->rules & ~declared->rules || usage->uncaptured & ~declared->uncaptured ||
+                     usage->is_returned > declared->is_returned || usage->initialized_count);
+}
+
+static bool promises_more_than_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
+{
+    bool may = site->effects != MEMORY_ANY_EFFECT || site->promises & PROMISE_NORETURN || site->result.usage;
+    for (uint32_t i = 0; i < site->count; i++)
+        may |= site->arguments[i].usage != NULL;
+    if (!may)
+        return false;
+    struct signature declared;
+    lower_signature(l, LLVMGetCalledValue(call), &declared);
+    bool does = declared.effects & ~site->effects || site->promises & ~declared.promises & PROMISE_NORETURN ||
+                restricts_more(site->result.usage, declared.result.usage);
+    for (uint32_t i = 0; i < MIN(site->count, declared.count); i++)
+        does |= restricts_more(site->arguments[i].usage, declared.arguments[i].usage);
+    return does;
+}
+
+/* An intrinsic becomes plain operations, with no scope that would hold it to what its call promises. */
+static void mark_promises_of_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
+{
+    if (promises_more_than_intrinsic(l, call, site))
+        emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_INTRINSIC_ATTRIBUTE);
+    for (uint32_t i = 0; i < site->count && is_tail_call(call); i++)
+        if (value_type_kind(operand(call, i)) == LLVMPointerTypeKind && site->arguments[i].at != NO_REG)
+            emit_unmodelled_if(l, IF_IN_FRAME, site->arguments[i].at, UNMODELLED_INTRINSIC_TAIL_CALL);
+}
+
+static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, const struct signature *site, reg dst)
+{
+    if (!l->unmodelled)
+        mark_promises_of_intrinsic(l, call, site);
+    reg *arguments = ARENA_NEW(l->arena, reg, site->count);
+    for (uint32_t i = 0; i < site->count; i++)
+        arguments[i] = site->arguments[i].at;
+    if (!inst_is_intrinsic(call, "llvm.assume"))
+        check_bundles(l, call);
+    if (!l->unmodelled)
+        lower_intrinsic(l, call, arguments, dst);
+}
+
+static bool adds_attribute(LLVMValueRef call, LLVMAttributeIndex index, const char *name)
+{
+    LLVMAttributeRef attribute = attr_get(call, index, name);
+    LLVMValueRef callee = attribute ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+    return attribute && (!callee || attribute != attr_get(callee, index, name));
+}
+
+/* The outside world goes by the declaration for these. */
+static bool describes_callee(LLVMValueRef call)
+{
+    bool does = adds_attribute(call, ATTRS_OF_FUNCTION, "allockind") ||
+                adds_attribute(call, ATTRS_OF_FUNCTION, "allocsize") ||
+                adds_attribute(call, ATTRS_OF_FUNCTION, "nocreateundeforpoison");
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        does |= adds_attribute(call, attrs_of_param(i), "allocalign");
+    return does;
+}
+
+static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *site, reg dst)
+{
+    struct signature *signature = &site->signature;
+    check_bundles(l, call);
+    if (is_tail_call(call))
+        signature->promises |= PROMISE_TAIL;
+    if (inst_opcode(call) == LLVMCall && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail &&
+        signature->is_variadic)
+        note_unmodelled(l, UNMODELLED_MUSTTAIL_VARARGS);
+    site->flags = inst_flags(call);
+    site->fp = signature->result.shape->is_scalar && signature->result.shape->leaves->kind == LEAF_FLOAT
+                   ? l->float_modes
+                   : l->other_modes;
+    const struct symbol *symbol = map_get(&l->symbols, LLVMGetCalledValue(call));
+    struct function *callee = symbol && symbol->kind == SYMBOL_FUNCTION ? symbol->function : NULL;
+    if (callee && symbol->is_interposable && attr_get(call, ATTRS_OF_FUNCTION, "alwaysinline"))
+        ((struct symbol *)symbol)->is_interposable = false;
+    *(callee ? &callee->called_effects : &l->program->indirect_effects) &= signature->effects;
+    l->function->calls_indirectly |= !callee;
+    if ((!signature->is_plain || signature->result.usage) && !l->function->unenforced)
+        l->function->unenforced = call_unenforced_annotation(call);
+    if (attributes_identity(call) && !(callee && callee->libc) && describes_callee(call))
+        emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_CALL_DESCRIBES_CALLEE);
+    if (callee && symbol->is_defined && !symbol->is_interposable && !symbol->unmodelled &&
+        !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
+        callee->signature.type_hash == signature->type_hash &&
+        callee->signature.pointer_hash == signature->pointer_hash &&
+        callee->signature.convention == signature->convention)
+        site->callee = callee;
+    struct op *op = emit_op(l, DO_CALL, dst, register_of(l, LLVMGetCalledValue(call)), NO_REG);
+    op->call = site;
+    op->kind = signature->promises;
+    op->code = site->callee ? OP_CALL : OP_SLOW;
+}
+
+static const struct signature *declared_signature(const struct lowering *l, LLVMValueRef call)
+{
+    const struct symbol *symbol = map_get(&l->symbols, LLVMGetCalledValue(call));
+    return symbol && symbol->kind == SYMBOL_FUNCTION ? &symbol->function->signature : NULL;
+}
+
+static void emit_joint_claims(struct lowering *l, const struct claims *others, const struct shape *shape,
+                              reg at)
+{
+    struct claims joint = joint_claims(others);
+    emit_claims(l, arena_copy(l->arena, &joint, sizeof joint), shape, new_registers(l, shape->slots), at);
+}
+
+void lower_call_result(struct lowering *l, LLVMValueRef call)
+{
+    const struct signature *declared = declared_signature(l, call);
+    lower_metadata(l, call);
+    if (l->unmodelled)
+        return;
+    if ((declared && is_noundef(declared->result.claims)) ||
+        (inst_has_attachments(call) && attr_get(call, ATTRS_OF_RESULT, "noundef"))) {
+        emit_joint_claims(l, NULL, shape_of(l, call), register_of(l, call));
+    } else if (!LLVMIsAFunction(LLVMGetCalledValue(call)) && shape_of(l, call)->slots &&
+               (attributes_identity(call) || inst_has_attachments(call) || inst_flags(call))) {
+        reg callee = register_of(l, LLVMGetCalledValue(call)), result = register_of(l, call);
+        emit_op(l, DO_JOINT_RESULT, NO_REG, callee, result)->shape = shape_of(l, call);
+    }
+}
+
+int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
+{
+    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
+        note_unmodelled(l, UNMODELLED_INLINE_ASSEMBLY);
+        return -1;
+    }
+    struct call_site *site = ARENA_NEW(l->arena, struct call_site, 1);
+    lower_signature(l, call, &site->signature);
+    site->signature.result.at = dst;
+    for (uint32_t i = 0; i < site->signature.count && !l->unmodelled; i++) {
+        struct argument *argument = (struct argument *)&site->signature.arguments[i];
+        argument->at =
+            checked_argument(l, argument->claims, argument->shape, register_of(l, operand(call, i)));
+        hash_into_function(l, argument->at);
+        const struct signature *declared = is_noundef(argument->claims) ? declared_signature(l, call) : NULL;
+        const struct argument *parameter =
+            declared && i < declared->count && declared->type_hash == site->signature.type_hash
+                ? &declared->arguments[i]
+                : NULL;
+        if (parameter && parameter->claims && !is_noundef(parameter->claims))
+            emit_joint_claims(l, parameter->claims, argument->shape, argument->at);
+    }
+    int unwinding = -1;
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    if (callee && g_str_has_prefix(value_name(callee), "llvm.")) {
+        lower_intrinsic_call(l, call, &site->signature, dst);
+    } else {
+        emit_call(l, call, site, dst);
+        unwinding = (int)l->body.ops.count - 1;
+        emit_result_flags(l, call);
+    }
+    if (site->signature.result.claims)
+        emit_claims(l, site->signature.result.claims, site->signature.result.shape, dst, dst);
+    return unwinding;
+}

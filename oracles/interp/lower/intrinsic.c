@@ -1,0 +1,439 @@
+/* Intrinsics. One table names each, and says which function lowers it and with which kind of operation. */
+#include "oracles/interp/lower/lower.h"
+#include "oracles/interp/lower/unenforced.h"
+#include "oracles/interp/value/softfloat.h"
+
+struct intrinsic_call {
+    struct lowering *l;
+    LLVMValueRef call;
+    const reg *arguments;
+    const struct shape *shape; /* of the result */
+    reg dst;
+    unsigned kind;
+};
+
+static const struct shape *argument_shape(const struct intrinsic_call *c, unsigned index)
+{
+    return shape_of(c->l, operand(c->call, index));
+}
+
+static reg argument_lane(const struct intrinsic_call *c, unsigned index, uint32_t lane)
+{
+    if (index >= LLVMGetNumArgOperands(c->call))
+        return NO_REG;
+    const struct shape *shape = argument_shape(c, index);
+    return c->arguments[index] + (shape->is_vector ? shape->leaves[lane].slot * SLOT : 0);
+}
+
+static reg result_leaf(const struct intrinsic_call *c, uint32_t index)
+{
+    return c->dst + c->shape->leaves[index].slot * SLOT;
+}
+
+static uint64_t immediate(const struct intrinsic_call *c, unsigned index)
+{
+    return LLVMConstIntGetZExtValue(operand(c->call, index));
+}
+
+static void lower_nothing(const struct intrinsic_call *c G_GNUC_UNUSED)
+{
+}
+
+static void lower_identity(const struct intrinsic_call *c)
+{
+    emit_move(c->l, c->dst, c->arguments[0], c->shape->slots);
+}
+
+static void lower_integer(const struct intrinsic_call *c)
+{
+    bool has_poison_flag = c->kind >= INT_ABS && c->kind <= INT_CTTZ;
+    unsigned flags = has_poison_flag && immediate(c, 1) ? FLAG_NSW : 0;
+    for (uint32_t i = 0; i < c->shape->leaf_count; i++) {
+        struct op *op =
+            emit_integer(c->l, c->kind, flags, argument_shape(c, 0)->leaves->width, result_leaf(c, i),
+                         argument_lane(c, 0, i), has_poison_flag ? NO_REG : argument_lane(c, 1, i));
+        op->c = argument_lane(c, 2, i);
+        op->result_width = c->shape->leaves->width;
+    }
+}
+
+static void lower_with_overflow(const struct intrinsic_call *c)
+{
+    uint32_t lanes = c->shape->leaf_count / 2, width = c->shape->leaves->width;
+    for (uint32_t i = 0; i < lanes; i++) {
+        reg a = argument_lane(c, 0, i), b = argument_lane(c, 1, i);
+        emit_integer(c->l, INT_ADD + (c->kind - INT_UADD_OVERFLOWS) / 2, 0, width, result_leaf(c, i), a, b);
+        emit_integer(c->l, c->kind, 0, width, result_leaf(c, lanes + i), a, b);
+    }
+}
+
+static void emit_float_lanes(const struct intrinsic_call *c, enum float_kind kind, uint32_t first_leaf)
+{
+    const struct shape *from = argument_shape(c, 0);
+    for (uint32_t i = 0; i < from->leaf_count; i++) {
+        struct op *op =
+            emit_float(c->l, kind, inst_flags(c->call), from->leaves, &c->shape->leaves[first_leaf + i],
+                       result_leaf(c, first_leaf + i), argument_lane(c, 0, i), argument_lane(c, 1, i));
+        op->c = argument_lane(c, 2, i);
+        if (kind == FP_IS_CLASS)
+            op->fp.test = (uint32_t)immediate(c, 1);
+        else if (kind == FP_LDEXP || kind == FP_POWI)
+            op->fp.test = argument_shape(c, 1)->leaves->width;
+    }
+}
+
+static void lower_float(const struct intrinsic_call *c)
+{
+    emit_float_lanes(c, c->kind, 0);
+}
+
+static void lower_float_pair(const struct intrinsic_call *c)
+{
+    emit_float_lanes(c, c->kind, 0);
+    emit_float_lanes(c,
+                     c->kind == FP_FREXP  ? FP_FREXP_EXPONENT
+                     : c->kind == FP_MODF ? FP_TRUNC
+                                          : FP_COS,
+                     c->shape->leaf_count / 2);
+}
+
+static void lower_integer_reduction(const struct intrinsic_call *c)
+{
+    emit_move(c->l, c->dst, argument_lane(c, 0, 0), c->shape->slots);
+    for (uint32_t i = 1; i < argument_shape(c, 0)->leaf_count; i++)
+        emit_integer(c->l, c->kind, 0, c->shape->leaves->width, c->dst, c->dst, argument_lane(c, 0, i));
+}
+
+/* A signalling NaN may wipe out the lanes that were compared before it, and their order is open. */
+static void mark_signalling_lanes(const struct intrinsic_call *c)
+{
+    static const struct leaf boolean = {.width = 1, .bytes = 1};
+    reg signals = new_registers(c->l, 1);
+    for (uint32_t i = 0; i < argument_shape(c, 0)->leaf_count; i++) {
+        emit_float(c->l, FP_IS_CLASS, 0, c->shape->leaves, &boolean, signals, argument_lane(c, 0, i), NO_REG)
+            ->fp.test = CLASS_SIGNALLING_NAN;
+        emit_unmodelled_if(c->l, IF_TRUE, signals, UNMODELLED_SIGNALLING_REDUCTION);
+    }
+}
+
+static void lower_float_reduction(const struct intrinsic_call *c)
+{
+    unsigned has_start = c->kind == FP_ADD || c->kind == FP_MUL;
+    const struct leaf *leaf = c->shape->leaves;
+    if (c->kind == FP_MINNUM || c->kind == FP_MAXNUM)
+        mark_signalling_lanes(c);
+    emit_move(c->l, c->dst, argument_lane(c, 0, 0), c->shape->slots);
+    for (uint32_t i = 0; i < argument_shape(c, has_start)->leaf_count; i++)
+        emit_float(c->l, c->kind, inst_flags(c->call), leaf, leaf, c->dst, c->dst,
+                   argument_lane(c, has_start, i));
+}
+
+static uint64_t argument_alignment(const struct intrinsic_call *c, unsigned index)
+{
+    LLVMAttributeRef attribute = attr_get(c->call, attrs_of_param(index), "align");
+    return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
+}
+
+static reg emit_element_address(const struct intrinsic_call *c, reg base, reg index, uint64_t scale)
+{
+    struct lowering *l = c->l;
+    struct gep *gep = arena_alloc(l->arena, sizeof *gep + sizeof *gep->steps);
+    *gep = (struct gep){.index_width = l->program->address_width, .count = 1};
+    gep->steps[0] = (struct gep_step){.index = index, .index_width = 64, .scale = scale};
+    struct op *op = emit_op(l, DO_GEP, new_registers(l, 1), base, NO_REG);
+    op->width = 64;
+    op->gep = gep;
+    return op->dst;
+}
+
+enum masked_trait { MASKED_STORES = 1, MASKED_SCATTERED = 2, MASKED_PACKED = 4 };
+
+/* The alignment of a contiguous access holds only for its base, so a lane asks for none. */
+static void lower_masked(const struct intrinsic_call *c)
+{
+    struct lowering *l = c->l;
+    unsigned stores = c->kind & MASKED_STORES, pointer = stores, mask = pointer + 1;
+    LLVMTypeRef vector = LLVMTypeOf(stores ? operand(c->call, 0) : c->call),
+                element = LLVMGetElementType(vector);
+    const struct shape *shape = lower_type(l, vector);
+    if (shape->leaves->shares_bytes)
+        note_unmodelled(l, UNMODELLED_MASKED_BITS);
+    /* With no lane switched on, the LangRef can be read as allowing such a pointer or as not. */
+    if (!(c->kind & MASKED_SCATTERED))
+        emit_unmodelled_if(l, IF_POISON, c->arguments[pointer], UNMODELLED_MASKED_POISON);
+    reg position = new_registers(l, 1), step = new_registers(l, 1);
+    emit_move(l, position, NO_REG, 1);
+    if (!stores)
+        emit_move(l, c->dst, c->arguments[2], shape->slots);
+    for (uint32_t i = 0; i < shape->leaf_count; i++) {
+        reg enabled = argument_lane(c, mask, i),
+            index = c->kind & MASKED_PACKED ? position : constant_register(l, i);
+        bool scattered = c->kind & MASKED_SCATTERED;
+        reg address = scattered ? argument_lane(c, pointer, i)
+                                : emit_element_address(c, c->arguments[pointer], index, shape->leaves->bytes);
+        emit_access(l, stores ? DO_STORE : DO_LOAD, element, scattered ? argument_alignment(c, pointer) : 1,
+                    false, address, stores ? argument_lane(c, 0, i) : result_leaf(c, i), enabled);
+        if (c->kind & MASKED_PACKED) {
+            emit_resize(l, INT_ZEXT, 0, 1, 64, step, enabled);
+            emit_integer(l, INT_ADD, 0, 64, position, position, step);
+        }
+    }
+}
+
+static void lower_memory_transfer(const struct intrinsic_call *c)
+{
+    bool sets = c->kind == UINT8_MAX;
+    struct op *op =
+        emit_op(c->l, sets ? DO_SET_MEMORY : DO_COPY_MEMORY, NO_REG, c->arguments[0], c->arguments[1]);
+    op->c = c->arguments[2];
+    op->width = argument_shape(c, 2)->leaves->width;
+    op->kind = (sets ? 0 : c->kind) | (immediate(c, 3) ? MEMORY_VOLATILE : 0);
+}
+
+static void lower_action(const struct intrinsic_call *c)
+{
+    struct op *op = emit_op(c->l, c->kind, c->dst, argument_lane(c, 0, 0), argument_lane(c, 1, 0));
+    op->width = c->shape->leaf_count ? c->shape->leaves->width : 0;
+}
+
+static void lower_lifetime(const struct intrinsic_call *c)
+{
+    emit_op(c->l, DO_LIFETIME, NO_REG, c->arguments[0], NO_REG)->kind = c->kind;
+}
+
+static void lower_pointer_mask(const struct intrinsic_call *c)
+{
+    for (uint32_t i = 0; i < c->shape->leaf_count; i++) {
+        struct op *op =
+            emit_op(c->l, DO_POINTER_MASK, result_leaf(c, i), argument_lane(c, 0, i), argument_lane(c, 1, i));
+        op->width = c->shape->leaves->width;
+        op->result_width = argument_shape(c, 1)->leaves->width;
+    }
+}
+
+/* What the optimizer knows of a value or an object is its own affair; the natural answer is that it knows
+ * nothing. */
+static void lower_any_value(const struct intrinsic_call *c)
+{
+    bool is_ones = inst_is_intrinsic(c->call, "llvm.objectsize") ? !immediate(c, 1) : c->kind;
+    LLVMTypeRef type = LLVMTypeOf(c->call);
+    reg natural = register_of(c->l, is_ones ? LLVMConstAllOnes(type) : LLVMConstNull(type));
+    emit_op(c->l, DO_ANY_VALUE, c->dst, natural, NO_REG)->width = c->shape->leaves->width;
+}
+
+static void emit_assumed_claims(struct lowering *l, LLVMValueRef value, reg at, struct claims claims)
+{
+    const struct shape *shape = shape_of(l, value);
+    emit_claims(l, arena_copy(l->arena, &claims, sizeof claims), shape, new_registers(l, shape->slots), at);
+}
+
+/* "align"(pointer, alignment, offset): an alignment that is no power of two holds only of null. */
+static void lower_assumed_alignment(const struct intrinsic_call *c, LLVMOperandBundleRef bundle)
+{
+    struct lowering *l = c->l;
+    LLVMValueRef pointer = LLVMGetOperandBundleArgAtIndex(bundle, 0),
+                 alignment = LLVMGetOperandBundleArgAtIndex(bundle, 1);
+    uint64_t bytes = LLVMIsAConstantInt(alignment) ? *const_int_words(alignment) : 0;
+    if (!bytes || bytes & (bytes - 1)) {
+        note_unmodelled(l, UNMODELLED_ASSUMED_ALIGNMENT);
+        return;
+    }
+    reg at = register_of(l, pointer);
+    if (LLVMGetNumOperandBundleArgs(bundle) > 2) {
+        LLVMValueRef offset = LLVMGetOperandBundleArgAtIndex(bundle, 2);
+        reg wide = new_registers(l, 1);
+        emit_resize(l, INT_SEXT, 0, LLVMGetIntTypeWidth(LLVMTypeOf(offset)), 64, wide,
+                    register_of(l, offset));
+        at = emit_element_address(c, at, wide, UINT64_MAX);
+    }
+    emit_assumed_claims(l, pointer, at, (struct claims){.noundef = true, .alignment = bytes});
+}
+
+static void lower_assumed_bundle(const struct intrinsic_call *c, LLVMOperandBundleRef bundle)
+{
+    struct lowering *l = c->l;
+    size_t length;
+    const char *tag = LLVMGetOperandBundleTag(bundle, &length);
+    unsigned count = LLVMGetNumOperandBundleArgs(bundle);
+    LLVMValueRef value = count ? LLVMGetOperandBundleArgAtIndex(bundle, 0) : NULL;
+    if (g_str_equal(tag, "align") && count >= 2) {
+        lower_assumed_alignment(c, bundle);
+    } else if (count && (g_str_equal(tag, "nonnull") || g_str_equal(tag, "noundef"))) {
+        emit_assumed_claims(l, value, register_of(l, value),
+                            (struct claims){.noundef = true, .nonnull = g_str_equal(tag, "nonnull")});
+    } else if (g_str_equal(tag, "dereferenceable") && count == 2) {
+        reg pointer = register_of(l, value),
+            bytes = register_of(l, LLVMGetOperandBundleArgAtIndex(bundle, 1));
+        emit_op(l, DO_ASSUME_DEREFERENCEABLE, NO_REG, pointer, bytes);
+    } else if (!g_str_equal(tag, "ignore") && !g_str_equal(tag, "cold")) {
+        note_unmodelled(l, UNMODELLED_OPERAND_BUNDLE);
+    }
+}
+
+static void lower_assume(const struct intrinsic_call *c)
+{
+    emit_op(c->l, DO_ASSUME, NO_REG, c->arguments[0], NO_REG);
+    for (unsigned i = 0; i < LLVMGetNumOperandBundles(c->call); i++) {
+        LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(c->call, i);
+        lower_assumed_bundle(c, bundle);
+        LLVMDisposeOperandBundle(bundle);
+    }
+}
+
+static void lower_invariant_start(const struct intrinsic_call *c)
+{
+    c->l->function->unenforced = inst_unenforced_annotation(c->call);
+    emit_move(c->l, c->dst, c->arguments[1], c->shape->slots);
+}
+
+enum rearrangement {
+    LANES_REVERSE,
+    LANES_EXTRACT,
+    LANES_INSERT,
+    LANES_INTERLEAVE,
+    LANES_DEINTERLEAVE,
+    LANES_STEP,
+    LANES_ACTIVE
+};
+
+static reg rearranged_lane(const struct intrinsic_call *c, uint32_t i)
+{
+    uint32_t lanes = c->shape->leaf_count;
+    switch (c->kind) {
+    case LANES_REVERSE: return argument_lane(c, 0, lanes - 1 - i);
+    case LANES_EXTRACT: return argument_lane(c, 0, (uint32_t)immediate(c, 1) + i);
+    case LANES_INSERT: {
+        uint64_t inner = i - immediate(c, 2);
+        return inner < argument_shape(c, 1)->leaf_count ? argument_lane(c, 1, (uint32_t)inner)
+                                                        : argument_lane(c, 0, i);
+    }
+    case LANES_INTERLEAVE: return argument_lane(c, i % 2, i / 2);
+    case LANES_DEINTERLEAVE: return argument_lane(c, 0, i < lanes / 2 ? 2 * i : 2 * (i - lanes / 2) + 1);
+    default:
+        return register_of(c->l, LLVMConstInt(LLVMGetElementType(LLVMTypeOf(c->call)),
+                                              i & low_bits(c->shape->leaves->width), false));
+    }
+}
+
+static void lower_rearrangement(const struct intrinsic_call *c)
+{
+    for (uint32_t i = 0; i < c->shape->leaf_count; i++)
+        emit_move(c->l, result_leaf(c, i), rearranged_lane(c, i), slots_for(c->shape->leaves[i].width));
+}
+
+static void lower_active_lane_mask(const struct intrinsic_call *c)
+{
+    uint32_t width = argument_shape(c, 0)->leaves->width;
+    reg position = new_registers(c->l, slots_for(width));
+    for (uint32_t i = 0; i < c->shape->leaf_count; i++) {
+        reg lane =
+            register_of(c->l, LLVMConstInt(LLVMTypeOf(operand(c->call, 0)), MIN(i, low_bits(width)), false));
+        emit_integer(c->l, INT_UADD_SAT, 0, width, position, c->arguments[0], lane);
+        emit_integer(c->l, INT_ULT, 0, width, result_leaf(c, i), position, c->arguments[1]);
+    }
+}
+
+/* clang-format off */
+static const struct intrinsic {
+    const char *name;
+    void (*lower)(const struct intrinsic_call *c);
+    unsigned kind;
+} intrinsics[] = {
+#define INT(name, kind) {"llvm." name, lower_integer, INT_##kind}
+    INT("abs", ABS), INT("smin", SMIN), INT("smax", SMAX), INT("umin", UMIN), INT("umax", UMAX), INT("scmp", SCMP),
+    INT("ucmp", UCMP), INT("ctlz", CTLZ), INT("cttz", CTTZ), INT("ctpop", CTPOP), INT("bswap", BSWAP),
+    INT("bitreverse", BITREVERSE), INT("fshl", FSHL), INT("fshr", FSHR), INT("uadd.sat", UADD_SAT),
+    INT("sadd.sat", SADD_SAT), INT("usub.sat", USUB_SAT), INT("ssub.sat", SSUB_SAT), INT("ushl.sat", USHL_SAT),
+    INT("sshl.sat", SSHL_SAT),
+#define OVERFLOW(name, kind) {"llvm." name ".with.overflow", lower_with_overflow, INT_##kind##_OVERFLOWS}
+    OVERFLOW("uadd", UADD), OVERFLOW("sadd", SADD), OVERFLOW("usub", USUB), OVERFLOW("ssub", SSUB),
+    OVERFLOW("umul", UMUL), OVERFLOW("smul", SMUL),
+#define FP(name, kind) {"llvm." name, lower_float, FP_##kind}
+    FP("fabs", ABS), FP("copysign", COPYSIGN), FP("sqrt", SQRT), FP("fma", FMA), FP("fmuladd", FMULADD),
+    FP("minnum", MINNUM), FP("maxnum", MAXNUM), FP("minimum", MINIMUM), FP("maximum", MAXIMUM),
+    FP("minimumnum", MINIMUMNUM), FP("maximumnum", MAXIMUMNUM), FP("floor", FLOOR), FP("ceil", CEIL),
+    FP("trunc", TRUNC), FP("round", ROUND), FP("roundeven", ROUNDEVEN), FP("rint", ROUNDEVEN),
+    FP("nearbyint", ROUNDEVEN), FP("canonicalize", CANONICALIZE), FP("is.fpclass", IS_CLASS), FP("ldexp", LDEXP),
+    FP("fptosi.sat", TO_SIGNED_SAT), FP("fptoui.sat", TO_UNSIGNED_SAT), FP("lround", LROUND), FP("llround", LROUND),
+    FP("lrint", LRINT), FP("llrint", LRINT), FP("pow", POW), FP("powi", POWI), FP("sin", SIN), FP("cos", COS),
+    FP("tan", TAN), FP("asin", ASIN), FP("acos", ACOS), FP("atan", ATAN), FP("atan2", ATAN2), FP("sinh", SINH),
+    FP("cosh", COSH), FP("tanh", TANH), FP("exp", EXP), FP("exp2", EXP2), FP("exp10", EXP10), FP("log", LOG),
+    FP("log2", LOG2), FP("log10", LOG10), FP("arithmetic.fence", IDENTITY),
+    {"llvm.frexp", lower_float_pair, FP_FREXP}, {"llvm.modf", lower_float_pair, FP_MODF},
+    {"llvm.sincos", lower_float_pair, FP_SIN},
+#define REDUCE(name, kind) {"llvm.vector.reduce." name, lower_integer_reduction, INT_##kind}
+    REDUCE("add", ADD), REDUCE("mul", MUL), REDUCE("and", AND), REDUCE("or", OR), REDUCE("xor", XOR),
+    REDUCE("smin", SMIN), REDUCE("smax", SMAX), REDUCE("umin", UMIN), REDUCE("umax", UMAX),
+#define REDUCE_FP(name, kind) {"llvm.vector.reduce." name, lower_float_reduction, FP_##kind}
+    REDUCE_FP("fadd", ADD), REDUCE_FP("fmul", MUL), REDUCE_FP("fmin", MINNUM), REDUCE_FP("fmax", MAXNUM),
+    REDUCE_FP("fminimum", MINIMUM), REDUCE_FP("fmaximum", MAXIMUM),
+#define LANES(name, kind) {"llvm." name, lower_rearrangement, LANES_##kind}
+    LANES("vector.reverse", REVERSE), LANES("vector.extract", EXTRACT), LANES("vector.insert", INSERT),
+    LANES("vector.interleave2", INTERLEAVE), LANES("vector.deinterleave2", DEINTERLEAVE), LANES("stepvector", STEP),
+    {"llvm.get.active.lane.mask", lower_active_lane_mask, 0},
+#define MASKED(name, traits) {"llvm.masked." name, lower_masked, traits}
+    MASKED("load", 0), MASKED("store", MASKED_STORES), MASKED("gather", MASKED_SCATTERED),
+    MASKED("scatter", MASKED_STORES | MASKED_SCATTERED), MASKED("expandload", MASKED_PACKED),
+    MASKED("compressstore", MASKED_STORES | MASKED_PACKED),
+#define TRANSFER(name, traits) {"llvm." name, lower_memory_transfer, traits}
+    TRANSFER("memcpy", 0), TRANSFER("memcpy.inline", 0), TRANSFER("memmove", MEMORY_MAY_OVERLAP),
+    TRANSFER("memset", UINT8_MAX), TRANSFER("memset.inline", UINT8_MAX),
+#define ACTION(name, action) {"llvm." name, lower_action, DO_##action}
+    ACTION("stacksave", STACK_SAVE), ACTION("stackrestore", STACK_RESTORE), ACTION("va_start", VA_START),
+    ACTION("va_copy", VA_COPY), ACTION("va_end", VA_END), ACTION("trap", TRAP), ACTION("ubsantrap", TRAP),
+    ACTION("eh.typeid.for", TYPE_ID), ACTION("experimental.guard", GUARD),
+    {"llvm.lifetime.start", lower_lifetime, 1}, {"llvm.lifetime.end", lower_lifetime, 0},
+    {"llvm.ptrmask", lower_pointer_mask, 0}, {"llvm.assume", lower_assume, 0},
+    {"llvm.invariant.start", lower_invariant_start, 0},
+    {"llvm.objectsize", lower_any_value, 0}, {"llvm.is.constant", lower_any_value, 0},
+    {"llvm.experimental.widenable.condition", lower_any_value, 1}, {"llvm.allow.runtime.check", lower_any_value, 1},
+    {"llvm.allow.ubsan.check", lower_any_value, 1},
+#define SAME(name) {"llvm." name, lower_identity, 0}
+    SAME("expect"), SAME("expect.with.probability"), SAME("launder.invariant.group"), SAME("strip.invariant.group"),
+    SAME("threadlocal.address"), SAME("annotation"), SAME("ptr.annotation"),
+#define NOTHING(name) {"llvm." name, lower_nothing, 0}
+    NOTHING("donothing"), NOTHING("sideeffect"), NOTHING("experimental.noalias.scope.decl"), NOTHING("fake.use"),
+    NOTHING("prefetch"), NOTHING("var.annotation"), NOTHING("pseudoprobe"), NOTHING("invariant.end"),
+    NOTHING("codeview.annotation"),
+};
+/* clang-format on */
+
+static const struct intrinsic *find_intrinsic(unsigned id)
+{
+    static struct arena arena;
+    static struct map by_id = {.arena = &arena};
+    for (size_t i = by_id.count ? G_N_ELEMENTS(intrinsics) : 0; i < G_N_ELEMENTS(intrinsics); i++) {
+        unsigned known = LLVMLookupIntrinsicID(intrinsics[i].name, strlen(intrinsics[i].name));
+        g_assert(known != 0);
+        map_put(&by_id, GUINT_TO_POINTER(known), (void *)&intrinsics[i]);
+    }
+    return id ? map_get(&by_id, GUINT_TO_POINTER(id)) : NULL;
+}
+
+/* Names a whole family, so that reasons can be counted. */
+static const char *describe_unknown(struct lowering *l, const char *name)
+{
+    const char *family = name + strlen("llvm.");
+    size_t length = g_str_has_prefix(family, "experimental.") ? strlen("experimental.") : 0;
+    length += strcspn(family + length, ".");
+    if (g_str_has_prefix(family + length, ".element.unordered.atomic"))
+        return "an element-wise atomic memory intrinsic";
+    return arena_printf(l->arena, "the intrinsic llvm.%.*s", (int)length, family);
+}
+
+void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments, reg dst)
+{
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    const struct intrinsic *intrinsic = find_intrinsic(LLVMGetIntrinsicID(callee));
+    if (!intrinsic) {
+        l->intrinsic_family = describe_unknown(l, value_name(callee));
+        note_unmodelled(l, UNMODELLED_INTRINSIC);
+        return;
+    }
+    intrinsic->lower(&(struct intrinsic_call){.l = l,
+                                              .call = call,
+                                              .arguments = arguments,
+                                              .shape = shape_of(l, call),
+                                              .dst = dst,
+                                              .kind = intrinsic->kind});
+}

@@ -1,0 +1,147 @@
+/* The state of lowering, shared by the lower_*.c files. */
+#pragma once
+
+#include "base/random.h"
+#include "ir/attributes.h"
+#include "oracles/interp/code.h"
+
+/* Operations, each with the instruction that it came from. */
+struct code {
+    VEC(struct op) ops;
+    VEC(LLVMValueRef) origins;
+};
+
+struct lowering {
+    struct arena *arena;
+    struct arena *scratch; /* for what the program does not keep, so that a batch of them fits the caches */
+    struct program *program;
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMTargetDataRef layout;
+    uint64_t function_alignment; /* the least */
+    struct map symbols;          /* by global, and by block for a label */
+    struct map accesses;         /* by type: the last struct access made for it */
+
+    /* The function at hand. The vectors are reused from one to the next. */
+    struct function *function;
+    VEC(struct slot) frame;
+    struct code body, prologue, *out;
+    LLVMValueRef inst;
+    enum unmodelled unmodelled;   /* the first thing in `inst` that is not modelled */
+    const char *intrinsic_family; /* the reason to give for UNMODELLED_INTRINSIC */
+    struct float_detail float_modes, other_modes;
+    uint32_t depth; /* of the recursion over types and constants */
+};
+
+static inline void note_unmodelled(struct lowering *l, enum unmodelled what)
+{
+    if (!l->unmodelled)
+        l->unmodelled = what;
+}
+
+/* type.c */
+const struct shape *lower_new_type(struct lowering *l, LLVMTypeRef type);
+/* Where member `index` of an aggregate type begins among its slots. */
+uint32_t member_slot(struct lowering *l, LLVMTypeRef type, unsigned index);
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
+
+static inline const struct shape *lower_type(struct lowering *l, LLVMTypeRef type)
+{
+    const struct shape *shape = map_get(&l->program->shapes, type);
+    if (!shape)
+        shape = lower_new_type(l, type);
+    if (shape->unmodelled)
+        note_unmodelled(l, shape->unmodelled);
+    return shape;
+}
+
+static inline const struct shape *shape_of(struct lowering *l, LLVMValueRef value)
+{
+    return lower_type(l, LLVMTypeOf(value));
+}
+
+/* value.c */
+void code_begin(struct lowering *l, struct function *function);
+void code_finish(struct lowering *l);
+reg new_registers(struct lowering *l, uint32_t slots);
+reg constant_register(struct lowering *l, uint64_t bits);
+reg register_of_new(struct lowering *l, LLVMValueRef value);
+/* The register of one lane; a scalar stands for all lanes. */
+reg lane_of(struct lowering *l, LLVMValueRef value, uint32_t lane);
+/* Valid until the next operation is emitted. It has no fast path unless the caller gives it one. */
+struct op *emit_op(struct lowering *l, enum action action, reg dst, reg a, reg b);
+void emit_unmodelled_if(struct lowering *l, enum unmodelled_condition condition, reg a, enum unmodelled what);
+void emit_move(struct lowering *l, reg dst, reg from, uint32_t slots);
+struct symbol *new_symbol(struct lowering *l, const void *key, enum symbol_kind kind, const char *name);
+struct symbol *label_symbol(struct lowering *l, LLVMBasicBlockRef block);
+
+static inline reg register_of(struct lowering *l, LLVMValueRef value)
+{
+    const struct map_entry *known = map_find(&l->function->registers, value);
+    return known ? (reg)known->number : register_of_new(l, value);
+}
+
+static inline void hash_into_function(struct lowering *l, uint64_t word)
+{
+    l->function->hash = hash_add(l->function->hash, word);
+}
+
+/* arithmetic.c */
+struct op *emit_integer(struct lowering *l, enum int_kind kind, unsigned flags, uint32_t width, reg dst,
+                        reg a, reg b);
+void emit_resize(struct lowering *l, enum int_kind extension, unsigned flags, uint32_t from, uint32_t to,
+                 reg dst, reg a);
+struct op *emit_float(struct lowering *l, enum float_kind kind, unsigned flags, const struct leaf *from,
+                      const struct leaf *to, reg dst, reg a, reg b);
+void emit_choice(struct lowering *l, uint32_t width, reg dst, reg condition, reg a, reg b);
+/* Applies the fast-math flags of a phi, select or call to its result. */
+void emit_result_flags(struct lowering *l, LLVMValueRef inst);
+/* An instruction or constant expression that only computes a value. False for any other opcode. */
+bool lower_arithmetic(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode, reg dst);
+
+/* memory.c */
+struct op *emit_access(struct lowering *l, enum action action, LLVMTypeRef type, uint64_t alignment,
+                       bool is_volatile, reg pointer, reg value, reg condition);
+void lower_gep(struct lowering *l, LLVMValueRef value, reg dst);
+bool lower_memory(struct lowering *l, LLVMValueRef inst, LLVMOpcode opcode, reg dst);
+
+/* attributes.c */
+void lower_signature(struct lowering *l, LLVMValueRef holder, struct signature *signature);
+void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct function *function);
+void lower_denormal_modes(struct lowering *l, LLVMValueRef function);
+/* Checks the value in `from` and leaves the outcome in `dst`. */
+void emit_claims(struct lowering *l, const struct claims *claims, const struct shape *shape, reg dst,
+                 reg from);
+/* Checks what the metadata of a load or call says of its result, and notes annotations that are not enforced.
+ */
+void lower_metadata(struct lowering *l, LLVMValueRef inst);
+
+/* call.c, intrinsic.c */
+/* Returns the index of the operation that may unwind, or -1. */
+int lower_call(struct lowering *l, LLVMValueRef call, reg dst);
+/* Checks what is claimed of the result once the call has returned. */
+void lower_call_result(struct lowering *l, LLVMValueRef call);
+void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments, reg dst);
+
+/* control.c, global.c */
+void lower_function(struct lowering *l, LLVMValueRef value, struct function *function);
+void lower_initializer(struct lowering *l, LLVMValueRef global, struct symbol *symbol);
+
+/* blocks.c. These do nothing unless the program tracks blocks. */
+struct block_table {
+    struct lowering *l;
+    struct basic_block *blocks;
+    struct map numbers; /* by block */
+    uint32_t current;
+    VEC(uint32_t) block_of_op;
+};
+
+void block_table_begin(struct block_table *table, struct lowering *l, LLVMValueRef function);
+/* What is emitted from now on belongs to `block`. Returns the instruction before which its mark belongs. */
+LLVMValueRef block_table_enter(struct block_table *table, LLVMBasicBlockRef block);
+void block_table_emit_mark(struct block_table *table);
+void block_table_note_stop(struct block_table *table, const char *reason);
+void block_table_finish(struct block_table *table);
+
+/* unobserved.c */
+void lower_unobserved_parts(struct lowering *l);

@@ -1,0 +1,215 @@
+/* Lowers a module: first its symbols and signatures, then the code, which may refer to any of them. */
+#include "oracles/interp/libc/libc.h"
+#include "oracles/interp/lower/lower.h"
+
+enum { MAX_GLOBAL_BYTES = 1 << 28, UNSIZED_GLOBAL_BYTES = 256, FUNCTION_ALIGNMENT = 16 };
+
+static struct symbol *declare(struct lowering *l, LLVMValueRef global, enum symbol_kind kind)
+{
+    struct symbol *symbol = new_symbol(l, global, kind, value_name(global));
+    symbol->is_defined = !LLVMIsDeclaration(global);
+    symbol->is_visible = !global_has_local_linkage(global) && *symbol->name;
+    symbol->is_interposable = symbol->is_defined && global_is_interposable(global);
+    symbol->may_be_absent = LLVMGetLinkage(global) == LLVMExternalWeakLinkage;
+    symbol->is_unnamed_addr = LLVMGetUnnamedAddress(global) != LLVMNoUnnamedAddr;
+    symbol->alignment = MAX(LLVMGetAlignment(global), 1);
+    shape_of(l, global);
+    return symbol;
+}
+
+static bool holds_pointers(LLVMTypeRef type, unsigned depth)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    unsigned members =
+        kind == LLVMStructTypeKind ? LLVMCountStructElementTypes(type) : kind == LLVMArrayTypeKind;
+    for (unsigned i = 0; depth && i < MIN(members, 8); i++)
+        if (holds_pointers(member_type(type, i), depth - 1))
+            return true;
+    return kind == LLVMPointerTypeKind;
+}
+
+static void declare_variable(struct lowering *l, LLVMValueRef global)
+{
+    struct symbol *symbol = declare(l, global, SYMBOL_VARIABLE);
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    bool is_sized = LLVMTypeIsSized(type) && !type_is_scalable(type);
+    symbol->is_constant = LLVMIsGlobalConstant(global);
+    symbol->is_set_outside = !symbol->is_defined || LLVMIsExternallyInitialized(global);
+    symbol->holds_pointers = holds_pointers(type, 3);
+    symbol->size_bytes = is_sized ? LLVMABISizeOfType(l->layout, type) : 0;
+    if (!symbol->size_bytes && !symbol->is_defined)
+        symbol->size_bytes = UNSIZED_GLOBAL_BYTES;
+    if (is_sized && !LLVMGetAlignment(global))
+        symbol->alignment = symbol->is_defined ? LLVMPreferredAlignmentOfGlobal(l->layout, global)
+                                               : LLVMABIAlignmentOfType(l->layout, type);
+    if (symbol->size_bytes > MAX_GLOBAL_BYTES) {
+        symbol->unmodelled = UNMODELLED_LARGE_VARIABLE;
+        symbol->size_bytes = 0;
+    }
+    if (global_has_metadata(global, "absolute_symbol"))
+        symbol->unmodelled = UNMODELLED_ABSOLUTE_SYMBOL;
+    /* These describe the module to the linker, and no code reads them. */
+    if (g_str_has_prefix(symbol->name, "llvm.")) {
+        symbol->unmodelled = UNMODELLED_LLVM_VARIABLE;
+        symbol->is_visible = false;
+    }
+}
+
+/* LLVM folds the low bits of a function's address to zero, whatever its stated alignment. */
+static uint64_t least_function_alignment(LLVMModuleRef module)
+{
+    const char *stated = strstr(LLVMGetDataLayoutStr(module), "Fi");
+    stated = stated ? stated : strstr(LLVMGetDataLayoutStr(module), "Fn");
+    return MAX(stated ? g_ascii_strtoull(stated + 2, NULL, 10) / 8 : 0, FUNCTION_ALIGNMENT);
+}
+
+static void declare_function(struct lowering *l, LLVMValueRef value)
+{
+    struct symbol *symbol = declare(l, value, SYMBOL_FUNCTION);
+    struct function *function = symbol->function = l->function = ARENA_NEW(l->arena, struct function, 1);
+    symbol->is_constant = true;
+    symbol->alignment = MAX(symbol->alignment, l->function_alignment);
+    /* The attribute asks for this very body. */
+    symbol->is_interposable &= !attr_get(value, ATTRS_OF_FUNCTION, "alwaysinline");
+    function->symbol = symbol;
+    function->index = l->program->functions.count;
+    VEC_PUSH(l->arena, &l->program->functions, function);
+    l->unmodelled = UNMODELLED_NOTHING;
+    lower_signature(l, value, &function->signature);
+    lower_function_attributes(l, value, function);
+    symbol->unmodelled = l->unmodelled;
+    function->called_effects = function->signature.effects;
+    function->is_library_name = symbol->is_visible && function_is_library(value);
+    if (!symbol->is_defined && !symbol->unmodelled)
+        function->libc = libc_find(symbol->name, &function->signature);
+}
+
+static struct function *function_behind(struct lowering *l, LLVMValueRef value)
+{
+    for (unsigned hops = 0; LLVMIsAGlobalAlias(value) && hops < MAX_TYPE_DEPTH; hops++)
+        value = LLVMAliasGetAliasee(value);
+    const struct symbol *symbol = LLVMIsAFunction(value) ? map_get(&l->symbols, value) : NULL;
+    return symbol ? symbol->function : NULL;
+}
+
+static void add_entry(struct lowering *l, LLVMValueRef global)
+{
+    const struct function *function = function_behind(l, global);
+    const char *name = value_name(global);
+    if (function && function->ops && !global_has_local_linkage(global) && *name)
+        VEC_PUSH(l->arena, &l->program->entries,
+                 (struct entry){.name = arena_strndup(l->arena, name, strlen(name)), .function = function});
+}
+
+struct structor {
+    uint64_t priority;
+    const struct function *function;
+};
+
+static int compare_structors(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+{
+    uint64_t left = ((const struct structor *)a)->priority, right = ((const struct structor *)b)->priority;
+    return (left > right) - (left < right);
+}
+
+/* The functions of llvm.global_ctors or llvm.global_dtors, by ascending priority. */
+static struct structor *read_structors(struct lowering *l, const char *name, uint32_t *count)
+{
+    LLVMValueRef global = LLVMGetNamedGlobal(l->module, name),
+                 list = global ? LLVMGetInitializer(global) : NULL;
+    VEC(struct structor) found = {0};
+    for (unsigned i = 0; LLVMIsAConstantArray(list) && i < operand_count(list); i++) {
+        LLVMValueRef priority = LLVMGetAggregateElement(operand(list, i), 0);
+        const struct function *function = function_behind(l, LLVMGetAggregateElement(operand(list, i), 1));
+        if (function && LLVMIsAConstantInt(priority))
+            VEC_PUSH(l->arena, &found,
+                     (struct structor){.priority = LLVMConstIntGetZExtValue(priority), .function = function});
+    }
+    if (found.count)
+        g_qsort_with_data(found.items, (int)found.count, sizeof *found.items, compare_structors, NULL);
+    *count = found.count;
+    return found.items;
+}
+
+static void lower_structors(struct lowering *l)
+{
+    uint32_t count;
+    const struct structor *list = read_structors(l, "llvm.global_ctors", &count);
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(l->arena, &l->program->constructors, list[i].function);
+    list = read_structors(l, "llvm.global_dtors", &count);
+    while (count--)
+        VEC_PUSH(l->arena, &l->program->destructors, list[count].function);
+}
+
+static enum va_list_layout va_list_layout_of(const char *triple)
+{
+    if (strstr(triple, "windows") || strstr(triple, "mingw") || strstr(triple, "x32"))
+        return VA_LIST_POINTER;
+    if (g_str_has_prefix(triple, "x86_64"))
+        return VA_LIST_X86_64;
+    return g_str_has_prefix(triple, "aarch64") && !strstr(triple, "apple") ? VA_LIST_AARCH64
+                                                                           : VA_LIST_POINTER;
+}
+
+static const struct program *lower_module(struct arena *arena, LLVMModuleRef module, bool tracks_blocks)
+{
+    struct program *program = ARENA_NEW(arena, struct program, 1);
+    g_auto(scoped_arena) scratch = {0};
+    struct lowering l = {.arena = arena,
+                         .scratch = &scratch,
+                         .program = program,
+                         .module = module,
+                         .context = LLVMGetModuleContext(module),
+                         .layout = LLVMGetModuleDataLayout(module),
+                         .function_alignment = least_function_alignment(module),
+                         .symbols = {.arena = &scratch},
+                         .accesses = {.arena = &scratch}};
+    *program = (struct program){.is_big_endian = LLVMByteOrder(l.layout) == LLVMBigEndian,
+                                .va_list_layout = va_list_layout_of(LLVMGetTarget(module)),
+                                .pointer_width = LLVMPointerSize(l.layout) * 8,
+                                .address_width = MIN(pointer_index_width(l.layout, 0), 64),
+                                .indirect_effects = MEMORY_ANY_EFFECT,
+                                .tracks_blocks = tracks_blocks,
+                                .shapes = {.arena = arena}};
+    FOR_EACH_GLOBAL(global, module)
+        declare_variable(&l, global);
+    FOR_EACH_FUNCTION(function, module)
+        if (!LLVMGetIntrinsicID(function))
+            declare_function(&l, function);
+    FOR_EACH_GLOBAL(global, module) {
+        struct symbol *symbol = map_get(&l.symbols, global);
+        if (symbol->is_defined && !symbol->unmodelled)
+            lower_initializer(&l, global, symbol);
+    }
+    FOR_EACH_FUNCTION(function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        lower_function(&l, function, function_behind(&l, function));
+        add_entry(&l, function);
+    }
+    FOR_EACH_ALIAS(alias, module)
+        add_entry(&l, alias);
+    lower_structors(&l);
+    if (tracks_blocks)
+        lower_unobserved_parts(&l);
+    return program;
+}
+
+const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
+{
+    return lower_module(arena, module, false);
+}
+
+const struct program *program_lower_tracking_blocks(struct arena *arena, LLVMModuleRef module)
+{
+    return lower_module(arena, module, true);
+}
+
+const struct symbol *program_find_symbol(const struct program *program, const char *name)
+{
+    VEC_FOR_EACH(symbol, &program->symbols)
+        if (*name && g_str_equal((*symbol)->name, name))
+            return *symbol;
+    return NULL;
+}

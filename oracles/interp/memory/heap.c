@@ -1,0 +1,98 @@
+/* Allocation. It is no event, since a pass may delete it, and where memory runs out only the source may
+ * succeed. */
+#include "ir/attributes.h"
+#include "oracles/interp/operations.h"
+#include "oracles/interp/trace/external_model.h"
+
+enum { MALLOC_ALIGNMENT = 16 };
+
+static void use_allocator(struct machine *m)
+{
+    if (m->setup.is_source &&
+        memory_effect_on(scopes_effects(m), MEMORY_INACCESSIBLE) != (MEMORY_READ | MEMORY_WRITE))
+        undefined(m, "allocates or frees where a memory attribute forbids it");
+}
+
+static bool runs_out(struct machine *m)
+{
+    if (world_has(m, WORLD_NO_MEMORY))
+        return !(m->setup.is_source && choose(m, 2));
+    m->fallible_allocations = MIN(m->fallible_allocations + 1, TOLD_APART_ALLOCATIONS);
+    return m->setup.failing_allocations >> (m->fallible_allocations - 1) & 1;
+}
+
+struct slot heap_allocate(struct machine *m, uint64_t size_bytes, uint64_t alignment, bool may_fail)
+{
+    use_allocator(m);
+    if (may_fail && runs_out(m))
+        return slot_of(0);
+    if (alignment & (alignment - 1) || alignment > UINT32_MAX)
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_ALIGNMENT);
+    return pointer_to(object_new_movable(m, OBJECT_HEAP, size_bytes, MAX(alignment, MALLOC_ALIGNMENT)), 0);
+}
+
+void heap_free(struct machine *m, const struct slot *pointer)
+{
+    use_allocator(m);
+    memory_free(m, pointer);
+}
+
+struct slot heap_reallocate(struct machine *m, const struct slot *pointer, uint64_t size_bytes,
+                            uint64_t alignment)
+{
+    struct slot old = *pointer;
+    if (definite(m, &old, "reallocates") && !size_bytes)
+        stop_unmodelled(m, UNMODELLED_REALLOC_TO_ZERO);
+    struct slot moved = heap_allocate(m, size_bytes, alignment, true);
+    const struct object *object = pointer_object(m, &old);
+    if (moved.bits && object)
+        memory_copy(m, &moved, &old, MIN(size_bytes, object->size_bytes), false);
+    if (moved.bits)
+        heap_free(m, &old);
+    return moved;
+}
+
+uint64_t definite_argument(struct machine *m, const struct call *call, uint32_t index)
+{
+    const struct shape *shape =
+        index < call->site->signature.count ? call->site->signature.arguments[index].shape : NULL;
+    if (!shape || shape->slots != 1)
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_ARGUMENT);
+    struct slot value = *call->arguments[index];
+    settle_address(m, &value, shape->leaves->width);
+    if (!m->setup.is_source)
+        pick_value(m, &value, shape->leaves->width);
+    return definite(m, &value, "passes to the library");
+}
+
+uint64_t allocator_size(struct machine *m, const struct call *call, const struct allocator *allocator)
+{
+    uint64_t size_bytes = definite_argument(m, call, (uint32_t)allocator->size);
+    if (allocator->count >= 0 &&
+        __builtin_mul_overflow(size_bytes, definite_argument(m, call, (uint32_t)allocator->count),
+                               &size_bytes))
+        stop_unmodelled(m, UNMODELLED_MEMORY_LIMIT);
+    return size_bytes;
+}
+
+void call_allocator(struct machine *m, const struct call *call, const struct allocator *allocator)
+{
+    const struct shape *result = call->site->signature.result.shape;
+    if ((allocator->frees && allocator->pointer < 0) ||
+        (allocator->allocates
+             ? allocator->size < 0 || !result->is_scalar || result->leaves->kind != LEAF_POINTER
+             : result->slots != 0))
+        stop_unmodelled(m, UNMODELLED_ALLOCATOR);
+    if (!allocator->allocates) {
+        heap_free(m, call->arguments[allocator->pointer]);
+        return;
+    }
+    uint64_t size_bytes = allocator_size(m, call, allocator),
+             alignment =
+                 allocator->alignment < 0 ? 0 : definite_argument(m, call, (uint32_t)allocator->alignment);
+    *call->result = allocator->frees
+                        ? heap_reallocate(m, call->arguments[allocator->pointer], size_bytes, alignment)
+                        : heap_allocate(m, size_bytes, alignment, false);
+    if (allocator->zeroes && !allocator->frees)
+        object_fill(object_of(m, call->result->tag), 0, size_bytes, 0, 0);
+}

@@ -1,0 +1,161 @@
+/*
+ * Memory is a table of objects, and a pointer's provenance is an index into it. Each byte has a tag like that
+ * of a slot, so poison, undef and provenance survive a store. A view is an object that stands for another: a
+ * pointer gets one when it is passed with attributes that restrict what is done through it.
+ */
+#pragma once
+
+#include "oracles/interp/machine.h"
+
+enum object_kind { OBJECT_NOTHING, OBJECT_INPUT, OBJECT_SYMBOL, OBJECT_STACK, OBJECT_HEAP, OBJECT_VIEW };
+enum region { REGION_INPUT, REGION_FIXED, REGION_WORLD, REGION_HEAP, REGION_STACK };
+enum access_mode { ACCESS_READ = 1, ACCESS_WRITE = 2 };
+
+struct object {
+    /* All that the fast paths read. The limits are 0 while an access needs more than a bounds check. */
+    uint64_t address, size_bytes, readable_bytes, writable_bytes;
+    uint64_t unknown_alignment; /* in the source: the lowest bit of the address that could be anything */
+    uint8_t *bytes;
+    uint32_t *tags;
+
+    uint8_t *masks;
+    uint64_t birth;
+    uint32_t provenance;
+    uint8_t kind;
+    bool is_alive;    /* of a view: its call is still running */
+    bool is_released; /* it will never be alive again */
+    bool is_constant, is_mergeable;
+    bool is_pinned;   /* something has claimed that it is dereferenceable */
+    bool is_clean;    /* not written since the outside last saw it */
+    bool is_pristine; /* not written in this run; kept only for a source that loads odd widths */
+    bool is_static;   /* an alloca in the entry block */
+    bool is_kept;     /* the library points to it */
+    bool is_marked;
+    uint32_t hidden;   /* by this many tail calls */
+    uint32_t watchers; /* live noalias views of it */
+    uint32_t handle;   /* 0, or one more than its handle in the trace */
+    uint32_t number;   /* 0, or one more than its index among the input's objects */
+    const struct symbol *symbol;
+    struct thrown *thrown; /* if it is a C++ exception */
+
+    struct object *root; /* itself, unless it is a view */
+    struct object *parent;
+    const struct usage *usage;
+    uint32_t scope;
+    uint64_t origin; /* the address that was passed */
+    uint8_t *shadow; /* NULL, or flags for each byte */
+};
+
+/* Where an access lands. */
+struct place {
+    struct object *object;
+    uint64_t offset;
+    uint32_t poison; /* 0, or the tag that a read gives instead of the contents */
+};
+
+static inline struct object *object_of(const struct machine *m, uint32_t tag)
+{
+    return m->objects.items[tag_provenance(tag)];
+}
+
+static inline struct slot pointer_to(const struct object *object, uint64_t offset)
+{
+    return slot_pointer(object->address + offset, object->provenance);
+}
+
+/* Whether the source knows its address only as an offset from an unknown base. */
+static inline bool is_movable(const struct object *object)
+{
+    return object->root->unknown_alignment != 0;
+}
+
+/* Call this after changing anything that the limits of the fast paths depend on. */
+static inline void object_update_limits(struct object *object)
+{
+    bool is_plain = object->is_alive && !object->hidden && !object->watchers && object->address;
+    object->readable_bytes = is_plain ? object->size_bytes : 0;
+    object->writable_bytes = is_plain && !object->is_constant && !object->is_clean && !object->is_pristine
+                                 ? object->size_bytes
+                                 : 0;
+}
+
+/* objects.c */
+void memory_start(struct machine *m);
+struct object *object_record_new(struct machine *m, enum object_kind kind);
+/* Its bytes are zeros with this tag. */
+struct object *object_new(struct machine *m, enum object_kind kind, uint64_t address, uint64_t size_bytes,
+                          uint32_t tag);
+uint64_t region_start(const struct machine *m, enum region region);
+uint64_t region_take(struct machine *m, enum region region, uint64_t size_bytes, uint64_t alignment);
+/* An uninitialised object at an address of the compiler's choosing. */
+struct object *object_new_movable(struct machine *m, enum object_kind kind, uint64_t size_bytes,
+                                  uint64_t alignment);
+void object_fill(struct object *object, uint64_t offset, uint64_t count, uint8_t byte, uint32_t tag);
+void object_release(struct machine *m, struct object *object);
+void stack_release_from(struct machine *m, uint32_t mark);
+/* The live object that holds the address or, failing that, ends at it. NULL if there is none. */
+struct object *object_at(struct machine *m, uint64_t address);
+/* Recycles the dead objects to which nothing points. Only frames and memory may hold pointers at this moment.
+ */
+void memory_collect(struct machine *m);
+
+/* symbols.c */
+struct slot symbol_pointer(struct machine *m, const struct symbol *symbol);
+/* Like that, but a declaration that this side lacks gets a stand-in. */
+struct slot shared_symbol_pointer(struct machine *m, uint32_t index);
+bool symbol_is_interposed(const struct machine *m, const struct symbol *symbol);
+
+/* bytes.c: values in memory, with no checks */
+void place_read(struct machine *m, struct place place, const struct shape *shape, struct slot *value);
+void place_write(struct machine *m, struct place place, const struct shape *shape, const struct slot *value);
+void place_copy(struct place to, struct place from, uint64_t count);
+/* An integer of 1 to 8 bytes, or with 0 a pointer of address space 0. */
+const struct shape *scalar_shape(const struct machine *m, uint32_t bytes);
+
+/* access.c */
+struct place memory_access(struct machine *m, const struct slot *pointer, uint64_t size_bytes,
+                           uint64_t alignment, enum access_mode mode);
+void memory_load(struct machine *m, const struct slot *pointer, const struct shape *shape, uint64_t alignment,
+                 struct slot *value);
+void memory_store(struct machine *m, const struct slot *pointer, const struct shape *shape,
+                  uint64_t alignment, const struct slot *value);
+void memory_copy(struct machine *m, const struct slot *to, const struct slot *from, uint64_t count,
+                 bool may_overlap);
+void memory_set(struct machine *m, const struct slot *to, const struct slot *byte, uint64_t count);
+void memory_free(struct machine *m, const struct slot *pointer);
+/* The object that a defined pointer may reach, or NULL. A concrete machine goes by the address where it must.
+ */
+struct object *pointer_object(struct machine *m, const struct slot *pointer);
+void require_dereferenceable(struct machine *m, const struct slot *pointer, uint64_t size_bytes,
+                             bool writable);
+
+/* pointer_attributes.c */
+/* Opens the scope of a call, and gives views to its pointer arguments. Either signature may say nothing. */
+void scope_open(struct machine *m, const struct signature *site, const struct signature *callee,
+                struct slot *const *arguments);
+/* `result` is NULL where the call unwinds. */
+void scope_close(struct machine *m, struct slot *result);
+/* Enforces what the open scopes promise of an access through `through`. Returns 0, or the poison that it
+ * reads. */
+uint32_t scopes_check_access(struct machine *m, struct object *through, uint64_t offset, uint64_t count,
+                             enum access_mode mode);
+/* For a write through a pointer that may be based on any argument. */
+void scopes_note_write(struct machine *m, const struct object *object, uint64_t offset, uint64_t count);
+/* Whether the outside could make such an access to any byte without breaking a promise. */
+bool scopes_allow(const struct machine *m, const struct object *through, enum access_mode mode);
+/* The components that no copy of a pointer with this provenance may carry out of the open calls. */
+unsigned scopes_uncaptured(const struct object *through);
+/* The innermost view on which both are based, or else the object of the first. */
+const struct object *view_common_base(const struct object *through, const struct object *other);
+/* The innermost noalias view of a running call on which it is based, or else its object. */
+const struct object *view_noalias_base(const struct object *through);
+/* Whether it is a copy that has outlived a call that promised not to keep it. */
+bool view_was_captured(const struct object *through, unsigned components);
+bool view_has_initializes(const struct object *through);
+bool view_forbids_reading(const struct object *through);
+bool view_forbids_freeing(const struct object *through);
+bool view_is_uninitialized(const struct object *through, uint64_t offset);
+/* What all open `memory` attributes allow. */
+unsigned scopes_effects(const struct machine *m);
+/* The promises of all running calls that began after `birth`. */
+unsigned active_promises(struct machine *m, uint64_t birth);

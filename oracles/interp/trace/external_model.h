@@ -1,0 +1,38 @@
+/* The pieces from which the behaviour of unknown functions is made. */
+#pragma once
+
+#include "oracles/interp/trace/trace.h"
+
+/* The world's region begins with these, so that they lie at one address whenever they are first needed. */
+enum { SPARE_BYTES = 256, OPAQUE_FUNCTION_OFFSET = 512, WORLD_RESERVED_BYTES = 1024 };
+
+/* external_model.c */
+/* Mostly small numbers, as a function of the seed. */
+void world_fill(struct object *object, uint64_t offset, uint64_t count, uint64_t seed);
+struct object *world_object(struct machine *m, uint64_t size_bytes, uint64_t alignment, uint64_t seed);
+/* A number for one scalar that satisfies the claims, of which either may be NULL, if it easily can. */
+void world_number(struct slot *scalar, const struct leaf *leaf, uint64_t number,
+                  const struct claims *const claims[2]);
+uint64_t world_assorted(uint64_t seed);
+/* Sets `m->exception` to a new one. Returns false, as a call that unwinds does. */
+bool world_throw(struct machine *m);
+/* The index of the argument that the signature says is returned, or -1. */
+int returned_argument(const struct signature *signature, const struct shape *result);
+
+/* external_pure.c: a call that a pass may delete, merge or move. `contract` is the source's declaration, or
+ * NULL. */
+bool call_without_event(struct machine *m, const struct call *call, const struct function *contract,
+                        unsigned effects);
+
+/* ../memory/heap.c */
+/* Null where the world is out of memory and `may_fail`. */
+struct slot heap_allocate(struct machine *m, uint64_t size_bytes, uint64_t alignment, bool may_fail);
+struct slot heap_reallocate(struct machine *m, const struct slot *pointer, uint64_t size_bytes,
+                            uint64_t alignment);
+void heap_free(struct machine *m, const struct slot *pointer);
+/* The size that `allocsize` names. */
+uint64_t allocator_size(struct machine *m, const struct call *call, const struct allocator *allocator);
+/* A call of a function that `allockind` describes. */
+void call_allocator(struct machine *m, const struct call *call, const struct allocator *allocator);
+/* The value of an integer argument that decides a size or an action. */
+uint64_t definite_argument(struct machine *m, const struct call *call, uint32_t index);

@@ -1,0 +1,178 @@
+/*
+ * What the outside sees of a run. The run that leads records events, and decides what each external call
+ * does. The run that follows must produce the same events, each refined, and gets the same answers.
+ *
+ * A record names an object by a handle, in place of a provenance. The follower learns which of its own
+ * objects a handle stands for when it first meets it, so objects are matched by the order in which they
+ * escape.
+ */
+#pragma once
+
+#include "oracles/interp/calls.h"
+
+struct handle {
+    struct object *object; /* the leader's, while it runs */
+    uint64_t address, size_bytes;
+    const struct symbol *symbol;
+    uint32_t number; /* as in the object */
+    uint8_t kind;
+    bool is_fixed; /* it has the same address on both sides */
+    bool is_loose; /* only its contents count, and only this once */
+    bool is_dead;  /* any pointer will do */
+    bool may_be_written;
+    uint32_t passed_in_event; /* one more than the index of the event in whose arguments it escaped */
+    const struct snapshot *latest;
+};
+
+struct recorded_pointer {
+    uint64_t offset;
+    uint32_t bytes;
+    struct slot value;
+};
+
+/* The contents of an object. Whole pointers are listed apart, and their bytes count as poison. */
+struct snapshot {
+    uint32_t handle;
+    uint64_t size_bytes;
+    uint32_t *tags;
+    uint8_t *bytes, *masks;
+    bool has_uncertain_bytes;
+    VEC(struct recorded_pointer) pointers;
+};
+
+struct look {
+    const struct snapshot *snapshot;
+    int argument; /* through which the callee reads it, or -1 */
+};
+
+enum effect_kind { EFFECT_WRITE, EFFECT_FREE };
+
+/* Something that an external call does to memory, through an argument or else through a handle. */
+struct effect {
+    uint8_t kind;
+    int argument;
+    uint32_t handle;
+    uint64_t count, seed;
+};
+
+enum event_kind { EVENT_CALL, EVENT_RETURN, EVENT_UNWIND, EVENT_EXIT };
+enum ending { ENDING_RETURNS, ENDING_UNWINDS, ENDING_HALTS };
+enum { EXIT_BY_TRAP = -1 };
+
+struct event {
+    uint8_t kind, ending;
+    const char *callee; /* NULL for a function that the caller passed in */
+    const struct signature *site;
+    const struct shape *shape; /* of the returned value */
+    struct slot **values;      /* the arguments, or the returned value */
+    int status;
+    uint32_t output_bytes, volatile_count;
+    VEC(struct look) looks;
+
+    /* What the call does */
+    uint16_t effects; /* as memory_effects gives them */
+    VEC(struct effect) changes;
+    struct slot *result;
+    int returned_argument; /* or -1 */
+    bool makes_object;     /* to which the result points */
+    bool is_object_private;
+    uint64_t object_bytes, object_alignment;
+};
+
+/* A volatile load, store, memset or memcpy. An address is 0 where it is the compiler's choice. */
+struct volatile_access {
+    const struct shape *shape; /* NULL for a memory intrinsic */
+    uint64_t size_bytes, load_address, store_address;
+    bool loads, stores;
+    struct slot value; /* of a stored integer or float of at most 64 bits, or else poison */
+};
+
+/* One way to account for the follower's volatile accesses so far. */
+struct volatile_match {
+    uint32_t count;                      /* of the leader's accesses that they stand for */
+    uint64_t loaded_bytes, stored_bytes; /* as parts of the last of those, if it is a memory intrinsic */
+};
+enum { MAX_VOLATILE_MATCHES = 16 };
+
+struct trace {
+    VEC(struct handle) handles;
+    index_vec exposed; /* the handles that any external call can reach */
+    VEC(struct event) events;
+    VEC(struct volatile_access) volatiles;
+    VEC(char) output;
+    uint32_t call_count;
+    bool freed_pinned_object;
+};
+
+struct counterpart {
+    uint32_t provenance; /* 0 until it is known; a view if all pointers that have escaped are based on it */
+    uint64_t shift;      /* from the leader's addresses to the follower's */
+    const struct snapshot *compared;
+};
+
+/* The texts are there only where the run explains. */
+struct mismatch {
+    const char *kind, *summary, *before, *after;
+};
+
+struct trace_checker {
+    struct counterpart *counterparts; /* by handle */
+    uint32_t exposed, events, output_bytes;
+    struct volatile_match volatile_matches[MAX_VOLATILE_MATCHES]; /* the furthest first */
+    uint32_t volatile_match_count;
+    bool has_dropped_matches;
+    bool has_matched_values; /* the arguments or the result of the next event */
+    bool is_in_event;        /* the last one is still being played */
+    struct mismatch mismatch;
+};
+
+static inline uint32_t handle_in(const struct slot *recorded)
+{
+    return tag_provenance(recorded->tag) - PROVENANCE_FIRST_OBJECT;
+}
+
+static inline bool has_handle(const struct slot *recorded)
+{
+    return tag_provenance(recorded->tag) >= PROVENANCE_FIRST_OBJECT;
+}
+
+/* trace.c: these record, or follow, or do nothing, as the machine's role is. */
+void trace_start(struct machine *m);
+/* Both sides must name the same objects in the same order. */
+void trace_expose(struct machine *m, struct object *object);
+/* `value` is NULL where the entry point unwinds. */
+void trace_return(struct machine *m, const struct shape *shape, struct slot *value);
+_Noreturn void trace_exit(struct machine *m, int status);
+void trace_output(struct machine *m, int descriptor, const char *text, size_t size_bytes);
+/* `value` is NULL for a load. */
+void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
+                    const struct slot *value);
+
+/* `from` is NULL for a memset. */
+void trace_volatile_transfer(struct machine *m, const struct slot *to, const struct slot *from,
+                             uint64_t size_bytes);
+
+/* record.c */
+/* The new event is valid until the next one. */
+struct event *record_event(struct machine *m, enum event_kind kind);
+uint32_t record_handle(struct machine *m, struct object *object, bool is_loose);
+struct slot *record_value(struct machine *m, const struct shape *shape, const struct slot *value);
+void record_call(struct machine *m, struct event *event, const struct call *call);
+/* Adds a look at each exposed object that may be read. */
+void record_memory(struct machine *m, struct event *event);
+
+/* check.c. Each stops the run unless what the follower does is what the leader did. */
+const struct event *expect_call(struct machine *m, const struct call *call, unsigned effects);
+void expect_return(struct machine *m, const struct shape *shape, struct slot *value);
+void expect_exit(struct machine *m, int status);
+void expect_output(struct machine *m, const char *text, size_t size_bytes);
+_Noreturn void stop_at_mismatch(struct machine *m, struct mismatch mismatch);
+bool scalar_refines(struct machine *m, const struct slot *expected, const struct slot *actual,
+                    uint32_t width);
+/* The follower's pointer for one of the leader's. */
+struct slot translate_pointer(const struct machine *m, const struct slot *recorded);
+
+/* check_volatile.c */
+void expect_volatile(struct machine *m, const struct volatile_access *access);
+/* Stops the run unless the follower has made the leader's first `count` accesses. */
+void require_volatiles(struct machine *m, uint32_t count);

@@ -1,0 +1,380 @@
+/*
+ * Floating-point operations on slots. The source covers every result that LLVM allows: the bits of a NaN, the
+ * sign of a zero under nsz, flushed denormals, fusion and approximation. Each operand is a short list of
+ * candidates, and the results of all their combinations are merged.
+ */
+#include "ir/bridge.h"
+#include "oracles/interp/operations.h"
+#include "oracles/interp/value/bigint.h"
+#include "oracles/interp/value/softfloat.h"
+
+enum {
+    MAX_ENUMERATED_BITS = 2,
+    MAX_CANDIDATES = 12,
+    REWRITE_FLAGS = FLAG_REASSOC | FLAG_ARCP | FLAG_CONTRACT | FLAG_AFN
+};
+
+struct candidates {
+    uint128 list[MAX_CANDIDATES];
+    unsigned count, classes;
+};
+
+struct evaluation {
+    struct machine *m;
+    const struct op *op;
+    const struct float_format *from, *to;
+    struct candidates operands[3];
+    uint32_t state;
+    bool is_unknown;    /* an operand has too many candidates */
+    const char *poison; /* NULL, or why some candidate gives poison */
+    bool has_result;
+    uint128 bits, mask; /* of a result of at most 128 bits */
+    unsigned classes;
+};
+
+static mpz_t integer, limit;
+
+__attribute__((constructor)) static void start(void)
+{
+    mpz_inits(integer, limit, NULL);
+}
+
+static unsigned float_arity(enum float_kind kind)
+{
+    return kind >= FP_FROM_SIGNED ? 0 : kind <= FP_FMULADD ? 3 : kind < FP_LDEXP ? 2 : 1;
+}
+
+static bool gives_integer(enum float_kind kind)
+{
+    return kind == FP_COMPARE || kind == FP_FREXP_EXPONENT || (kind >= FP_IS_CLASS && kind <= FP_LRINT);
+}
+
+static bool only_moves_bits(enum float_kind kind)
+{
+    return kind == FP_COPYSIGN || (kind >= FP_IDENTITY && kind <= FP_ABS);
+}
+
+static bool is_approximate(const struct op *op)
+{
+    bool is_library = op->kind == FP_POW || op->kind == FP_ATAN2 || op->kind == FP_POWI ||
+                      (op->kind >= FP_SIN && op->kind <= FP_LOG10);
+    return is_library || (op->flags & REWRITE_FLAGS && !gives_integer(op->kind));
+}
+
+static const char *breaks_flags(unsigned flags, unsigned classes)
+{
+    return flags & FLAG_NNAN && classes & CLASS_NAN        ? "a NaN despite nnan"
+           : flags & FLAG_NINF && classes & CLASS_INFINITE ? "an infinity despite ninf"
+                                                           : NULL;
+}
+
+static unsigned classes_of(const struct float_format *format, const struct slot *scalar)
+{
+    unsigned classes =
+        float_classes(format, scalar_bits(scalar, format->width), scalar_mask(scalar, format->width));
+    return scalar_state(scalar, format->width) && scalar->facts & FACT_NAN ? classes & CLASS_NAN : classes;
+}
+
+static void write_result(struct slot *result, uint32_t width, uint128 bits, uint128 mask, uint32_t state)
+{
+    for (uint32_t i = 0; i < slots_for(width); i++) {
+        result[i] = slot_of((uint64_t)(bits >> i * 64));
+        slot_set_mask(&result[i], (uint64_t)(mask >> i * 64) & low_bits(width - i * 64), state);
+    }
+}
+
+/* On minnum and maxnum, nsz only leaves open which of two zeros is picked. */
+static bool flips_zeros(struct machine *m, const struct op *op)
+{
+    return op->flags & FLAG_NSZ && !m->setup.is_source && op->kind != FP_MINNUM && op->kind != FP_MAXNUM &&
+           pick_bits(m, 0, 1) & 1;
+}
+
+/* fneg, fabs, copysign and the flags of a select or phi leave every bit but the sign as it is. */
+static void move_bits(struct machine *m, const struct op *op, struct slot *result,
+                      const struct slot *const operands[3], unsigned classes[3])
+{
+    const struct float_format *format = float_format(op->fp.from);
+    uint128 sign = float_sign_bit(format), bits = scalar_bits(operands[0], op->width),
+            mask = scalar_mask(operands[0], op->width);
+    uint32_t state = scalar_state(operands[0], op->width), facts = state ? operands[0]->facts & FACT_NAN : 0;
+    if (op->kind == FP_NEG)
+        bits ^= sign;
+    if (op->kind == FP_ABS || op->kind == FP_COPYSIGN) {
+        bool copies = op->kind == FP_COPYSIGN;
+        bits = (bits & ~sign) | (copies ? scalar_bits(operands[1], op->width) & sign : 0);
+        mask = (mask & ~sign) | (copies ? scalar_mask(operands[1], op->width) & sign : 0);
+        state |= copies ? scalar_state(operands[1], op->width) : 0;
+    }
+    if (op->flags & FLAG_NSZ && m->setup.is_source && (classes[0] | classes[1]) & CLASS_ZERO)
+        mask |= sign;
+    else if (classes[0] & CLASS_ZERO && op->kind != FP_ABS && op->kind != FP_COPYSIGN && flips_zeros(m, op))
+        bits ^= sign;
+    write_result(result, op->width, bits, mask, state);
+    result->facts = facts;
+}
+
+static void add_candidate(struct candidates *candidates, uint128 bits)
+{
+    for (unsigned i = 0; i < candidates->count; i++)
+        if (candidates->list[i] == bits)
+            return;
+    if (candidates->count < MAX_CANDIDATES)
+        candidates->list[candidates->count++] = bits;
+}
+
+/* A comparison must treat denormals as its mode says. Elsewhere passes fold as if they were not flushed. */
+static void add_variants(const struct evaluation *e, struct candidates *candidates, uint128 bits)
+{
+    unsigned class = float_classify(e->from, bits),
+             mode = e->op->kind == FP_IS_CLASS ? DENORMAL_IEEE : e->op->fp.denormal_input;
+    uint128 sign = float_sign_bit(e->from);
+    bool is_source = e->m->setup.is_source, flushes = class & CLASS_SUBNORMAL && mode != DENORMAL_IEEE;
+    if (!class)
+        stop_unmodelled(e->m, UNMODELLED_FP80_OPERAND);
+    if (flushes && mode != DENORMAL_DYNAMIC)
+        add_candidate(candidates, mode == DENORMAL_PRESERVE_SIGN ? bits & sign : 0);
+    if (!candidates->count || !flushes ||
+        (is_source && (mode == DENORMAL_DYNAMIC || e->op->kind != FP_COMPARE)))
+        add_candidate(candidates, bits);
+    if (is_source && ((flushes && mode == DENORMAL_DYNAMIC) ||
+                      (e->op->flags & FLAG_NSZ && (flushes || class & CLASS_ZERO)))) {
+        add_candidate(candidates, 0);
+        add_candidate(candidates, sign);
+    }
+}
+
+static void list_candidates(struct evaluation *e, struct candidates *candidates, const struct slot *scalar)
+{
+    uint128 bits = scalar_bits(scalar, e->from->width), mask = scalar_mask(scalar, e->from->width),
+            choice = 0;
+    if (mask && !(candidates->classes & ~CLASS_NAN)) {
+        add_candidate(candidates, float_infinity(e->from) | float_quiet_bit(e->from));
+        if (candidates->classes & CLASS_SIGNALLING_NAN)
+            add_candidate(candidates, float_infinity(e->from) | 1);
+        return;
+    }
+    if (__builtin_popcountll((uint64_t)mask) + __builtin_popcountll((uint64_t)(mask >> 64)) >
+        MAX_ENUMERATED_BITS) {
+        e->is_unknown = true;
+        add_candidate(candidates, float_classify(e->from, bits) ? bits : 0);
+        return;
+    }
+    do
+        add_variants(e, candidates, bits ^ choice);
+    while ((choice = (choice - mask) & mask));
+}
+
+static void cover(struct evaluation *e, uint128 bits, uint128 mask)
+{
+    if (!e->has_result)
+        e->bits = bits;
+    e->has_result = true;
+    e->mask |= mask | (bits ^ e->bits);
+}
+
+/* A NaN is quiet unless an operand signals. Its sign and payload are not promised. */
+static void cover_float(struct evaluation *e, uint128 bits, bool signals)
+{
+    unsigned class = float_classify(e->to, bits);
+    uint128 sign = float_sign_bit(e->to), quiet = float_quiet_bit(e->to);
+    e->classes |= class;
+    if (!e->m->setup.is_source) {
+        bool flips =
+            class & CLASS_NAN ? pick_bits(e->m, 0, 1) & 1 : class & CLASS_ZERO && flips_zeros(e->m, e->op);
+        cover(e, flips ? bits ^ sign : bits, 0);
+        return;
+    }
+    cover(e, bits, class & CLASS_NAN ? sign | (quiet - 1) | (signals ? quiet : 0) : 0);
+    bool flushes = class & CLASS_SUBNORMAL && e->op->fp.denormal_output != DENORMAL_IEEE;
+    if (flushes)
+        cover(e, bits & sign, e->op->fp.denormal_output == DENORMAL_PRESERVE_SIGN ? 0 : bits & sign);
+    if (e->op->flags & FLAG_NSZ && (flushes || class & CLASS_ZERO))
+        e->mask |= sign;
+}
+
+static void evaluate_float(struct evaluation *e, const uint128 operands[3])
+{
+    enum float_kind kind = e->op->kind;
+    unsigned classes = 0;
+    for (unsigned i = 0; i < float_arity(kind); i++)
+        classes |= float_classify(e->from, operands[i]);
+    bool signals = classes & CLASS_SIGNALLING_NAN;
+    cover_float(e, float_arithmetic(kind, e->from, e->to, operands, integer), signals);
+    if (!e->m->setup.is_source)
+        return;
+    if (kind == FP_FMULADD) {
+        cover_float(e, float_arithmetic(FP_FMA, e->from, e->to, operands, NULL), signals);
+        /* The product within an unfused fmuladd may itself be flushed, or overflow. */
+        unsigned product = float_classify(e->to, float_arithmetic(FP_MUL, e->from, e->to, operands, NULL));
+        e->is_unknown |= product & CLASS_SUBNORMAL &&
+                         (e->op->fp.denormal_input || e->op->fp.denormal_output || e->op->flags & FLAG_NSZ);
+        e->poison = e->poison ? e->poison : breaks_flags(e->op->flags, product);
+    }
+    if ((kind == FP_MINNUM || kind == FP_MAXNUM) && signals)
+        cover_float(e, float_infinity(e->to) | float_quiet_bit(e->to), true);
+    if ((kind == FP_MINNUM || kind == FP_MAXNUM) && !(classes & ~CLASS_ZERO))
+        cover(e, operands[0], operands[0] ^ operands[1]);
+}
+
+/* Leaves the result in `integer`, and returns whether it is specified. */
+static bool convert_to_integer(struct evaluation *e, uint128 bits)
+{
+    enum float_kind kind = e->op->kind;
+    bool is_signed = kind != FP_TO_UNSIGNED && kind != FP_TO_UNSIGNED_SAT,
+         is_negative = bits & float_sign_bit(e->from);
+    unsigned class = float_classify(e->from, bits);
+    mpz_set_ui(integer, 0);
+    if (!(class & (CLASS_NAN | CLASS_INFINITE)))
+        float_to_integer(integer, kind, e->from, bits);
+    is_negative = class & CLASS_INFINITE ? is_negative : mpz_sgn(integer) < 0;
+    number_all_ones(limit, is_negative && !is_signed ? 0 : e->op->result_width - is_signed);
+    if (is_negative && is_signed)
+        mpz_com(limit, limit);
+    bool fits = !(class & CLASS_INFINITE) && mpz_cmpabs(integer, limit) <= 0;
+    if (!fits)
+        mpz_set(integer, limit);
+    mpz_fdiv_r_2exp(integer, integer, e->op->result_width);
+    return (fits && !(class & CLASS_NAN)) || kind == FP_TO_SIGNED_SAT || kind == FP_TO_UNSIGNED_SAT;
+}
+
+static void evaluate_integer(struct evaluation *e, const uint128 operands[3])
+{
+    enum float_kind kind = e->op->kind;
+    if (kind == FP_COMPARE || kind == FP_IS_CLASS) {
+        unsigned found = kind == FP_COMPARE ? float_relation(e->from, operands[0], operands[1])
+                                            : float_classify(e->from, operands[0]);
+        cover(e, (found & e->op->fp.test) != 0, 0);
+        return;
+    }
+    if (!convert_to_integer(e, operands[0])) {
+        if (kind == FP_TO_SIGNED || kind == FP_TO_UNSIGNED)
+            e->poison = "out of the integer's range";
+        /* Passes fold what is unspecified here to undef. */
+        e->is_unknown = true;
+        e->state |= TAG_UNDEF;
+    }
+    if (e->has_result && e->op->result_width > 128)
+        e->is_unknown = true;
+    cover(e, mpz_getlimbn(integer, 0) | (uint128)mpz_getlimbn(integer, 1) << 64, 0);
+}
+
+static void evaluate_all(struct evaluation *e)
+{
+    const struct candidates *lists = e->operands;
+    for (unsigned i = 0; i < MAX(lists[0].count, 1); i++)
+        for (unsigned j = 0; j < MAX(lists[1].count, 1); j++)
+            for (unsigned k = 0; k < MAX(lists[2].count, 1); k++) {
+                spend_fuel(e->m, is_approximate(e->op) ? 400 : 60);
+                (gives_integer(e->op->kind) ? evaluate_integer : evaluate_float)(
+                    e, (uint128[]){lists[0].list[i], lists[1].list[j], lists[2].list[k]});
+            }
+}
+
+/* What remains true whatever the operands are. */
+static void forget_result(struct evaluation *e)
+{
+    const struct op *op = e->op;
+    unsigned classes = e->operands[0].classes;
+    if (op->kind == FP_TO_SIGNED || op->kind == FP_TO_UNSIGNED)
+        e->poison = "out of the integer's range";
+    if (op->kind == FP_COMPARE &&
+        (op->fp.test == LLVMRealPredicateFalse || op->fp.test == LLVMRealPredicateTrue))
+        return;
+    if (op->kind == FP_IS_CLASS && (!(classes & op->fp.test) || !(classes & ~op->fp.test)))
+        return;
+    e->mask = ~(uint128)0;
+    e->classes = op->kind >= FP_FROM_SIGNED ? CLASS_INFINITE : CLASS_NAN | CLASS_INFINITE;
+}
+
+static void read_integer(struct evaluation *e, const struct slot *scalar, uint32_t width)
+{
+    struct slot narrow = *scalar;
+    if (width <= 64) {
+        settle_address(e->m, &narrow, width);
+        if (!e->m->setup.is_source)
+            pick_value(e->m, &narrow, width);
+        scalar = &narrow;
+    }
+    e->state |= scalar_state(scalar, width);
+    e->is_unknown |= scalar_state(scalar, width) != 0;
+    number_from_slots(integer, scalar, width);
+    if (e->op->kind != FP_FROM_UNSIGNED)
+        number_to_signed(integer, integer, width);
+}
+
+static void compute(struct evaluation *e, struct slot *result, const struct slot *const operands[3])
+{
+    const struct op *op = e->op;
+    for (unsigned i = 0; i < float_arity(op->kind); i++) {
+        e->state |= scalar_state(operands[i], op->width);
+        list_candidates(e, &e->operands[i], operands[i]);
+    }
+    if (op->kind >= FP_FROM_SIGNED)
+        read_integer(e, operands[0], op->width);
+    else if (op->kind == FP_LDEXP || op->kind == FP_POWI)
+        read_integer(e, operands[1], op->fp.test);
+    evaluate_all(e);
+    bool forgets = e->m->setup.is_source && (e->is_unknown || is_approximate(op));
+    if (forgets)
+        forget_result(e);
+    if (!e->poison && !gives_integer(op->kind))
+        e->poison = breaks_flags(op->flags, e->classes);
+    if (e->poison) {
+        scalar_fill(result, op->result_width, new_poison(e->m, e->poison));
+    } else if (op->result_width <= 128) {
+        write_result(result, op->result_width, e->bits, e->mask, e->state);
+        /* The fact would survive a bitcast between the two formats of 16 bits. */
+        result->facts =
+            !forgets && op->result_width != 16 && e->classes && !(e->classes & ~CLASS_NAN) ? FACT_NAN : 0;
+    } else {
+        number_to_slots(result, op->result_width, integer);
+        if (forgets)
+            scalar_forget(result, op->result_width, e->state);
+    }
+}
+
+void mark_unusual_float(struct machine *m, const struct slot *scalar)
+{
+    const struct float_format *format = float_format(LEAF_X86_FP80);
+    if (m->setup.is_source && !float_classify(format, scalar_bits(scalar, format->width)))
+        mark_unmodelled(m, UNMODELLED_FP80_VALUE);
+}
+
+void float_compute(struct machine *m, const struct op *op, struct slot *result,
+                   const struct slot *const given[3])
+{
+    struct evaluation e = {
+        .m = m, .op = op, .from = float_format(op->fp.from), .to = float_format(op->fp.to)};
+    const struct slot *operands[3] = {given[0], given[1], given[2]};
+    struct slot picked[3][2];
+    unsigned classes[3] = {0},
+             count = MAX(float_arity(op->kind), 1) + (op->kind == FP_LDEXP || op->kind == FP_POWI);
+    /* Whether flags apply to the arm that a select does not pick is disputed, so only the source pays for it.
+     */
+    if (op->kind == FP_UNSELECTED && (!m->setup.is_source || operands[0]->tag & TAG_POISON))
+        return;
+    for (unsigned i = 0; i < count; i++)
+        if (operands[i]->tag & TAG_POISON) {
+            scalar_fill(result, op->result_width, operands[i]->tag);
+            return;
+        }
+    for (unsigned i = 0; i < float_arity(op->kind); i++) {
+        scalar_copy(picked[i], operands[i], op->width);
+        operands[i] = picked[i];
+        if (m->setup.is_source)
+            settle_address(m, picked[i], op->width);
+        else if (op->flags || !only_moves_bits(op->kind))
+            pick_value(m, picked[i], op->width);
+        if (op->fp.from == LEAF_X86_FP80)
+            mark_unusual_float(m, picked[i]);
+        classes[i] = e.operands[i].classes = classes_of(e.from, picked[i]);
+    }
+    const char *why = breaks_flags(op->flags, classes[0] | classes[1] | classes[2]);
+    if (why)
+        scalar_fill(result, op->result_width, new_poison(m, why));
+    else if (!only_moves_bits(op->kind))
+        compute(&e, result, operands);
+    else if (op->kind != FP_UNSELECTED)
+        move_bits(m, op, result, operands, classes);
+}

@@ -1,0 +1,165 @@
+#include "oracles/judge/pipeline_run.h"
+
+#include "base/crash_context.h"
+#include "ir/fingerprint.h"
+#include "ir/module.h"
+#include "oracles/invariants/preconditions.h"
+
+static bool before_pass(void *context, const char *pass, LLVMValueRef function)
+{
+    struct case_state *state = context;
+    const struct pass_observer *observer = state->options->observer;
+    crash_context_set_pass(pass);
+    state->ran_foreign_pass |= !g_str_has_prefix(pass, "pf-");
+    if (!observer || !observer->before)
+        return true;
+    uint32_t index = state->passes_seen++, known = state->decisions.count;
+    if (state->run_count > 1)
+        return !known || state->decisions.items[MIN(index, known - 1)];
+    bool runs = observer->before(observer->context, pass, function);
+    VEC_PUSH(state->arena, &state->decisions, runs);
+    return runs;
+}
+
+static void after_pass(void *context, const char *pass)
+{
+    const struct case_state *state = context;
+    const struct pass_observer *observer = state->options->observer;
+    if (state->run_count == 1 && observer && observer->after)
+        observer->after(observer->context, pass);
+}
+
+struct pipeline_run pipeline_run_begin(struct case_state *state, LLVMContextRef shared,
+                                       struct judgement *result)
+{
+    struct pipeline_run run = {.state = state,
+                               .search = &state->options->search,
+                               .result = result,
+                               .own_context = shared ? NULL : context_new()};
+    run.module = state->test_case->build(state->test_case->recipe, shared ? shared : run.own_context);
+    result->instructions = (uint32_t)module_instruction_count(run.module);
+    return run;
+}
+
+/* A pass that leaves dangling values behind may crash only now. */
+void pipeline_run_end(struct pipeline_run *run)
+{
+    if (subject_is_in_process(run->state->subject))
+        crash_context_enter_subject();
+    if (run->own_context)
+        LLVMContextDispose(run->own_context);
+    else
+        LLVMDisposeModule(run->module);
+    crash_context_leave_subject();
+}
+
+void pipeline_run_fingerprint(struct pipeline_run *run)
+{
+    run->input_print = module_fingerprint(run->module);
+}
+
+void pipeline_run_lower_input(struct pipeline_run *run)
+{
+    const struct case_state *state = run->state;
+    if (state->options->no_semantics)
+        return;
+    run->source = refine_lower(state->arena, run->module, run->search);
+    if (exports_are_promised(subject_pipeline(state->subject)))
+        run->exports = exports_list(state->arena, run->module);
+}
+
+void pipeline_run_transform(struct pipeline_run *run)
+{
+    static const enum verdict verdicts[] = {[SUBJECT_UNUSABLE] = VERDICT_INCONCLUSIVE,
+                                            [SUBJECT_INVALID] = VERDICT_INVALID,
+                                            [SUBJECT_CRASHED] = VERDICT_CRASH,
+                                            [SUBJECT_HUNG] = VERDICT_HANG};
+    struct case_state *state = run->state;
+    const struct pass_observer observer = {.before = before_pass, .after = after_pass, .context = state};
+    g_autofree char *message = subject_spec(state->subject)->verbatim
+                                   ? NULL
+                                   : preconditions_find_breach(subject_pipeline(state->subject), run->module);
+    if (message) {
+        judgement_conclude(run->result, VERDICT_INCONCLUSIVE, g_steal_pointer(&message));
+        return;
+    }
+    state->run_count++;
+    state->passes_seen = 0;
+    if (subject_is_in_process(run->state->subject))
+        crash_context_enter_subject();
+    if (state->run_count == 1 && state->options->rerun_invariants)
+        pass_contracts_watch(&state->broken);
+    enum subject_status status = subject_run(state->subject, &run->module, &observer, &message);
+    pass_contracts_watch(NULL);
+    crash_context_leave_subject();
+    if (status != SUBJECT_DONE)
+        judgement_from_message(run->result, verdicts[status], message);
+}
+
+/* A module can be too broken to look at, so a death here still counts against the pass. */
+void pipeline_run_verify(struct pipeline_run *run)
+{
+    struct judgement *result = run->result;
+    bool is_strict = run->state->options->rerun_invariants;
+    if (result->reason)
+        return;
+    if (subject_is_in_process(run->state->subject))
+        crash_context_return_to_subject();
+    result->changed = !is_strict && module_instruction_count(run->module) != result->instructions;
+    if (!result->changed) {
+        run->output_print = module_fingerprint(run->module);
+        result->changed = run->output_print != run->input_print;
+    }
+    g_autofree char *problem = result->changed || is_strict ? module_verify(run->module) : NULL;
+    crash_context_leave_subject();
+    run->has_output = !problem;
+    if (problem)
+        judgement_from_message(result, VERDICT_INVALID, problem);
+}
+
+void pipeline_run_lower_output(struct pipeline_run *run)
+{
+    const struct case_state *state = run->state;
+    struct judgement *result = run->result;
+    const char *name, *breach;
+    if (result->reason)
+        return;
+    if (!result->changed) {
+        judgement_conclude(result, VERDICT_UNCHANGED, g_strdup("the pipeline changed nothing"));
+    } else if (state->options->no_semantics) {
+        judgement_conclude(result, VERDICT_AGREES, g_strdup("the output is valid; meaning was not compared"));
+    } else if ((breach = exports_find_broken(state->arena, &run->exports, run->module, &name))) {
+        g_autofree char *readable = g_utf8_make_valid(name, -1);
+        judgement_conclude(result, VERDICT_INVARIANT, g_strdup_printf(BROKEN_EXPORT_REASON, breach));
+        result->detail = g_strdup_printf("@%s %s", readable, breach);
+    } else {
+        run->target = refine_lower(state->arena, run->module, run->search);
+    }
+}
+
+void pipeline_run_execute(struct pipeline_run *run)
+{
+    if (run->result->reason)
+        return;
+    struct refinement refinement;
+    refine_modules(run->state->refiner, run->source, run->target, run->search, &refinement);
+    judgement_from_refinement(run->result, &refinement);
+}
+
+void pipeline_run_discount_incidental_change(struct pipeline_run *run)
+{
+    const struct case_state *state = run->state;
+    struct judgement *result = run->result;
+    if (!result->changed || verdict_is_fault(result->verdict) ||
+        !subject_has_incidental_changes(state->subject))
+        return;
+    LLVMModuleRef input =
+        state->test_case->build(state->test_case->recipe, LLVMGetModuleContext(run->module));
+    if (subject_change_is_incidental(state->subject, input, run->module)) {
+        uint32_t instructions = result->instructions;
+        judgement_clear(result);
+        *result = (struct judgement){.instructions = instructions};
+        judgement_conclude(result, VERDICT_UNCHANGED, g_strdup("the pipeline's own passes changed nothing"));
+    }
+    LLVMDisposeModule(input);
+}

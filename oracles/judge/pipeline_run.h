@@ -1,0 +1,51 @@
+/*
+ * A trial is one run of the pipeline on a freshly built module: snapshot the input, run, and stop if the
+ * fingerprint is the same; else verify, and compare the meanings. The usual case needs only one.
+ */
+#pragma once
+
+#include "oracles/invariants/exports.h"
+#include "oracles/invariants/pass_contracts.h"
+#include "oracles/judge/case.h"
+
+/* What the trials of one case share. */
+struct case_state {
+    struct arena *arena;
+    struct refiner *refiner;
+    const struct test_case *test_case;
+    struct subject *subject;
+    const struct judge_options *options;
+
+    unsigned run_count;
+    VEC(bool) decisions; /* of the first trial's observer, which the others repeat */
+    uint32_t passes_seen;
+    bool ran_foreign_pass;
+    struct broken_contract broken; /* the first that one of our own passes made */
+};
+
+struct pipeline_run {
+    struct case_state *state;
+    const struct refine_options *search;
+    struct judgement *result;   /* it has no reason until the trial is decided */
+    LLVMContextRef own_context; /* NULL where the module is in one that it shares */
+    LLVMModuleRef module;
+    bool has_output; /* a valid one */
+    const struct program *source, *target;
+    export_vec exports;
+    uint64_t input_print, output_print;
+};
+
+/* Builds the module, in a context of its own if `shared` is NULL. `result` must be clear. */
+struct pipeline_run pipeline_run_begin(struct case_state *state, LLVMContextRef shared,
+                                       struct judgement *result);
+void pipeline_run_end(struct pipeline_run *run);
+
+/* The steps, in their order. Each does nothing once the trial is decided, and the last decides it. */
+void pipeline_run_fingerprint(struct pipeline_run *run);
+void pipeline_run_lower_input(struct pipeline_run *run);
+void pipeline_run_transform(struct pipeline_run *run);
+void pipeline_run_verify(struct pipeline_run *run);
+void pipeline_run_lower_output(struct pipeline_run *run);
+void pipeline_run_execute(struct pipeline_run *run);
+/* After all checks: a case without a fault is unchanged unless the user's own passes have changed it. */
+void pipeline_run_discount_incidental_change(struct pipeline_run *run);

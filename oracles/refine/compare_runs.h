@@ -1,0 +1,38 @@
+/* One input on both sides. It shows a fault only if no way in which the source can go accounts for the
+ * target. */
+#pragma once
+
+#include "oracles/interp/trace/trace.h"
+#include "oracles/refine/inputs/entry_info.h"
+
+enum run_outcome {
+    RUNS_AGREE,
+    SOURCE_UNDEFINED, /* the source is */
+    SOURCE_OUT_OF_FUEL,
+    SOURCE_STOPPED,       /* the source reached what is not modelled, or neither side ends */
+    DIFFERENCE_SET_ASIDE, /* the source is defined and the target did not match it, but that proves nothing */
+    RUNS_DIFFER,
+};
+
+struct run_pair {
+    struct machine *machines[2];
+    const struct entry_info *entry_info;
+    int64_t fuel; /* of the source */
+    uint32_t max_variants, cycle_jumps;
+    uint8_t relaxations, failing_allocations; /* as in struct setup */
+    bool explains;
+    step_observer *observer;
+    void *observer_context;
+
+    /* What came of the last input. The texts last until the next. */
+    const char *reason; /* unless it agrees or is violated */
+    struct mismatch mismatch;
+    const char *unenforced; /* NULL, or an annotation that some way of the source passed */
+    uint64_t work;          /* the fuel that all inputs so far have used */
+};
+
+/* Runs the source alone, the most natural way. A defined run counts as agreement. */
+enum run_outcome run_source(struct run_pair *pair, const struct input *input);
+enum run_outcome compare_runs(struct run_pair *pair, const struct input *input);
+/* Whether the source's last run used any symbol that differs between the sides. */
+bool ran_changed_code(const struct run_pair *pair);

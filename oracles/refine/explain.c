@@ -1,0 +1,224 @@
+#include "oracles/refine/explain.h"
+
+#include "oracles/refine/witness.h"
+
+enum { MAX_SIMPLIFYING_WORK = 2 * 1000 * 1000 };
+
+struct simplifier {
+    struct run_pair *pair;
+    struct input *input, *best;
+    const char *kind; /* of the difference to keep, or NULL for any */
+    uint64_t work_limit;
+};
+
+/* Keeps the change that has been made to the input if the fault survives it, and otherwise undoes it. */
+static bool attempt(struct simplifier *s)
+{
+    bool holds = s->pair->work < s->work_limit && compare_runs(s->pair, s->input) == RUNS_DIFFER &&
+                 (!s->kind || g_str_equal(s->pair->mismatch.kind, s->kind));
+    input_copy(holds ? s->best : s->input, holds ? s->input : s->best);
+    return holds;
+}
+
+#define TRY(s, field, value) ((field) != (value) && ((field) = (value), attempt(s)))
+
+static void simplify_world(struct simplifier *s)
+{
+    struct world *world = &s->input->world;
+    /* If the fault stays where there is memory, a failed allocation is not what tells of it. */
+    if (world->traits & WORLD_NO_MEMORY) {
+        const char *kind = g_steal_pointer(&s->kind);
+        s->kind = TRY(s, world->traits, world->traits & ~WORLD_NO_MEMORY) ? s->pair->mismatch.kind : kind;
+    }
+    *world = (struct world){0};
+    if (attempt(s))
+        return;
+    for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
+        TRY(s, world->traits, world->traits & ~(1u << i));
+    TRY(s, world->halting_call, 0);
+    TRY(s, world->unwinding_call, 0);
+    for (uint8_t policy = 0; policy < world->policy; policy++)
+        TRY(s, world->policy, policy);
+    TRY(s, world->seed, 0);
+    for (int i = 0; i < MAX_ANSWERS; i++) {
+        TRY(s, world->answers[i].kind, DATUM_NUMBER);
+        if (!TRY(s, world->answers[i].bits, 0) && world->answers[i].bits)
+            TRY(s, world->answers[i].bits, 1);
+    }
+}
+
+static void drop_calls_and_variables(struct simplifier *s)
+{
+    struct input *input = s->input;
+    for (uint32_t i = input->call_count; i-- && input->call_count > 1;) {
+        memmove(&input->calls[i], &input->calls[i + 1], (--input->call_count - i) * sizeof *input->calls);
+        attempt(s);
+    }
+    for (uint32_t i = input->variable_count; i--;) {
+        input->objects[MAX_INPUT_OBJECTS + i] = input->objects[MAX_INPUT_OBJECTS + --input->variable_count];
+        attempt(s);
+    }
+}
+
+static void simplify_datum(void *context, struct datum *datum, const struct leaf *leaf,
+                           const struct argument *argument G_GNUC_UNUSED)
+{
+    struct simplifier *s = context;
+    if (!datum->kind && !datum->bits && !datum->poison_bytes)
+        return;
+    *datum = (struct datum){0};
+    if (attempt(s))
+        return;
+    TRY(s, datum->poison_bytes, 0);
+    if (datum->kind > DATUM_UNDEF) {
+        TRY(s, datum->bits, 0);
+    } else if (leaf && leaf->kind == LEAF_INTEGER) {
+        static const uint64_t plain[] = {1, 2, UINT64_MAX};
+        for (size_t i = 0;
+             i < G_N_ELEMENTS(plain) && (datum->kind || datum->bits != (plain[i] & low_bits(leaf->width)));
+             i++) {
+            *datum = (struct datum){.bits = plain[i] & low_bits(leaf->width)};
+            if (attempt(s))
+                break;
+        }
+    } else if (!leaf && !TRY(s, datum->bits, datum->bits & UINT32_MAX)) {
+        TRY(s, datum->bits, datum->bits & ~(uint64_t)UINT32_MAX);
+    }
+}
+
+static void simplify_object(struct simplifier *s, struct input_object *object, bool is_variable)
+{
+    TRY(s, object->skew_bytes, 0);
+    TRY(s, object->is_constant, false);
+    for (uint32_t size_bytes = 1; !is_variable && size_bytes < object->size_bytes;
+         size_bytes *= size_bytes == 1 ? 4 : 2)
+        TRY(s, object->size_bytes, size_bytes);
+    for (uint8_t count = 1; count < object->cell_count; count++)
+        TRY(s, object->cell_count, count);
+}
+
+struct renumbering {
+    uint32_t object;
+    bool is_used;
+};
+
+static void note_use(void *context, struct datum *datum, const struct leaf *leaf G_GNUC_UNUSED,
+                     const struct argument *argument G_GNUC_UNUSED)
+{
+    struct renumbering *renumbering = context;
+    renumbering->is_used |= datum->kind == DATUM_OBJECT && datum->target == renumbering->object;
+}
+
+static void close_gap(void *context, struct datum *datum, const struct leaf *leaf G_GNUC_UNUSED,
+                      const struct argument *argument G_GNUC_UNUSED)
+{
+    datum->target -= datum->kind == DATUM_OBJECT && datum->target > ((struct renumbering *)context)->object;
+}
+
+static void drop_unused_objects(struct simplifier *s)
+{
+    struct input *input = s->input;
+    for (uint32_t i = input->object_count; i--;) {
+        struct renumbering renumbering = {.object = i};
+        memmove(&input->objects[i], &input->objects[i + 1],
+                (--input->object_count - i) * sizeof *input->objects);
+        input_visit(input, s->pair->entry_info->symbol_map, note_use, &renumbering);
+        input_visit(input, s->pair->entry_info->symbol_map, close_gap, &renumbering);
+        if (renumbering.is_used)
+            input_copy(input, s->best);
+        else if (attempt(s))
+            i = input->object_count;
+    }
+}
+
+void simplify_input(struct run_pair *pair, struct arena *arena, struct input *input)
+{
+    const struct symbol_map *symbol_map = pair->entry_info->symbol_map;
+    struct simplifier s = {.pair = pair,
+                           .input = input,
+                           .best = input_new(arena, symbol_map),
+                           .kind = pair->mismatch.kind,
+                           .work_limit = pair->work + MAX_SIMPLIFYING_WORK};
+    input_copy(s.best, input);
+    drop_calls_and_variables(&s);
+    simplify_world(&s);
+    for (uint32_t i = 0; i < MAX_INPUT_OBJECTS + input->variable_count; i++)
+        if (i < input->object_count || i >= MAX_INPUT_OBJECTS)
+            simplify_object(&s, &input->objects[i], i >= MAX_INPUT_OBJECTS);
+    drop_unused_objects(&s);
+    input_visit(input, symbol_map, simplify_datum, &s);
+    drop_unused_objects(&s);
+    /* A replay knows only what the input names. */
+    const struct entry_info *searched = pair->entry_info;
+    pair->entry_info = entry_info_of_input(arena, symbol_map, input);
+    if (!attempt(&s))
+        pair->entry_info = searched;
+    pair->mismatch.kind = s.kind;
+}
+
+unsigned find_labels(struct run_pair *pair, const struct input *input)
+{
+    static const struct {
+        enum label label;
+        enum relaxation relaxation;
+    } features[LABEL_COUNT] = {{LABEL_UNDEF, RELAX_UNDEF},
+                               {LABEL_BYTE_POISON, RELAX_BYTE_POISON},
+                               {LABEL_PROVENANCE, RELAX_PROVENANCE}};
+    /* Waiting for a run that never ends is slow, and only undef can be to blame for one. */
+    int count = g_str_equal(pair->mismatch.kind, "termination") ? 1 : LABEL_COUNT;
+    unsigned labels = 0;
+    for (int i = 0; i < count; i++) {
+        pair->relaxations = features[i].relaxation;
+        labels |= compare_runs(pair, input) == RUNS_DIFFER ? 0 : features[i].label;
+    }
+    /* A copy of undef may need both of the first two rules. */
+    pair->relaxations = RELAX_UNDEF | RELAX_BYTE_POISON;
+    if (!labels && count > 1 && compare_runs(pair, input) != RUNS_DIFFER)
+        labels = LABEL_UNDEF | LABEL_BYTE_POISON;
+    pair->relaxations = 0;
+    return labels;
+}
+
+void drop_labelled_faults(struct run_pair *pair, struct arena *arena, struct input *input)
+{
+    struct run_pair relaxed = *pair;
+    relaxed.relaxations = RELAX_UNDEF | RELAX_BYTE_POISON | RELAX_PROVENANCE;
+    if (compare_runs(pair, input) != RUNS_DIFFER || g_str_equal(pair->mismatch.kind, "termination") ||
+        compare_runs(&relaxed, input) != RUNS_DIFFER ||
+        g_str_equal(relaxed.mismatch.kind, pair->mismatch.kind))
+        return;
+    struct input *plainer = input_new(arena, pair->entry_info->symbol_map);
+    input_copy(plainer, input);
+    simplify_input(&relaxed, arena, plainer);
+    relaxed.relaxations = 0;
+    if (compare_runs(&relaxed, plainer) == RUNS_DIFFER && !find_labels(&relaxed, plainer)) {
+        input_copy(input, plainer);
+        *pair = relaxed;
+    }
+}
+
+static char *as_line(const char *text)
+{
+    return g_strdelimit(g_utf8_make_valid(text, -1), "\n\r", ' ');
+}
+
+void explain_fault(struct run_pair *pair, const struct input *input, unsigned labels,
+                   struct counterexample *result)
+{
+    const struct symbol_map *symbol_map = pair->entry_info->symbol_map;
+    pair->explains = true;
+    enum run_outcome outcome = compare_runs(pair, input);
+    g_assert(outcome == RUNS_DIFFER);
+    pair->explains = false;
+    g_autofree char *call = witness_describe(pair->machines[SIDE_TARGET], symbol_map, input);
+    const struct mismatch *mismatch = &pair->mismatch;
+    *result =
+        (struct counterexample){.kind = g_strdup(mismatch->kind),
+                                .summary = as_line(mismatch->summary),
+                                .call = as_line(call),
+                                .before = as_line(mismatch->before),
+                                .after = as_line(mismatch->after),
+                                .replay = witness_spell(symbol_map, input, pair->entry_info->calls_outside),
+                                .labels = labels,
+                                .unenforced = g_strdup(pair->unenforced)};
+}

@@ -1,0 +1,14 @@
+/* From an input that shows a fault to a counterexample that a person can read. */
+#pragma once
+
+#include "oracles/refine/compare_runs.h"
+#include "oracles/refine/refine.h"
+
+/* Drops and zeroes as much of the input as the fault allows. */
+void simplify_input(struct run_pair *pair, struct arena *arena, struct input *input);
+/* The features without which the fault is gone. */
+unsigned find_labels(struct run_pair *pair, const struct input *input);
+/* An input whose fault has no label may show one with a label first. Takes away what only that one needs. */
+void drop_labelled_faults(struct run_pair *pair, struct arena *arena, struct input *input);
+void explain_fault(struct run_pair *pair, const struct input *input, unsigned labels,
+                   struct counterexample *result);

@@ -1,0 +1,205 @@
+#include "oracles/refine/inputs/entry_info.h"
+
+#include "oracles/interp/libc/libc.h"
+
+enum { MAX_LITERALS = 512, MAX_LOADED = 64 };
+
+bool is_private_state(const struct shared_symbol *shared)
+{
+    const struct symbol *symbol = shared_either(shared);
+    return symbol->kind == SYMBOL_VARIABLE && !symbol->is_constant && !shared->is_visible;
+}
+
+static void survey_code(struct arena *arena, struct entry_info *entry_info, const struct function *function)
+{
+    entry_info->op_count += function->op_count;
+    entry_info->calls_outside |= function->calls_indirectly || function->signature.is_variadic;
+    entry_info->null_is_valid |= function->null_is_valid;
+    for (uint32_t i = 0; i < function->literals.count && entry_info->literals.count < MAX_LITERALS; i++)
+        VEC_PUSH(arena, &entry_info->literals, function->literals.items[i]);
+    for (const struct op *op = function->ops; op < function->ops + function->op_count; op++) {
+        if (op->action == DO_LOAD && op->access->shape->leaf_count && entry_info->loaded.count < MAX_LOADED)
+            VEC_PUSH(arena, &entry_info->loaded, op->access->shape->leaves);
+    }
+}
+
+static void survey_symbol(struct arena *arena, struct entry_info *entry_info, uint32_t index)
+{
+    const struct shared_symbol *shared = &entry_info->symbol_map->symbols.items[index];
+    const struct symbol *symbol = shared_either(shared);
+    for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
+        const struct function *function = shared->sides[side] ? shared->sides[side]->function : NULL;
+        if (function && function->ops && (side == SIDE_SOURCE || shared->is_changed))
+            survey_code(arena, entry_info, function);
+    }
+    if (shared->is_changed)
+        VEC_PUSH(arena, &entry_info->changed, index);
+    if (shared->is_visible)
+        VEC_PUSH(arena, symbol->kind == SYMBOL_VARIABLE ? &entry_info->exposed : &entry_info->functions,
+                 index);
+    if (shared->is_visible && symbol->kind == SYMBOL_VARIABLE && symbol->size_bytes &&
+        (!symbol->is_constant || symbol->is_set_outside || symbol->is_interposable))
+        VEC_PUSH(arena, &entry_info->settable, index);
+    entry_info->remembers |= is_private_state(shared);
+    if (symbol->is_interposable || symbol->may_be_absent)
+        entry_info->traits |= WORLD_INTERPOSES;
+    if (symbol->kind == SYMBOL_FUNCTION && symbol->function->libc && strstr(symbol->name, "alloc"))
+        entry_info->traits |= WORLD_NO_MEMORY;
+    entry_info->calls_outside |=
+        symbol->kind == SYMBOL_FUNCTION &&
+        (symbol->is_interposable || (!symbol->is_defined && !symbol->function->libc));
+}
+
+static int compare_indexes(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+struct entry_info *entry_info_new(struct arena *arena, const struct symbol_map *symbol_map,
+                                  const index_vec *entries, const index_vec *extra)
+{
+    struct entry_info *entry_info = ARENA_NEW(arena, struct entry_info, 1);
+    *entry_info = (struct entry_info){.symbol_map = symbol_map, .entries = *entries, .traits = WORLD_PACKED};
+    index_vec reached = {0};
+    VEC_FOR_EACH(entry, entries)
+        for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
+            symbol_map_reach(
+                arena, symbol_map,
+                symbol_map->indexes[side][symbol_map->entries.items[*entry].sides[side]->symbol->index],
+                &reached);
+    for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
+        VEC_FOR_EACH(constructor, &symbol_map->programs[side]->constructors)
+            symbol_map_reach(arena, symbol_map, symbol_map->indexes[side][(*constructor)->symbol->index],
+                             &reached);
+    for (uint32_t i = 0; extra && i < extra->count; i++)
+        symbol_map_reach(arena, symbol_map, extra->items[i], &reached);
+    VEC_FOR_EACH(index, &reached) {
+        survey_symbol(arena, entry_info, *index);
+        symbol_map->symbols.items[*index].is_reached = false;
+    }
+    if (entry_info->exposed.count > 1)
+        qsort(entry_info->exposed.items, entry_info->exposed.count, sizeof *entry_info->exposed.items,
+              compare_indexes);
+    entry_info->traits |=
+        (entry_info->calls_outside ? WORLD_READS | WORLD_WRITES | WORLD_FREES | WORLD_STALLS : 0) |
+        (entry_info->null_is_valid ? WORLD_AT_NULL : 0);
+    return entry_info;
+}
+
+struct naming {
+    struct arena *arena;
+    index_vec symbols;
+};
+
+static void note_symbol(void *context, struct datum *datum, const struct leaf *leaf G_GNUC_UNUSED,
+                        const struct argument *argument G_GNUC_UNUSED)
+{
+    struct naming *naming = context;
+    if (datum->kind == DATUM_SYMBOL)
+        VEC_PUSH(naming->arena, &naming->symbols, datum->target);
+}
+
+struct entry_info *entry_info_of_input(struct arena *arena, const struct symbol_map *symbol_map,
+                                       const struct input *input)
+{
+    struct naming naming = {.arena = arena};
+    index_vec entries = {0};
+    for (uint32_t i = input->call_count; i--;)
+        VEC_PUSH(arena, &entries, input->calls[i].entry);
+    for (uint32_t i = 0; i < input->variable_count; i++)
+        VEC_PUSH(arena, &naming.symbols, input->objects[MAX_INPUT_OBJECTS + i].symbol);
+    input_visit((struct input *)input, symbol_map, note_symbol, &naming);
+    return entry_info_new(arena, symbol_map, &entries, &naming.symbols);
+}
+
+static bool passes_on(const struct shared_symbol *shared, enum user_depth depth)
+{
+    const struct symbol *symbol = shared_either(shared);
+    return depth == ALL_USERS || symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined;
+}
+
+bool *symbol_map_find_users(struct arena *arena, const struct symbol_map *symbol_map, bool *is_user,
+                            enum user_depth depth)
+{
+    index_vec pending = {0};
+    for (uint32_t i = 0; i < symbol_map->symbols.count; i++)
+        if (is_user[i] && passes_on(&symbol_map->symbols.items[i], depth))
+            VEC_PUSH(arena, &pending, i);
+    if (!pending.count)
+        return is_user;
+    index_vec *users = ARENA_NEW(arena, index_vec, symbol_map->symbols.count);
+    for (uint32_t i = 0; i < symbol_map->symbols.count; i++) {
+        const struct shared_symbol *shared = &symbol_map->symbols.items[i];
+        for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET && !is_user[i]; side++)
+            for (uint32_t j = 0; shared->sides[side] && shared->sides[side]->function &&
+                                 j < shared->sides[side]->function->references.count;
+                 j++)
+                VEC_PUSH(
+                    arena,
+                    &users[symbol_map
+                               ->indexes[side][shared->sides[side]->function->references.items[j]->index]],
+                    i);
+    }
+    while (pending.count) {
+        const index_vec *next = &users[VEC_POP(&pending)];
+        VEC_FOR_EACH(user, next) {
+            if (!is_user[*user] && passes_on(&symbol_map->symbols.items[*user], depth))
+                VEC_PUSH(arena, &pending, *user);
+            is_user[*user] = true;
+        }
+    }
+    return is_user;
+}
+
+uint32_t signature_slots(const struct signature *signature)
+{
+    uint64_t slots = 0;
+    for (uint32_t i = 0; i < signature->count; i++)
+        slots += signature->arguments[i].shape->slots;
+    return (uint32_t)MIN(slots, MAX_ENTRY_SLOTS + 1);
+}
+
+struct input *input_new(struct arena *arena, const struct symbol_map *symbol_map)
+{
+    uint32_t slots = 0;
+    for (uint32_t i = 0; i < symbol_map->entries.count; i++)
+        slots = MAX(slots, signature_slots(entry_signature(symbol_map, i)));
+    struct input *input = arena_alloc_raw(arena, sizeof *input);
+    memset(input, 0, offsetof(struct input, objects));
+    input->arguments = arena_alloc_raw(arena, (size_t)MAX_INPUT_CALLS * slots * sizeof *input->arguments);
+    return input;
+}
+
+void input_copy(struct input *to, const struct input *from)
+{
+    memcpy(to, from, offsetof(struct input, objects) + from->object_count * sizeof *from->objects);
+    memcpy(to->objects + MAX_INPUT_OBJECTS, from->objects + MAX_INPUT_OBJECTS,
+           from->variable_count * sizeof *from->objects);
+    memcpy(to->arguments, from->arguments, from->argument_count * sizeof *from->arguments);
+}
+
+struct datum *input_add_call(struct input *input, const struct symbol_map *symbol_map, uint32_t entry)
+{
+    uint32_t first = input->argument_count;
+    input->calls[input->call_count++] = (struct input_call){.entry = entry, .first_argument = first};
+    input->argument_count += signature_slots(entry_signature(symbol_map, entry));
+    return memset(input->arguments + first, 0, (input->argument_count - first) * sizeof *input->arguments);
+}
+
+void input_visit(struct input *input, const struct symbol_map *symbol_map, datum_visitor *visit,
+                 void *context)
+{
+    for (uint32_t call = 0; call < input->call_count; call++) {
+        const struct signature *signature = entry_signature(symbol_map, input->calls[call].entry);
+        struct datum *data = input->arguments + input->calls[call].first_argument;
+        for (const struct argument *argument = signature->arguments;
+             argument < signature->arguments + signature->count; data += argument++->shape->slots)
+            for (uint32_t i = 0; i < argument->shape->leaf_count; i++)
+                visit(context, data + argument->shape->leaves[i].slot, &argument->shape->leaves[i], argument);
+    }
+    for (uint32_t i = 0; i < MAX_INPUT_OBJECTS + input->variable_count; i++)
+        for (uint32_t cell = 0;
+             (i < input->object_count || i >= MAX_INPUT_OBJECTS) && cell < input->objects[i].cell_count;
+             cell++)
+            visit(context, &input->objects[i].cells[cell], NULL, NULL);
+}

@@ -1,0 +1,88 @@
+/* Refinement: the search for an input on which the target does something that the source cannot do. */
+#pragma once
+
+#include "oracles/interp/program.h"
+#include "oracles/refine/compared_code.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum search_effort {
+    EFFORT_QUICK,    /* a few inputs: fuzzing */
+    EFFORT_MODERATE, /* a few hundred: reduction and blame */
+    EFFORT_THOROUGH, /* `check` */
+};
+
+/* Unsoundness that upstream has long lived with. A fault has a label when it depends on that feature. */
+enum label { LABEL_UNDEF = 1 << 0, LABEL_BYTE_POISON = 1 << 1, LABEL_PROVENANCE = 1 << 2 };
+enum { LABEL_COUNT = 3 };
+/* "undef", "byte-poison" or "provenance". */
+const char *label_name(enum label label);
+
+struct refine_options {
+    enum search_effort effort;
+    uint64_t seed;
+    unsigned ignored_labels;
+    bool tests_interpreter; /* a difference counts even if the source shows one against itself */
+    /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */
+    const char *const *first_input;
+    const struct compared_code *left_out; /* NULL, or functions that the caller knows cannot be compared */
+};
+
+/* All strings are g_malloc'ed lines of valid UTF-8. */
+struct counterexample {
+    char *kind;    /* for signatures: "value", "poison", "undef", "ub", "memory", "call", "unwind" or
+                      "termination" */
+    char *summary; /* "the result became poison" */
+    char *call;    /* "@advance(ptr to a 4-byte object, i64 100)" */
+    char *before;  /* "returns that pointer + 800" */
+    char *after;   /* "returns poison, from %q = getelementptr ... (out of bounds)" */
+    char **replay; /* the arguments that follow `passfuzz run FILE` to repeat the run; ends with NULL */
+    unsigned labels;
+    /* NULL, or an annotation such as "!tbaa" that the source's run passed and that is not enforced. */
+    char *unenforced;
+};
+
+/* The reason of a verdict that rests on such an annotation. */
+#define UNENFORCED_REASON "differs, but %s is not enforced"
+
+void counterexample_clear(struct counterexample *example);
+
+enum refine_outcome { REFINE_AGREES, REFINE_INCONCLUSIVE, REFINE_VIOLATED };
+
+struct refinement {
+    enum refine_outcome outcome; /* it agrees only if every changed function was compared */
+    bool is_checked; /* a run of changed code was compared, and nothing that is not modelled may hide a fault
+                      */
+    struct compared_code code;
+    uint32_t runs_compared;
+    char *reason; /* if inconclusive: a short phrase, fit to be counted, such as "inline assembly" */
+    struct counterexample counterexample; /* if violated */
+};
+
+/* Lowers a module as a search of this effort needs it. */
+const struct program *refine_lower(struct arena *arena, LLVMModuleRef module,
+                                   const struct refine_options *options);
+
+/* The scratch memory of the search. One serves any number of checks. */
+struct refiner *refiner_new(void);
+void refiner_free(struct refiner *refiner);
+
+/* The target's module must still exist unchanged, since a counterexample quotes its instructions. */
+void refine_modules(struct refiner *refiner, const struct program *source, const struct program *target,
+                    const struct refine_options *options, struct refinement *result);
+struct function_pair {
+    const char *source, *target; /* the names of two definitions of one type */
+};
+/* The same for pairs of functions of one program. */
+void refine_functions(struct refiner *refiner, const struct program *program,
+                      const struct function_pair *pairs, uint32_t count, const struct refine_options *options,
+                      struct refinement *result);
+/* Whether a few inputs find a run of some entry point that ends without undefined behaviour. */
+bool refine_finds_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed);
+/* The same, and then shows `see` each parameter and result of at most 64 bits in that run, as it comes. The
+ * program's module must still exist unchanged. */
+typedef void scalar_watcher(void *context, LLVMValueRef value, uint64_t bits, bool is_defined);
+bool refine_watch_defined_run(struct refiner *refiner, const struct program *program, uint64_t seed,
+                              scalar_watcher *see, void *context);
+void refinement_clear(struct refinement *result);

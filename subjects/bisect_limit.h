@@ -1,0 +1,19 @@
+/* For blame: skips the steps past a limit. A required pass runs all the same, so the module is saved there.
+ */
+#pragma once
+
+#include "ir/bridge.h"
+#include "subjects/subject.h"
+
+struct bisect_limit {
+    struct subject_steps *steps;
+    const struct pass_observer *inner; /* may be NULL */
+    LLVMModuleRef module;
+    /* The rest is private. */
+    char *saved;
+    bool overran;
+};
+
+struct pass_observer bisect_limit_observer(struct bisect_limit *gate);
+/* After the run: makes `*module` what it was at the limit. */
+void bisect_limit_finish(struct bisect_limit *gate, LLVMModuleRef *module);

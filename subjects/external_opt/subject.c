@@ -1,0 +1,177 @@
+/*
+ * A module goes out as text, cut down to what that version reads, or to a newer version as bitcode. It comes
+ * back as bitcode, which LLVM reads from every older version. A batch that fails is halved until the cases
+ * that spoil it are left to run alone.
+ */
+#include "subjects/external_opt/subject.h"
+
+#include "base/crash_context.h"
+#include "ir/downgrade.h"
+#include "ir/fingerprint.h"
+#include "ir/module.h"
+#include "subjects/external_opt/batch.h"
+
+#include <llvm/Config/llvm-config.h>
+
+enum { SMALLEST_BATCH = 4 };
+
+struct external_opt {
+    const struct subject_spec *spec;
+    struct opt_binary *opt;
+    char *prefetched_pipeline;
+    GHashTable *prefetched; /* a module's text -> that of its result */
+};
+
+struct external_opt *external_opt_open(const struct subject_spec *spec, GError **error)
+{
+    struct opt_binary *opt = opt_binary_open(spec, error);
+    if (!opt)
+        return NULL;
+    struct external_opt external = {.spec = spec,
+                                    .opt = opt,
+                                    .prefetched =
+                                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    return g_memdup2(&external, sizeof external);
+}
+
+void external_opt_close(struct external_opt *external)
+{
+    opt_binary_close(external->opt);
+    g_free(external->prefetched_pipeline);
+    g_hash_table_unref(external->prefetched);
+    g_free(external);
+}
+
+struct opt_binary *external_opt_binary(const struct external_opt *external)
+{
+    return external->opt;
+}
+
+/* opt logs each step as "BISECT: running pass (3) NAME on ...", or as "NOT running". */
+static void read_steps(const char *log, struct subject_steps *steps)
+{
+    g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
+    for (char **line = lines; *line; line++) {
+        const char *name = g_str_has_prefix(*line, "BISECT: ") ? strstr(*line, ") ") : NULL;
+        const char *end = name ? strstr(name, " on ") : NULL;
+        if (end && steps->count++ == steps->limit)
+            steps->next = g_strndup(name + 2, (size_t)(end - name - 2));
+    }
+}
+
+/* A newer LLVM upgrades old bitcode, but may misread old text: LLVM 23 ignores "denormal-fp-math" there. */
+static GBytes *serialize_for(LLVMModuleRef module, unsigned major_version)
+{
+    if (major_version > LLVM_VERSION_MAJOR)
+        return module_to_bitcode(module);
+    char *text = module_to_text_for(module, major_version, true);
+    return g_bytes_new_take(text, strlen(text));
+}
+
+static enum subject_status transform(struct external_opt *external, const char *pipeline,
+                                     struct subject_steps *steps, LLVMModuleRef *module, char **message)
+{
+    const char *version = opt_binary_version(external->opt);
+    g_autoptr(GBytes) input = serialize_for(*module, (unsigned)g_ascii_strtoull(version, NULL, 10));
+    g_autoptr(GBytes) output = NULL;
+    struct opt_job job = {pipeline, input, steps->limit, external->spec->timeout_ms};
+    enum subject_status status = opt_binary_run(external->opt, &job, &output, message);
+    if (status != SUBJECT_DONE)
+        return status;
+    if (steps->limit != SUBJECT_ALL_STEPS)
+        read_steps(*message, steps);
+    g_clear_pointer(message, g_free);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *complaint = NULL;
+    /* That opt has verified its output, so whatever we object to is a difference between the versions. */
+    if (module_replace(module, g_bytes_get_data(output, NULL), g_bytes_get_size(output), &error) &&
+        !(complaint = module_verify(*module)))
+        return SUBJECT_DONE;
+    *message =
+        g_strdup_printf("cannot read the output of LLVM %s\n%s", version, error ? error->message : complaint);
+    return SUBJECT_UNUSABLE;
+}
+
+enum subject_status external_opt_run(struct external_opt *external, const char *pipeline,
+                                     struct subject_steps *steps, LLVMModuleRef *module, char **message)
+{
+    /* That opt has a time limit of its own, and nothing that befalls this process is its fault. */
+    crash_context_leave_subject();
+    *message = NULL;
+    if (steps->limit == SUBJECT_ALL_STEPS && g_strcmp0(pipeline, external->prefetched_pipeline) == 0) {
+        g_autofree char *text = module_print(*module, true);
+        const char *result = g_hash_table_lookup(external->prefetched, text);
+        if (result && module_replace(module, result, strlen(result), NULL))
+            return SUBJECT_DONE;
+    }
+    return transform(external, pipeline, steps, module, message);
+}
+
+bool external_opt_round_trips(struct external_opt *external, LLVMModuleRef *module)
+{
+    if (g_ascii_strtoull(opt_binary_version(external->opt), NULL, 10) <= LLVM_VERSION_MAJOR)
+        return true;
+    uint64_t sent = module_fingerprint(*module);
+    g_autofree char *message = NULL;
+    struct subject_steps steps = {.limit = SUBJECT_ALL_STEPS};
+    return transform(external, "verify", &steps, module, &message) == SUBJECT_DONE &&
+           module_fingerprint(*module) == sent;
+}
+
+/* Joins the modules that go with the first one, moves their texts to the front, and returns their number. */
+static unsigned join(LLVMContextRef context, char **texts, unsigned count, LLVMModuleRef *joined,
+                     struct batch **batch)
+{
+    g_autofree LLVMModuleRef *modules = g_new(LLVMModuleRef, count);
+    unsigned taken = 0;
+    for (unsigned i = 0; i < count; i++) {
+        LLVMModuleRef module = module_from_text(context, texts[i]);
+        if (!module || !batch_accepts(taken ? modules[0] : module, module))
+            continue;
+        char *text = texts[i];
+        texts[i] = texts[taken];
+        texts[taken] = text;
+        modules[taken++] = module;
+    }
+    if (taken)
+        *joined = batch_join(modules, taken, batch);
+    return taken;
+}
+
+static void prefetch_texts(struct external_opt *external, char **texts, unsigned count)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef joined = NULL;
+    struct batch *batch = NULL;
+    unsigned taken = count < SMALLEST_BATCH ? 0 : join(context, texts, count, &joined, &batch);
+    if (!taken)
+        return;
+    crash_context_step();
+    g_autofree char *message = NULL;
+    struct subject_steps steps = {.limit = SUBJECT_ALL_STEPS};
+    enum subject_status status =
+        transform(external, external->prefetched_pipeline, &steps, &joined, &message);
+    if (status == SUBJECT_DONE) {
+        g_autofree char **results = g_new(char *, taken);
+        batch_split(batch, joined, results);
+        for (unsigned i = 0; i < taken; i++)
+            g_hash_table_insert(external->prefetched, g_strdup(texts[i]), results[i]);
+    } else if (status != SUBJECT_HUNG) {
+        prefetch_texts(external, texts, taken / 2);
+        prefetch_texts(external, texts + taken / 2, taken - taken / 2);
+    }
+    batch_free(batch);
+    prefetch_texts(external, texts + taken, count - taken);
+}
+
+void external_opt_prefetch(struct external_opt *external, const char *pipeline, const LLVMModuleRef *modules,
+                           unsigned count)
+{
+    g_hash_table_remove_all(external->prefetched);
+    g_free(external->prefetched_pipeline);
+    external->prefetched_pipeline = g_strdup(pipeline);
+    g_auto(GStrv) texts = g_new0(char *, count + 1);
+    for (unsigned i = 0; i < count; i++)
+        texts[i] = module_print(modules[i], true);
+    prefetch_texts(external, texts, count);
+}
