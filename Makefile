@@ -13,7 +13,7 @@ PREFIX ?= /usr/local
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 # Expanded on first use, because `make setup all` installs these tools after make has read this file.
-LIBRARIES := glib-2.0 gio-2.0 jansson gmp mpfr libdw
+LIBRARIES := glib-2.0 gio-2.0 jansson gmp mpfr libelf
 LLVM_BIN = $(eval LLVM_BIN := $(shell $(LLVM_CONFIG) --bindir))$(LLVM_BIN)
 LLVM_LIB = $(eval LLVM_LIB := $(shell $(LLVM_CONFIG) --libdir))$(LLVM_LIB)
 INCLUDES = $(eval INCLUDES := -I. -isystem $(shell $(LLVM_CONFIG) --includedir) \
@@ -51,7 +51,7 @@ CORE_OBJECTS := $(call objects,obj,$(CORE_SOURCES)) $(BRIDGE)
 PASS_OBJECTS := $(call objects,obj,$(PASS_SOURCES))
 CLI_OBJECTS := $(call objects,obj,$(CLI_SOURCES))
 
-.PHONY: all clean help
+.PHONY: all clean help compile_commands.json
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -79,11 +79,14 @@ build/libpassfuzz-passes.so: $(PASS_OBJECTS) $(call objects,obj,$(call sources,b
 	@echo "  LINK  $@"
 	@$(LINK) -shared -Wl,-Bsymbolic -Wl,--no-undefined -Wl,-z,nodelete $^ $(LIBS) -o $@
 
+compile_commands.json: | $(AFTER_SETUP) ## write the compilation database for clangd and others
+	tools/compile-commands.py $@ '$(CC) $(C_BASE) $(CFLAGS)' '$(CXX) $(CXX_BASE) $(CXXFLAGS)'
+
 clean: ## remove everything that was built
 	rm -rf build
 
 help: ## list the targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 18
+	@grep -hE '^[a-z._-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 24
 
 include $(sort $(wildcard mk/*.mk))
 -include $(shell [ -d build ] && find build -name '*.d')

@@ -1,33 +1,44 @@
 #include "base/symbolize.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <gelf.h>
 #include <glib.h>
 #include <link.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <unwind.h>
 
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
 
+static char *find_function(Elf *elf, Elf_Scn *section, uintptr_t offset)
+{
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
+        return NULL;
+    Elf_Data *symbols = elf_getdata(section, NULL);
+    for (int i = 0; gelf_getsym(symbols, i, &symbol); i++)
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && offset - symbol.st_value < symbol.st_size)
+            return g_strdup(elf_strptr(elf, header.sh_link, symbol.st_name));
+    return NULL;
+}
+
 /* dladdr knows only exported names. The others are in the file's symbol table, unless it is stripped. */
 static char *local_symbol(const char *path, uintptr_t offset)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(*path ? path : "/proc/self/exe", false, NULL);
-    if (!file || g_mapped_file_get_length(file) < sizeof(ElfW(Ehdr)))
+    int descriptor = open(*path ? path : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
         return NULL;
-    const char *image = g_mapped_file_get_contents(file);
-    const ElfW(Ehdr) *header = (const void *)image;
-    if (header->e_shoff + header->e_shnum * sizeof(ElfW(Shdr)) > g_mapped_file_get_length(file))
-        return NULL; /* a linker is writing it anew */
-    const ElfW(Shdr) *sections = (const void *)(image + header->e_shoff);
-    for (const ElfW(Shdr) *section = sections; section < sections + header->e_shnum; section++) {
-        const ElfW(Sym) *symbols = (const void *)(image + section->sh_offset);
-        for (size_t i = 0; section->sh_type == SHT_SYMTAB && i < section->sh_size / sizeof *symbols; i++)
-            if (ELF64_ST_TYPE(symbols[i].st_info) == STT_FUNC &&
-                offset - symbols[i].st_value < symbols[i].st_size)
-                return g_strdup(image + sections[section->sh_link].sh_offset + symbols[i].st_name);
-    }
-    return NULL;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(descriptor, ELF_C_READ, NULL);
+    char *name = NULL;
+    for (Elf_Scn *section = NULL; !name && (section = elf_nextscn(elf, section));)
+        name = find_function(elf, section, offset);
+    elf_end(elf);
+    close(descriptor);
+    return name;
 }
 
 static char *without_parameters(const char *symbol)

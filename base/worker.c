@@ -219,6 +219,7 @@ static void reap(struct worker *worker, struct death *death)
                  name ? g_strdup_printf("killed by SIG%s", name)
                       : g_strdup_printf("killed by signal %d", number),
                  death);
+    death->signal = number;
 }
 
 struct process_sample {

@@ -31,6 +31,7 @@ enum death_cause {
 /* Strings are valid UTF-8 and never NULL. */
 struct death {
     enum death_cause cause;
+    int signal;        /* that killed it, or 0 */
     bool in_subject;   /* otherwise the fault is passfuzz's own */
     bool was_fresh;    /* the process had served no earlier request that could be to blame */
     char *description; /* "killed by SIGSEGV", "exited with status 1", "ran for over 10 s of CPU time" */

@@ -11,7 +11,7 @@ enum { MAX_JOBS = 1024 };
 /* The shared options as GOption delivers them. */
 struct raw_options {
     char **faults, **ignored, *seed;
-    gboolean list_faults, verbatim, no_semantics, debug_invariant, json;
+    gboolean list_faults, no_semantics, debug_invariant, json;
     int jobs, memory_mib;
 };
 
@@ -25,6 +25,27 @@ static void raw_options_clear(struct raw_options *raw)
 typedef struct raw_options scoped_raw_options;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_raw_options, raw_options_clear)
 
+static void add_subject_entries(GArray *entries, struct options *options)
+{
+    static const GOptionArg arguments[] = {[FIELD_WORD] = G_OPTION_ARG_FILENAME,
+                                           [FIELD_LIST] = G_OPTION_ARG_FILENAME_ARRAY,
+                                           [FIELD_SWITCH] = G_OPTION_ARG_NONE};
+    FOR_EACH_SPEC_FIELD(field) {
+        if (!field->option)
+            continue;
+        GOptionEntry entry = {.long_name = field->option + strspn(field->option, "-"),
+                              .arg = arguments[field->type],
+                              .arg_data = G_STRUCT_MEMBER_P(&options->subject, field->offset),
+                              .description = field->help,
+                              .arg_description = field->value_name};
+        if (entry.arg_data == &options->subject.opt_path) { /* `repro` takes several */
+            entry.arg = G_OPTION_ARG_FILENAME_ARRAY;
+            entry.arg_data = &options->opt_paths;
+        }
+        g_array_append_val(entries, entry);
+    }
+}
+
 static void add_shared_entries(GArray *entries, unsigned groups, struct options *options,
                                struct raw_options *raw)
 {
@@ -37,15 +58,6 @@ static void add_shared_entries(GArray *entries, unsigned groups, struct options 
         {OPTIONS_SUBJECT,
          {"passes", 'p', 0, G_OPTION_ARG_FILENAME, &spec->passes,
           "The pipeline, as for opt; a flat list may be in any order", "PIPELINE"}},
-        {OPTIONS_SUBJECT,
-         {"load-pass-plugin", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &spec->plugins, "Load passes from a plugin",
-          "FILE"}},
-        {OPTIONS_SUBJECT,
-         {"opt", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->opt_paths,
-          "Run the pipeline in this opt binary, not in the linked LLVM", "PATH"}},
-        {OPTIONS_SUBJECT,
-         {"verbatim", 0, 0, G_OPTION_ARG_NONE, &raw->verbatim,
-          "Run the pipeline as written, even a spelling that crashes, and on any module", NULL}},
         {OPTIONS_JUDGE,
          {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &raw->ignored,
           "Drop miscompiles that depend on undef, byte-poison or provenance", "LABEL"}},
@@ -76,9 +88,12 @@ static void add_shared_entries(GArray *entries, unsigned groups, struct options 
          {"list-faults", 0, fault_flags, G_OPTION_ARG_NONE, &raw->list_faults, "List the planted faults",
           NULL}},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(shared); i++) {
         if ((shared[i].group & groups) == shared[i].group)
             g_array_append_val(entries, shared[i].entry);
+        if (shared[i].group & groups & OPTIONS_SUBJECT)
+            add_subject_entries(entries, options);
+    }
 }
 
 /* The entry that `word` names, and in `*value` what is attached to it, or NULL. */
@@ -204,7 +219,6 @@ static bool apply(struct options *options, const struct raw_options *raw, GError
     options->jobs = (unsigned)raw->jobs;
     options->limits.memory_bytes = (size_t)raw->memory_mib << 20;
     options->subject.timeout_ms = (unsigned)CLAMP(options->limits.cpu_seconds * 1000, 1, INT_MAX);
-    options->subject.verbatim = raw->verbatim;
     options->judge.no_semantics = raw->no_semantics;
     options->judge.debug_invariant = raw->debug_invariant;
     options->json = raw->json;
@@ -274,9 +288,8 @@ void options_clear(struct options *options)
     g_strfreev(options->files);
     g_strfreev(options->words);
     g_strfreev(options->opt_paths);
-    g_free((char *)options->subject.passes);
-    g_strfreev((char **)options->subject.plugins);
-    g_strfreev((char **)options->subject.llvm_options);
+    options->subject.opt_path = NULL; /* one of those */
+    spec_clear(&options->subject);
 }
 
 bool options_read_time(const char *text, double *seconds, GError **error)
@@ -318,13 +331,8 @@ void options_spell_faults(GStrvBuilder *words)
 void options_spell_subject(const struct options *options, GStrvBuilder *words)
 {
     const struct subject_spec *spec = &options->subject;
-    g_autofree char *passes = g_strconcat("-passes=", spec->passes, NULL);
     options_spell_faults(words);
-    for (const char *const *plugin = spec->plugins; plugin && *plugin; plugin++)
-        g_strv_builder_add_many(words, "-load-pass-plugin", *plugin, NULL);
-    if (spec->opt_path)
-        g_strv_builder_add_many(words, "--opt", spec->opt_path, NULL);
-    g_strv_builder_add_many(words, passes, spec->verbatim ? "--verbatim" : NULL, NULL);
+    spec_spell(spec, words);
     if (spec->llvm_options) {
         g_strv_builder_add(words, "--");
         g_strv_builder_addv(words, (const char **)spec->llvm_options);

@@ -120,19 +120,12 @@ static char *trusting_command(const char *path, const struct options *options)
     return shell_join((const char *const *)words);
 }
 
-/*
- * What the record would run that the user has never named, as lines of a case file, whose escapes keep
- * control characters from hiding a word. What the command line replaces does not run.
- */
+/* What the record would run that the user has never named. What the command line replaces does not run. */
 static char *untrusted_parts(const struct record *record, const struct subject_spec *given)
 {
-    const repro_config *stored = record->config;
-    repro_config used = {.opt_path = given->opt_path ? NULL : stored->opt_path,
-                         .plugins = given->plugins ? NULL : stored->plugins,
-                         .llvm_options = given->llvm_options ? NULL : stored->llvm_options};
-    GString *lines = g_string_new(NULL);
-    if (!trust_has_subject(stored))
-        case_append_config(lines, &used);
+    const struct subject_spec *stored = &record->config->subject;
+    g_autofree char *subject = trust_has_subject(stored) ? NULL : trust_describe(stored, given);
+    GString *lines = g_string_new(subject);
     if (!given->passes && !trust_has_module(record->pipeline, record->source)) {
         g_autofree char *pipeline = g_strescape(record->pipeline, NULL);
         g_string_append_printf(lines, "; pipeline: %s\n", pipeline);
@@ -166,14 +159,11 @@ static bool judge(repro_input *self, const struct record *record, const struct o
     judging.debug_invariant |= record->config->debug_invariant;
     judging.search.ignored_labels |= record->ignored_labels;
     struct worker_limits limits = limits_for(record->config, options);
-    struct subject_spec spec = repro_config_subject(record->config, record->pipeline);
     const struct subject_spec *given = &options->subject;
-    spec.plugins = given->plugins ? given->plugins : spec.plugins;
-    spec.opt_path = given->opt_path ? given->opt_path : spec.opt_path;
-    spec.llvm_options = given->llvm_options ? given->llvm_options : spec.llvm_options;
-    spec.verbatim |= given->verbatim;
+    g_auto(scoped_spec) spec = spec_copy(&record->config->subject);
+    spec_override(&spec, given);
     spec.timeout_ms = given->timeout_ms;
-    spec.passes = given->passes ? given->passes : spec.passes;
+    spec.passes = g_strdup(given->passes ? given->passes : record->pipeline);
     self->subject = given->passes ? subject_open(&spec, error) : open_ported(spec, error);
     if (!self->subject)
         return false;

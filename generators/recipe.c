@@ -30,7 +30,9 @@ LLVMModuleRef recipe_build(const struct recipe *recipe, LLVMContextRef context, 
     const uint8_t *start = recipe->tape ? recipe->tape : empty;
     struct tape tape = {start, start + recipe->tape_bytes};
     LLVMModuleRef module =
-        recipe->base ? mutate(recipe, &tape, context) : generate(&recipe->profile, &tape, context);
+        recipe->base
+            ? mutate(&(struct mutation_input){&recipe->profile, recipe->base, recipe->donor}, &tape, context)
+            : generate(&recipe->profile, &tape, context);
     if (tape_bytes_read)
         *tape_bytes_read = (size_t)(tape.next - start);
     return module;

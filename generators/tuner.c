@@ -90,8 +90,8 @@ static GBytes *tune_in_child(void *context, GBytes *request G_GNUC_UNUSED)
     struct tuner tuner;
     tuner_init(&tuner, tuning->profile);
     tuner_try_subject(&tuner, tuning->subject,
-                      subject_spec(tuning->subject)->opt_path ? TUNING_CASES_OF_OTHER_OPT
-                                                              : TUNER_ENOUGH_CASES);
+                      subject_is_in_process(tuning->subject) ? TUNER_ENOUGH_CASES
+                                                             : TUNING_CASES_OF_OTHER_OPT);
     struct profile tuned = tuner_profile(&tuner);
     return g_bytes_new(&tuned, sizeof tuned);
 }

@@ -3,28 +3,29 @@
 #include "ir/module.h"
 #include "ir/walk.h"
 
-static bool gate_before(void *context, const char *pass, LLVMValueRef function)
+static bool before_step(void *context, const char *pass, LLVMValueRef function)
 {
-    struct bisect_limit *gate = context;
-    int step = gate->steps->count++;
-    if (step == gate->steps->limit) {
-        gate->steps->next = g_strdup(pass);
+    struct bisect_limit *limit = context;
+    int step = limit->steps->count++;
+    if (step == limit->steps->limit) {
+        limit->steps->next = g_strdup(pass);
         /* Text would hide some kinds of invalid IR, such as an argument of the wrong type. */
-        g_autofree char *problem = module_verify(gate->module);
-        gate->saved = problem ? NULL : module_print(gate->module, true);
+        g_autofree char *problem = module_verify(limit->module);
+        limit->saved = problem ? NULL : module_print(limit->module, true);
     }
-    if (step >= gate->steps->limit)
+    if (step >= limit->steps->limit)
         return false;
-    return !gate->inner || !gate->inner->before || gate->inner->before(gate->inner->context, pass, function);
+    return !limit->inner || !limit->inner->before ||
+           limit->inner->before(limit->inner->context, pass, function);
 }
 
-static void gate_after(void *context, const char *pass)
+static void after_step(void *context, const char *pass)
 {
-    struct bisect_limit *gate = context;
-    if (gate->steps->next)
-        gate->overran = true;
-    else if (gate->inner && gate->inner->after)
-        gate->inner->after(gate->inner->context, pass);
+    struct bisect_limit *limit = context;
+    if (limit->steps->next)
+        limit->overran = true;
+    else if (limit->inner && limit->inner->after)
+        limit->inner->after(limit->inner->context, pass);
 }
 
 /* The inliner guts the functions that it has made dead, and they go only at the end of its walk. */
@@ -39,14 +40,14 @@ static void restore_saved(LLVMModuleRef *module, const char *saved)
             LLVMDeleteFunction(function);
 }
 
-struct pass_observer bisect_limit_observer(struct bisect_limit *gate)
+struct pass_observer bisect_limit_observer(struct bisect_limit *limit)
 {
-    return (struct pass_observer){gate_before, gate_after, gate};
+    return (struct pass_observer){before_step, after_step, limit};
 }
 
-void bisect_limit_finish(struct bisect_limit *gate, LLVMModuleRef *module)
+void bisect_limit_finish(struct bisect_limit *limit, LLVMModuleRef *module)
 {
-    if (gate->overran && gate->saved)
-        restore_saved(module, gate->saved);
-    g_free(gate->saved);
+    if (limit->overran && limit->saved)
+        restore_saved(module, limit->saved);
+    g_free(limit->saved);
 }

@@ -2,8 +2,7 @@
  */
 #pragma once
 
-#include "ir/bridge.h"
-#include "subjects/subject.h"
+#include "subjects/kind.h"
 
 struct bisect_limit {
     struct subject_steps *steps;
@@ -14,6 +13,6 @@ struct bisect_limit {
     bool overran;
 };
 
-struct pass_observer bisect_limit_observer(struct bisect_limit *gate);
+struct pass_observer bisect_limit_observer(struct bisect_limit *limit);
 /* After the run: makes `*module` what it was at the limit. */
-void bisect_limit_finish(struct bisect_limit *gate, LLVMModuleRef *module);
+void bisect_limit_finish(struct bisect_limit *limit, LLVMModuleRef *module);

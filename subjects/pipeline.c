@@ -1,6 +1,8 @@
 /* LLVM itself says at which level each pass runs: we parse the element alone and see how it was wrapped. */
 #include "subjects/pipeline.h"
 
+#include "subjects/quirks.h"
+
 enum level { LEVEL_MODULE, LEVEL_CGSCC, LEVEL_FUNCTION, LEVEL_LOOP };
 
 /* The elements between the outermost commas, or NULL if the brackets do not balance. Free with g_strfreev. */
@@ -21,33 +23,14 @@ static char **pipeline_split(const char *pipeline)
     return depth == 0 ? g_strv_builder_end(elements) : NULL;
 }
 
-static bool is_pass(const char *element, const char *name)
-{
-    size_t length = strlen(name);
-    return strncmp(element, name, length) == 0 && (!element[length] || element[length] == '<');
-}
-
-static bool is_one_of(const char *element, const char *const *names)
-{
-    for (; *names; names++)
-        if (is_pass(element, *names))
-            return true;
-    return false;
-}
-
 static bool needs_memory_ssa(const char *element)
 {
-    return is_one_of(element, (const char *const[]){"licm", "lnicm", NULL});
+    return quirks_of(element)->quirks & QUIRK_NEEDS_MEMORY_SSA;
 }
 
-/* A loop pipeline that uses MemorySSA aborts on a pass that does not keep it up to date. */
 static bool keeps_memory_ssa(const char *element)
 {
-    static const char *const keepers[] = {
-        "guard-widening", "indvars",           "loop-deletion",        "loop-flatten",
-        "loop-idiom",     "loop-instsimplify", "loop-predication",     "loop-reduce",
-        "loop-rotate",    "loop-simplifycfg",  "simple-loop-unswitch", NULL};
-    return needs_memory_ssa(element) || is_one_of(element, keepers);
+    return quirks_of(element)->quirks & QUIRK_KEEPS_MEMORY_SSA;
 }
 
 static void append_element(GString *list, const char *element)
@@ -84,9 +67,7 @@ static bool parses_inside(const struct pipeline_parser *parser, const char *befo
 
 static char *respell_leaf(const struct pipeline_parser *parser, const char *element)
 {
-    /* Since LLVM 18, instcombine aborts outside the default pipelines unless one round reaches a fixed point.
-     */
-    if (!is_pass(element, "instcombine") || strstr(element, "verify-fixpoint") ||
+    if (!(quirks_of(element)->quirks & QUIRK_VERIFIES_FIXPOINT) || strstr(element, "verify-fixpoint") ||
         !parses_inside(parser, "", "instcombine<no-verify-fixpoint>", ""))
         return g_strdup(element);
     const char *options = strchr(element, '<');
@@ -164,8 +145,7 @@ static size_t append_group(const struct pipeline_parser *parser, GString *pipeli
         level == LEVEL_MODULE
             ? g_strdup(group->str)
             : g_strdup_printf("%s(%s)", level == LEVEL_CGSCC ? "cgscc" : "function", group->str);
-    /* codegenprepare reads the profile summary without asking for it to be computed. */
-    if (g_regex_match_simple("[(,]codegenprepare[,)]", wrapped, 0, 0) &&
+    if (pipeline_quirks(wrapped) & QUIRK_NEEDS_PROFILE_SUMMARY &&
         !strstr(pipeline->str, "require<profile-summary>") && !strstr(wrapped, "require<profile-summary>"))
         append_element(pipeline, "require<profile-summary>");
     append_element(pipeline, wrapped);

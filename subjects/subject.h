@@ -1,29 +1,7 @@
 /* A subject is anything that transforms a module. Its users cannot tell how it does so. */
 #pragma once
 
-#include "base/error.h"
-#include "ir/bridge.h"
-
-enum { SUBJECT_DEFAULT_TIMEOUT_MS = 10000, SUBJECT_ALL_STEPS = -1 };
-
-struct subject_spec {
-    const char *passes;
-    const char *const *plugins;      /* ends with NULL; may be NULL */
-    const char *opt_path;            /* another opt binary; NULL for the linked LLVM */
-    const char *const *llvm_options; /* ends with NULL; may be NULL */
-    bool verbatim;                   /* take `passes` as written, even a spelling that is known to crash */
-    bool shows_reports;              /* honour the options that make LLVM print what it does */
-    unsigned timeout_ms; /* of CPU time, after which another opt counts as hung; 0 for the default */
-};
-
-enum subject_status {
-    SUBJECT_DONE,
-    SUBJECT_UNUSABLE, /* no fault: the other opt cannot read the input, or we cannot read its output */
-    /* In this process these three end or stall the process instead, and its supervisor sees that. */
-    SUBJECT_INVALID, /* the other opt's verifier rejected its own output */
-    SUBJECT_CRASHED,
-    SUBJECT_HUNG,
-};
+#include "subjects/kind.h"
 
 /* Copies `spec`. An unknown pass or a plugin that does not load is an error. */
 struct subject *subject_open(const struct subject_spec *spec, GError **error);
@@ -39,6 +17,10 @@ const char *subject_expanded_pipeline(const struct subject *subject);
 /* Such as "22.1.8". */
 const char *subject_version(const struct subject *subject);
 unsigned subject_major_version(const struct subject *subject);
+/* The file that holds its LLVM, or NULL. The caller frees it. */
+char *subject_program(const struct subject *subject);
+/* Those of enum quirk that any pass of its pipeline has. */
+unsigned subject_quirks(const struct subject *subject);
 /* What `opt --print-passes` would print. The caller frees it. */
 char *subject_pass_names(struct subject *subject);
 
@@ -83,11 +65,5 @@ bool subject_set_passes(struct subject *subject, const char *passes, GError **er
 void subject_set_timeout(struct subject *subject, unsigned timeout_ms);
 /* A step is one run of one pass on a module, component, function or loop. Only the first `limit` will run. */
 void subject_limit_steps(struct subject *subject, int limit);
-
-struct subject_steps {
-    int limit;  /* or SUBJECT_ALL_STEPS, and then the rest is not recorded */
-    int count;  /* of the last run, skipped ones included */
-    char *next; /* the pass of the first step that it skipped, or NULL */
-};
 
 const struct subject_steps *subject_steps(const struct subject *subject);

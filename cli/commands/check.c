@@ -314,8 +314,8 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
                            first_input);
     options.judge.search.first_input = (const char *const *)first_words;
     const struct subject_spec *spec = &options.subject;
-    bool has_subject = spec->passes || spec->plugins || spec->opt_path || spec->llvm_options ||
-                       options.judge.no_semantics || options.judge.debug_invariant;
+    bool has_subject =
+        spec->passes || spec_has_any(spec) || options.judge.no_semantics || options.judge.debug_invariant;
     g_autoptr(scoped_subject) subject = has_subject ? options_open_subject(&options, error) : NULL;
     return has_subject && !subject ? STATUS_USAGE : check_files(&options, subject, flags);
 }

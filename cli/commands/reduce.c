@@ -45,8 +45,9 @@ static char *case_file(const repro_input *self)
     options_spell_faults(builder);
     g_auto(GStrv) faults = g_strv_builder_end(builder);
     g_auto(repro_config) config =
-        repro_config_new(self->process, options_program(), (const char *const *)faults);
-    repro_config_note_limits(&config, self->process, fault->verdict);
+        repro_config_new(subject_spec(self->subject), subject_process_options(self->process),
+                         options_program(), (const char *const *)faults);
+    repro_config_note_limits(&config, subject_process_limits(self->process), fault->verdict);
     case_append_config(text, &config);
     if (fault->counterexample.replay) {
         g_autofree char *input = shell_join((const char *const *)fault->counterexample.replay);
@@ -91,8 +92,7 @@ static int reduce(repro_input *self, const char *output, const struct options *o
     bool to_file = output && !g_str_equal(output, "-");
     const struct subject_spec *given = &options->subject;
     /* A finding describes its own subject, and no other. */
-    bool in_place = self->finding && !output && !given->passes && !given->plugins && !given->opt_path &&
-                    !given->llvm_options;
+    bool in_place = self->finding && !output && !given->passes && !spec_has_any(given);
     bool saved =
         in_place ? update_finding(self, error) : !to_file || print_to_file(output, text, strlen(text), error);
     print_result(self, instructions, saved && (in_place || to_file) ? NULL : text, options->json);

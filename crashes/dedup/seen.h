@@ -1,8 +1,9 @@
 /* What a triager knows: the faults that it has met or was told of, and how often each was hit. */
 #pragma once
 
+#include "crashes/dedup/outcome.h"
+#include "crashes/store/finding.h"
 #include "crashes/triage/reproducer.h"
-#include "crashes/triage/triage.h"
 
 /* What is kept beside each finding. */
 struct hit_tally {

@@ -39,22 +39,10 @@ static char **needs_of(struct subject_process *process, const reproducer *self)
     return *telling ? g_steal_pointer(&telling) : g_steal_pointer(&features);
 }
 
-/*
- * Where a wrong value ends up, and whether it is a definite one, is up to the case and not to the fault. To
- * reach `unreachable` is to take a wrong branch, and a branch on poison is one more place for poison to end
- * up.
- */
 static char *coarse_symptom(const struct judgement *fault)
 {
-    const struct counterexample *witness = &fault->counterexample;
-    bool is_wrong_value =
-        fault->verdict == VERDICT_MISCOMPILE &&
-        (g_strv_contains((const char *const[]){"undef", "memory", "call", NULL}, witness->kind) ||
-         g_str_has_prefix(witness->after, "reaches unreachable"));
-    if (fault->verdict == VERDICT_MISCOMPILE &&
-        g_regex_match_simple("^(branches|switches) on poison", witness->after, G_REGEX_RAW, 0))
-        return g_strdup("poison");
-    return is_wrong_value ? g_strdup("value") : symptom_of(fault);
+    return fault->verdict == VERDICT_MISCOMPILE ? g_strdup(difference_name(fault->counterexample.cause))
+                                                : symptom_of(fault);
 }
 
 static char *end_signature(GString *signature, char **needs)

@@ -84,6 +84,12 @@ static bool crashes_the_verifier(const struct judgement *fault)
            g_regex_match_simple(" llvm::verifyModule\\b", fault->detail, G_REGEX_RAW, 0);
 }
 
+/* Without a key, the reason is in LLVM's words. */
+static char *key_of(const struct judgement *fault)
+{
+    return fault->key ? g_strdup(fault->key) : without_particulars(fault->reason);
+}
+
 static char *crash_symptom(const struct judgement *crash)
 {
     if (crashes_the_verifier(crash))
@@ -93,7 +99,7 @@ static char *crash_symptom(const struct judgement *crash)
         return without_particulars(message);
     g_auto(GStrv) frames = symptom_frames(crash->detail);
     if (!*frames)
-        return without_particulars(crash->reason);
+        return key_of(crash);
     if (recursing_frame(frames))
         return g_strconcat("recursion in ", recursing_frame(frames), NULL);
     GString *top = g_string_new(frames[0]);
@@ -105,10 +111,10 @@ static char *crash_symptom(const struct judgement *crash)
 char *symptom_of(const struct judgement *fault)
 {
     switch (fault->verdict) {
-    case VERDICT_MISCOMPILE: return g_strdup(fault->counterexample.kind);
+    case VERDICT_MISCOMPILE: return g_strdup(difference_name(fault->counterexample.kind));
     case VERDICT_CRASH: return crash_symptom(fault);
     case VERDICT_HANG: return g_strdup("");
-    default: return without_particulars(fault->reason);
+    default: return key_of(fault);
     }
 }
 
@@ -156,23 +162,13 @@ bool symptom_is_same(const struct judgement *fault, const struct judgement *othe
     return g_str_equal(expected, seen);
 }
 
-/* A wrong value may be stored or passed on, may happen to be undef or poison, and may end badly. */
-static size_t directness(const char *kind)
-{
-    static const char *const kinds[] = {"value", "memory", "call", "undef", "poison", "unwind", "ub"};
-    size_t rank = 0;
-    while (rank < G_N_ELEMENTS(kinds) && !g_str_equal(kinds[rank], kind))
-        rank++;
-    return rank;
-}
-
 bool symptom_is_plainer(const struct judgement *fault, const struct judgement *other)
 {
     return fault->verdict == VERDICT_MISCOMPILE && is_comparable(fault, other) &&
-           directness(other->counterexample.kind) < directness(fault->counterexample.kind);
+           other->counterexample.kind < fault->counterexample.kind;
 }
 
 bool symptom_can_be_plainer(const struct judgement *fault)
 {
-    return fault->verdict == VERDICT_MISCOMPILE && directness(fault->counterexample.kind) > 0;
+    return fault->verdict == VERDICT_MISCOMPILE && fault->counterexample.kind > DIFFERENCE_VALUE;
 }

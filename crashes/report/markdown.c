@@ -9,7 +9,7 @@
 
 #include <llvm/Config/llvm-config.h>
 
-static void add_words(GStrvBuilder *words, char *const *more)
+static void add_words(GStrvBuilder *words, const char *const *more)
 {
     for (; more && *more; more++)
         g_strv_builder_add(words, *more);
@@ -23,7 +23,7 @@ static void add_option(GStrvBuilder *words, const char *option, const char *valu
 
 static void add_pipeline(GStrvBuilder *words, const struct finding *finding)
 {
-    for (char **plugin = finding->config.plugins; plugin && *plugin; plugin++)
+    for (const char *const *plugin = finding->config.subject.plugins; plugin && *plugin; plugin++)
         add_option(words, "-load-pass-plugin", *plugin);
     add_option(words, "-passes", finding->pipeline);
 }
@@ -34,7 +34,7 @@ static char *end_command(GStrvBuilder *words)
     return shell_join((const char *const *)list);
 }
 
-static bool has_words(char *const *list)
+static bool has_words(const char *const *list)
 {
     return list && *list;
 }
@@ -43,18 +43,18 @@ char *report_opt_command(const struct finding *finding)
 {
     const repro_config *config = &finding->config;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    bool is_planted = has_words(config->program_options);
+    bool is_planted = has_words((const char *const *)config->program_options);
     if (is_planted)
         g_strv_builder_add_many(words, config->program, "opt", NULL);
     else
         g_strv_builder_add(words, "opt");
-    add_words(words, config->program_options);
+    add_words(words, (const char *const *)config->program_options);
     if (!is_planted && g_regex_match_simple("(^|[(,])pf-", finding->pipeline, 0, 0))
         g_strv_builder_add(words, "-load-pass-plugin=libpassfuzz-passes.so");
     add_pipeline(words, finding);
     g_strv_builder_add_many(words, "-S", "reduced.ll",
-                            is_planted && has_words(config->llvm_options) ? "--" : NULL, NULL);
-    add_words(words, config->llvm_options);
+                            is_planted && has_words(config->subject.llvm_options) ? "--" : NULL, NULL);
+    add_words(words, config->subject.llvm_options);
     return end_command(words);
 }
 
@@ -84,12 +84,10 @@ static char *check_command(const struct finding *finding, struct subject_process
     const repro_config *config = &finding->config;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, config->program, "check", NULL);
-    add_words(words, config->program_options);
-    if (config->opt_path)
-        add_option(words, "--opt", config->opt_path);
-    add_pipeline(words, finding);
-    if (config->verbatim)
-        g_strv_builder_add(words, "--verbatim");
+    add_words(words, (const char *const *)config->program_options);
+    struct subject_spec spec = config->subject;
+    spec.passes = finding->pipeline;
+    spec_spell(&spec, words);
     if (config->no_semantics)
         g_strv_builder_add(words, "--no-semantics");
     if (config->debug_invariant)
@@ -124,8 +122,8 @@ static char *lit_test(const struct finding *finding, struct subject_process *pro
                     *description = finding_describe(finding);
     append_for_lit(test, command);
     g_string_append(test, " %s");
-    if (has_words(finding->config.llvm_options)) {
-        g_autofree char *options = shell_join((const char *const *)finding->config.llvm_options);
+    if (has_words(finding->config.subject.llvm_options)) {
+        g_autofree char *options = shell_join(finding->config.subject.llvm_options);
         append_for_lit(g_string_append(test, " -- "), options);
     }
     g_string_append(test, "\n; END.\n;\n");
@@ -240,7 +238,7 @@ void write_report_files(struct finding *finding, struct subject_process *process
                         GArray *files)
 {
     finding_set_fault(finding, &reduced->judgement);
-    repro_config_note_limits(&finding->config, process, finding->verdict);
+    repro_config_note_limits(&finding->config, subject_process_limits(process), finding->verdict);
     finding->instructions = text_instruction_count(reduced->text);
     g_free(finding->pipeline);
     finding->pipeline = subject_process_nest(process, reduced->pipeline);

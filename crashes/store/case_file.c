@@ -44,18 +44,19 @@ static bool read_limit(const char *text, const char *key, double *limit, GError 
 
 bool case_read_config(const char *text, repro_config *config, GError **error)
 {
-    *config = (repro_config){.verbatim = read_switch(text, "verbatim"),
-                             .no_semantics = read_switch(text, "no-semantics"),
+    *config = (repro_config){.no_semantics = read_switch(text, "no-semantics"),
                              .debug_invariant = read_switch(text, "debug-invariant")};
-    g_auto(GStrv) opt = NULL;
+    FOR_EACH_SPEC_FIELD(field) {
+        g_auto(GStrv) words = NULL;
+        if (!read_words(text, field->case_key, &words, error))
+            return false;
+        spec_set(&config->subject, field, words);
+    }
     double memory_mib;
-    if (!read_words(text, "opt", &opt, error) || !read_words(text, "plugins", &config->plugins, error) ||
-        !read_words(text, "llvm-options", &config->llvm_options, error) ||
-        !read_words(text, "program-options", &config->program_options, error) ||
+    if (!read_words(text, "program-options", &config->program_options, error) ||
         !read_limit(text, "timeout", &config->timeout_seconds, error) ||
         !read_limit(text, "memory", &memory_mib, error))
         return false;
-    config->opt_path = opt ? g_strdup(*opt) : NULL;
     config->memory_mib = (unsigned)memory_mib;
     return true;
 }
@@ -72,12 +73,11 @@ static void append_words(GString *text, const char *key, char *const *words)
 
 void case_append_config(GString *text, const repro_config *config)
 {
-    append_words(text, "opt", (char *[]){config->opt_path, NULL});
-    append_words(text, "plugins", config->plugins);
-    append_words(text, "llvm-options", config->llvm_options);
+    FOR_EACH_SPEC_FIELD(field) {
+        g_auto(GStrv) words = spec_get(&config->subject, field);
+        append_words(text, field->case_key, words);
+    }
     append_words(text, "program-options", config->program_options);
-    if (config->verbatim)
-        g_string_append(text, "; verbatim: yes\n");
     if (config->no_semantics)
         g_string_append(text, "; no-semantics: yes\n");
     if (config->debug_invariant)

@@ -15,6 +15,7 @@ struct judgement finding_fault(const struct finding *finding)
 {
     return (struct judgement){.verdict = finding->verdict,
                               .reason = finding->reason,
+                              .key = finding->key,
                               .detail = finding->detail,
                               .instructions = finding->instructions,
                               .counterexample = finding->witness};
@@ -31,6 +32,7 @@ static void take_fault(struct finding *finding, const struct judgement *fault)
 {
     clear_fault(finding);
     finding->verdict = fault->verdict;
+    finding->key = fault->key;
     finding->reason = fault->reason;
     finding->detail = fault->detail;
     finding->witness = fault->counterexample;
@@ -55,12 +57,10 @@ static const struct member {
                MEMBER("original_pipeline", original_pipeline), MEMBER("version", version),
                MEMBER("signature", signature), MEMBER("program", config.program),
                /* The ones above are required. */
-               MEMBER("opt", config.opt_path), MEMBER("origin", origin), MEMBER("found_by", found_by)},
-  lists[] = {MEMBER("needs", needs), MEMBER("program_options", config.program_options),
-             MEMBER("plugins", config.plugins), MEMBER("llvm_options", config.llvm_options)},
+               MEMBER("origin", origin), MEMBER("found_by", found_by)},
+  lists[] = {MEMBER("needs", needs), MEMBER("program_options", config.program_options)},
   switches[] = {MEMBER("no_semantics", config.no_semantics),
-                MEMBER("debug_invariant", config.debug_invariant), MEMBER("verbatim", config.verbatim),
-                MEMBER("fixed", fixed)};
+                MEMBER("debug_invariant", config.debug_invariant), MEMBER("fixed", fixed)};
 enum { REQUIRED_STRINGS = 7 };
 
 #define FOR_EACH_MEMBER(member, table) \
@@ -70,9 +70,10 @@ enum { REQUIRED_STRINGS = 7 };
 void finding_free(struct finding *finding)
 {
     FOR_EACH_MEMBER(member, strings)
-    g_free(FIELD(char *, finding, member));
+        g_free(FIELD(char *, finding, member));
     FOR_EACH_MEMBER(member, lists)
-    g_strfreev(FIELD(char **, finding, member));
+        g_strfreev(FIELD(char **, finding, member));
+    spec_clear(&finding->config.subject);
     clear_fault(finding);
     json_decref(finding->hits);
     json_decref(finding->checksums);
@@ -96,6 +97,51 @@ static char *text_from_json(const json_t *json)
     return escaped ? g_strcompress(escaped) : g_strdup(json_string_value(json));
 }
 
+static json_t *list_to_json(char *const *words)
+{
+    json_t *list = json_array();
+    for (; words && *words; words++)
+        json_array_append_new(list, text_to_json(*words));
+    return list;
+}
+
+/* `*words` is set also where that fails. */
+static bool read_list(const json_t *json, const char *key, char ***words, GError **error)
+{
+    const json_t *list = json_object_get(json, key);
+    *words = g_new0(char *, json_array_size(list) + 1);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!((*words)[i] = text_from_json(json_array_get(list, i))))
+            return fail(error, "its \"%s\" are not all strings", key);
+    return true;
+}
+
+static void write_subject(json_t *json, const struct subject_spec *spec)
+{
+    FOR_EACH_SPEC_FIELD(field) {
+        g_auto(GStrv) words = spec_get(spec, field);
+        if (field->type != FIELD_WORD || *words)
+            json_object_set_new(json, field->json_key,
+                                field->type == FIELD_WORD   ? text_to_json(*words)
+                                : field->type == FIELD_LIST ? list_to_json(words)
+                                                            : json_boolean(*words));
+    }
+}
+
+static bool read_subject(const json_t *json, struct subject_spec *spec, GError **error)
+{
+    FOR_EACH_SPEC_FIELD(field) {
+        const json_t *value = json_object_get(json, field->json_key);
+        g_auto(GStrv) list = NULL;
+        if (!read_list(json, field->json_key, &list, error))
+            return false;
+        g_autofree char *word =
+            json_is_true(value) && field->type == FIELD_SWITCH ? g_strdup("yes") : text_from_json(value);
+        spec_set(spec, field, field->type == FIELD_LIST ? list : (char *[]){word, NULL});
+    }
+    return true;
+}
+
 uint64_t finding_hits(const struct finding *finding)
 {
     return shards_sum(finding->hits);
@@ -108,18 +154,15 @@ json_t *finding_to_json(const struct finding *finding)
     for (const char *const *key = (const char *const[]){"changed", "checked", "runs_compared", NULL}; *key;
          key++)
         json_object_del(json, *key);
+    json_object_set_new(json, "key", finding->key ? json_string(finding->key) : NULL);
     FOR_EACH_MEMBER(member, strings)
-    if (FIELD(char *, finding, member))
-        json_object_set_new(json, member->key, text_to_json(FIELD(char *, finding, member)));
+        if (FIELD(char *, finding, member))
+            json_object_set_new(json, member->key, text_to_json(FIELD(char *, finding, member)));
     FOR_EACH_MEMBER(member, lists)
-    {
-        json_t *list = json_array();
-        for (char **word = FIELD(char **, finding, member); word && *word; word++)
-            json_array_append_new(list, text_to_json(*word));
-        json_object_set_new(json, member->key, list);
-    }
+        json_object_set_new(json, member->key, list_to_json(FIELD(char **, finding, member)));
+    write_subject(json, &finding->config.subject);
     FOR_EACH_MEMBER(member, switches)
-    json_object_set_new(json, member->key, json_boolean(FIELD(bool, finding, member)));
+        json_object_set_new(json, member->key, json_boolean(FIELD(bool, finding, member)));
     if (finding->config.timeout_seconds > 0)
         json_object_set_new(json, "timeout", json_real(finding->config.timeout_seconds));
     if (finding->checksums)
@@ -135,22 +178,18 @@ json_t *finding_to_json(const struct finding *finding)
 
 static bool read_members(struct finding *finding, const json_t *json, GError **error)
 {
-    FOR_EACH_MEMBER(member, strings)
-    {
+    FOR_EACH_MEMBER(member, strings) {
         FIELD(char *, finding, member) = text_from_json(json_object_get(json, member->key));
         if (!FIELD(char *, finding, member) && member < strings + REQUIRED_STRINGS)
             return fail(error, "it has no \"%s\"", member->key);
     }
     FOR_EACH_MEMBER(member, lists)
-    {
-        const json_t *list = json_object_get(json, member->key);
-        char **words = FIELD(char **, finding, member) = g_new0(char *, json_array_size(list) + 1);
-        for (size_t i = 0; i < json_array_size(list); i++)
-            if (!(words[i] = text_from_json(json_array_get(list, i))))
-                return fail(error, "its \"%s\" are not all strings", member->key);
-    }
+        if (!read_list(json, member->key, &FIELD(char **, finding, member), error))
+            return false;
+    if (!read_subject(json, &finding->config.subject, error))
+        return false;
     FOR_EACH_MEMBER(member, switches)
-    FIELD(bool, finding, member) = json_is_true(json_object_get(json, member->key));
+        FIELD(bool, finding, member) = json_is_true(json_object_get(json, member->key));
     finding->original_instructions =
         (uint32_t)json_integer_value(json_object_get(json, "original_instructions"));
     finding->config.timeout_seconds = json_number_value(json_object_get(json, "timeout"));

@@ -19,11 +19,11 @@ struct finding {
     char *signature; /* equal for two cases that count as the same fault */
     char **needs;    /* the features of reduced.ll that the signature is made of, sorted */
     enum verdict verdict;
-    char *reason, *detail;   /* as in a judgement; `detail` may be NULL */
-    char *pass;              /* the guilty one */
-    char *pipeline;          /* shows the fault on reduced.ll */
-    char *original_pipeline; /* shows it on before.ll */
-    char *version;           /* of the subject's LLVM */
+    char *reason, *key, *detail; /* as in a judgement; `detail` may be NULL */
+    char *pass;                  /* the guilty one */
+    char *pipeline;              /* shows the fault on reduced.ll */
+    char *original_pipeline;     /* shows it on before.ll */
+    char *version;               /* of the subject's LLVM */
     repro_config config;
     struct counterexample witness; /* of a miscompile, on reduced.ll */
     uint32_t instructions, original_instructions;

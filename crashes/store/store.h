@@ -6,11 +6,7 @@
  */
 #pragma once
 
-#include "crashes/store/finding.h"
-
-struct store_file {
-    const char *name, *text; /* without a text, there is no such file */
-};
+#include "crashes/store/store_writer.h"
 
 /* An array of struct store_file that owns its strings and ends with a NULL name. Adding takes `text`. */
 GArray *store_files_new(void);

@@ -1,7 +1,11 @@
 /* How the store writes a finding: under a lock, into a hidden draft, and then by one rename. */
 #pragma once
 
-#include "crashes/store/store.h"
+#include "crashes/store/finding.h"
+
+struct store_file {
+    const char *name, *text; /* without a text, there is no such file */
+};
 
 /* The folder that holds findings, locked for as long as this is open. */
 typedef struct {

@@ -4,9 +4,7 @@
 #include "base/files.h"
 #include "crashes/store/case_file.h"
 #include "subjects/pipeline.h"
-
-/* Up to the end of its parameters, which may name a file. */
-#define FILE_PASS "(?<![\\w-])((dot|view)-[\\w-]+|insert-gcov-profiling|memprof-use)(<[^>]*>)?"
+#include "subjects/quirks.h"
 
 static char *entry_path(const char *entry)
 {
@@ -32,13 +30,24 @@ static void add_entry(const char *entry)
         warn_once("%s; repro and reduce will need --trust for these findings", error->message);
 }
 
-/* The lines of a case file that name the subject, if there are any, and then the current folder if asked. */
-static char *subject_entry(const repro_config *config, bool with_folder)
+char *trust_describe(const struct subject_spec *spec, const struct subject_spec *given)
 {
-    GString *entry = g_string_new(NULL);
-    case_append_config(entry, &(repro_config){.opt_path = config->opt_path,
-                                              .plugins = config->plugins,
-                                              .llvm_options = config->llvm_options});
+    g_auto(repro_config) risky = {0};
+    FOR_EACH_SPEC_FIELD(field) {
+        g_auto(GStrv) words = spec_get(spec, field);
+        if (field->needs_trust && !(given && spec_has(given, field)))
+            spec_set(&risky.subject, field, words);
+    }
+    GString *lines = g_string_new(NULL);
+    case_append_config(lines, &risky);
+    return g_string_free(lines, false);
+}
+
+/* The lines that describe the subject, if there are any, and then the current folder if asked. */
+static char *subject_entry(const struct subject_spec *spec, bool with_folder)
+{
+    g_autofree char *lines = trust_describe(spec, NULL);
+    GString *entry = g_string_new(lines);
     g_autofree char *folder = g_get_current_dir();
     if (entry->len && with_folder)
         g_string_append_printf(entry, "; folder: %s\n", folder);
@@ -46,7 +55,7 @@ static char *subject_entry(const repro_config *config, bool with_folder)
 }
 
 /* Whether an option such as -pass-remarks-output=notes.txt or @options names a file of the current folder. */
-static bool names_local_file(char *const *options)
+static bool names_local_file(const char *const *options)
 {
     for (; options && *options; options++) {
         const char *value = **options == '-' ? strchr(*options, '=') : NULL;
@@ -59,38 +68,29 @@ static bool names_local_file(char *const *options)
 
 void trust_add_subject(const struct subject_spec *spec)
 {
-    g_auto(repro_config) config = repro_config_of_subject(spec);
-    g_autofree char *anywhere = subject_entry(&config, false), *here = subject_entry(&config, true);
+    g_auto(scoped_spec) absolute = spec_copy(spec);
+    spec_make_paths_absolute(&absolute);
+    g_autofree char *anywhere = subject_entry(&absolute, false), *here = subject_entry(&absolute, true);
     if (*anywhere)
         add_entry(anywhere);
-    if (config.llvm_options && *config.llvm_options)
+    if (absolute.llvm_options)
         add_entry(here);
 }
 
 /* Recorded paths of programs are absolute, and are compared as text: link/../p.so need not be p.so. */
-bool trust_has_subject(const repro_config *config)
+bool trust_has_subject(const struct subject_spec *spec)
 {
-    g_autofree char *entry = subject_entry(config, names_local_file(config->llvm_options));
+    g_autofree char *entry = subject_entry(spec, names_local_file(spec->llvm_options));
     return !*entry || has_entry(entry);
-}
-
-static GPtrArray *file_passes(const char *pipeline)
-{
-    GPtrArray *passes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GRegex) pattern = g_regex_new(FILE_PASS, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(pattern, pipeline, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL))
-        g_ptr_array_add(passes, g_match_info_fetch(match, 0));
-    return passes;
 }
 
 char *trust_find_file_pass(const char *pipeline, const char *allowed)
 {
-    g_autoptr(GPtrArray) found = file_passes(pipeline), given = file_passes(allowed);
-    for (unsigned i = 0; i < found->len; i++)
-        if (!g_ptr_array_find_with_equal_func(given, found->pdata[i], g_str_equal, NULL))
-            return g_strdup(found->pdata[i]);
+    g_auto(GStrv) found = pipeline_passes_with(pipeline, QUIRK_OPENS_FILES),
+                  given = pipeline_passes_with(allowed, QUIRK_OPENS_FILES);
+    for (char **pass = found; *pass; pass++)
+        if (!g_strv_contains((const char *const *)given, *pass))
+            return g_strdup(*pass);
     return NULL;
 }
 
@@ -99,8 +99,9 @@ char *trust_find_file_pass(const char *pipeline, const char *allowed)
 static char *module_entry(const char *pipeline, const char *text)
 {
     g_autofree char *plain = pipeline_without_options(pipeline);
-    g_autoptr(GPtrArray) passes = file_passes(pipeline), plain_passes = file_passes(plain);
-    return passes->len || plain_passes->len ? g_strconcat("; pipeline: ", pipeline, "\n", text, NULL) : NULL;
+    return (pipeline_quirks(pipeline) | pipeline_quirks(plain)) & QUIRK_OPENS_FILES
+               ? g_strconcat("; pipeline: ", pipeline, "\n", text, NULL)
+               : NULL;
 }
 
 void trust_add_module(const char *pipeline, const char *text)

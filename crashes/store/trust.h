@@ -6,12 +6,15 @@
  */
 #pragma once
 
-#include "crashes/store/repro_config.h"
+#include "subjects/spec.h"
 
 /* For a subject from the command line. A record that cannot be written gives a warning. */
 void trust_add_subject(const struct subject_spec *spec);
-/* True also for a setting that names no opt, plugin or option. */
-bool trust_has_subject(const repro_config *config);
+/* True also for a subject that names no opt, plugin or option. */
+bool trust_has_subject(const struct subject_spec *spec);
+/* The fields that need trust, as lines of a case file, whose escapes keep control characters from hiding a
+ * word. Those that `given` replaces are left out; it may be NULL. The caller frees the text. */
+char *trust_describe(const struct subject_spec *spec, const struct subject_spec *given);
 
 /*
  * Some of LLVM's passes open files or start programs, and the module chooses the paths. So for a pipeline

@@ -4,6 +4,7 @@
 #include "crashes/reduce/reduce.h"
 #include "crashes/triage/blame.h"
 #include "crashes/triage/memory_errors.h"
+#include "subjects/quirks.h"
 
 #include <math.h>
 
@@ -82,7 +83,7 @@ static void minimize_module(struct minimizer *minimizer)
 {
     g_autofree char *text = g_strdup(minimizer->best->text);
     /* Without a triple, passfuzz lends codegenprepare the host's target, and stock opt would not. */
-    bool keep_target = strstr(minimizer->best->pipeline, "codegenprepare");
+    bool keep_target = pipeline_quirks(minimizer->best->pipeline) & QUIRK_NEEDS_TARGET;
     reduce_module(text, &(struct reduction_test){still_fails, minimizer, keep_target, &minimizer->is_done});
 }
 

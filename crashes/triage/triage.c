@@ -112,7 +112,9 @@ static void note_config(struct finding *finding, const struct triage_state *stat
 {
     const struct triager *triager = state->triager;
     const struct triage_options *options = &triager->options;
-    finding->config = repro_config_new(triager->process, options->program, options->program_options);
+    finding->config =
+        repro_config_new(subject_spec(triager->subject), subject_process_options(triager->process),
+                         options->program, options->program_options);
     finding->original_pipeline = g_strdup(subject_pipeline(triager->subject));
     finding->original_instructions = text_instruction_count(state->reduction.found.text);
     finding->version = g_strdup(subject_version(triager->subject));

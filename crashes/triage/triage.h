@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/deadline.h"
+#include "crashes/dedup/outcome.h"
 #include "crashes/store/finding.h"
 
 struct triage_options {
@@ -20,17 +21,6 @@ struct triage_options {
     const char *program;                /* "passfuzz" or "passfuzz-planted", for test.ll */
     const char *const *program_options; /* such as "--fault", "NAME", for test.ll; may be NULL */
     struct deadline deadline;           /* after which triager_open reads no more of `known` */
-};
-
-enum triage_outcome {
-    TRIAGE_NEW,          /* published just now, or marked as fixed and back */
-    TRIAGE_REPEAT,       /* another hit of a finding in the folder */
-    TRIAGE_KNOWN,        /* silenced by `known` */
-    TRIAGE_IN_BASELINE,  /* the baseline gets it wrong too */
-    TRIAGE_UNEXAMINED,   /* a fault, but there was no time to find out which; see struct failure */
-    TRIAGE_INVALID_CASE, /* the verifier rejects the input, so no pass is to blame */
-    TRIAGE_NO_FAULT,     /* run alone, the case shows no fault, or only one with an ignored label */
-    TRIAGE_FAILED,       /* with an error: a full disk, say. The triager stays usable. */
 };
 
 /*

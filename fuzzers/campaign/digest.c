@@ -1,6 +1,5 @@
 #include "fuzzers/campaign/digest.h"
 
-#include <dlfcn.h>
 #include <sys/stat.h>
 
 static void add_text(GChecksum *sum, const char *text)
@@ -41,19 +40,20 @@ char *digest_of_subject(const struct subject *subject, const struct triage_optio
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
     add_text(sum, subject_pipeline(subject));
     add_text(sum, subject_version(subject));
-    add_words(sum, spec->llvm_options);
+    FOR_EACH_SPEC_FIELD(field) {
+        g_auto(GStrv) words = spec_get(spec, field);
+        if (!field->is_path)
+            add_words(sum, (const char *const *)words);
+    }
     add_words(sum, options->program_options);
     add_number(sum, options->judge.search.ignored_labels);
     add_number(sum, options->judge.no_semantics | options->judge.debug_invariant << 1);
     add_file(sum, "/proc/self/exe");
     for (const char *const *plugin = spec->plugins; plugin && *plugin; plugin++)
         add_file(sum, *plugin);
-    Dl_info library;
-    g_autofree char *opt = spec->opt_path ? g_find_program_in_path(spec->opt_path) : NULL;
-    if (opt)
-        add_file(sum, opt);
-    else if (dladdr((const void *)LLVMContextCreate, &library))
-        add_file(sum, library.dli_fname);
+    g_autofree char *program = subject_program(subject);
+    if (program)
+        add_file(sum, program);
     return g_strndup(g_checksum_get_string(sum), 16);
 }
 

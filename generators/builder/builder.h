@@ -110,9 +110,13 @@ struct function_state {
 
 enum sink_style { SINK_RESULT, SINK_STORE, SINK_CALL };
 
+struct feature_set {
+    bool has[FEATURE_COUNT];
+};
+
 struct builder {
     struct tape tape;
-    uint64_t features;
+    struct feature_set features;
     unsigned llvm_version;
     struct arena arena;
     LLVMContextRef context;
@@ -126,7 +130,7 @@ struct builder {
     uint64_t numbers[4]; /* the constants chosen last */
     unsigned number_count;
     enum sink_style sink_style;
-    uint8_t weights[40]; /* of each statement */
+    uint16_t *weights; /* of each statement */
     unsigned total_weight;
     unsigned invariant_percent; /* of the statements in a loop */
 
@@ -140,7 +144,7 @@ struct builder {
 
 static inline bool has(const struct builder *b, enum feature feature)
 {
-    return b->features >> feature & 1;
+    return b->features.has[feature];
 }
 
 static inline bool chance(struct builder *b, unsigned percent)

@@ -110,31 +110,32 @@ static LLVMValueRef make_change(struct builder *b, GBytes *donor, LLVMValueRef p
     return NULL;
 }
 
-unsigned mutate_in_place(LLVMModuleRef module, const struct recipe *recipe, struct tape *tape, unsigned most)
+unsigned mutate_in_place(LLVMModuleRef module, const struct mutation_input *input, struct tape *tape,
+                         unsigned most)
 {
     struct builder builder, *b = &builder;
-    builder_start(b, &recipe->profile, *tape, module);
+    builder_start(b, input->profile, *tape, module);
     unsigned changes = 1;
     while (changes < MAX_CHANGES && chance(b, 55))
         changes++;
     LLVMValueRef function = NULL;
     for (unsigned i = 0; i < MIN(changes, most) && !tape_is_spent(&b->tape); i++)
-        function = make_change(b, recipe->donor, chance(b, 25) ? NULL : function);
+        function = make_change(b, input->donor, chance(b, 25) ? NULL : function);
     *tape = b->tape;
     builder_finish(b);
     return changes;
 }
 
 /* The verifier has rules for hundreds of intrinsics and attributes, which the mutations cannot all know. */
-LLVMModuleRef mutate(const struct recipe *recipe, struct tape *tape, LLVMContextRef context)
+LLVMModuleRef mutate(const struct mutation_input *input, struct tape *tape, LLVMContextRef context)
 {
     const struct tape start = *tape;
     for (unsigned most = MAX_CHANGES;; most--) {
-        LLVMModuleRef module = module_parse_trusted(context, "seed", recipe->base, NULL);
+        LLVMModuleRef module = module_parse_trusted(context, "seed", input->base, NULL);
         if (!module || !most || tape_is_spent(&start))
             return module;
         *tape = start;
-        unsigned changes = mutate_in_place(module, recipe, tape, most);
+        unsigned changes = mutate_in_place(module, input, tape, most);
         g_autofree char *problem = module_verify(module);
         if (!problem)
             return module;

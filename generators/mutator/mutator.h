@@ -4,9 +4,19 @@
  */
 #pragma once
 
-#include "generators/recipe.h"
+#include "generators/profile.h"
+#include "generators/tape.h"
 
-/* The recipe's base, mutated. It is valid even where a change is not: that change is then left out. */
-LLVMModuleRef mutate(const struct recipe *recipe, struct tape *tape, LLVMContextRef context);
+#include <llvm-c/Core.h>
+
+/* As in struct recipe. */
+struct mutation_input {
+    const struct profile *profile;
+    GBytes *base, *donor;
+};
+
+/* The base, mutated. It is valid even where a change is not: that change is then left out. */
+LLVMModuleRef mutate(const struct mutation_input *input, struct tape *tape, LLVMContextRef context);
 /* Makes up to `most` of the changes, without verifying them, and returns how many the tape asked for. */
-unsigned mutate_in_place(LLVMModuleRef module, const struct recipe *recipe, struct tape *tape, unsigned most);
+unsigned mutate_in_place(LLVMModuleRef module, const struct mutation_input *input, struct tape *tape,
+                         unsigned most);

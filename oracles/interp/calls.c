@@ -16,7 +16,7 @@ static struct frame *frame_new(struct machine *m, const struct function *functio
         if (frame->slots[i].tag & TAG_UNDEF)
             frame->slots[i].tag = TAG_POISON;
     if (!m->pools[function->index].was_used && function->symbol)
-        VEC_PUSH(&m->arena, &m->entered_functions, function);
+        VEC_PUSH(&m->arena, &m->coverage.entered_functions, function);
     m->pools[function->index].was_used = true;
     if (!m->unenforced)
         m->unenforced = function->unenforced;

@@ -107,6 +107,12 @@ struct hints {
     uint32_t last_haltable_call;
 };
 
+/* The code that a run has used, without repeats. */
+struct run_coverage {
+    VEC(const struct function *) entered_functions;
+    index_vec passed_blocks; /* only where the program tracks blocks */
+};
+
 enum { BLOCK_CLASSES = 16, TOLD_APART_ALLOCATIONS = 4 };
 typedef VEC(struct object *) object_vec;
 
@@ -134,8 +140,7 @@ struct machine {
     int exit_status;
     struct hints hints;
     VEC(struct origin) origins;
-    VEC(const struct function *) entered_functions;
-    index_vec passed_blocks;
+    struct run_coverage coverage;
     uint32_t destructors_run;
     uint32_t fallible_allocations; /* counted up to TOLD_APART_ALLOCATIONS */
     uint32_t depth;                /* of calls from the library back into the program */

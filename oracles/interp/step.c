@@ -138,7 +138,7 @@ static bool condition_holds(const struct machine *m, enum unmodelled_condition c
 static void pass_block(struct machine *m, uint32_t block)
 {
     if (m->block_last_run[block] != m->run_number)
-        VEC_PUSH(&m->arena, &m->passed_blocks, block);
+        VEC_PUSH(&m->arena, &m->coverage.passed_blocks, block);
     m->block_last_run[block] = m->run_number;
 }
 

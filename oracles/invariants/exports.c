@@ -2,22 +2,6 @@
 
 #include "ir/fingerprint.h"
 
-bool exports_are_promised(const char *pipeline)
-{
-    static const char *const rewriters[] = {
-        "internalize",        "metarenamer", "rewrite-symbols", "global-merge", "expand-variadics",
-        "lowertypetests",     "asan",        "hwasan",          "dfsan",        "extract-gv",
-        "wholeprogramdevirt", NULL};
-    for (const char *word = pipeline; *word; word += strspn(word, ",()<>; ")) {
-        size_t length = strcspn(word, ",()<>; ");
-        for (const char *const *name = rewriters; *name; name++)
-            if (**name == *word && strlen(*name) == length && memcmp(*name, word, length) == 0)
-                return false;
-        word += length;
-    }
-    return true;
-}
-
 /* A module that uses a linkonce or available_externally symbol has its own copy, or finds it elsewhere. */
 static bool is_relied_on(LLVMValueRef global)
 {
@@ -62,33 +46,33 @@ static LLVMValueRef find_symbol(LLVMModuleRef module, const char *name)
     return found ? found : LLVMGetNamedGlobalIFunc(module, name, strlen(name));
 }
 
-const char *export_breach(struct arena *arena, const struct export *export, LLVMModuleRef output)
+struct rule export_breach(struct arena *arena, const struct export *export, LLVMModuleRef output)
 {
     LLVMValueRef now = find_symbol(output, export->name);
     if (!now || LLVMIsDeclaration(now))
-        return "is gone";
+        return RULE_EXPORT_GONE;
     if (global_has_local_linkage(now))
-        return "became local";
+        return RULE_EXPORT_HIDDEN;
     /* An alias may stand in for its target or give way to it, and its own type means nothing. */
     if (export->kind == LLVMGlobalAliasValueKind || LLVMIsAGlobalAlias(now))
-        return NULL;
+        return (struct rule){0};
     LLVMTypeRef type = LLVMGlobalGetValueType(now);
     bool same =
         type == export->type || type_fingerprint(arena, type) == type_fingerprint(arena, export->type);
-    return !same                                      ? "changed its type"
-           : convention_of(now) != export->convention ? "changed its calling convention"
-                                                      : NULL;
+    return !same                                      ? RULE_EXPORT_RETYPED
+           : convention_of(now) != export->convention ? RULE_EXPORT_CONVENTION
+                                                      : (struct rule){0};
 }
 
-const char *exports_find_broken(struct arena *arena, const export_vec *exports, LLVMModuleRef output,
+struct rule exports_find_broken(struct arena *arena, const export_vec *exports, LLVMModuleRef output,
                                 const char **name)
 {
     VEC_FOR_EACH(export, exports) {
-        const char *what = export_breach(arena, export, output);
-        if (what) {
+        struct rule broken = export_breach(arena, export, output);
+        if (broken.key) {
             *name = export->name;
-            return what;
+            return broken;
         }
     }
-    return NULL;
+    return (struct rule){0};
 }

@@ -29,11 +29,12 @@ static struct notes {
         if (!LLVMIsDeclaration(f))
 
 static void report(const struct pass_run *run, LLVMValueRef function, LLVMBasicBlockRef block,
-                   const char *breach)
+                   struct rule rule)
 {
     if (notes.first->reason)
         return;
-    notes.first->reason = g_strconcat(run->pass->name, " ", breach, NULL);
+    notes.first->key = g_strconcat(run->pass->name, " ", rule.key, NULL);
+    notes.first->reason = g_strconcat(run->pass->name, " ", rule.message, NULL);
     if (!function)
         return;
     const char *label = block ? LLVMGetBasicBlockName(block) : "";
@@ -64,8 +65,8 @@ static uint64_t hash_edges(LLVMValueRef function)
 static LLVMValueRef find_invalid_function(const struct pass_run *run)
 {
     FOR_EACH_SUBJECT(function, run)
-    if (LLVMVerifyFunction(function, LLVMReturnStatusAction))
-        return function;
+        if (LLVMVerifyFunction(function, LLVMReturnStatusAction))
+            return function;
     return NULL;
 }
 
@@ -77,8 +78,7 @@ static void before_run(void *context G_GNUC_UNUSED, const struct pass_run *run)
     if (!notes.input_is_valid)
         return;
     notes.print = print_of(run);
-    FOR_EACH_SUBJECT(function, run)
-    {
+    FOR_EACH_SUBJECT(function, run) {
         if (run->pass->keeps & KEEP_CFG)
             map_put_number(&notes.edges, function, hash_edges(function));
         if (run->pass->keeps & KEEP_LCSSA && (run->pass->needs & NEED_LCSSA || bridge_is_lcssa(function)))
@@ -100,11 +100,11 @@ static void compare_block(void *context, LLVMBasicBlockRef block, LLVMBasicBlock
     struct kept_block kept = run->describe_block(run->state, block);
     map_add(&comparison->reachable, block);
     if (!kept.is_reachable)
-        report(run, run->function, block, "takes a reachable block for an unreachable one");
+        report(run, run->function, block, RULE_REACHABLE);
     else if (comparison->dominators && kept.dominator != dominator)
-        report(run, run->function, block, "keeps dominators that differ from LLVM's");
+        report(run, run->function, block, RULE_DOMINATORS);
     else if (comparison->loops && kept.loop_header != loop_header)
-        report(run, run->function, block, "keeps loops that differ from LLVM's");
+        report(run, run->function, block, RULE_LOOPS);
 }
 
 static void check_analyses(const struct pass_run *run)
@@ -113,26 +113,28 @@ static void check_analyses(const struct pass_run *run)
     unsigned held =
         promised & ((run->has_dominators ? KEEP_DOMINATORS : 0) | (run->has_loops ? KEEP_LOOPS : 0));
     if (run->changed && held != promised)
-        report(run, run->function, NULL, "drops an analysis that it promises to keep");
+        report(run, run->function, NULL, RULE_ANALYSIS);
     if (!held)
         return;
     struct comparison comparison = {run, held & KEEP_DOMINATORS, held & KEEP_LOOPS, {.arena = &notes.arena}};
     bridge_visit_structure(run->function, compare_block, &comparison);
     FOR_EACH_BLOCK(block, run->function)
         if (!map_has(&comparison.reachable, block) && run->describe_block(run->state, block).is_reachable)
-            report(run, run->function, block, "takes an unreachable block for a reachable one");
+            report(run, run->function, block, RULE_UNREACHABLE);
 }
 
 static void check_function(const struct pass_run *run, LLVMValueRef function)
 {
     const struct map_entry *edges = map_find(&notes.edges, function);
     if (edges && edges->number != hash_edges(function))
-        report(run, function, NULL, "changes the control-flow graph that it promises to keep");
+        report(run, function, NULL, RULE_CFG);
     if (map_has(&notes.closed, function) && !bridge_is_lcssa(function))
-        report(run, function, NULL, "breaks the LCSSA form that it promises to keep");
+        report(run, function, NULL, RULE_LCSSA);
     const char *failure = run->pass->postcondition ? run->pass->postcondition(function) : NULL;
     if (failure)
-        report(run, function, NULL, arena_printf(&notes.arena, "fails its postcondition: %s", failure));
+        report(run, function, NULL,
+               RULE(RULE_POSTCONDITION.key,
+                    arena_printf(&notes.arena, "%s: %s", RULE_POSTCONDITION.message, failure)));
 }
 
 static void after_run(void *context G_GNUC_UNUSED, const struct pass_run *run)
@@ -141,15 +143,15 @@ static void after_run(void *context G_GNUC_UNUSED, const struct pass_run *run)
         return;
     LLVMValueRef invalid = find_invalid_function(run);
     if (invalid) {
-        report(run, invalid, NULL, "hands an invalid function to the next pass");
+        report(run, invalid, NULL, RULE_VALID_FUNCTION);
         return;
     }
     if (!run->changed && print_of(run) != notes.print)
-        report(run, run->function, NULL, "changes the code, but says that it did not");
+        report(run, run->function, NULL, RULE_REPORTS_CHANGE);
     if (run->function)
         check_analyses(run);
     FOR_EACH_SUBJECT(function, run)
-    check_function(run, function);
+        check_function(run, function);
 }
 
 void pass_contracts_watch(struct broken_contract *first)
@@ -159,9 +161,10 @@ void pass_contracts_watch(struct broken_contract *first)
     pass_watch(first ? &watcher : NULL);
 }
 
-void broken_contract_clear(struct broken_contract *promise)
+void broken_contract_clear(struct broken_contract *contract)
 {
-    g_free(promise->reason);
-    g_free(promise->place);
-    *promise = (struct broken_contract){0};
+    g_free(contract->key);
+    g_free(contract->reason);
+    g_free(contract->place);
+    *contract = (struct broken_contract){0};
 }

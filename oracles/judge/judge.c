@@ -127,9 +127,9 @@ static struct compared_code find_lost_exports(struct arena *arena, LLVMModuleRef
     struct compared_code lost = {0};
     export_vec exports = exports_list(arena, before);
     VEC_FOR_EACH(export, &exports) {
-        const char *breach = export_breach(arena, export, after);
-        if (breach)
-            compared_code_leave_out(&lost, export->name, arena_printf(arena, BROKEN_EXPORT_REASON, breach));
+        struct rule broken = export_breach(arena, export, after);
+        if (broken.key)
+            compared_code_leave_out(&lost, export->name, broken.message);
     }
     return lost;
 }

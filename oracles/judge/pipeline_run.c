@@ -4,6 +4,7 @@
 #include "ir/fingerprint.h"
 #include "ir/module.h"
 #include "oracles/invariants/preconditions.h"
+#include "subjects/quirks.h"
 
 static bool before_pass(void *context, const char *pass, LLVMValueRef function)
 {
@@ -64,8 +65,17 @@ void pipeline_run_lower_input(struct pipeline_run *run)
     if (state->options->no_semantics)
         return;
     run->source = refine_lower(state->arena, run->module, run->search);
-    if (exports_are_promised(subject_pipeline(state->subject)))
+    if (!(subject_quirks(state->subject) & QUIRK_REWRITES_EXPORTS))
         run->exports = exports_list(state->arena, run->module);
+}
+
+/* For the signature of a crash without frames. */
+static char *key_of_opt_crash(const char *reason)
+{
+    const char *signal = strstr(reason, "SIG");
+    return signal
+               ? g_strdup_printf("opt died of %.*s", (int)strspn(signal, G_CSET_A_2_Z G_CSET_DIGITS), signal)
+               : g_strdup("opt exited with status _");
 }
 
 void pipeline_run_transform(struct pipeline_run *run)
@@ -76,9 +86,10 @@ void pipeline_run_transform(struct pipeline_run *run)
                                             [SUBJECT_HUNG] = VERDICT_HANG};
     struct case_state *state = run->state;
     const struct pass_observer observer = {.before = before_pass, .after = after_pass, .context = state};
-    g_autofree char *message = subject_spec(state->subject)->verbatim
-                                   ? NULL
-                                   : preconditions_find_breach(subject_pipeline(state->subject), run->module);
+    g_autofree char *message =
+        subject_spec(state->subject)->verbatim || !(subject_quirks(state->subject) & QUIRK_REFUSES_FORMS)
+            ? NULL
+            : preconditions_find_breach(subject_pipeline(state->subject), run->module);
     if (message) {
         judgement_conclude(run->result, VERDICT_INCONCLUSIVE, g_steal_pointer(&message));
         return;
@@ -94,6 +105,8 @@ void pipeline_run_transform(struct pipeline_run *run)
     crash_context_leave_subject();
     if (status != SUBJECT_DONE)
         judgement_from_message(run->result, verdicts[status], message);
+    if (status == SUBJECT_CRASHED)
+        run->result->key = key_of_opt_crash(run->result->reason);
 }
 
 /* A module can be too broken to look at, so a death here still counts against the pass. */
@@ -121,17 +134,17 @@ void pipeline_run_lower_output(struct pipeline_run *run)
 {
     const struct case_state *state = run->state;
     struct judgement *result = run->result;
-    const char *name, *breach;
+    const char *name;
+    struct rule broken;
     if (result->reason)
         return;
     if (!result->changed) {
         judgement_conclude(result, VERDICT_UNCHANGED, g_strdup("the pipeline changed nothing"));
     } else if (state->options->no_semantics) {
         judgement_conclude(result, VERDICT_AGREES, g_strdup("the output is valid; meaning was not compared"));
-    } else if ((breach = exports_find_broken(state->arena, &run->exports, run->module, &name))) {
+    } else if ((broken = exports_find_broken(state->arena, &run->exports, run->module, &name)).key) {
         g_autofree char *readable = g_utf8_make_valid(name, -1);
-        judgement_conclude(result, VERDICT_INVARIANT, g_strdup_printf(BROKEN_EXPORT_REASON, breach));
-        result->detail = g_strdup_printf("@%s %s", readable, breach);
+        judgement_break_invariant(result, broken, g_strdup_printf("@%s %s", readable, broken.of_symbol));
     } else {
         run->target = refine_lower(state->arena, run->module, run->search);
     }

@@ -1,6 +1,6 @@
 #include "oracles/judge/reruns.h"
 
-#include "base/random.h"
+#include "base/heap_perturb.h"
 #include "base/worker.h"
 #include "oracles/interp/lower/unenforced.h"
 #include "oracles/invariants/perturb.h"
@@ -97,15 +97,7 @@ struct rerun {
 static GBytes *rerun_on_perturbed_heap(void *context, GBytes *request G_GNUC_UNUSED)
 {
     const struct rerun *rerun = context;
-    struct random random = {rerun->seed};
-    void *volatile held[1024] = {0};
-    for (size_t i = 0; i < 8 * G_N_ELEMENTS(held); i++) {
-        uint32_t slot = random_below(&random, G_N_ELEMENTS(held));
-        g_free(held[slot]);
-        held[slot] = g_malloc(16 + random_below(&random, 256));
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(held); i += 2)
-        g_free(held[i]);
+    heap_perturb((unsigned)rerun->seed);
     uint64_t print = print_of_rerun(rerun->state);
     return g_bytes_new(&print, sizeof print);
 }
@@ -133,7 +125,7 @@ static bool check_determinism(const struct pipeline_run *first)
 {
     bool same = print_of_rerun(first->state) == first->output_print;
     if (!same && copies_of_process_disagree(first->state))
-        judgement_break_invariant(first->result, "the same input gives different outputs", NULL);
+        judgement_break_invariant(first->result, RULE_DETERMINISM, NULL);
     return same;
 }
 
@@ -156,8 +148,7 @@ static void check_use_order(const struct pipeline_run *first, enum use_order ord
     confirm_without_annotations(first->state, order, &other);
     if (!verdict_is_fault(other.verdict))
         return;
-    judgement_break_invariant(first->result, "the output is wrong when use lists are in another order",
-                              describe_fault(&other));
+    judgement_break_invariant(first->result, RULE_USE_ORDER, describe_fault(&other));
     first->result->counterexample.labels = other.counterexample.labels;
 }
 
@@ -171,10 +162,9 @@ static void check_debug_info(const struct pipeline_run *first)
     bool done = is_perturbed && run.input_print == first->input_print && run_and_verify(&run);
     pipeline_run_end(&run);
     if (verdict_is_fault(other.verdict))
-        judgement_break_invariant(first->result, "the pipeline fails once debug info is added or removed",
-                                  describe_fault(&other));
+        judgement_break_invariant(first->result, RULE_DEBUG_INFO_FAILS, describe_fault(&other));
     else if (done && run.output_print != first->output_print)
-        judgement_break_invariant(first->result, "debug info changes the code", NULL);
+        judgement_break_invariant(first->result, RULE_DEBUG_INFO_CHANGES, NULL);
 }
 
 static void check_invariants(const struct pipeline_run *first)
@@ -201,7 +191,8 @@ void run_rerun_checks(const struct pipeline_run *first)
     confirm_without_annotations(state, USES_AS_BUILT, result);
     confirm_round_trip(state, result);
     if (state->broken.reason && !verdict_is_fault(result->verdict))
-        judgement_break_invariant(result, state->broken.reason, g_steal_pointer(&state->broken.place));
+        judgement_break_invariant(result, RULE(state->broken.key, state->broken.reason),
+                                  g_steal_pointer(&state->broken.place));
     if (state->options->rerun_invariants && !verdict_is_fault(result->verdict))
         check_invariants(first);
 }

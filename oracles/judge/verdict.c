@@ -11,6 +11,7 @@ const char *verdict_name(enum verdict verdict)
 void judgement_clear(struct judgement *result)
 {
     g_free(result->reason);
+    g_free(result->key);
     g_free(result->detail);
     compared_code_clear(&result->code);
     counterexample_clear(&result->counterexample);
@@ -22,6 +23,7 @@ void judgement_conclude(struct judgement *result, enum verdict verdict, char *re
     result->verdict = verdict;
     g_free(result->reason);
     result->reason = reason;
+    g_clear_pointer(&result->key, g_free);
 }
 
 void judgement_from_message(struct judgement *result, enum verdict verdict, const char *message)
@@ -57,9 +59,10 @@ void judgement_withdraw(struct judgement *result)
     counterexample_clear(&result->counterexample);
 }
 
-void judgement_break_invariant(struct judgement *result, const char *reason, char *detail)
+void judgement_break_invariant(struct judgement *result, struct rule rule, char *detail)
 {
-    judgement_conclude(result, VERDICT_INVARIANT, g_strdup(reason));
+    judgement_conclude(result, VERDICT_INVARIANT, g_strdup(rule.message));
+    result->key = g_strdup(rule.key);
     g_free(result->detail);
     result->detail = detail;
 }

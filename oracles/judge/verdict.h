@@ -1,6 +1,7 @@
 /* What the judge says of a case. */
 #pragma once
 
+#include "oracles/invariants/rules.h"
 #include "oracles/refine/refine.h"
 
 #include <glib.h>
@@ -28,6 +29,8 @@ static inline bool verdict_is_fault(enum verdict verdict)
 struct judgement {
     enum verdict verdict;
     char *reason; /* one line; never NULL */
+    /* NULL, or what a signature uses in place of a reason in our own words, so that those can be reworded. */
+    char *key;
     char *detail; /* NULL, or the verifier's or the crashed process's whole message */
     bool changed;
     bool checked; /* as in struct refinement. It may be inconclusive all the same, for want of runs */
@@ -58,4 +61,4 @@ void judgement_from_refinement(struct judgement *result, struct refinement *refi
 /* For a miscompile on whose input the source may be undefined without the interpreter's seeing it. */
 void judgement_withdraw(struct judgement *result);
 /* Takes `detail`. */
-void judgement_break_invariant(struct judgement *result, const char *reason, char *detail);
+void judgement_break_invariant(struct judgement *result, struct rule rule, char *detail);

@@ -15,9 +15,10 @@ static json_t *witness_to_json(const struct counterexample *witness)
     json_t *replay = json_array();
     for (char **word = witness->replay; word && *word; word++)
         json_array_append_new(replay, text(*word));
-    return json_pack("{s:o, s:o*, s:o*, s:o*, s:o*, s:o}", "kind", text(witness->kind), "summary",
-                     text(witness->summary), "call", text(witness->call), "before", text(witness->before),
-                     "after", text(witness->after), "replay", replay);
+    return json_pack("{s:s, s:s*, s:o*, s:o*, s:o*, s:o*, s:o}", "kind", difference_name(witness->kind),
+                     "cause", difference_name(witness->cause), "summary", text(witness->summary), "call",
+                     text(witness->call), "before", text(witness->before), "after", text(witness->after),
+                     "replay", replay);
 }
 
 json_t *judgement_to_json(const struct judgement *judgement)
@@ -39,6 +40,7 @@ GBytes *judgement_to_bytes(const struct judgement *judgement)
     json_auto_t *json = judgement_to_json(judgement);
     json_object_update_new(json, compared_code_to_json(&judgement->code));
     json_object_set_new(json, "optnone_functions", json_integer(judgement->optnone_functions));
+    json_object_set_new(json, "key", text(judgement->key));
     char *dumped = json_dumps(json, JSON_COMPACT);
     return g_bytes_new_take(dumped, strlen(dumped));
 }
@@ -46,6 +48,14 @@ GBytes *judgement_to_bytes(const struct judgement *judgement)
 static char *member(const json_t *object, const char *key)
 {
     return g_strdup(json_string_value(json_object_get(object, key)));
+}
+
+static enum difference difference_in(const json_t *object, const char *key)
+{
+    enum difference found = DIFFERENCE_COUNT - 1;
+    while (found && g_strcmp0(difference_name(found), json_string_value(json_object_get(object, key))) != 0)
+        found--;
+    return found;
 }
 
 static char **strings(const json_t *array)
@@ -62,6 +72,7 @@ void judgement_from_bytes(GBytes *bytes, struct judgement *result)
     const json_t *witness = json_object_get(json, "witness");
     *result = (struct judgement){
         .reason = member(json, "reason"),
+        .key = member(json, "key"),
         .detail = member(json, "detail"),
         .changed = json_is_true(json_object_get(json, "changed")),
         .checked = json_is_true(json_object_get(json, "checked")),
@@ -69,7 +80,8 @@ void judgement_from_bytes(GBytes *bytes, struct judgement *result)
         .runs_compared = (uint32_t)json_integer_value(json_object_get(json, "runs_compared")),
         .optnone_functions = (uint32_t)json_integer_value(json_object_get(json, "optnone_functions")),
         .code = compared_code_from_json(json),
-        .counterexample = {.kind = member(witness, "kind"),
+        .counterexample = {.kind = difference_in(witness, "kind"),
+                           .cause = difference_in(witness, "cause"),
                            .summary = member(witness, "summary"),
                            .call = member(witness, "call"),
                            .before = member(witness, "before"),
@@ -100,6 +112,16 @@ static const char *excuse_for(const struct death *death)
     return NULL;
 }
 
+/* For the signature of a crash without frames. Stored findings have these words, so they must not change. */
+static char *key_of_death(const struct death *death)
+{
+    const char *signal = death->signal ? sigabbrev_np(death->signal) : NULL;
+    return death->cause == DEATH_EXIT     ? g_strdup("exited with status _")
+           : death->cause == DEATH_MEMORY ? g_strdup("used over _ MiB of memory")
+           : signal                       ? g_strconcat("killed by SIG", signal, NULL)
+                                          : g_strdup("killed by signal _");
+}
+
 void judgement_from_death(const struct death *death, struct judgement *result)
 {
     GString *detail = g_string_new(death->output);
@@ -110,5 +132,6 @@ void judgement_from_death(const struct death *death, struct judgement *result)
     enum verdict fault = death->cause == DEATH_STALL ? VERDICT_HANG : VERDICT_CRASH;
     *result = (struct judgement){.verdict = excuse ? VERDICT_INCONCLUSIVE : fault,
                                  .reason = g_strconcat(excuse ? excuse : "", death->description, NULL),
+                                 .key = !excuse && fault == VERDICT_CRASH ? key_of_death(death) : NULL,
                                  .detail = g_string_free(detail, detail->len == 0)};
 }

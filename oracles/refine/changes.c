@@ -108,22 +108,23 @@ static const char *keep_text(const struct changes *changes, const char *text)
     return arena_strndup(changes->arena, text, strlen(text));
 }
 
-static void note_compared(struct changes *changes, enum side side, const struct machine *m)
+static void note_compared(struct changes *changes, enum side side, const struct run_coverage *coverage)
 {
-    VEC_FOR_EACH(function, &m->entered_functions) {
+    VEC_FOR_EACH(function, &coverage->entered_functions) {
         struct change *change = change_of(changes, side, *function);
         if (change)
             change->was_entered[side] = true;
     }
-    VEC_FOR_EACH(block, &m->passed_blocks)
+    VEC_FOR_EACH(block, &coverage->passed_blocks)
         changes->blocks[side][*block].is_compared = true;
 }
 
 static void note_set_aside(struct changes *changes, const struct run_pair *pair)
 {
+    const struct run_coverage *coverages[] = {&pair->source->coverage, &pair->target.coverage};
     bool has_function = false;
     for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
-        VEC_FOR_EACH(function, &pair->machines[side]->entered_functions) {
+        VEC_FOR_EACH(function, &coverages[side]->entered_functions) {
             struct change *change = change_of(changes, side, *function);
             has_function |= change != NULL;
             if (change && !change->set_aside)
@@ -163,15 +164,15 @@ static void note_stopped_blocks(struct changes *changes, const struct machine *m
 
 void changes_note_run(struct changes *changes, const struct run_pair *pair, enum run_outcome outcome)
 {
-    const struct machine *source = pair->machines[SIDE_SOURCE];
+    const struct machine *source = pair->source;
     if (outcome == RUNS_AGREE || outcome == RUNS_DIFFER) {
-        note_compared(changes, SIDE_SOURCE, source);
-        note_compared(changes, SIDE_TARGET, pair->machines[SIDE_TARGET]);
+        note_compared(changes, SIDE_SOURCE, &source->coverage);
+        note_compared(changes, SIDE_TARGET, &pair->target.coverage);
     } else if (outcome == DIFFERENCE_SET_ASIDE) {
         note_set_aside(changes, pair);
     } else {
         bool is_undefined = outcome == SOURCE_UNDEFINED;
-        VEC_FOR_EACH(function, &source->entered_functions)
+        VEC_FOR_EACH(function, &source->coverage.entered_functions)
             note_failure(changes, change_of(changes, SIDE_SOURCE, *function),
                          is_undefined ? UNDEFINED : STOPPED,
                          is_undefined ? "every run of the changed code is undefined" : pair->reason);

@@ -2,12 +2,12 @@
  * target. */
 #pragma once
 
-#include "oracles/interp/trace/trace.h"
 #include "oracles/refine/inputs/entry_info.h"
+#include "oracles/refine/target_runner.h"
 
 enum run_outcome {
     RUNS_AGREE,
-    SOURCE_UNDEFINED, /* the source is */
+    SOURCE_UNDEFINED,
     SOURCE_OUT_OF_FUEL,
     SOURCE_STOPPED,       /* the source reached what is not modelled, or neither side ends */
     DIFFERENCE_SET_ASIDE, /* the source is defined and the target did not match it, but that proves nothing */
@@ -15,7 +15,8 @@ enum run_outcome {
 };
 
 struct run_pair {
-    struct machine *machines[2];
+    struct machine *source;
+    struct target_runner *target_runner;
     const struct entry_info *entry_info;
     int64_t fuel; /* of the source */
     uint32_t max_variants, cycle_jumps;
@@ -25,8 +26,8 @@ struct run_pair {
     void *observer_context;
 
     /* What came of the last input. The texts last until the next. */
-    const char *reason; /* unless it agrees or is violated */
-    struct mismatch mismatch;
+    const char *reason; /* unless the runs agree or differ */
+    struct target_run target;
     const char *unenforced; /* NULL, or an annotation that some way of the source passed */
     uint64_t work;          /* the fuel that all inputs so far have used */
 };

@@ -7,7 +7,7 @@ enum { MAX_SIMPLIFYING_WORK = 2 * 1000 * 1000 };
 struct simplifier {
     struct run_pair *pair;
     struct input *input, *best;
-    const char *kind; /* of the difference to keep, or NULL for any */
+    enum difference kind; /* to keep, or none for any */
     uint64_t work_limit;
 };
 
@@ -15,7 +15,7 @@ struct simplifier {
 static bool attempt(struct simplifier *s)
 {
     bool holds = s->pair->work < s->work_limit && compare_runs(s->pair, s->input) == RUNS_DIFFER &&
-                 (!s->kind || g_str_equal(s->pair->mismatch.kind, s->kind));
+                 (!s->kind || s->pair->target.mismatch.kind == s->kind);
     input_copy(holds ? s->best : s->input, holds ? s->input : s->best);
     return holds;
 }
@@ -27,8 +27,10 @@ static void simplify_world(struct simplifier *s)
     struct world *world = &s->input->world;
     /* If the fault stays where there is memory, a failed allocation is not what tells of it. */
     if (world->traits & WORLD_NO_MEMORY) {
-        const char *kind = g_steal_pointer(&s->kind);
-        s->kind = TRY(s, world->traits, world->traits & ~WORLD_NO_MEMORY) ? s->pair->mismatch.kind : kind;
+        enum difference kind = s->kind;
+        s->kind = DIFFERENCE_NONE;
+        s->kind =
+            TRY(s, world->traits, world->traits & ~WORLD_NO_MEMORY) ? s->pair->target.mismatch.kind : kind;
     }
     *world = (struct world){0};
     if (attempt(s))
@@ -137,7 +139,7 @@ void simplify_input(struct run_pair *pair, struct arena *arena, struct input *in
     struct simplifier s = {.pair = pair,
                            .input = input,
                            .best = input_new(arena, symbol_map),
-                           .kind = pair->mismatch.kind,
+                           .kind = pair->target.mismatch.kind,
                            .work_limit = pair->work + MAX_SIMPLIFYING_WORK};
     input_copy(s.best, input);
     drop_calls_and_variables(&s);
@@ -153,7 +155,7 @@ void simplify_input(struct run_pair *pair, struct arena *arena, struct input *in
     pair->entry_info = entry_info_of_input(arena, symbol_map, input);
     if (!attempt(&s))
         pair->entry_info = searched;
-    pair->mismatch.kind = s.kind;
+    pair->target.mismatch.kind = s.kind;
 }
 
 unsigned find_labels(struct run_pair *pair, const struct input *input)
@@ -165,7 +167,7 @@ unsigned find_labels(struct run_pair *pair, const struct input *input)
                                {LABEL_BYTE_POISON, RELAX_BYTE_POISON},
                                {LABEL_PROVENANCE, RELAX_PROVENANCE}};
     /* Waiting for a run that never ends is slow, and only undef can be to blame for one. */
-    int count = g_str_equal(pair->mismatch.kind, "termination") ? 1 : LABEL_COUNT;
+    int count = pair->target.mismatch.kind == DIFFERENCE_TERMINATION ? 1 : LABEL_COUNT;
     unsigned labels = 0;
     for (int i = 0; i < count; i++) {
         pair->relaxations = features[i].relaxation;
@@ -183,9 +185,9 @@ void drop_labelled_faults(struct run_pair *pair, struct arena *arena, struct inp
 {
     struct run_pair relaxed = *pair;
     relaxed.relaxations = RELAX_UNDEF | RELAX_BYTE_POISON | RELAX_PROVENANCE;
-    if (compare_runs(pair, input) != RUNS_DIFFER || g_str_equal(pair->mismatch.kind, "termination") ||
+    if (compare_runs(pair, input) != RUNS_DIFFER || pair->target.mismatch.kind == DIFFERENCE_TERMINATION ||
         compare_runs(&relaxed, input) != RUNS_DIFFER ||
-        g_str_equal(relaxed.mismatch.kind, pair->mismatch.kind))
+        relaxed.target.mismatch.kind == pair->target.mismatch.kind)
         return;
     struct input *plainer = input_new(arena, pair->entry_info->symbol_map);
     input_copy(plainer, input);
@@ -202,6 +204,17 @@ static char *as_line(const char *text)
     return g_strdelimit(g_utf8_make_valid(text, -1), "\n\r", ' ');
 }
 
+static enum difference cause_of(const struct target_run *run)
+{
+    switch (run->mismatch.kind) {
+    case DIFFERENCE_MEMORY:
+    case DIFFERENCE_CALL:
+    case DIFFERENCE_UNDEF: return DIFFERENCE_VALUE;
+    case DIFFERENCE_UB: return run->cause_of_ub ? run->cause_of_ub : DIFFERENCE_UB;
+    default: return run->mismatch.kind;
+    }
+}
+
 void explain_fault(struct run_pair *pair, const struct input *input, unsigned labels,
                    struct counterexample *result)
 {
@@ -210,10 +223,11 @@ void explain_fault(struct run_pair *pair, const struct input *input, unsigned la
     enum run_outcome outcome = compare_runs(pair, input);
     g_assert(outcome == RUNS_DIFFER);
     pair->explains = false;
-    g_autofree char *call = witness_describe(pair->machines[SIDE_TARGET], symbol_map, input);
-    const struct mismatch *mismatch = &pair->mismatch;
+    g_autofree char *call = witness_describe(pair->source, symbol_map, input);
+    const struct mismatch *mismatch = &pair->target.mismatch;
     *result =
-        (struct counterexample){.kind = g_strdup(mismatch->kind),
+        (struct counterexample){.kind = mismatch->kind,
+                                .cause = cause_of(&pair->target),
                                 .summary = as_line(mismatch->summary),
                                 .call = as_line(call),
                                 .before = as_line(mismatch->before),

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracles/refine/compare_runs.h"
-#include "oracles/refine/refine.h"
+#include "oracles/refine/counterexample.h"
 
 /* Drops and zeroes as much of the input as the fault allows. */
 void simplify_input(struct run_pair *pair, struct arena *arena, struct input *input);

@@ -75,7 +75,8 @@ static const struct budget budgets[] = {
 
 struct refiner {
     struct arena arena;
-    struct machine *machines[2];
+    struct machine *source;
+    struct target_runner *interpreter;
     struct feedback feedback;
 };
 
@@ -101,11 +102,6 @@ struct search {
     } reasons[MAX_REASONS];
 };
 
-const char *label_name(enum label label)
-{
-    return label == LABEL_UNDEF ? "undef" : label == LABEL_BYTE_POISON ? "byte-poison" : "provenance";
-}
-
 const struct program *refine_lower(struct arena *arena, LLVMModuleRef module,
                                    const struct refine_options *options)
 {
@@ -116,27 +112,17 @@ const struct program *refine_lower(struct arena *arena, LLVMModuleRef module,
 struct refiner *refiner_new(void)
 {
     struct refiner *refiner = g_new0(struct refiner, 1);
-    refiner->machines[SIDE_SOURCE] = machine_new();
-    refiner->machines[SIDE_TARGET] = machine_new();
+    refiner->source = machine_new();
+    refiner->interpreter = interpreter_runner_new();
     return refiner;
 }
 
 void refiner_free(struct refiner *refiner)
 {
-    machine_free(refiner->machines[SIDE_SOURCE]);
-    machine_free(refiner->machines[SIDE_TARGET]);
+    machine_free(refiner->source);
+    refiner->interpreter->free(refiner->interpreter);
     arena_free(&refiner->arena);
     g_free(refiner);
-}
-
-void counterexample_clear(struct counterexample *example)
-{
-    char *texts[] = {example->kind,   example->summary, example->call,
-                     example->before, example->after,   example->unenforced};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
-    g_strfreev(example->replay);
-    *example = (struct counterexample){0};
 }
 
 void refinement_clear(struct refinement *result)
@@ -168,6 +154,7 @@ static bool source_differs_from_itself(const struct search *search, struct run_p
     struct entry_info entry_info = *pair.entry_info;
     entry_info.symbol_map = symbol_map_mirror(&search->refiner->arena, search->symbol_map);
     pair.entry_info = &entry_info;
+    pair.target_runner = search->refiner->interpreter;
     return !search->options->tests_interpreter && compare_runs(&pair, search->fault) == RUNS_DIFFER;
 }
 
@@ -183,6 +170,7 @@ static void note_fault(struct search *search, struct run_pair pair, const char *
     changes_note_run(search->changes, &pair, outcome);
     search->result->runs_compared += !set_aside;
     search->pair.work = pair.work;
+    search->pair.target = pair.target;
 }
 
 /* A fault that passed no unenforced annotation is better than one that did, and then one without a label. */
@@ -259,7 +247,7 @@ static enum run_outcome run_with_little_fuel_first(struct search *search)
             return outcome;
     }
     enum run_outcome outcome = compare_runs(pair, search->generator.input);
-    search->has_diverged |= pair->machines[SIDE_SOURCE]->stop == STOP_DIVERGED;
+    search->has_diverged |= pair->source->stop == STOP_DIVERGED;
     return outcome;
 }
 
@@ -291,12 +279,11 @@ static enum run_outcome run_once(struct search *search)
 static enum run_outcome try_input(struct search *search)
 {
     struct input *input = search->generator.input;
-    const struct hints *hints = &search->pair.machines[SIDE_SOURCE]->hints;
+    const struct hints *hints = &search->pair.source->hints;
     enum run_outcome outcome = run_once(search);
     for (int repairs = search->options->effort == EFFORT_QUICK ? MAX_REPAIRS / 3 : MAX_REPAIRS;
          repairs && (outcome == SOURCE_UNDEFINED || outcome == SOURCE_STOPPED); repairs--) {
-        if (search->pair.machines[SIDE_SOURCE]->stop <= STOP_DIVERGED ||
-            !repair_input(&search->generator, hints))
+        if (search->pair.source->stop <= STOP_DIVERGED || !repair_input(&search->generator, hints))
             break;
         outcome = run_once(search);
     }
@@ -332,8 +319,7 @@ static uint32_t run_limit(const struct search *search, uint32_t bits)
 {
     if (bits > search->budget->exhaustive_bits)
         return search->budget->runs;
-    bool depends_on_more =
-        search->pair.machines[SIDE_TARGET]->has_picked || search->pair.entry_info->traits != WORLD_PACKED;
+    bool depends_on_more = search->pair.target.has_picked || search->pair.entry_info->traits != WORLD_PACKED;
     return bits || depends_on_more                   ? (4u << bits) / 3 + search->budget->runs_beyond_numbers
            : search->options->effort == EFFORT_QUICK ? 1
                                                      : 8;
@@ -559,7 +545,6 @@ static struct search search_begin(struct refiner *refiner, const struct symbol_m
     for (int i = 0; options->effort > EFFORT_QUICK && i < MAX_KEPT_INPUTS; i++)
         refiner->feedback.kept[i].input = NULL;
     refiner->feedback.random.state = options->seed;
-    refiner->machines[SIDE_TARGET]->has_picked = false;
     return (struct search){
         .refiner = refiner,
         .symbol_map = symbol_map,
@@ -569,7 +554,8 @@ static struct search search_begin(struct refiner *refiner, const struct symbol_m
         .changes = (is_pairwise ? changes_of_entries : changes_of_modules)(&refiner->arena, symbol_map),
         .is_pairwise = is_pairwise,
         .fault = input_new(&refiner->arena, symbol_map),
-        .pair = {.machines = {refiner->machines[0], refiner->machines[1]},
+        .pair = {.source = refiner->source,
+                 .target_runner = refiner->interpreter,
                  .fuel = budget->fuel,
                  .max_variants = budget->variants,
                  .cycle_jumps = budget->cycle_jumps,
@@ -629,7 +615,7 @@ static bool find_defined_run(struct search *search)
         for (int repairs = 0; repairs < MAX_REPAIRS; repairs++) {
             if (run_source(&search->pair, search->generator.input) == RUNS_AGREE)
                 return true;
-            if (!repair_input(&search->generator, &search->pair.machines[SIDE_SOURCE]->hints))
+            if (!repair_input(&search->generator, &search->pair.source->hints))
                 break;
         }
     }

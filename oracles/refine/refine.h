@@ -3,6 +3,7 @@
 
 #include "oracles/interp/program.h"
 #include "oracles/refine/compared_code.h"
+#include "oracles/refine/counterexample.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -13,12 +14,6 @@ enum search_effort {
     EFFORT_THOROUGH, /* `check` */
 };
 
-/* Unsoundness that upstream has long lived with. A fault has a label when it depends on that feature. */
-enum label { LABEL_UNDEF = 1 << 0, LABEL_BYTE_POISON = 1 << 1, LABEL_PROVENANCE = 1 << 2 };
-enum { LABEL_COUNT = 3 };
-/* "undef", "byte-poison" or "provenance". */
-const char *label_name(enum label label);
-
 struct refine_options {
     enum search_effort effort;
     uint64_t seed;
@@ -28,25 +23,6 @@ struct refine_options {
     const char *const *first_input;
     const struct compared_code *left_out; /* NULL, or functions that the caller knows cannot be compared */
 };
-
-/* All strings are g_malloc'ed lines of valid UTF-8. */
-struct counterexample {
-    char *kind;    /* for signatures: "value", "poison", "undef", "ub", "memory", "call", "unwind" or
-                      "termination" */
-    char *summary; /* "the result became poison" */
-    char *call;    /* "@advance(ptr to a 4-byte object, i64 100)" */
-    char *before;  /* "returns that pointer + 800" */
-    char *after;   /* "returns poison, from %q = getelementptr ... (out of bounds)" */
-    char **replay; /* the arguments that follow `passfuzz run FILE` to repeat the run; ends with NULL */
-    unsigned labels;
-    /* NULL, or an annotation such as "!tbaa" that the source's run passed and that is not enforced. */
-    char *unenforced;
-};
-
-/* The reason of a verdict that rests on such an annotation. */
-#define UNENFORCED_REASON "differs, but %s is not enforced"
-
-void counterexample_clear(struct counterexample *example);
 
 enum refine_outcome { REFINE_AGREES, REFINE_INCONCLUSIVE, REFINE_VIOLATED };
 

@@ -1,7 +1,7 @@
 /* The part of cloning that concerns metadata, for clone.c. */
 #pragma once
 
-#include "passes/utils/clone.h"
+#include "passes/utils/cloner.h"
 
 /* Gives each alias scope in the list `scopes` a new one as its stand-in, unless it has one. */
 void clone_alias_scopes(struct cloner *cloner, LLVMMetadataRef scopes);

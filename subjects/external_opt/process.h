@@ -1,7 +1,7 @@
 /* Another opt binary: asking what it knows, and running it with a limit on its time. */
 #pragma once
 
-#include "subjects/subject.h"
+#include "subjects/kind.h"
 
 /* `spec` must outlive the result. It is an error if the program does not start or is no opt of LLVM 15 or
  * later. */

@@ -1,6 +1,7 @@
 // RUN: %unit %root/tests/generators/Inputs/seed.ll
 /* Properties of mutated modules, over fixed seeds. `-m slow` tries thirty times as many. */
 #include "generators/mutator/mutator.h"
+#include "generators/recipe.h"
 #include "ir/module.h"
 #include "ir/walk.h"
 
@@ -51,7 +52,8 @@ static void test_mutations_keep_modules_valid(void)
         LLVMModuleRef module = module_parse_trusted(context, "base", base, NULL);
         for (uint64_t generation = 0; generation < 6; generation++) {
             struct recipe recipe = recipe_of(tape, hash_add(seed, generation), base, donor);
-            mutate_in_place(module, &recipe, &(struct tape){tape, tape + sizeof tape}, UINT_MAX);
+            mutate_in_place(module, &(struct mutation_input){&recipe.profile, recipe.base, recipe.donor},
+                            &(struct tape){tape, tape + sizeof tape}, UINT_MAX);
             g_autofree char *problem = module_verify(module);
             if (problem)
                 g_error("seed %" G_GUINT64_FORMAT ": %s\n%s", seed, problem, module_to_text(module));
@@ -71,7 +73,8 @@ static void test_invalid_changes_are_left_out(void)
         g_free(text_of(&recipe));
         g_auto(scoped_context) context = context_new();
         LLVMModuleRef module = module_parse_trusted(context, "base", base, NULL);
-        mutate_in_place(module, &recipe, &(struct tape){tape, tape + sizeof tape}, UINT_MAX);
+        mutate_in_place(module, &(struct mutation_input){&recipe.profile, recipe.base, recipe.donor},
+                        &(struct tape){tape, tape + sizeof tape}, UINT_MAX);
         g_autofree char *problem = module_verify(module);
         invalid += problem != NULL;
     }

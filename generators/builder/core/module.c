@@ -2,7 +2,6 @@
 #include "generators/builder/builder.h"
 
 enum { MAX_FUNCTION_SIZE = 80, VA_LIST_BYTES = 32 };
-G_STATIC_ASSERT(FEATURE_COUNT <= 64);
 
 void builder_start(struct builder *b, const struct profile *profile, struct tape tape, LLVMModuleRef module)
 {
@@ -11,7 +10,7 @@ void builder_start(struct builder *b, const struct profile *profile, struct tape
     b->layout = LLVMGetModuleDataLayout(module);
     b->ir = literal_builder_new(b->context);
     for (int i = 0; i < FEATURE_COUNT; i++)
-        b->features |= (uint64_t)chance(b, profile->percent[i]) << i;
+        b->features.has[i] = chance(b, profile->percent[i]);
     choose_types(b);
     choose_statements(b);
     b->sink_style = below(b, 3);

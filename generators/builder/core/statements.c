@@ -76,7 +76,6 @@ static const struct statement {
     NESTING(emit_recursion, 8, RECURSION),
     {emit_lifetime, 7, true, FEATURE_LIFETIMES, FEATURE_MEMORY},
 };
-G_STATIC_ASSERT(G_N_ELEMENTS(statements) <= G_N_ELEMENTS(((struct builder *)NULL)->weights));
 
 static size_t some_statement(struct builder *b)
 {
@@ -90,6 +89,7 @@ void choose_statements(struct builder *b)
 {
     b->invariant_percent = chance(b, 35) ? 65 : 12;
     b->total_weight = 0;
+    b->weights = ARENA_NEW(&b->arena, uint16_t, G_N_ELEMENTS(statements));
     for (size_t i = 0; i < G_N_ELEMENTS(statements); i++) {
         bool on = has(b, statements[i].feature) && has(b, statements[i].also);
         b->total_weight += b->weights[i] = on ? statements[i].weight : i == 0;

@@ -130,10 +130,12 @@ static struct value *some_object(struct builder *b, struct type *type, bool writ
 
 struct value *new_object(struct builder *b, struct type *type)
 {
-    uint64_t features = b->features;
-    b->features &= ~(UINT64_C(1) << FEATURE_ADDRESS_SPACES);
-    if (layout_alloca_address_space(b->layout))
-        b->features = (b->features & ~(UINT64_C(1) << FEATURE_ALLOCAS)) | UINT64_C(1) << FEATURE_GLOBALS;
+    struct feature_set features = b->features;
+    b->features.has[FEATURE_ADDRESS_SPACES] = false;
+    if (layout_alloca_address_space(b->layout)) {
+        b->features.has[FEATURE_ALLOCAS] = false;
+        b->features.has[FEATURE_GLOBALS] = true;
+    }
     struct value *object = some_object(b, type, true);
     b->features = features;
     return object;

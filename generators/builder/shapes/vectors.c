@@ -160,8 +160,8 @@ static void operate_on_lanes(struct builder *b, struct lanes *lanes)
         struct value *second = right.count ? right.values[i] : shared;
         if (!second || stray) { /* mostly a constant */
             b->frame.available = b->frame.everywhere = 0;
-            uint64_t features = b->features;
-            b->features &= ~(UINT64_C(1) << FEATURE_MEMORY);
+            struct feature_set features = b->features;
+            b->features.has[FEATURE_MEMORY] = false;
             second = right_operand(b, stray ? other : opcode, type);
             b->features = features;
             b->frame.available = available |= b->frame.available;

@@ -3,7 +3,6 @@
 #include "base/map.h"
 #include "ir/attributes.h"
 #include "ir/edit.h"
-#include "oracles/refine/refine.h"
 
 static const char *const metadata[] = {"!tbaa",
                                        "!tbaa.struct",

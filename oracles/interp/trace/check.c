@@ -14,7 +14,8 @@
 /* How a value fails to refine another. */
 enum flaw { FLAW_NONE, FLAW_VALUE, FLAW_POISON, FLAW_UNDEF, FLAW_PROVENANCE, FLAW_CAPTURE };
 
-static const char *const flaw_kinds[] = {NULL, "value", "poison", "undef", "value", "ub"};
+static const enum difference flaw_kinds[] = {DIFFERENCE_NONE,  DIFFERENCE_VALUE, DIFFERENCE_POISON,
+                                             DIFFERENCE_UNDEF, DIFFERENCE_VALUE, DIFFERENCE_UB};
 static const char *const flaw_verbs[] = {NULL,
                                          "changed",
                                          "became poison",
@@ -169,12 +170,12 @@ _Noreturn static void bytes_differ(struct machine *m, const struct viewing *c, u
                     c->object->is_alive && !c->object->hidden;
     uint64_t count = MIN(
         4, MIN(c->snapshot->size_bytes - first, is_there ? c->object->size_bytes - (c->start + first) : 4));
-    MISMATCH(flaw == FLAW_VALUE ? "memory" : flaw_kinds[flaw], memory_summary(m, c, flaw_verbs[flaw]),
-             at_event(m, c, first,
-                      describe_bytes(m, c->snapshot->bytes + first, c->snapshot->tags + first,
-                                     c->snapshot->masks + first, count)),
-             is_there
-                 ? TEXT("%s%s",
+    MISMATCH(
+        flaw == FLAW_VALUE ? DIFFERENCE_MEMORY : flaw_kinds[flaw], memory_summary(m, c, flaw_verbs[flaw]),
+        at_event(m, c, first,
+                 describe_bytes(m, c->snapshot->bytes + first, c->snapshot->tags + first,
+                                c->snapshot->masks + first, count)),
+        is_there ? TEXT("%s%s",
                         at_event(m, c, first,
                                  describe_bytes(m, c->object->bytes + c->start + first,
                                                 c->object->tags + c->start + first,
@@ -224,7 +225,7 @@ static void compare_pointer(struct machine *m, const struct viewing *c,
     uint32_t tag;
     enum flaw flaw = match_value(m, &shape, &expected->value, &actual, false, &tag);
     if (flaw)
-        MISMATCH(flaw == FLAW_VALUE ? "memory" : flaw_kinds[flaw],
+        MISMATCH(flaw == FLAW_VALUE ? DIFFERENCE_MEMORY : flaw_kinds[flaw],
                  TEXT("a pointer in %s", memory_summary(m, c, flaw_verbs[flaw])),
                  at_event(m, c, expected->offset,
                           describe_value(m, m->setup.source_trace, &shape, &expected->value)),
@@ -288,7 +289,7 @@ static void finish_event(struct machine *m, const struct event *event, struct sl
     struct trace_checker *checker = m->checker;
     checker->has_matched_values = true;
     if (checker->output_bytes < event->output_bytes)
-        MISMATCH("call", "the output changed",
+        MISMATCH(DIFFERENCE_CALL, "the output changed",
                  describe_output(m, source_trace->output.items + checker->output_bytes,
                                  event->output_bytes - checker->output_bytes),
                  describe_output(m, "", 0));
@@ -306,14 +307,14 @@ _Noreturn static void events_differ(struct machine *m, enum event_kind kind, con
     const struct event *event = expected_event(m);
     const char *before = m->setup.explains ? describe_event(m, m->setup.source_trace, event) : NULL;
     if (!event)
-        MISMATCH("termination", "an endless loop was cut short", before, after);
+        MISMATCH(DIFFERENCE_TERMINATION, "an endless loop was cut short", before, after);
     if (kind == EVENT_CALL || event->kind == EVENT_CALL)
-        MISMATCH("call",
+        MISMATCH(DIFFERENCE_CALL,
                  kind != EVENT_CALL          ? "an external call was lost"
                  : event->kind != EVENT_CALL ? "an external call was added"
                                              : "another function is called",
                  before, after);
-    MISMATCH(kind == EVENT_EXIT || event->kind == EVENT_EXIT ? "termination" : "unwind",
+    MISMATCH(kind == EVENT_EXIT || event->kind == EVENT_EXIT ? DIFFERENCE_TERMINATION : DIFFERENCE_UNWIND,
              "it ends in another way", before, after);
 }
 
@@ -350,7 +351,7 @@ const struct event *expect_call(struct machine *m, const struct call *call, unsi
         enum flaw flaw =
             match_value(m, site->arguments[i].shape, event->values[i], call->arguments[i], true, &tag);
         if (flaw)
-            MISMATCH(flaw == FLAW_VALUE ? "call" : flaw_kinds[flaw],
+            MISMATCH(flaw == FLAW_VALUE ? DIFFERENCE_CALL : flaw_kinds[flaw],
                      TEXT("an argument of an external call %s", flaw_verbs[flaw]),
                      describe_call(m, m->setup.source_trace, callee, event->site, event->values),
                      TEXT("%s%s", describe_call(m, NULL, callee, site, call->arguments),
@@ -390,7 +391,7 @@ void expect_output(struct machine *m, const char *text, size_t size_bytes)
              left = (expected_event(m) ? expected_event(m)->output_bytes : source_trace->output.count) - done;
     const char *expected = left ? source_trace->output.items + done : "";
     if (size_bytes > left || memcmp(text, expected, size_bytes) != 0)
-        MISMATCH("call", "the output changed",
+        MISMATCH(DIFFERENCE_CALL, "the output changed",
                  describe_output(m, expected, MIN(left, strnlen(expected, MIN(left, size_bytes)))),
                  describe_output(m, text, size_bytes));
     m->checker->output_bytes += (uint32_t)size_bytes;

@@ -37,7 +37,7 @@ static const struct volatile_access *source_access(const struct machine *m, uint
 /* `actual` is NULL where the follower has ended too early. */
 _Noreturn static void volatiles_differ(struct machine *m, const struct volatile_access *actual)
 {
-    struct mismatch mismatch = {.kind = "call"};
+    struct mismatch mismatch = {.kind = DIFFERENCE_CALL};
     if (m->checker->has_dropped_matches)
         stop_unmodelled(m, UNMODELLED_AMBIGUOUS_VOLATILES);
     if (m->setup.explains) {

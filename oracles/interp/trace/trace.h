@@ -9,6 +9,7 @@
 #pragma once
 
 #include "oracles/interp/calls.h"
+#include "oracles/interp/difference.h"
 
 struct handle {
     struct object *object; /* the leader's, while it runs */
@@ -112,7 +113,8 @@ struct counterpart {
 
 /* The texts are there only where the run explains. */
 struct mismatch {
-    const char *kind, *summary, *before, *after;
+    enum difference kind;
+    const char *summary, *before, *after;
 };
 
 struct trace_checker {

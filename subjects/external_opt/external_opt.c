@@ -1,54 +1,85 @@
 /*
- * A module goes out as text, cut down to what that version reads, or to a newer version as bitcode. It comes
- * back as bitcode, which LLVM reads from every older version. A batch that fails is halved until the cases
- * that spoil it are left to run alone.
+ * The subject that is another opt binary. A module goes out as text, cut down to what that version reads, or
+ * to a newer version as bitcode. It comes back as bitcode, which LLVM reads from every older version. A batch
+ * that fails is halved until the cases that spoil it are left to run alone.
  */
-#include "subjects/external_opt/subject.h"
-
 #include "base/crash_context.h"
 #include "ir/downgrade.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
 #include "subjects/external_opt/batch.h"
+#include "subjects/external_opt/process.h"
+#include "subjects/llvm_options.h"
+#include "subjects/pipeline.h"
+#include "subjects/runners.h"
 
 #include <llvm/Config/llvm-config.h>
 
-enum { SMALLEST_BATCH = 4 };
+enum { SMALLEST_BATCH = 4, LARGEST_BATCH = 128 };
 
 struct external_opt {
     const struct subject_spec *spec;
     struct opt_binary *opt;
+    struct runners *runners; /* of the linked LLVM, which knows the name of a pass by its class */
     char *prefetched_pipeline;
     GHashTable *prefetched; /* a module's text -> that of its result */
 };
 
-struct external_opt *external_opt_open(const struct subject_spec *spec, GError **error)
+static bool is_named_by(const struct subject_spec *spec)
+{
+    return spec->opt_path != NULL;
+}
+
+static void *open_external(const struct subject_spec *spec, GError **error)
 {
     struct opt_binary *opt = opt_binary_open(spec, error);
     if (!opt)
         return NULL;
     struct external_opt external = {.spec = spec,
                                     .opt = opt,
+                                    .runners = runners_new(NULL, false),
                                     .prefetched =
                                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return g_memdup2(&external, sizeof external);
 }
 
-void external_opt_close(struct external_opt *external)
+static void close_external(void *self)
 {
+    struct external_opt *external = self;
+    runners_free(external->runners);
     opt_binary_close(external->opt);
     g_free(external->prefetched_pipeline);
     g_hash_table_unref(external->prefetched);
     g_free(external);
 }
 
-struct opt_binary *external_opt_binary(const struct external_opt *external)
+static struct opt_binary *binary_of(const void *self)
 {
-    return external->opt;
+    return ((const struct external_opt *)self)->opt;
+}
+
+static const char *version_of(const void *self)
+{
+    return opt_binary_version(binary_of(self));
+}
+
+static char *program(const void *self)
+{
+    return g_find_program_in_path(((const struct external_opt *)self)->spec->opt_path);
+}
+
+static char *pass_names(void *self)
+{
+    return opt_binary_pass_names(binary_of(self));
+}
+
+static char *parse(void *self, const char *pipeline, char **expanded)
+{
+    return opt_binary_parse(binary_of(self), pipeline, expanded);
 }
 
 /* opt logs each step as "BISECT: running pass (3) NAME on ...", or as "NOT running". */
-static void read_steps(const char *log, struct subject_steps *steps)
+static void read_steps(const struct external_opt *external, const char *log, struct subject_steps *steps)
 {
     g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
     for (char **line = lines; *line; line++) {
@@ -57,6 +88,11 @@ static void read_steps(const char *log, struct subject_steps *steps)
         if (end && steps->count++ == steps->limit)
             steps->next = g_strndup(name + 2, (size_t)(end - name - 2));
     }
+    /* Up to LLVM 21, opt calls a step by its class. */
+    g_autofree char *class_name = g_steal_pointer(&steps->next);
+    if (class_name)
+        steps->next = bridge_runner_pass_name(
+            runners_get(external->runners, LLVM_DEFAULT_TARGET_TRIPLE, NULL), class_name);
 }
 
 /* A newer LLVM upgrades old bitcode, but may misread old text: LLVM 23 ignores "denormal-fp-math" there. */
@@ -79,7 +115,7 @@ static enum subject_status transform(struct external_opt *external, const char *
     if (status != SUBJECT_DONE)
         return status;
     if (steps->limit != SUBJECT_ALL_STEPS)
-        read_steps(*message, steps);
+        read_steps(external, *message, steps);
     g_clear_pointer(message, g_free);
     g_autoptr(GError) error = NULL;
     g_autofree char *complaint = NULL;
@@ -92,9 +128,11 @@ static enum subject_status transform(struct external_opt *external, const char *
     return SUBJECT_UNUSABLE;
 }
 
-enum subject_status external_opt_run(struct external_opt *external, const char *pipeline,
-                                     struct subject_steps *steps, LLVMModuleRef *module, char **message)
+static enum subject_status run(void *self, const char *pipeline, struct subject_steps *steps,
+                               LLVMModuleRef *module, const struct pass_observer *observer G_GNUC_UNUSED,
+                               char **message)
 {
+    struct external_opt *external = self;
     /* That opt has a time limit of its own, and nothing that befalls this process is its fault. */
     crash_context_leave_subject();
     *message = NULL;
@@ -107,8 +145,9 @@ enum subject_status external_opt_run(struct external_opt *external, const char *
     return transform(external, pipeline, steps, module, message);
 }
 
-bool external_opt_round_trips(struct external_opt *external, LLVMModuleRef *module)
+static bool round_trips(void *self, LLVMModuleRef *module)
 {
+    struct external_opt *external = self;
     if (g_ascii_strtoull(opt_binary_version(external->opt), NULL, 10) <= LLVM_VERSION_MAJOR)
         return true;
     uint64_t sent = module_fingerprint(*module);
@@ -164,9 +203,19 @@ static void prefetch_texts(struct external_opt *external, char **texts, unsigned
     prefetch_texts(external, texts + taken, count - taken);
 }
 
-void external_opt_prefetch(struct external_opt *external, const char *pipeline, const LLVMModuleRef *modules,
-                           unsigned count)
+static unsigned batch_size(const void *self, const char *pipeline)
 {
+    /* Modules that share a process would share its count of steps. */
+    const struct external_opt *external = self;
+    return !llvm_options_find(external->spec->llvm_options, LLVM_OPTION_STEERING) &&
+                   pipeline_has_only_function_passes(pipeline)
+               ? LARGEST_BATCH
+               : 1;
+}
+
+static void prefetch(void *self, const char *pipeline, const LLVMModuleRef *modules, unsigned count)
+{
+    struct external_opt *external = self;
     g_hash_table_remove_all(external->prefetched);
     g_free(external->prefetched_pipeline);
     external->prefetched_pipeline = g_strdup(pipeline);
@@ -175,3 +224,15 @@ void external_opt_prefetch(struct external_opt *external, const char *pipeline, 
         texts[i] = module_print(modules[i], true);
     prefetch_texts(external, texts, count);
 }
+
+const struct subject_kind external_opt_subject_kind = {.is_named_by = is_named_by,
+                                                       .open = open_external,
+                                                       .close = close_external,
+                                                       .version = version_of,
+                                                       .program = program,
+                                                       .pass_names = pass_names,
+                                                       .parse = parse,
+                                                       .run = run,
+                                                       .batch_size = batch_size,
+                                                       .prefetch = prefetch,
+                                                       .round_trips = round_trips};

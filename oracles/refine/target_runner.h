@@ -1,0 +1,42 @@
+/*
+ * A run of the target. The source always runs in the interpreter, and records what the outside sees of it. A
+ * target runner takes the same input and checks the target against that record. It may interpret the target,
+ * or run it as machine code.
+ */
+#pragma once
+
+#include "oracles/interp/trace/trace.h"
+
+enum target_end {
+    TARGET_MATCHED,  /* it ended, or provably never ends, as the record says */
+    TARGET_DIFFERED, /* see `mismatch` */
+    TARGET_OUT_OF_FUEL,
+    TARGET_STOPPED, /* at something that the runner cannot do */
+};
+
+/* All that it points to lasts until the runner's next run. */
+struct target_run {
+    enum target_end end;
+    uint64_t steps;
+    /* How the target differed; or, if it ran out of fuel, how it differs should it never end. */
+    struct mismatch mismatch;
+    enum difference
+        cause_of_ub;    /* where known: a value for reaching `unreachable`, poison for branching on it */
+    const char *reason; /* why it stopped or ran out of fuel */
+    enum unmodelled weakened_by;
+
+    uint32_t matched_events;
+    bool has_matched_values; /* the arguments or the result of the next event */
+    bool has_matched_all;    /* all events and all output of the record */
+    bool is_looping;         /* out of fuel in a loop or a recursion, and not on one large object */
+    bool has_picked;         /* the input's policy for undef made a difference */
+    struct run_coverage coverage;
+};
+
+struct target_runner {
+    /* `setup` is that of the target, with the source's record. */
+    void (*run)(struct target_runner *self, const struct setup *setup, struct target_run *result);
+    void (*free)(struct target_runner *self);
+};
+
+struct target_runner *interpreter_runner_new(void);

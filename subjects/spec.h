@@ -1,0 +1,61 @@
+/*
+ * The one value that describes a subject. The command line gives it, a finding stores it, a case file names
+ * it, and a worker receives it. All of them go by the table of fields, so a new field is one member and one
+ * row.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { SUBJECT_DEFAULT_TIMEOUT_MS = 10000 };
+
+/* Lists end with NULL, and may be NULL. */
+struct subject_spec {
+    const char *passes;
+    /* The fields of the table */
+    const char *opt_path; /* another opt binary; NULL for the linked LLVM */
+    const char *const *plugins;
+    const char *const *llvm_options;
+    gboolean verbatim; /* take `passes` as written, even a spelling that is known to crash */
+    /* How this process runs it */
+    bool shows_reports;  /* honour the options that make LLVM print what it does */
+    unsigned timeout_ms; /* of CPU time, after which another program counts as hung; 0 for the default */
+};
+
+enum spec_field_type { FIELD_WORD, FIELD_LIST, FIELD_SWITCH };
+
+struct spec_field {
+    const char *option;   /* on the command line, with its dashes; NULL for the words after -- */
+    const char *json_key; /* in finding.json */
+    const char *case_key; /* in a case file */
+    size_t offset;
+    enum spec_field_type type;
+    bool is_path;
+    bool needs_trust; /* it can run code or write files */
+    const char *help, *value_name;
+};
+
+extern const struct spec_field spec_fields[]; /* ends with a NULL json_key */
+#define FOR_EACH_SPEC_FIELD(field) \
+    for (const struct spec_field *field = spec_fields; field->json_key; field++)
+
+/* The value of a field as a list, which the caller frees. A switch that is on gives the word "yes". */
+char **spec_get(const struct subject_spec *spec, const struct spec_field *field);
+/* For a spec that owns its strings. Copies `words`, which may be NULL. */
+void spec_set(struct subject_spec *spec, const struct spec_field *field, char *const *words);
+bool spec_has(const struct subject_spec *spec, const struct spec_field *field);
+/* Whether any field but a switch is set. */
+bool spec_has_any(const struct subject_spec *spec);
+
+/* The copy owns its strings. */
+struct subject_spec spec_copy(const struct subject_spec *spec);
+void spec_clear(struct subject_spec *spec);
+typedef struct subject_spec scoped_spec;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_spec, spec_clear)
+/* Replaces the fields that `given` sets. */
+void spec_override(struct subject_spec *spec, const struct subject_spec *given);
+/* So that the spec holds in any folder. A bare name, which is looked up on a search path, stays. */
+void spec_make_paths_absolute(struct subject_spec *spec);
+/* Adds the options that give this spec, apart from the words after --. */
+void spec_spell(const struct subject_spec *spec, GStrvBuilder *words);
