@@ -84,6 +84,8 @@ static void pair_entries(struct arena *arena, struct symbol_map *symbol_map)
             target->signature.pointer_hash == signature->pointer_hash)
             VEC_PUSH(arena, &symbol_map->entries,
                      (struct shared_entry){.name = entry->name, .sides = {entry->function, target}});
+        else if (target)
+            VEC_PUSH(arena, &symbol_map->retyped_entries, entry->name);
     }
 }
 

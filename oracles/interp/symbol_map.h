@@ -31,6 +31,7 @@ struct symbol_map {
     VEC(struct shared_symbol) symbols;
     uint32_t *indexes[2]; /* from the index of a symbol to that of its shared symbol */
     VEC(struct shared_entry) entries;
+    VEC(const char *) retyped_entries; /* the names of those that both sides define, with different types */
     uint32_t address_width;
     uint64_t fixed_bytes;
 };

@@ -113,7 +113,7 @@ enum unmodelled_effect {
     X(DESTRUCTORS, NEVER_COMPARED, "a change to the list of destructors") \
     X(INDIRECT_SYMBOL, NEVER_COMPARED, "a change to an ifunc, or to a variable behind an alias") \
     X(OPAQUE_VARIABLE, NEVER_COMPARED, "a change to a variable that is not modelled") \
-    X(SYMBOL_PROPERTIES, NEVER_COMPARED, "a change to a section, thread-local mode, prologue or llvm.used")
+    X(SYMBOL_PROPERTIES, NEVER_COMPARED, "a change to how an exported symbol is linked or called")
 /* clang-format on */
 
 #define UNMODELLED_ENUMERATOR(id, effect, reason) UNMODELLED_##id,

@@ -49,7 +49,7 @@ static LLVMValueRef find_symbol(LLVMModuleRef module, const char *name)
 struct rule export_breach(struct arena *arena, const struct export *export, LLVMModuleRef output)
 {
     LLVMValueRef now = find_symbol(output, export->name);
-    if (!now || LLVMIsDeclaration(now))
+    if (!now || (!is_relied_on(now) && !global_has_local_linkage(now)))
         return RULE_EXPORT_GONE;
     if (global_has_local_linkage(now))
         return RULE_EXPORT_HIDDEN;

@@ -1,5 +1,7 @@
 #include "oracles/refine/changes.h"
 
+#define RETYPED_REASON "an entry point changed its type"
+
 /* Why a function was not entered by a compared run. A later one says more. */
 enum failure { NOT_SEARCHED, NOT_REACHED, UNDEFINED, STOPPED };
 
@@ -44,7 +46,7 @@ static void add_change(struct changes *changes, const struct function *source, c
              (struct change){.sides = {source, target},
                              .symbol = changes->symbol_map->indexes[SIDE_TARGET][target->symbol->index]});
     changes->numbers[SIDE_TARGET][target->index] = changes->list.count;
-    if (source)
+    if (source && !changes->numbers[SIDE_SOURCE][source->index])
         changes->numbers[SIDE_SOURCE][source->index] = changes->list.count;
 }
 
@@ -91,6 +93,11 @@ struct changes *changes_of_modules(struct arena *arena, const struct symbol_map 
         if (is_changed[index])
             add_change(changes, definition_of(symbol_map->symbols.items[index].sides[SIDE_SOURCE]),
                        *function);
+    }
+    for (uint32_t i = 0; i < symbol_map->entries.count; i++) {
+        const struct function *const *sides = symbol_map->entries.items[i].sides;
+        if (is_redirected(symbol_map, i) && !change_of(changes, SIDE_TARGET, sides[SIDE_TARGET]))
+            add_change(changes, sides[SIDE_SOURCE], sides[SIDE_TARGET]);
     }
     return changes;
 }
@@ -260,19 +267,22 @@ static void spread_marks(struct arena *arena, const struct function *function, c
 
 /*
  * NULL, or what keeps a changed block from being compared. Code that is not modelled does so if it lies on
- * one path with that block: it may feed the block, or use its result. A stop that depends on the input does
- * so only if no run got past it, and none reached the block behind it in another way.
+ * one path with that block: it may feed the block, or use its result. So does a block in which all runs have
+ * stopped. A block in which only some have stopped does so if no changed block at all was compared.
  */
 static const char *find_obstacle(struct arena *arena, const struct function *function,
                                  const struct block_state *states, const bool *is_changed)
 {
     uint32_t count = function->block_count;
+    bool has_compared = false;
     const char **unmodelled = ARENA_NEW(arena, const char *, count),
                **stops = ARENA_NEW(arena, const char *, count),
                **after_change = ARENA_NEW(arena, const char *, count);
     for (uint32_t i = 0; i < count; i++) {
-        unmodelled[i] = states[i].is_blocked ? states[i].stop_reason : function->blocks[i].stop_reason;
-        stops[i] = states[i].is_compared ? NULL : states[i].stop_reason;
+        bool stops_all = states[i].stop_reason && (states[i].is_blocked || !states[i].is_compared);
+        unmodelled[i] = stops_all ? states[i].stop_reason : function->blocks[i].stop_reason;
+        stops[i] = states[i].stop_reason;
+        has_compared |= is_changed[i] && states[i].is_compared;
         after_change[i] = is_changed[i] ? "" : NULL;
     }
     spread_marks(arena, function, after_change);
@@ -282,7 +292,7 @@ static const char *find_obstacle(struct arena *arena, const struct function *fun
     spread_marks(arena, function, unmodelled);
     spread_marks(arena, function, stops);
     for (uint32_t i = 0; i < count; i++)
-        if (is_changed[i] && (unmodelled[i] || (stops[i] && !states[i].is_compared)))
+        if (is_changed[i] && (unmodelled[i] || (stops[i] && !has_compared)))
             return unmodelled[i] ? unmodelled[i] : stops[i];
     return NULL;
 }
@@ -377,6 +387,11 @@ struct shortfall changes_summarize(const struct changes *changes, const char *un
         map_add(&listed, name_key(left_out->uncompared[i].function));
         hidden = hidden ? hidden : left_out->uncompared[i].reason;
     }
+    VEC_FOR_EACH(name, &changes->symbol_map->retyped_entries)
+        if (map_add(&listed, name_key(*name))) {
+            compared_code_leave_out(code, *name, RETYPED_REASON);
+            hidden = hidden ? hidden : RETYPED_REASON;
+        }
     VEC_FOR_EACH(change, &changes->list) {
         if (listed.count && map_has(&listed, name_key(change->sides[SIDE_TARGET]->symbol->name)))
             continue;

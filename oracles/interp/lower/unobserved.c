@@ -48,16 +48,35 @@ static uint64_t hash_section(LLVMValueRef global)
     return section && *section ? hash_text(hash_text(0, section), value_name(global)) : 0;
 }
 
+static uint64_t hash_visibility(LLVMValueRef global)
+{
+    return LLVMGetVisibility(global) * hash_text(1, value_name(global));
+}
+
+/* The attributes that decide how arguments and the result are passed. */
+static uint64_t hash_abi(LLVMValueRef function)
+{
+    static const char *const names[] = {"signext", "zeroext", "inreg", "byval", "byref", "sret", "nest"};
+    uint64_t sum = 0;
+    for (LLVMAttributeIndex index = ATTRS_OF_RESULT; index <= LLVMCountParams(function); index++)
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+            if (attr_get(function, index, names[i]))
+                sum += hash_text(hash_text(index, names[i]), value_name(function));
+    return sum;
+}
+
 static uint64_t hash_properties(struct lowering *l)
 {
     uint64_t sum = 0;
     FOR_EACH_GLOBAL(global, l->module)
         if (is_exported(global))
-            sum += hash_section(global) + LLVMGetThreadLocalMode(global) * hash_text(0, value_name(global));
+            sum += hash_section(global) + hash_visibility(global) +
+                   (2 * LLVMGetThreadLocalMode(global) + LLVMIsGlobalConstant(global)) *
+                       hash_text(0, value_name(global));
     FOR_EACH_FUNCTION(function, l->module)
         if (is_exported(function))
             sum +=
-                hash_section(function) +
+                hash_section(function) + hash_visibility(function) + hash_abi(function) +
                 hash_owned(l, function,
                            LLVMHasPrologueData(function) ? LLVMGetPrologueData(function) : NULL) +
                 3 * hash_owned(l, function, LLVMHasPrefixData(function) ? LLVMGetPrefixData(function) : NULL);

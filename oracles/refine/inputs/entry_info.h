@@ -42,6 +42,17 @@ static inline const struct signature *entry_signature(const struct symbol_map *s
     return &symbol_map->entries.items[entry].sides[SIDE_SOURCE]->signature;
 }
 
+static inline uint32_t entry_symbol(const struct symbol_map *symbol_map, uint32_t entry, enum side side)
+{
+    return symbol_map->indexes[side][symbol_map->entries.items[entry].sides[side]->symbol->index];
+}
+
+/* Whether the name stands for another function in the output, as an alias may. */
+static inline bool is_redirected(const struct symbol_map *symbol_map, uint32_t entry)
+{
+    return entry_symbol(symbol_map, entry, SIDE_SOURCE) != entry_symbol(symbol_map, entry, SIDE_TARGET);
+}
+
 uint32_t signature_slots(const struct signature *signature);
 /* An empty input with room for the arguments of any calls. */
 struct input *input_new(struct arena *arena, const struct symbol_map *symbol_map);

@@ -1,0 +1,255 @@
+/*
+ * The inputs of one entry point. Where there are few, all are tried. Otherwise they are generated, repaired
+ * where they did not fit the code, and varied where they led somewhere new.
+ */
+#include "oracles/refine/search.h"
+
+#include "oracles/refine/witness.h"
+
+enum { MAX_OBSERVED_WORK = 20000, FUEL_STEP = 32, BRIEF_FUEL = 256 };
+
+static const struct budget budgets[] = {
+    [EFFORT_QUICK] = {.least_runs = 3,
+                      .runs = 12,
+                      .enough_compared = 5,
+                      .exhaustive_bits = 3,
+                      .runs_beyond_numbers = 3,
+                      .variants = 16,
+                      .cycle_jumps = 8,
+                      .work = 40000,
+                      .work_per_op = 20,
+                      .fuel = 10000,
+                      .raised_fuel = 10000,
+                      .program_fuel = 20000000},
+    [EFFORT_MODERATE] = {.least_runs = 16,
+                         .runs = 256,
+                         .enough_compared = UINT32_MAX,
+                         .exhaustive_bits = 8,
+                         .runs_beyond_numbers = 16,
+                         .variants = 64,
+                         .cycle_jumps = 600,
+                         .work = 800000,
+                         .work_per_op = 100,
+                         .fuel = 20000,
+                         .raised_fuel = 640000,
+                         .program_fuel = 20000000},
+    [EFFORT_THOROUGH] = {.least_runs = 24,
+                         .runs = 20000,
+                         .enough_compared = UINT32_MAX,
+                         .exhaustive_bits = 16,
+                         .runs_beyond_numbers = 2000,
+                         .variants = 256,
+                         .cycle_jumps = 600,
+                         .work = 8000000,
+                         .work_per_op = 400,
+                         .least_share = 200000,
+                         .fuel = 20000,
+                         .raised_fuel = 2000000,
+                         .program_fuel = 4000000000},
+};
+
+struct search search_begin(struct refiner *refiner, const struct symbol_map *symbol_map, bool is_pairwise,
+                           const struct refine_options *options, struct refinement *result)
+{
+    const struct budget *budget = &budgets[options->effort];
+    *result = (struct refinement){0};
+    for (int i = 0; options->effort > EFFORT_QUICK && i < MAX_KEPT_INPUTS; i++)
+        refiner->feedback.kept[i].input = NULL;
+    refiner->feedback.random.state = options->seed;
+    return (struct search){
+        .refiner = refiner,
+        .symbol_map = symbol_map,
+        .options = options,
+        .budget = budget,
+        .result = result,
+        .changes = (is_pairwise ? changes_of_entries : changes_of_modules)(&refiner->arena, symbol_map),
+        .is_pairwise = is_pairwise,
+        .fault = input_new(&refiner->arena, symbol_map),
+        .pair = {.source = refiner->source,
+                 .target_runner = refiner->interpreter,
+                 .fuel = budget->fuel,
+                 .max_variants = budget->variants,
+                 .cycle_jumps = budget->cycle_jumps,
+                 .observer_context = &refiner->feedback},
+        .generator = {.random = {options->seed},
+                      .uses_undef =
+                          options->effort > EFFORT_QUICK && !(options->ignored_labels & LABEL_UNDEF),
+                      .input = input_new(&refiner->arena, symbol_map)}};
+}
+
+index_vec select_entries(struct search *search, const bool *flags)
+{
+    const struct symbol_map *symbol_map = search->symbol_map;
+    index_vec entries = {0};
+    for (uint32_t i = 0; i < symbol_map->entries.count; i++)
+        if (signature_slots(entry_signature(symbol_map, i)) > MAX_ENTRY_SLOTS)
+            changes_note_searched(search->changes, &(struct entry_info){.entries = {.items = &i, .count = 1}},
+                                  unmodelled_reason(UNMODELLED_LARGE_SIGNATURE));
+        else if (!flags || is_redirected(symbol_map, i) || flags[entry_symbol(symbol_map, i, SIDE_SOURCE)] ||
+                 flags[entry_symbol(symbol_map, i, SIDE_TARGET)])
+            VEC_PUSH(&search->refiner->arena, &entries, i);
+    return entries;
+}
+
+/* Returns a lasting copy of the text, or NULL if there are too many. */
+static const char *note_reason(struct search *search, const char *text)
+{
+    for (int i = 0; i < MAX_REASONS; i++) {
+        if (!search->reasons[i].text)
+            search->reasons[i].text = arena_strndup(&search->refiner->arena, text, strlen(text));
+        if (g_str_equal(search->reasons[i].text, text)) {
+            search->reasons[i].count++;
+            return search->reasons[i].text;
+        }
+    }
+    return NULL;
+}
+
+/* A run is proved endless only when its fuel is spent, so a few of them would use up the budget. Where there
+ * are such runs, each input first gets little fuel, which settles most. */
+static enum run_outcome run_with_little_fuel_first(struct search *search)
+{
+    struct run_pair *pair = &search->pair;
+    if (search->has_diverged) {
+        int64_t fuel = pair->fuel;
+        pair->fuel = BRIEF_FUEL;
+        enum run_outcome outcome = compare_runs(pair, search->generator.input);
+        pair->fuel = fuel;
+        if (outcome == RUNS_AGREE || outcome == SOURCE_UNDEFINED)
+            return outcome;
+    }
+    enum run_outcome outcome = compare_runs(pair, search->generator.input);
+    search->has_diverged |= pair->source->stop == STOP_DIVERGED;
+    return outcome;
+}
+
+static enum run_outcome run_once(struct search *search)
+{
+    struct run_pair *pair = &search->pair;
+    struct feedback *feedback = &search->refiner->feedback;
+    uint64_t work = pair->work;
+    feedback_begin_run(feedback);
+    enum run_outcome outcome = run_with_little_fuel_first(search);
+    search->runs++;
+    if (pair->observer)
+        feedback_end_run(feedback, &search->refiner->arena, search->symbol_map, search->generator.input);
+    if (search->options->effort > EFFORT_QUICK)
+        pair->observer =
+            pair->work - work < (pair->observer ? 4 : 1) * MAX_OBSERVED_WORK ? feedback_observe : NULL;
+    if (outcome != RUNS_DIFFER)
+        changes_note_run(search->changes, pair, outcome);
+    if (outcome == RUNS_DIFFER)
+        handle_difference(search);
+    else if (outcome == RUNS_AGREE)
+        ++*(ran_changed_code(pair) ? &search->result->runs_compared : &search->unchanged_runs);
+    else if (outcome == SOURCE_OUT_OF_FUEL || outcome == SOURCE_STOPPED)
+        search->last_stop = note_reason(search, pair->reason);
+    return outcome;
+}
+
+/* A run that shows nothing may still do so with more memory, or up to an external call that never returns. */
+static enum run_outcome try_input(struct search *search)
+{
+    struct input *input = search->generator.input;
+    const struct hints *hints = &search->pair.source->hints;
+    enum run_outcome outcome = run_once(search);
+    for (int repairs = search->options->effort == EFFORT_QUICK ? MAX_REPAIRS / 3 : MAX_REPAIRS;
+         repairs && (outcome == SOURCE_UNDEFINED || outcome == SOURCE_STOPPED); repairs--) {
+        if (search->pair.source->stop <= STOP_DIVERGED || !repair_input(&search->generator, hints))
+            break;
+        outcome = run_once(search);
+    }
+    if (outcome != RUNS_AGREE && outcome != RUNS_DIFFER && hints->last_haltable_call &&
+        !input->world.halting_call) {
+        input->world.halting_call = hints->last_haltable_call;
+        run_once(search);
+    }
+    return outcome;
+}
+
+static void next_input(struct search *search, uint32_t number, uint32_t bits)
+{
+    struct input_generator *generator = &search->generator;
+    const struct feedback *feedback = &search->refiner->feedback;
+    generator->is_ordinary = !number || random_one_in(&generator->random, 4);
+    if (bits <= search->budget->exhaustive_bits && number % 4 != 3 && number - number / 4 < 1u << bits) {
+        /* An odd multiplier visits every number, but not the dull ones first. */
+        generate_numbered_input(generator, (uint64_t)(number - number / 4) * 0x9e3779b1);
+    } else if (feedback->kept_count && number >= 8 && !random_one_in(&generator->random, 3)) {
+        const struct kept_input *kept =
+            &feedback->kept[random_one_in(&generator->random, 3)
+                                ? feedback->newest
+                                : random_below(&generator->random, feedback->kept_count)];
+        input_copy(generator->input, kept->input);
+        vary_input(generator, kept->comparisons, kept->comparison_count);
+    } else {
+        generate_input(generator);
+    }
+}
+
+static uint32_t run_limit(const struct search *search, uint32_t bits)
+{
+    if (bits > search->budget->exhaustive_bits)
+        return search->budget->runs;
+    bool depends_on_more = search->pair.target.has_picked || search->pair.entry_info->traits != WORLD_PACKED;
+    return bits || depends_on_more                   ? (4u << bits) / 3 + search->budget->runs_beyond_numbers
+           : search->options->effort == EFFORT_QUICK ? 1
+                                                     : 8;
+}
+
+void search_entry(struct search *search, const struct entry_info *entry_info, uint64_t work)
+{
+    const struct budget *budget = search->budget;
+    struct run_pair *pair = &search->pair;
+    bool is_program =
+        entry_info->entries.count &&
+        g_str_equal(search->symbol_map->entries.items[entry_info->entries.items[0]].name, "main");
+    int64_t most_fuel = is_program ? budget->program_fuel : budget->raised_fuel;
+    uint32_t bits = entry_info_input_bits(entry_info), compared = search->result->runs_compared;
+    uint64_t start = pair->work;
+    pair->entry_info = search->generator.entry_info = entry_info;
+    pair->fuel = budget->fuel + (int64_t)entry_info->op_count;
+    pair->observer = NULL;
+    feedback_reset(&search->refiner->feedback);
+    search->runs = 0;
+    search->has_diverged = false;
+    search->unproven_faults = 0;
+    search->last_stop = NULL;
+    for (uint32_t number = 0; !search->is_done && (!number || number < run_limit(search, bits)); number++) {
+        bool has_compared = search->result->runs_compared > compared;
+        if (search->result->runs_compared - compared >= budget->enough_compared ||
+            search->unproven_faults >= MAX_LESSER_FAULTS)
+            break;
+        if (number &&
+            pair->work - start >
+                (search->runs < budget->least_runs && (!has_compared || !is_program) ? 4 * work : work))
+            break;
+        next_input(search, number, bits);
+        while (try_input(search) == SOURCE_OUT_OF_FUEL && search->result->runs_compared == compared &&
+               pair->fuel < most_fuel && (is_program || !bits || number == 8)) {
+            pair->fuel = MIN(pair->fuel * FUEL_STEP, most_fuel);
+            pair->observer = NULL;
+        }
+    }
+    changes_note_searched(search->changes, entry_info,
+                          search->last_stop && search->result->runs_compared == compared ? search->last_stop
+                                                                                         : UNREACHED_REASON);
+}
+
+void try_first_input(struct search *search)
+{
+    struct witness witness = {.input = search->generator.input, .is_lenient = true};
+    witness_parse(&witness, search->symbol_map, search->options->first_input, NULL);
+    if (!witness.input->call_count)
+        return;
+    search->pair.entry_info = search->generator.entry_info =
+        entry_info_of_input(&search->refiner->arena, search->symbol_map, witness.input);
+    search->pair.fuel =
+        search->budget->program_fuel /
+        (g_str_equal(search->symbol_map->entries.items[witness.input->calls[0].entry].name, "main") ? 1
+                                                                                                    : 100);
+    run_once(search);
+    search->is_done |=
+        search->result->outcome == REFINE_VIOLATED &&
+        (!search->result->counterexample.unenforced || search->options->effort < EFFORT_THOROUGH);
+}
