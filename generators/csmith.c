@@ -59,7 +59,7 @@ static GBytes *run_filter(const char *const *argv, const char *folder, GBytes *i
     return NULL;
 }
 
-/* Small programs: a mutation touches one place, and all the rest is only cost. */
+/* Asks for small programs: a mutation touches one place, and the rest only costs time. */
 static GBytes *write_source(uint64_t seed, const char *folder, GError **error)
 {
     g_autofree char *command = g_strdup_printf(
@@ -95,7 +95,8 @@ static GBytes *compile(GBytes *source, const struct profile *profile, const char
     return run_filter(argv, folder, whole, error);
 }
 
-/* The interpreter decides, not a clock: the answer is the same everywhere, and the judge has no more fuel. */
+/* Measured in interpreter fuel, not time: the answer is the same on every machine, and the judge would not
+ * run the program for longer. */
 static bool ends_soon(GBytes *bitcode)
 {
     g_auto(scoped_context) context = context_new();

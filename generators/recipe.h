@@ -19,8 +19,8 @@ struct recipe {
     size_t tape_bytes;
 };
 
-/* What to say of a recipe that breaks that promise. No pass is to blame for what it does with such a module.
- */
+/* The reason to report if a recipe builds an invalid module. No pass is to blame for what it does with
+ * one. */
 extern const char invalid_case_reason[];
 
 /* With `tape_bytes_read` given, also says how much of the tape mattered. */

@@ -57,7 +57,7 @@ static bool subject_changes(struct subject *subject, const struct recipe *recipe
     if (subject_run(subject, &module, NULL, &message) != SUBJECT_DONE)
         return false;
     g_autofree char *after = module_to_text(module);
-    /* The first line names the module, and another opt renames it. */
+    /* Skips the first line: it names the module, and an external opt renames it. */
     return g_strcmp0(strchr(before, '\n'), strchr(after, '\n')) != 0 &&
            !(subject_has_incidental_changes(subject) &&
              subject_change_is_incidental(subject, recipe_build(recipe, context, NULL), module));
@@ -76,7 +76,7 @@ void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned ca
     }
 }
 
-/* Another opt costs a process for each. */
+/* An external opt costs a process for each case. */
 enum { TUNING_CASES_OF_OTHER_OPT = 100 };
 
 struct tuning {

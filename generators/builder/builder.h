@@ -48,7 +48,8 @@ struct type {
     struct type *next;
 };
 
-/* What can probably be done through a pointer. All zero for one that should not be followed. */
+/* A pointer's reach: how many bytes around it can probably be accessed, and how. All zero for a pointer that
+ * should not be dereferenced. */
 struct reach {
     int before_bytes, after_bytes;
     unsigned align_bytes;
@@ -105,7 +106,7 @@ struct function_state {
     struct block_label *pad;     /* NULL, or where calls unwind to */
     unsigned depth, guards, loops;
     bool recurses;
-    bool fits_exactly; /* its ending counts towards the limit */
+    bool fits_exactly; /* the code that ends it counts towards the size limit */
 };
 
 enum sink_style { SINK_RESULT, SINK_STORE, SINK_CALL };
@@ -136,8 +137,8 @@ struct builder {
 
     VEC(struct callee *) definitions, externals;
     VEC(struct value) globals;
-    unsigned instructions, limit; /* written so far, and the count at which to wind up the function */
-    bool aims_exactly;            /* at the least size that was asked for, and not far beyond */
+    unsigned instructions, limit; /* written so far, and the count at which to end the function */
+    bool aims_exactly;            /* stop soon after the profile's minimum size */
     struct function_state frame;
     struct value *values[MAX_VALUES];
 };
@@ -333,7 +334,7 @@ struct value *pointer_to(struct builder *b, unsigned size_bytes, bool writing);
 struct value *element_address(struct builder *b, struct value *pointer, struct type *element, int index);
 /* Another address in the same object. */
 struct value *step_pointer(struct builder *b, struct value *pointer);
-/* Whether to do something that is undefined if it runs, which only a branch that may skip it allows. */
+/* Whether to emit something that is undefined if it runs. Only allowed under a branch that may skip it. */
 bool take_risk(struct builder *b);
 /* `pointer`, or where that has left its object, a step back into it. */
 struct value *back_in_bounds(struct builder *b, struct value *pointer);
@@ -347,7 +348,7 @@ void emit_pointer_cast(struct builder *b);
 
 struct value *load(struct builder *b, struct value *pointer, struct type *type);
 void store(struct builder *b, struct value *value, struct value *pointer);
-/* What is written to an object that others cannot see must be read again to be checked. */
+/* Notes a write. If the object is not visible outside, it must be read again for the write to be checked. */
 void note_written(struct builder *b, const struct value *pointer);
 bool can_be_atomic(const struct type *type);
 /* A type that fits at the address. */
@@ -362,7 +363,7 @@ void emit_lifetime(struct builder *b);
 
 /* shapes/calls.c */
 
-/* A new function without a body. Often it has the signature of an earlier one. Any result does for NULL. */
+/* A new function without a body, often with the signature of an earlier one. A NULL result type means any. */
 struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry, struct type *wanted_result);
 LLVMValueRef library_function(struct builder *b, const char *name, LLVMTypeRef result, LLVMTypeRef *params,
                               unsigned param_count);

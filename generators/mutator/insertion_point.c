@@ -1,4 +1,4 @@
-/* Setting the builder down in the middle of a function that it did not write. */
+/* Positions the builder in the middle of an existing function. */
 #include "generators/mutator/mutations.h"
 
 enum { MAX_INHERITED = 40, MAX_GLOBALS = 6, GUESSED_BYTES = 8 };
@@ -122,7 +122,7 @@ static void inherit_parameters_and_globals(struct builder *b, LLVMValueRef funct
     b->frame.everywhere = b->frame.available;
 }
 
-/* New code should be about what the old code is about: the same types, and related numbers. */
+/* Makes new code use the types of the existing code, and numbers related to its constants. */
 static void adopt_taste(struct builder *b, LLVMValueRef position)
 {
     value_set numbers = values_of_kind(b, ANY_INT | ANY_FLOAT);

@@ -25,7 +25,7 @@ static bool change_function(struct site *site)
     return true;
 }
 
-/* The twin takes over some of the calls. */
+/* The copy takes over some of the calls. */
 static bool copy_function(struct site *site)
 {
     struct builder *b = site->b;
@@ -68,7 +68,8 @@ bool is_coroutine_step(LLVMValueRef inst)
     return inst_is_call(inst) && g_str_has_prefix(value_name(LLVMGetCalledValue(inst)), "llvm.coro.");
 }
 
-/* The verifier checks few of the rules for their number, order and branches, and passes rely on all. */
+/* The verifier checks few of the rules for the number, order and branches of coroutine intrinsics, but passes
+ * rely on all of them. */
 static bool has_coroutine_steps(LLVMValueRef function)
 {
     FOR_EACH_INST_IN_FUNCTION(inst, function)
@@ -88,7 +89,8 @@ static value_vec list_sites(struct builder *b, LLVMValueRef only)
     return insts;
 }
 
-/* No run could tell that a change has made one of these false, and a pass would rely on it. */
+/* Drops annotations that the interpreter does not enforce. A mutation could make one false unnoticed, and a
+ * pass would rely on it. */
 static void withdraw_unchecked_claims(LLVMValueRef function)
 {
     attr_remove_named(function, ATTRS_OF_FUNCTION, "speculatable");

@@ -7,7 +7,7 @@
 
 #include "oracles/refine/refine.h"
 
-/* All that one scalar value was during the run. */
+/* Summarises the values that one scalar had during the run. */
 struct history {
     uint64_t last;
     int64_t least, most;

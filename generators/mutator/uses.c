@@ -41,7 +41,7 @@ bool insert_code(struct site *site)
     return b->instructions != before;
 }
 
-/* Not what the function's structure rests on. */
+/* Excludes instructions that the function's structure depends on. */
 static bool is_ordinary(LLVMValueRef inst)
 {
     return !LLVMIsATerminatorInst(inst) && insertion_point(inst) == inst &&

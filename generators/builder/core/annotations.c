@@ -26,7 +26,7 @@ unsigned some_flags(struct builder *b, LLVMValueRef inst)
     unsigned possible = inst_possible_flags(inst);
     if (possible & FLAG_SAMESIGN && value_type_kind(operand(inst, 0)) == LLVMPointerTypeKind &&
         !chance(b, 15))
-        return 0; /* the sign of an address is anyone's guess */
+        return 0; /* the sign of an address is unspecified */
     return possible & FLAGS_FAST_MATH ? some_fast_math_flags(b)
            : possible & FLAG_INBOUNDS ? PICK(b, addressing)
            : possible & FLAG_NSW      ? PICK(b, wrapping)
@@ -212,7 +212,7 @@ static void limit_pointer_use(struct builder *b, LLVMValueRef function, unsigned
         attr_add_named(function, attrs_of_param(number), PICK(b, limits), 0);
 }
 
-/* Whatever a declaration claims is true: the outside world keeps to it. */
+/* Any attribute on a declaration is true, because the interpreter's model of external functions obeys it. */
 void annotate_declaration(struct builder *b, LLVMValueRef function)
 {
     enum { BOTH = MEMORY_READ | MEMORY_WRITE };

@@ -11,7 +11,7 @@ struct behaviour {
 
 static LLVMValueRef underlying_object(LLVMValueRef pointer)
 {
-    /* In unreachable code the chain may be a circle. */
+    /* In unreachable code the chain may be a cycle. */
     for (int steps = 0; steps < 8 && inst_opcode(pointer) == LLVMGetElementPtr; steps++)
         pointer = operand(pointer, 0);
     return pointer;
@@ -29,7 +29,7 @@ static void add_call(struct behaviour *behaviour, LLVMValueRef call)
 {
     unsigned effects = LLVMGetNumOperandBundles(call) ? MEMORY_ANY_EFFECT : memory_effects(call);
     unsigned on_arguments = memory_effect_on(effects, MEMORY_ARGUMENTS);
-    /* What is other memory to the callee may be an argument's here. */
+    /* Memory that the callee classes as "other" may be argument memory of this function. */
     behaviour->effects |= (effects & ~(3U << 2 * MEMORY_ARGUMENTS)) | memory_effect_on(effects, MEMORY_OTHER)
                                                                           << 2 * MEMORY_ARGUMENTS;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {

@@ -1,4 +1,7 @@
-/* Forward edges. What is available on every edge into a block dominates it; phis rescue some of the rest. */
+/*
+ * Forward edges. A value that is available on every edge into a block stays available there; some of the
+ * others get a phi.
+ */
 #include "generators/builder/builder.h"
 
 enum { MAX_RESCUED = 3 };

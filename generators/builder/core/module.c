@@ -117,7 +117,7 @@ static struct callee *build_function(struct builder *b, unsigned size, bool is_l
     return self;
 }
 
-/* Twins that call twins are equal only if those are. */
+/* Redirects some calls to the callee's near copy. Two callers are then equal only if their callees are. */
 static void call_near_copies(struct builder *b, LLVMValueRef caller)
 {
     FOR_EACH_INST_IN_FUNCTION(inst, caller) {

@@ -1,4 +1,4 @@
-/* Twins: a function and a copy that differs in one detail, or in none. */
+/* Near copies: a copy of a function that differs in one detail, or in none. */
 #include "generators/builder/builder.h"
 
 #include "base/map.h"

@@ -23,7 +23,7 @@ void observe(struct builder *b, struct value *value)
     emit(b, LLVMBuildCall2(b->ir, signature, type->observer, (LLVMValueRef[]){use(b, value)}, 1, ""));
 }
 
-/* An unused pointer stands for what was written through it, and showing the address would make it escape. */
+/* For an unused pointer, observe what was written through it: observing the address would make it escape. */
 static struct value *worth_showing(struct builder *b, struct value *value)
 {
     use(b, value);
@@ -51,7 +51,7 @@ void observe_unused(struct builder *b, value_set set, unsigned spared)
         if (spared)
             spared--;
         else if (chance(b, 8))
-            use(b, value); /* dead code is input too */
+            use(b, value); /* passes should see dead code too */
         else
             observe(b, worth_showing(b, value));
     }
@@ -114,5 +114,5 @@ void emit_return(struct builder *b)
         bool returns_void = LLVMGetTypeKind(result_type) == LLVMVoidTypeKind;
         emit(b, LLVMBuildRet(b->ir, result ? result->ref : returns_void ? NULL : LLVMGetPoison(result_type)));
     }
-    b->frame.unused = unused; /* other paths have yet to show them */
+    b->frame.unused = unused; /* other paths have yet to observe them */
 }

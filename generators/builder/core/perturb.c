@@ -1,6 +1,7 @@
 /*
- * Changing one small thing about an instruction or a function, of any module. Passes that treat two things
- * as the same go wrong on the detail that they forgot to compare, so twins and echoes differ in one of these.
+ * Changing one small thing about an instruction or a function, of any module. Passes that treat two things as
+ * the same go wrong on the detail that they forgot to compare, so near copies of functions and recomputed
+ * values differ in one such detail.
  */
 #include "generators/builder/builder.h"
 

@@ -1,4 +1,4 @@
-/* The table of statements. A case uses those whose features it has, and dwells on two of them. */
+/* The table of statements. A case uses those whose features it has, and favours two of them. */
 #include "generators/builder/builder.h"
 
 enum { MAX_DEPTH = 3, SPARE_VALUES = 28, FAVOURITE_FACTOR = 4, NESTING_INSTRUCTIONS = 8 };
@@ -15,7 +15,7 @@ struct value *emit_copy_of(struct builder *b, LLVMValueRef copy, const struct va
     return value;
 }
 
-/* Computes an earlier value again, as redundancy elimination likes. */
+/* Computes an earlier value again, to give redundancy elimination work. */
 static void emit_recomputation(struct builder *b)
 {
     value_set unused = b->frame.unused;
@@ -33,7 +33,7 @@ static const struct statement {
     void (*emit)(struct builder *b);
     uint8_t weight;
     bool nests;
-    enum feature feature, also; /* it takes both; `also` may repeat `feature` */
+    enum feature feature, also; /* both are required; `also` may repeat `feature` */
 } statements[] = {
 #define PLAIN(emit, weight, feature) {emit, weight, false, FEATURE_##feature, FEATURE_##feature}
 #define NESTING(emit, weight, feature) {emit, weight, true, FEATURE_##feature, FEATURE_##feature}
@@ -102,7 +102,7 @@ void choose_statements(struct builder *b)
     }
 }
 
-/* Showing the unused results, and returning, takes an instruction or more for each. */
+/* Leaves room to observe the unused results and to return, which takes an instruction or more for each. */
 static bool has_room_for(const struct builder *b, unsigned instructions)
 {
     unsigned ending = b->frame.fits_exactly && !b->frame.depth ? count_unused_results(b) + 1 : 0;
@@ -145,7 +145,7 @@ void emit_statement(struct builder *b)
 void emit_body(struct builder *b, unsigned least, unsigned most)
 {
     unsigned count = between(b, least, most);
-    /* A construct that was begun gets its least contents even past the limit. */
+    /* A construct that was begun gets its minimum contents even past the limit. */
     unsigned limit = b->limit;
     b->frame.depth++;
     for (unsigned i = 0; i < count; i++) {

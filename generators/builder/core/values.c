@@ -132,7 +132,7 @@ struct value *variable_of(struct builder *b, struct type *type)
 struct value *operand_of(struct builder *b, struct type *type)
 {
     value_set same = in_scope(b) & type->values;
-    /* With one candidate, which is probably the other operand, a constant says more. */
+    /* A single candidate is probably the other operand, so a constant is more useful. */
     unsigned percent = type->kind == KIND_POINTER ? 92
                        : same & b->frame.unused   ? 68
                        : same & (same - 1)        ? 50

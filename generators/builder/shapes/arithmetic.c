@@ -165,7 +165,7 @@ struct value *condition(struct builder *b)
         result = connect(b, result, some_compare(b, KIND_INT | KIND_FLOAT));
     if (sometimes(b, FEATURE_FREEZE, 25))
         result = emit(b, LLVMBuildFreeze(b->ir, use(b, result), ""));
-    b->frame.unused &= ~result->bit; /* but not warm: the operands of the comparison matter more */
+    b->frame.unused &= ~result->bit; /* not marked as recently used: the comparison's operands matter more */
     return result;
 }
 

@@ -287,7 +287,7 @@ void emit_goto(struct builder *b)
     place(b, next);
 }
 
-/* Dominance means nothing where no path leads, so an instruction there may use itself. */
+/* An instruction that uses itself, which is valid in an unreachable block. */
 static void tie_knot(struct builder *b)
 {
     LLVMValueRef inst = LLVMGetLastInstruction(current_block(b));

@@ -66,7 +66,7 @@ struct callee *new_callee(struct builder *b, const char *prefix, bool is_entry, 
     LLVMTypeRef params[MAX_PARAMS], result = LLVMVoidTypeInContext(b->context);
     for (unsigned i = 0; i < callee->param_count; i++) {
         params[i] = callee->params[i].type->ref;
-        if (is_entry) /* nobody outside would know what to pass */
+        if (is_entry) /* an outside caller would not know what to pass */
             callee->params[i].reach.callee = NULL;
     }
     LLVMTypeRef type = LLVMFunctionType(callee->result ? callee->result->ref : result, params,

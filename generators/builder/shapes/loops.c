@@ -96,7 +96,7 @@ static void plan_carried(struct builder *b, struct loop *loop)
 {
     const struct carried *counter = &loop->carried[0];
     struct carried *carried = &loop->carried[loop->count++];
-    if (counter->start->type->kind == KIND_INT && chance(b, 25)) { /* a second counter, often a twin */
+    if (counter->start->type->kind == KIND_INT && chance(b, 25)) { /* a second counter, often equal */
         struct type *type = chance(b, 60) ? counter->start->type : some_int_type(b);
         bool near_copy = type == counter->start->type && chance(b, 50);
         *carried = (struct carried){.update = UPDATE_STEP,
@@ -324,7 +324,7 @@ void emit_loop(struct builder *b)
     place(b, loop.exit);
 }
 
-/* A block of a tangle, with a phi for the steps that are left and one for a value. */
+/* A block of an irreducible loop, with a phi for the steps that are left and one for a value. */
 struct node {
     LLVMBasicBlockRef block;
     LLVMValueRef fuel, value;
@@ -338,7 +338,7 @@ static LLVMBasicBlockRef edge_to_node(struct builder *b, const struct node *node
     return node->block;
 }
 
-/* Blocks that jump to each other and are entered at two places. Each edge backwards uses up fuel. */
+/* Blocks that jump to each other and are entered at two places. Each back edge uses up a step. */
 void emit_irreducible_loop(struct builder *b)
 {
     struct node nodes[MAX_NODES];

@@ -87,7 +87,7 @@ void emit_load(struct builder *b)
     load(b, pointer, access_type(b, pointer));
 }
 
-/* With `other` allowed to be unfit for the access, the run is defined only where the choice avoids it. */
+/* Accesses one of two pointers. If `other` is unfit for the access, only runs that avoid it are defined. */
 static void access_either(struct builder *b, struct value *pointer, struct value *other)
 {
     bool swap = chance(b, 50);
