@@ -112,7 +112,7 @@ const struct op *do_return(struct machine *m, const struct op *op)
     return call ? call + 1 : NULL;
 }
 
-/* NULL for the function that stands for any that the caller passes in. */
+/* NULL for the placeholder that stands for any function passed in by the module's caller. */
 static const struct function *function_at(struct machine *m, const struct slot *pointer)
 {
     struct slot chosen = *pointer;

@@ -17,7 +17,7 @@ struct thrown {
     bool is_rethrown;
 };
 
-/* execute.c: runs from `op` until the frame that was entered from outside is left. */
+/* execute.c: runs from `op` until the frame that was entered from C code is left. */
 void execute(struct machine *m, const struct op *op);
 /* step.c: runs one operation in full, and returns the next, or NULL once that frame is left. */
 const struct op *step(struct machine *m, const struct op *op);
@@ -25,8 +25,8 @@ const struct op *step(struct machine *m, const struct op *op);
 /* calls.c */
 const struct op *do_call(struct machine *m, const struct op *op);
 const struct op *do_return(struct machine *m, const struct op *op);
-/* Holds the result of an indirect call to the joint claims of the call and of the function that it reached.
- */
+/* Checks the result of an indirect call against the claims of both the call and the function that it
+ * reached. */
 void do_joint_result(struct machine *m, const struct op *op);
 /* `result` is NULL where the frame unwinds. */
 void frame_leave(struct machine *m, struct slot *result);
@@ -39,7 +39,7 @@ bool call_pointer(struct machine *m, const struct slot *pointer, const struct sl
                   struct slot *result);
 /* A global constructor or destructor. */
 void call_structor(struct machine *m, const struct function *function);
-/* Ends the run in a way that the running calls may have promised not to. */
+/* Ends the run without returning, which may break a promise of the active calls. */
 _Noreturn void never_return(struct machine *m, enum stop stop);
 
 /* unwind.c */

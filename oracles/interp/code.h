@@ -324,7 +324,7 @@ struct landing_pad {
     } clauses[];
 };
 
-/* What attributes or metadata say about a value. */
+/* Claims: what attributes or metadata say about one value, such as `range`, `nonnull` or `noundef`. */
 struct claims {
     bool noundef, nonnull, null_allowed, writable;
     bool binds_only_source; /* passes may assume it, but need not keep it true */
@@ -453,8 +453,8 @@ struct function {
     uint32_t block_count, first_block; /* the latter counts through the whole program */
     bool null_is_valid, calls_indirectly;
     bool is_library_name;           /* LLVM knows what a function of this name and type does */
-    const char *unenforced;         /* an annotation in it that could be false without our noticing */
-    enum unmodelled unkept_promise; /* of a declaration: one that the outside world does not keep to */
+    const char *unenforced;         /* NULL, or an annotation in it that the interpreter does not check */
+    enum unmodelled unkept_promise; /* of a declaration: a promise that the model of external calls ignores */
     const struct libc_function *libc;
     const struct allocator *allocator;
     uint16_t called_effects; /* what it and all its direct calls allow */

@@ -1,4 +1,4 @@
-/* The two things that a machine is asked to do. Each is a body for machine_run. */
+/* The two kinds of run. Each is a body for machine_run. */
 #pragma once
 
 #include "oracles/interp/machine.h"

@@ -41,6 +41,8 @@ struct input_call {
 /* How a concrete run settles undef and the other free choices. */
 enum policy { POLICY_ZERO, POLICY_ONES, POLICY_SIGN, POLICY_RANDOM, POLICY_COUNT };
 
+/* The world is the part of an input that decides how the environment behaves: external functions, the
+ * allocator and the placement of objects. */
 enum world_trait {
     WORLD_PACKED = 1 << 0,     /* objects lie side by side */
     WORLD_INTERPOSES = 1 << 1, /* weak definitions are replaced, and extern_weak symbols are absent */

@@ -1,8 +1,8 @@
 /*
- * The state of one run. A machine that runs the source over-approximates it: it tracks the bits that the
- * program was free to choose, and assumes poison or undefined behaviour wherever some choice gives it. Any
- * other machine is concrete: all that it does is something that the program can do. Whatever ends a run early
- * jumps out of it.
+ * The state of one run. The source is the module before the passes, and the target the one after. A machine
+ * that runs the source over-approximates it: it tracks the bits that the program was free to choose, and
+ * assumes poison or undefined behaviour wherever some choice gives it. Any other machine is concrete: all
+ * that it does is something that the program can do. Whatever ends a run early leaves it by longjmp.
  */
 #pragma once
 
@@ -19,7 +19,7 @@ enum stop {
     STOP_UNDEFINED,
     STOP_OUT_OF_FUEL,
     STOP_UNMODELLED, /* it reached something that is not modelled */
-    STOP_MISMATCH,   /* it did something that the run that it follows did not */
+    STOP_MISMATCH,   /* it did something that is not in the source's trace */
 };
 
 /* Where poison or a stop began. */
@@ -54,7 +54,8 @@ struct frame_pool {
     bool was_used;
 };
 
-/* The points at which the source could go several ways. Way 0 is the most natural. */
+/* A way is one alternative at a point where the source may behave in several, such as a branch on a frozen
+ * undef. Way 0 is the most natural. */
 enum { MAX_CHOICES = 64 };
 struct choices {
     uint32_t count, planned; /* the first `planned` ways are given, and the rest are 0 */
@@ -89,13 +90,13 @@ struct setup {
     bool has_world;     /* or else the first external call stops the run */
     bool explains;      /* a mismatch is put into words */
     uint8_t relaxations;
-    uint8_t failing_allocations; /* a bit for each of the first that may fail; the last also for all others */
+    uint8_t failing_allocations; /* bit i fails the i-th fallible allocation; the last bit covers the rest */
     const struct input *input;
     const index_vec *exposed;         /* the shared symbols that the outside looks at */
-    const struct trace *source_trace; /* NULL, or the run to follow */
-    int64_t fuel;
-    uint32_t cycle_jumps;    /* how long to look for a repeated state once the fuel is spent */
-    step_observer *observer; /* NULL, or called after each operation, which makes the run slow */
+    const struct trace *source_trace; /* NULL, or the trace to check this run against */
+    int64_t fuel;                     /* the limit on work, roughly in operations executed */
+    uint32_t cycle_jumps;             /* how long to look for a repeated state once the fuel is spent */
+    step_observer *observer;          /* NULL, or called after each operation, which makes the run slow */
     void *observer_context;
 };
 
@@ -136,7 +137,7 @@ struct machine {
     enum unmodelled weakened_by; /* why a mismatch would prove nothing, if it would not */
     bool is_unjudged;            /* a relaxation has left the source more freedom than is tracked */
     const char *unenforced;      /* NULL, or an annotation in the code that ran */
-    bool has_picked;             /* the policy made a difference */
+    bool has_picked;             /* the input's policy for undef made a difference */
     int exit_status;
     struct hints hints;
     VEC(struct origin) origins;
@@ -160,9 +161,9 @@ struct machine {
     struct exception exception;
     bool is_unwinding; /* how the last frame that was entered from outside was left */
     struct library *library;
-    struct trace *trace;                /* of a run that leads */
-    struct trace_checker *checker;      /* of one that follows */
-    uint64_t hidden_state[2], activity; /* `activity` counts all that a repeated state must not include */
+    struct trace *trace;                /* of a run that records */
+    struct trace_checker *checker;      /* of a run that is checked against a trace */
+    uint64_t hidden_state[2], activity; /* `activity` counts effects that rule out a repeated state */
     struct {
         const struct frame *frame; /* NULL until a state is noted, and once its call has ended */
         const struct op *op;
@@ -190,7 +191,7 @@ _Noreturn void undefined_by_poison(struct machine *m, uint32_t tag, const char *
 _Noreturn void stop_unmodelled(struct machine *m, enum unmodelled what);
 /* The same, with a more exact reason than the table's. */
 _Noreturn void stop_unmodelled_as(struct machine *m, enum unmodelled what, const char *reason);
-/* The run goes on, but a difference in it is no fault. */
+/* The run goes on, but a difference in it is not reported as a fault. */
 void mark_unmodelled(struct machine *m, enum unmodelled what);
 
 /* The tag of a poison value that begins at the current operation. */
@@ -201,12 +202,12 @@ uint32_t undef_tag(const struct machine *m);
 uint32_t choose(struct machine *m, uint32_t width);
 /* Plans the next untried combination of ways. False once there is none. */
 bool choices_advance(struct choices *choices);
-/* Concrete machines only: a bad choice for word `word` of a value of `width` bits. */
+/* Concrete machines only: an adversarial choice for word `word` of a value of `width` bits. */
 uint64_t pick_bits(struct machine *m, uint32_t word, uint32_t width);
 /* Concrete machines only: settles the undef bits of a scalar. */
 void pick_value(struct machine *m, struct slot *scalar, uint32_t width);
-/* The value of a slot that decides control flow or a size: poison and undef are undefined there. In the
- * source, a few free bits are chosen, in place, and more end the run. */
+/* The value of a slot that decides control flow or a size, where poison and undef are undefined behaviour. In
+ * the source, a few free bits are chosen, in place; more than a few end the run. */
 uint64_t definite(struct machine *m, struct slot *slot, const char *use);
 
 static inline void spend_fuel(struct machine *m, uint64_t amount)

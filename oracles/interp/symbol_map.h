@@ -46,7 +46,8 @@ struct symbol_map *symbol_map_mirror(struct arena *arena, const struct symbol_ma
 void symbol_map_reach(struct arena *arena, const struct symbol_map *symbol_map, uint32_t index,
                       index_vec *reached);
 
-/* A map wants a pointer as its key. Two names of one hash would only be taken for the same symbol's. */
+/* A hash of the name, as a pointer for use as a map key. A collision only makes two names count as one
+ * symbol. */
 const void *name_key(const char *name);
 /* Equal for symbols that behave alike. */
 uint64_t symbol_contents_hash(const struct symbol *symbol);

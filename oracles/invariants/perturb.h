@@ -1,4 +1,4 @@
-/* Changes to a module that keep its meaning, and that a correct pass therefore takes in its stride. */
+/* Changes to a module that keep its meaning, and that a correct pass must therefore cope with. */
 #pragma once
 
 #include <llvm-c/Core.h>
@@ -7,6 +7,5 @@
 
 /* Reorders every use list: at random, or backwards where `seed` is 0. */
 void perturb_use_order(LLVMModuleRef module, uint64_t seed);
-/* Strips the debug info of a module that has some, and else invents some. False if the result is not valid.
- */
+/* Strips the debug info of a module that has some, and else adds some. False if the result is not valid. */
 bool perturb_debug_info(LLVMModuleRef module);

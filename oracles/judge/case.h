@@ -1,4 +1,4 @@
-/* What is put before the judge. */
+/* A test case, and the options for judging it. */
 #pragma once
 
 #include "oracles/judge/verdict.h"

@@ -12,8 +12,8 @@ void judge_case(struct judge *judge, const struct test_case *test_case, struct s
 
 enum { JUDGE_MAX_BATCH = 16 };
 /*
- * Like judge_case on each, but sooner. If the process dies, any of them may be to blame.
- * Returns how many it has judged: at least the first, and not all where they are large.
+ * Like judge_case on each, but faster. If the process dies, any of them may be to blame. Returns how many it
+ * has judged: at least the first, and not all where they are large.
  */
 unsigned judge_batch(struct judge *judge, struct subject *subject, struct judge_request *requests,
                      unsigned count);

@@ -1,6 +1,6 @@
 /*
- * A trial is one run of the pipeline on a freshly built module: snapshot the input, run, and stop if the
- * fingerprint is the same; else verify, and compare the meanings. The usual case needs only one.
+ * One run of the pipeline on a freshly built module: snapshot the input, run, and stop if the fingerprint is
+ * the same; else verify, and check refinement. Most cases need only one such run.
  */
 #pragma once
 
@@ -8,7 +8,7 @@
 #include "oracles/invariants/pass_contracts.h"
 #include "oracles/judge/case.h"
 
-/* What the trials of one case share. */
+/* What the pipeline runs of one case share. */
 struct case_state {
     struct arena *arena;
     struct refiner *refiner;
@@ -17,17 +17,17 @@ struct case_state {
     const struct judge_options *options;
 
     unsigned run_count;
-    VEC(bool) decisions; /* of the first trial's observer, which the others repeat */
+    VEC(bool) decisions; /* of the first run's observer, which the others repeat */
     uint32_t passes_seen;
     bool ran_foreign_pass;
-    struct broken_contract broken; /* the first that one of our own passes made */
+    struct broken_contract broken; /* the first contract that one of our own passes broke */
 };
 
 struct pipeline_run {
     struct case_state *state;
     const struct refine_options *search;
-    struct judgement *result;   /* it has no reason until the trial is decided */
-    LLVMContextRef own_context; /* NULL where the module is in one that it shares */
+    struct judgement *result;   /* it has no reason until the run has a verdict */
+    LLVMContextRef own_context; /* NULL if the module is in a shared context */
     LLVMModuleRef module;
     bool has_output; /* a valid one */
     const struct program *source, *target;
@@ -40,7 +40,7 @@ struct pipeline_run pipeline_run_begin(struct case_state *state, LLVMContextRef 
                                        struct judgement *result);
 void pipeline_run_end(struct pipeline_run *run);
 
-/* The steps, in their order. Each does nothing once the trial is decided, and the last decides it. */
+/* The steps, in their order. Each does nothing once there is a verdict, and the last always gives one. */
 void pipeline_run_fingerprint(struct pipeline_run *run);
 void pipeline_run_lower_input(struct pipeline_run *run);
 void pipeline_run_transform(struct pipeline_run *run);

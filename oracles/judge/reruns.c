@@ -59,7 +59,7 @@ static void confirm_without_annotations(struct case_state *state, enum use_order
     }
 }
 
-/* What a newer opt hands back may lack what we cannot read. That is no fault of its passes. */
+/* The output of a newer opt may have lost what our LLVM cannot read. That is no fault of its passes. */
 static void confirm_round_trip(struct case_state *state, struct judgement *result)
 {
     if (!verdict_is_fault(result->verdict) || subject_is_in_process(state->subject))
@@ -174,7 +174,7 @@ static void check_invariants(const struct pipeline_run *first)
     bool in_process = subject_is_in_process(state->subject);
     bool only_own_passes = in_process && !state->ran_foreign_pass;
     bool repeats = check_determinism(first);
-    /* Text for another opt does not carry the order of uses. */
+    /* The text that goes to an external opt does not carry the use-list order. */
     for (enum use_order order = USES_REVERSED; order <= USES_SHUFFLED; order++)
         if (in_process && !verdict_is_fault(result->verdict))
             check_use_order(first, order);

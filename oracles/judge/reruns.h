@@ -1,8 +1,8 @@
-/* What takes further trials: they start again from the recipe, with the input disguised or stripped. */
+/* Checks that run the pipeline again, on a rebuilt input that may be perturbed or stripped of annotations. */
 #pragma once
 
 #include "oracles/judge/pipeline_run.h"
 
 /* Withdraws a miscompile that cannot be confirmed, and checks the invariants that the options ask for. The
- * first trial must be decided, and its module must live on, so that the others get different addresses. */
+ * first run must have a verdict, and its module must live on, so that the others get different addresses. */
 void run_rerun_checks(const struct pipeline_run *first);

@@ -11,7 +11,7 @@ struct change {
     bool was_entered[2];             /* by a compared run */
     enum failure failure;
     const char *reason;    /* for that failure */
-    const char *set_aside; /* NULL, or why a difference was */
+    const char *set_aside; /* NULL, or why a difference was set aside */
 };
 
 struct block_state {

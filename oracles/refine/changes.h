@@ -11,12 +11,12 @@
 /* A function is changed if the output defines it and it is new, differs, or uses a variable or a declaration
  * that differs. */
 struct changes *changes_of_modules(struct arena *arena, const struct symbol_map *symbol_map);
-/* Each entry of the linkage is one changed function, as @tgt is of @src. */
+/* Each entry of the symbol map is one changed function, as @tgt is of @src. */
 struct changes *changes_of_entries(struct arena *arena, const struct symbol_map *symbol_map);
 
-/* Takes note of the run that the duel has just made. A violation counts as compared. */
+/* Takes note of the pair's latest runs. A violation counts as compared. */
 void changes_note_run(struct changes *changes, const struct run_pair *pair, enum run_outcome outcome);
-/* Gives a reason to those of the scenario's changed functions that have none yet. */
+/* Gives a reason to those changed functions that the entry reaches and that have none yet. */
 void changes_note_searched(struct changes *changes, const struct entry_info *entry_info, const char *reason);
 /* For each shared symbol, whether it is a changed function that no run has entered. */
 bool *changes_find_unentered(const struct changes *changes);

@@ -2,7 +2,7 @@
 
 #include "oracles/interp/entry.h"
 
-/* A target that has not ended is given this much before it is said never to end. */
+/* The target gets this much fuel before it is reported as never ending. */
 enum { FULL_FUEL = 20 * 1000 * 1000, FULL_FUEL_FACTOR = 1000, RUN_OVERHEAD_FUEL = 200 };
 
 static struct setup setup_of(const struct run_pair *pair, enum side side, const struct input *input,
@@ -140,7 +140,7 @@ static enum run_outcome try_all_ways(struct run_pair *pair, const struct input *
     }
     if (outcome != RUNS_DIFFER || variants == 1)
         return outcome;
-    /* The way that the target comes closest to is the one to tell of. */
+    /* Report the way of the source that the target comes closest to. */
     *choices = closest;
     if (run_source_as_planned(pair, input) == RUNS_AGREE)
         check_target(pair, input, amount);

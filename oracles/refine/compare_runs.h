@@ -1,5 +1,7 @@
-/* One input on both sides. It shows a fault only if no way in which the source can go accounts for the
- * target. */
+/*
+ * Runs one input on the source and the target. It shows a fault only if the target matches none of the ways
+ * in which the source can behave (see struct choices).
+ */
 #pragma once
 
 #include "oracles/refine/inputs/entry_info.h"

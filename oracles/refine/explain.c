@@ -25,7 +25,7 @@ static bool attempt(struct simplifier *s)
 static void simplify_world(struct simplifier *s)
 {
     struct world *world = &s->input->world;
-    /* If the fault stays where there is memory, a failed allocation is not what tells of it. */
+    /* If the fault survives with allocations succeeding, keep the kind of difference that it shows then. */
     if (world->traits & WORLD_NO_MEMORY) {
         enum difference kind = s->kind;
         s->kind = DIFFERENCE_NONE;

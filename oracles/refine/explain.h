@@ -8,7 +8,8 @@
 void simplify_input(struct run_pair *pair, struct arena *arena, struct input *input);
 /* The features without which the fault is gone. */
 unsigned find_labels(struct run_pair *pair, const struct input *input);
-/* An input whose fault has no label may show one with a label first. Takes away what only that one needs. */
+/* One input may show a labelled fault first and an unlabelled one behind it. Simplifies it to show only the
+ * unlabelled one. */
 void drop_labelled_faults(struct run_pair *pair, struct arena *arena, struct input *input);
 void explain_fault(struct run_pair *pair, const struct input *input, unsigned labels,
                    struct counterexample *result);

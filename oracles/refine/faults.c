@@ -2,8 +2,8 @@
 #include "oracles/refine/explain.h"
 #include "oracles/refine/search.h"
 
-/* Every module refines itself, so such a difference is the interpreter's and says nothing about the target.
- */
+/* Every module refines itself, so a difference between the source and itself is a flaw in the interpreter and
+ * says nothing about the target. */
 static bool source_differs_from_itself(const struct search *search, struct run_pair pair)
 {
     struct entry_info entry_info = *pair.entry_info;
@@ -34,8 +34,8 @@ static unsigned rank(const struct counterexample *example)
     return (example->unenforced ? 0 : 2) + !example->labels;
 }
 
-/* A fault without a label, and without an annotation that is not enforced, is worth looking a little further
- * for. */
+/* After a fault that has a label or passed an unenforced annotation, the search goes on a little for one
+ * without. */
 static void take_fault(struct search *search)
 {
     struct run_pair pair = search->pair;

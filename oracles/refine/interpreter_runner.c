@@ -14,7 +14,7 @@ static const struct event *next_event(const struct machine *m)
     return m->checker->events < trace->events.count ? &trace->events.items[m->checker->events] : NULL;
 }
 
-/* For a run that matched the record as far as it came, and then was undefined or did not end. */
+/* For a run that matched the source's trace as far as it came, and then was undefined or did not end. */
 static struct mismatch describe_end(struct machine *m)
 {
     const struct trace *trace = m->setup.source_trace;

@@ -173,7 +173,7 @@ static void next_input(struct search *search, uint32_t number, uint32_t bits)
     const struct feedback *feedback = &search->refiner->feedback;
     generator->is_ordinary = !number || random_one_in(&generator->random, 4);
     if (bits <= search->budget->exhaustive_bits && number % 4 != 3 && number - number / 4 < 1u << bits) {
-        /* An odd multiplier visits every number, but not the dull ones first. */
+        /* An odd multiplier visits every number, without starting with all the small ones. */
         generate_numbered_input(generator, (uint64_t)(number - number / 4) * 0x9e3779b1);
     } else if (feedback->kept_count && number >= 8 && !random_one_in(&generator->random, 3)) {
         const struct kept_input *kept =

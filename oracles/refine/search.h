@@ -7,7 +7,7 @@
 
 enum {
     MAX_REPAIRS = 6,
-    MAX_LESSER_FAULTS = 6, /* ones with a label, and for each entry ones that prove nothing */
+    MAX_LESSER_FAULTS = 6, /* limit on labelled faults, and on unproven ones for each entry */
     MAX_REASONS = 8
 };
 

@@ -1,14 +1,14 @@
 /*
- * A run of the target. The source always runs in the interpreter, and records what the outside sees of it. A
- * target runner takes the same input and checks the target against that record. It may interpret the target,
- * or run it as machine code.
+ * A run of the target. The source always runs in the interpreter, and records a trace of what the outside
+ * sees. A target runner takes the same input and checks the target against that trace. It may interpret the
+ * target, or run it as machine code.
  */
 #pragma once
 
 #include "oracles/interp/trace/trace.h"
 
 enum target_end {
-    TARGET_MATCHED,  /* it ended, or provably never ends, as the record says */
+    TARGET_MATCHED,  /* it ended, or provably never ends, as the trace says */
     TARGET_DIFFERED, /* see `mismatch` */
     TARGET_OUT_OF_FUEL,
     TARGET_STOPPED, /* at something that the runner cannot do */
@@ -27,14 +27,14 @@ struct target_run {
 
     uint32_t matched_events;
     bool has_matched_values; /* the arguments or the result of the next event */
-    bool has_matched_all;    /* all events and all output of the record */
+    bool has_matched_all;    /* all events and all output of the trace */
     bool is_looping;         /* out of fuel in a loop or a recursion, and not on one large object */
     bool has_picked;         /* the input's policy for undef made a difference */
     struct run_coverage coverage;
 };
 
 struct target_runner {
-    /* `setup` is that of the target, with the source's record. */
+    /* `setup` is that of the target, with the source's trace. */
     void (*run)(struct target_runner *self, const struct setup *setup, struct target_run *result);
     void (*free)(struct target_runner *self);
 };

@@ -1,6 +1,6 @@
 /*
  * The C and C++ library, modelled by meaning, so that a pass may turn printf into puts or delete a malloc.
- * Each native_*.c file has a table of its functions.
+ * Each group of functions (strings.c, output.c and so on) has a file with its own table.
  */
 #pragma once
 
@@ -37,7 +37,7 @@ const struct libc_function *libc_find(const char *name, const struct signature *
 bool libc_call(struct machine *m, const struct call *call);
 void run_exit_handlers(struct machine *m);
 
-/* For the natives. */
+/* Helpers for the models of library functions. */
 static inline unsigned variant_of(const struct call *call)
 {
     return call->callee->libc->variant;

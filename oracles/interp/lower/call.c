@@ -86,7 +86,7 @@ static bool adds_attribute(LLVMValueRef call, LLVMAttributeIndex index, const ch
     return attribute && (!callee || attribute != attr_get(callee, index, name));
 }
 
-/* The outside world goes by the declaration for these. */
+/* For these, the model of external calls looks only at the declaration. */
 static bool describes_callee(LLVMValueRef call)
 {
     bool does = adds_attribute(call, ATTRS_OF_FUNCTION, "allockind") ||

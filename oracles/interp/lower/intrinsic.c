@@ -211,8 +211,8 @@ static void lower_pointer_mask(const struct intrinsic_call *c)
     }
 }
 
-/* What the optimizer knows of a value or an object is its own affair; the natural answer is that it knows
- * nothing. */
+/* The result depends on what the optimizer knows of a value or an object, so any is allowed. The natural one
+ * is that for knowing nothing. */
 static void lower_any_value(const struct intrinsic_call *c)
 {
     bool is_ones = inst_is_intrinsic(c->call, "llvm.objectsize") ? !immediate(c, 1) : c->kind;

@@ -1,4 +1,4 @@
-/* The state of lowering, shared by the lower_*.c files. */
+/* The state of lowering, shared by the files of this folder. */
 #pragma once
 
 #include "base/random.h"

@@ -43,8 +43,8 @@ static struct object *bounded_object(struct machine *m, const struct slot *point
     return through;
 }
 
-/* A load may be speculated while its pointer is known to be dereferenceable, which LLVM takes to be for good.
- */
+/* A load may be speculated while its pointer is known to be dereferenceable, and LLVM assumes that it stays
+ * so. */
 static uint32_t check_dead(struct machine *m, const struct object *object, enum access_mode mode)
 {
     bool was_promised =

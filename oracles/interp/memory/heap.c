@@ -1,5 +1,7 @@
-/* Allocation. It is no event, since a pass may delete it, and where memory runs out only the source may
- * succeed. */
+/*
+ * Allocation. It is not an event, since a pass may delete it. In a world without memory, only the source's
+ * allocations may succeed.
+ */
 #include "ir/attributes.h"
 #include "oracles/interp/operations.h"
 #include "oracles/interp/trace/external_model.h"

@@ -1,7 +1,8 @@
 /*
  * Memory is a table of objects, and a pointer's provenance is an index into it. Each byte has a tag like that
- * of a slot, so poison, undef and provenance survive a store. A view is an object that stands for another: a
- * pointer gets one when it is passed with attributes that restrict what is done through it.
+ * of a slot, so poison, undef and provenance survive a store. A view is a proxy for another object: a pointer
+ * gets one when it is passed with attributes such as `noalias` or `readonly`, so that accesses through it can
+ * be told from others.
  */
 #pragma once
 

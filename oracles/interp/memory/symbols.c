@@ -7,7 +7,7 @@ bool symbol_is_interposed(const struct machine *m, const struct symbol *symbol)
         return false;
     const struct shared_symbol *shared = symbol_map_find(m->setup.symbol_map, m->setup.side, symbol);
     const struct symbol *source = shared->sides[SIDE_SOURCE], *target = shared->sides[SIDE_TARGET];
-    /* A definition that the input calls is evidently the one in use. */
+    /* A definition that the input calls directly cannot have been interposed. */
     for (uint32_t i = 0; source && i < m->setup.input->call_count; i++)
         if (m->setup.symbol_map->entries.items[m->setup.input->calls[i].entry].sides[SIDE_SOURCE]->symbol ==
             source)
@@ -31,7 +31,7 @@ static void load_image(struct machine *m, struct object *object, const struct sy
     }
 }
 
-/* An initializer may need further variables, whose own wait their turn: a long chain must not nest. */
+/* An initializer may need further variables. Theirs are queued, so that a long chain does not recurse. */
 static void run_initializers(struct machine *m)
 {
     if (m->is_initializing)

@@ -1,11 +1,10 @@
-/* The follower's side of a trace: whether each value and each byte refines the one that the leader recorded.
- */
+/* Checks the target against the source's trace: each value and each byte must refine the recorded one. */
 #include "ir/attributes.h"
 #include "oracles/interp/trace/describe.h"
 
 #include <inttypes.h>
 
-/* The arguments are put into words only where the run explains. */
+/* The arguments are formatted only if `setup.explains` is set. */
 #define TEXT(...) arena_printf(&m->arena, __VA_ARGS__)
 #define MISMATCH(kind, summary, before, after)                                              \
     stop_at_mismatch(m, m->setup.explains ? (struct mismatch){kind, summary, before, after} \
@@ -139,7 +138,7 @@ struct slot translate_pointer(const struct machine *m, const struct slot *record
                         view_noalias_base(m->objects.items[counterpart->provenance])->provenance);
 }
 
-/* One look, with the place in the follower's memory where its byte 0 should be. */
+/* A recorded snapshot, with the place in the target's memory to compare it with. */
 struct viewing {
     const struct event *event;
     const struct snapshot *snapshot;
@@ -282,7 +281,8 @@ static const char *describe_output(struct machine *m, const char *text, size_t s
     return size_bytes ? TEXT("prints \"%s\"", escaped) : "prints no more";
 }
 
-/* All that was printed before an event must be out by then, and all volatile accesses by the last. */
+/* The target must have printed all that the source had before this event and, at the last event, made all
+ * volatile accesses. */
 static void finish_event(struct machine *m, const struct event *event, struct slot *const *arguments)
 {
     const struct trace *source_trace = m->setup.source_trace;

@@ -1,8 +1,8 @@
 /*
- * The follower must make the leader's volatile accesses, in their order. The LangRef leaves open how a
- * volatile memset or memcpy accesses memory, so a pass may split it into any accesses within its ranges, but
- * may not drop it. An access can then be a part of the last intrinsic or stand for the leader's next access,
- * and both readings are kept until one fails.
+ * The target must make the source's volatile accesses, in their order. The LangRef leaves open how a volatile
+ * memset or memcpy accesses memory, so a pass may split it into any accesses within its ranges, but may not
+ * drop it. An access can then be a part of the last intrinsic or stand for the source's next access, and both
+ * readings are kept until one fails.
  */
 #include "oracles/interp/trace/describe.h"
 
@@ -34,7 +34,7 @@ static const struct volatile_access *source_access(const struct machine *m, uint
                                                           : NULL;
 }
 
-/* `actual` is NULL where the follower has ended too early. */
+/* `actual` is NULL where the target has ended too early. */
 _Noreturn static void volatiles_differ(struct machine *m, const struct volatile_access *actual)
 {
     struct mismatch mismatch = {.kind = DIFFERENCE_CALL};

@@ -206,7 +206,7 @@ const char *describe_bytes(struct machine *m, const uint8_t *bytes, const uint32
     return TEXT("[%s]", text);
 }
 
-/* The instruction behind an operation, or NULL. Likewise. */
+/* The instruction behind an operation, or NULL. The machine's module must still exist. */
 static const char *describe_origin(struct machine *m, const struct function *function, const struct op *op)
 {
     LLVMValueRef origin = function && op >= function->ops && op < function->ops + function->op_count

@@ -1,7 +1,7 @@
 /*
- * Calls of unknown functions. Whether one is an event goes by what the source says of the function, on both
- * sides. The leader decides what an event does, within all that its attributes promise at that moment. The
- * follower then has the same done to it, which tests the attributes that a pass has added.
+ * Calls of unknown functions. On both sides, the source's declaration decides whether a call is an event. The
+ * source's run chooses what the call does, within what the attributes promise at that moment. The same
+ * effects are then replayed in the target, which tests the attributes that a pass has added.
  */
 #include "ir/attributes.h"
 #include "oracles/interp/trace/external_model.h"

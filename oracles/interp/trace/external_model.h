@@ -1,4 +1,4 @@
-/* The pieces from which the behaviour of unknown functions is made. */
+/* Building blocks for the model of unknown functions (the world). */
 #pragma once
 
 #include "oracles/interp/trace/trace.h"

@@ -1,7 +1,7 @@
 /*
- * An unknown function whose calls are no events. Both sides run one implementation that keeps to the source's
- * declaration: it hashes its name, its arguments and a few of the bytes that it may read. It must give the
- * same for all that refines those, so in the source anything uncertain makes the outcome free.
+ * Calls of unknown functions that are not events. Both sides run one implementation that obeys the source's
+ * declaration: it hashes its name, its arguments and a few of the bytes that it may read. Refining those
+ * inputs must not change the result, so in the source any uncertain input makes the result free.
  */
 #include "ir/attributes.h"
 #include "oracles/interp/operations.h"
@@ -108,7 +108,7 @@ static void absorb_arguments(struct digest *digest)
         for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++)
             for (uint32_t word = 0; word < slots_for(leaf->width); word++) {
                 struct slot slot = digest->call->arguments[i][leaf->slot + word];
-                /* A pass may hand over a copy, so of a pointer only its being null counts. */
+                /* A pass may hand over a copy of the object, so only whether a pointer is null is hashed. */
                 if (leaf->kind == LEAF_POINTER && !(slot.tag & TAG_STATE))
                     slot = slot_of(slot.bits != 0);
                 absorb(digest, slot, MIN(leaf->width, 64));

@@ -1,4 +1,4 @@
-/* The leader's side of a trace: values and memory, as far as the outside can see them. */
+/* Records the source's trace: values and memory, as far as the outside can see them. */
 #include "ir/attributes.h"
 #include "oracles/interp/operations.h"
 #include "oracles/interp/trace/trace.h"

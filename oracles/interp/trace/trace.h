@@ -1,10 +1,11 @@
 /*
- * What the outside sees of a run. The run that leads records events, and decides what each external call
- * does. The run that follows must produce the same events, each refined, and gets the same answers.
+ * A trace is what the outside sees of a run: a list of events, each an external call, a return or unwind from
+ * an entry point, or an exit. The source's run records them, and decides what each external call does. The
+ * target must produce the same events, each refined, and gets the same answers.
  *
- * A record names an object by a handle, in place of a provenance. The follower learns which of its own
- * objects a handle stands for when it first meets it, so objects are matched by the order in which they
- * escape.
+ * A handle is the number by which a trace names an object, since provenances differ between runs. The target
+ * learns which of its own objects a handle stands for when it first meets it, so objects are matched by the
+ * order in which they escape.
  */
 #pragma once
 
@@ -12,7 +13,7 @@
 #include "oracles/interp/difference.h"
 
 struct handle {
-    struct object *object; /* the leader's, while it runs */
+    struct object *object; /* the source's, while it runs */
     uint64_t address, size_bytes;
     const struct symbol *symbol;
     uint32_t number; /* as in the object */
@@ -41,6 +42,7 @@ struct snapshot {
     VEC(struct recorded_pointer) pointers;
 };
 
+/* The contents of one object that the outside may read at an event. */
 struct look {
     const struct snapshot *snapshot;
     int argument; /* through which the callee reads it, or -1 */
@@ -88,9 +90,9 @@ struct volatile_access {
     struct slot value; /* of a stored integer or float of at most 64 bits, or else poison */
 };
 
-/* One way to account for the follower's volatile accesses so far. */
+/* One possible matching of the target's volatile accesses so far. */
 struct volatile_match {
-    uint32_t count;                      /* of the leader's accesses that they stand for */
+    uint32_t count;                      /* of the source's accesses that they stand for */
     uint64_t loaded_bytes, stored_bytes; /* as parts of the last of those, if it is a memory intrinsic */
 };
 enum { MAX_VOLATILE_MATCHES = 16 };
@@ -107,11 +109,11 @@ struct trace {
 
 struct counterpart {
     uint32_t provenance; /* 0 until it is known; a view if all pointers that have escaped are based on it */
-    uint64_t shift;      /* from the leader's addresses to the follower's */
+    uint64_t shift;      /* from the source's addresses to the target's */
     const struct snapshot *compared;
 };
 
-/* The texts are there only where the run explains. */
+/* The texts are filled in only if `setup.explains` is set. */
 struct mismatch {
     enum difference kind;
     const char *summary, *before, *after;
@@ -124,7 +126,7 @@ struct trace_checker {
     uint32_t volatile_match_count;
     bool has_dropped_matches;
     bool has_matched_values; /* the arguments or the result of the next event */
-    bool is_in_event;        /* the last one is still being played */
+    bool is_in_event;        /* the last one is still being replayed */
     struct mismatch mismatch;
 };
 
@@ -138,7 +140,7 @@ static inline bool has_handle(const struct slot *recorded)
     return tag_provenance(recorded->tag) >= PROVENANCE_FIRST_OBJECT;
 }
 
-/* trace.c: these record, or follow, or do nothing, as the machine's role is. */
+/* trace.c: these record a trace, check against one, or do nothing, depending on the machine's setup. */
 void trace_start(struct machine *m);
 /* Both sides must name the same objects in the same order. */
 void trace_expose(struct machine *m, struct object *object);
@@ -160,10 +162,10 @@ struct event *record_event(struct machine *m, enum event_kind kind);
 uint32_t record_handle(struct machine *m, struct object *object, bool is_loose);
 struct slot *record_value(struct machine *m, const struct shape *shape, const struct slot *value);
 void record_call(struct machine *m, struct event *event, const struct call *call);
-/* Adds a look at each exposed object that may be read. */
+/* Adds to the event a snapshot of each exposed object that may be read. */
 void record_memory(struct machine *m, struct event *event);
 
-/* check.c. Each stops the run unless what the follower does is what the leader did. */
+/* check.c. Each stops the run unless the target does what the source did. */
 const struct event *expect_call(struct machine *m, const struct call *call, unsigned effects);
 void expect_return(struct machine *m, const struct shape *shape, struct slot *value);
 void expect_exit(struct machine *m, int status);
@@ -171,10 +173,10 @@ void expect_output(struct machine *m, const char *text, size_t size_bytes);
 _Noreturn void stop_at_mismatch(struct machine *m, struct mismatch mismatch);
 bool scalar_refines(struct machine *m, const struct slot *expected, const struct slot *actual,
                     uint32_t width);
-/* The follower's pointer for one of the leader's. */
+/* The target's pointer for one of the source's. */
 struct slot translate_pointer(const struct machine *m, const struct slot *recorded);
 
 /* check_volatile.c */
 void expect_volatile(struct machine *m, const struct volatile_access *access);
-/* Stops the run unless the follower has made the leader's first `count` accesses. */
+/* Stops the run unless the target has made the source's first `count` accesses. */
 void require_volatiles(struct machine *m, uint32_t count);

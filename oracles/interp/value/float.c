@@ -350,8 +350,8 @@ void float_compute(struct machine *m, const struct op *op, struct slot *result,
     struct slot picked[3][2];
     unsigned classes[3] = {0},
              count = MAX(float_arity(op->kind), 1) + (op->kind == FP_LDEXP || op->kind == FP_POWI);
-    /* Whether flags apply to the arm that a select does not pick is disputed, so only the source pays for it.
-     */
+    /* Whether flags apply to the arm that a select does not pick is disputed, so they apply only in the
+     * source. */
     if (op->kind == FP_UNSELECTED && (!m->setup.is_source || operands[0]->tag & TAG_POISON))
         return;
     for (unsigned i = 0; i < count; i++)

@@ -21,7 +21,7 @@ struct feedback {
     uint32_t kept_count, newest;
 };
 
-/* Forgets all but the memory of the kept inputs. */
+/* Forgets everything, but keeps the storage for inputs. */
 void feedback_reset(struct feedback *feedback);
 void feedback_begin_run(struct feedback *feedback);
 /* Its context is the feedback. */

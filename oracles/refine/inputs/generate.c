@@ -14,7 +14,7 @@ static uint32_t below(struct input_generator *generator, uint32_t bound)
     return random_below(&generator->random, bound);
 }
 
-/* Never in a tame input. */
+/* Always false for an ordinary input. */
 static bool rarely(struct input_generator *generator, uint32_t one_in)
 {
     return !generator->is_ordinary && !below(generator, one_in);

@@ -1,4 +1,4 @@
-/* Makes up inputs, and varies those that have been useful. */
+/* Generates inputs, and mutates those that have been useful. */
 #pragma once
 
 #include "base/random.h"
@@ -25,7 +25,7 @@ void generate_number(struct input_generator *generator, struct datum *data, cons
 /* Eight bytes of numbers of one type. */
 uint64_t generate_numbers(struct input_generator *generator, const struct leaf *leaf);
 
-/* generate.c. These work on `inventor->input`. */
+/* generate.c. These work on `generator->input`. */
 void generate_input(struct input_generator *generator);
 /* How many bits its arguments have, if nothing else can influence a call of the entry. Otherwise UINT32_MAX.
  */
