@@ -231,6 +231,8 @@ static bool check_subject(struct options *options, unsigned groups, GError **err
     struct subject_spec *spec = &options->subject;
     if (spec->opt_path && options->opt_paths[1] && !(groups & OPTIONS_SEVERAL_OPTS))
         return fail(error, "give --opt once; only repro takes several");
+    if (spec->target.triple && !target_check(&spec->target, NULL, error))
+        return false;
     spec->shows_reports = groups & OPTIONS_REPORTS && !spec->opt_path;
     const char *idle = llvm_options_find(spec->llvm_options, LLVM_OPTION_IDLE),
                *report = llvm_options_find(spec->llvm_options, LLVM_OPTION_REPORT);

@@ -5,6 +5,7 @@
 #include "crashes/store/case_file.h"
 #include "crashes/store/store.h"
 #include "crashes/store/trust.h"
+#include "ir/module.h"
 #include "ir/module_text.h"
 #include "passes/support/faults.h"
 #include "subjects/pipeline.h"
@@ -148,6 +149,16 @@ static bool check_trust(repro_input *self, const struct record *record, const st
                 name, parts, command);
 }
 
+static char *text_for_target(const struct record *record, const struct target *target, GError **error)
+{
+    if (!target_is_named(target))
+        return g_strdup(record->text);
+    g_auto(scoped_context) context = context_new();
+    g_autoptr(GBytes) bytes = g_bytes_new(record->text, strlen(record->text));
+    LLVMModuleRef module = target_parse(target, context, record->path, &bytes, error);
+    return module ? text_of_input(module) : NULL;
+}
+
 static bool judge(repro_input *self, const struct record *record, const struct options *options,
                   GError **error)
 {
@@ -167,9 +178,11 @@ static bool judge(repro_input *self, const struct record *record, const struct o
     self->subject = given->passes ? subject_open(&spec, error) : open_ported(spec, error);
     if (!self->subject)
         return false;
+    g_autofree char *text = text_for_target(record, &spec.target, error);
+    if (!text)
+        return false;
     self->process = subject_process_new(self->subject, &judging, &limits);
-    self->reproducer =
-        reproducer_confirm(self->process, record->text, subject_pipeline(self->subject), record->seen);
+    self->reproducer = reproducer_confirm(self->process, text, subject_pipeline(self->subject), record->seen);
     return true;
 }
 
@@ -209,10 +222,16 @@ static bool open_file(repro_input *self, const struct input_file *input, const s
 {
     g_autofree char *name = input_name(input);
     g_autoptr(GBytes) bytes = input_read(input, error);
-    g_autofree char *text = bytes ? text_parse(name, bytes, error) : NULL;
-    if (!text)
+    if (!bytes)
         return false;
     g_autofree char *source = g_strndup(g_bytes_get_data(bytes, NULL) ?: "", g_bytes_get_size(bytes));
+    /* The triple decides how the text is read. The rest of the target is added later. */
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = target_parse(&(struct target){.triple = options->subject.target.triple}, context,
+                                        name, &bytes, error);
+    g_autofree char *text = module ? text_of_input(module) : NULL;
+    if (!text)
+        return false;
     g_autofree char *pipeline = case_field(source, "pipeline");
     if (!pipeline && !options->subject.passes)
         return fail(error, "%s is no finding, so say which passes to run, as in -passes=sccp", name);

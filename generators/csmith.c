@@ -70,29 +70,28 @@ static GBytes *write_source(uint64_t seed, const char *folder, GError **error)
     return run_filter((const char *const *)argv, folder, NULL, error);
 }
 
+static char **clang_command(const struct profile *profile)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, CLANG, "-w", "-O1", "-Xclang", "-disable-llvm-passes", "-nostdlibinc",
+                            "-I", CSMITH_HEADERS, "-c", "-emit-llvm", "-xc", "-", "-o", "-", NULL);
+    if (*profile->triple)
+        g_strv_builder_add_many(words, "-target", profile->triple, NULL);
+    if (*profile->cpu)
+        g_strv_builder_add_many(words, "-Xclang", "-target-cpu", "-Xclang", profile->cpu, NULL);
+    g_auto(GStrv) features = g_strsplit(profile->cpu_features, ",", 0);
+    for (char **feature = features; *feature; feature++)
+        g_strv_builder_add_many(words, "-Xclang", "-target-feature", "-Xclang", *feature, NULL);
+    return g_strv_builder_end(words);
+}
+
 static GBytes *compile(GBytes *source, const struct profile *profile, const char *folder, GError **error)
 {
-    g_autofree char *target = *profile->triple ? g_strconcat("--target=", profile->triple, NULL) : NULL;
-    const char *argv[] = {CLANG,
-                          "-w",
-                          "-O1",
-                          "-Xclang",
-                          "-disable-llvm-passes",
-                          "-nostdlibinc",
-                          "-I",
-                          CSMITH_HEADERS,
-                          "-c",
-                          "-emit-llvm",
-                          "-xc",
-                          "-",
-                          "-o",
-                          "-",
-                          target,
-                          NULL};
+    g_auto(GStrv) argv = clang_command(profile);
     GString *text = g_string_new(runtime);
     g_string_append_len(text, g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source));
     g_autoptr(GBytes) whole = g_string_free_to_bytes(text);
-    return run_filter(argv, folder, whole, error);
+    return run_filter((const char *const *)argv, folder, whole, error);
 }
 
 /* Measured in interpreter fuel, not time: the answer is the same on every machine, and the judge would not

@@ -56,6 +56,26 @@ bool profile_set_triple(struct profile *profile, const char *triple, GError **er
     return known || !*triple || fail(error, "unknown target triple '%s'", triple);
 }
 
+static bool set_processor(struct profile *profile, const char *cpu, const char *cpu_features, GError **error)
+{
+    if (strlen(cpu) >= sizeof profile->cpu || strlen(cpu_features) >= sizeof profile->cpu_features)
+        return fail(error, "generated modules take at most %zu characters of -mcpu and %zu of -mattr",
+                    sizeof profile->cpu - 1, sizeof profile->cpu_features - 1);
+    strncpy(profile->cpu, cpu, sizeof profile->cpu);
+    strncpy(profile->cpu_features, cpu_features, sizeof profile->cpu_features);
+    return true;
+}
+
+bool profile_set_target(struct profile *profile, const struct target *target, GError **error)
+{
+    if (!target_is_named(target))
+        return true;
+    g_autofree char *cpu_features = target_features(target);
+    return target_check(target, &profile->vscale, error) &&
+           (!target->triple || profile_set_triple(profile, target->triple, error)) &&
+           set_processor(profile, target->cpu ? target_cpu(target) : "", cpu_features, error);
+}
+
 bool profile_set_feature(struct profile *profile, const char *setting, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
@@ -87,9 +107,14 @@ json_t *profile_to_json(const struct profile *profile)
     json_t *percents = json_object();
     for (int i = 0; i < FEATURE_COUNT; i++)
         json_object_set_new(percents, features[i].name, json_integer(profile->percent[i]));
-    return json_pack("{s:o, s:i, s:i, s:i, s:s}", "features", percents, "min_size", profile->min_size,
-                     "max_size", profile->max_size, "llvm_version", profile->llvm_version, "triple",
-                     profile->triple);
+    json_t *json = json_pack("{s:o, s:i, s:i, s:i, s:s}", "features", percents, "min_size", profile->min_size,
+                             "max_size", profile->max_size, "llvm_version", profile->llvm_version, "triple",
+                             profile->triple);
+    if (*profile->cpu || *profile->cpu_features)
+        json_object_set_new(json, "processor",
+                            json_pack("[ssii]", profile->cpu, profile->cpu_features, profile->vscale.min,
+                                      profile->vscale.max));
+    return json;
 }
 
 bool profile_from_json(const json_t *json, struct profile *profile, GError **error)
@@ -113,5 +138,10 @@ bool profile_from_json(const json_t *json, struct profile *profile, GError **err
     profile->min_size = min_size;
     profile->max_size = max_size;
     profile->llvm_version = version;
-    return profile_set_triple(profile, triple, error);
+    const char *cpu = "", *cpu_features = "";
+    json_t *processor = json_object_get(json, "processor");
+    if (processor && json_unpack_ex(processor, &problem, 0, "[ssii]", &cpu, &cpu_features,
+                                    &profile->vscale.min, &profile->vscale.max))
+        return fail(error, "bad generator profile: %s", problem.text);
+    return profile_set_triple(profile, triple, error) && set_processor(profile, cpu, cpu_features, error);
 }

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "base/error.h"
+#include "ir/target.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -77,13 +77,21 @@ enum feature {
         FEATURE_COUNT
 };
 
-enum { PROFILE_TRIPLE_BYTES = 64, PROFILE_MAX_SIZE = 20000 };
+enum {
+    PROFILE_TRIPLE_BYTES = 64,
+    PROFILE_CPU_BYTES = 32,
+    PROFILE_CPU_FEATURES_BYTES = 512,
+    PROFILE_MAX_SIZE = 20000
+};
 
 struct profile {
     uint8_t percent[FEATURE_COUNT];    /* the chance that a case uses the feature */
     uint16_t min_size, max_size;       /* the tape picks a number of instructions between them to aim at */
     uint16_t llvm_version;             /* the major version whose syntax to stay within */
     char triple[PROFILE_TRIPLE_BYTES]; /* empty for none */
+    /* While both are empty, the processor varies from case to case. */
+    char cpu[PROFILE_CPU_BYTES], cpu_features[PROFILE_CPU_FEATURES_BYTES];
+    struct vscale_range vscale; /* of that processor */
 };
 
 /* Small modules with any features, for the host and the linked LLVM. */
@@ -92,6 +100,8 @@ struct profile profile_default(void);
 struct profile profile_draw(const struct profile *profile, uint64_t seed);
 /* An unknown target is an error. */
 bool profile_set_triple(struct profile *profile, const char *triple, GError **error);
+/* Sets what `target` names. It is an error if target_check refuses it. */
+bool profile_set_target(struct profile *profile, const struct target *target, GError **error);
 /* `setting` is NAME=PERCENT. */
 bool profile_set_feature(struct profile *profile, const char *setting, GError **error);
 /* Asks for modules of at least `instructions`, as long as the tape lasts. */

@@ -10,6 +10,7 @@ enum { SEED_INSTRUCTIONS = 40, MAX_PIECES = 256 };
 struct seed_pool {
     GPtrArray *seeds, *skipped;
     struct deadline deadline;
+    const struct target *target; /* only while it loads */
     unsigned unread_files;
     size_t optnone_functions;
 };
@@ -130,7 +131,7 @@ static bool add_file(struct seed_pool *pool, const char *path, GError **error)
         return true;
     }
     g_auto(scoped_context) context = context_new();
-    LLVMModuleRef module = module_load(context, path, error);
+    LLVMModuleRef module = target_load(pool->target, context, path, error);
     if (module && !module_instruction_count(module))
         return fail(error, "%s: defines no function", path);
     if (module)
@@ -163,10 +164,12 @@ static bool add_folder(struct seed_pool *pool, const char *folder, GError **erro
     return dir != NULL;
 }
 
-struct seed_pool *seed_pool_load(const char *const *paths, struct deadline deadline, GError **error)
+struct seed_pool *seed_pool_load(const char *const *paths, const struct target *target,
+                                 struct deadline deadline, GError **error)
 {
     g_autoptr(scoped_seed_pool) pool = g_new0(struct seed_pool, 1);
     pool->deadline = deadline;
+    pool->target = target;
     pool->seeds = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     pool->skipped = g_ptr_array_new_with_free_func(g_free);
     for (const char *const *path = paths; *path; path++)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/deadline.h"
-#include "base/error.h"
+#include "ir/target.h"
 
 #include <stdint.h>
 
@@ -11,7 +11,8 @@
  * cannot be used is an error, and so is finding no seed at all. In a folder such a file is only skipped,
  * since test suites hold invalid IR on purpose. No further file is read once `deadline` has passed.
  */
-struct seed_pool *seed_pool_load(const char *const *paths, struct deadline deadline, GError **error);
+struct seed_pool *seed_pool_load(const char *const *paths, const struct target *target,
+                                 struct deadline deadline, GError **error);
 void seed_pool_free(struct seed_pool *pool);
 typedef struct seed_pool scoped_seed_pool;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_seed_pool, seed_pool_free)

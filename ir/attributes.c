@@ -78,6 +78,23 @@ bool attr_remove_named(LLVMValueRef holder, LLVMAttributeIndex index, const char
     return attribute != NULL;
 }
 
+char *function_string_attr(LLVMValueRef function, const char *key)
+{
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, ATTRS_OF_FUNCTION, key, (unsigned)strlen(key));
+    unsigned length = 0;
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return attribute ? g_strndup(length ? value : "", length) : NULL;
+}
+
+void function_set_string_attr(LLVMValueRef function, const char *key, const char *value)
+{
+    if (value)
+        LLVMAddTargetDependentFunctionAttr(function, key, value);
+    else
+        LLVMRemoveStringAttributeAtIndex(function, ATTRS_OF_FUNCTION, key, (unsigned)strlen(key));
+}
+
 attribute_vec attrs_list(struct arena *arena, LLVMValueRef holder, LLVMAttributeIndex index)
 {
     bool of_function = LLVMIsAFunction(holder) != NULL;

@@ -25,6 +25,10 @@ void attr_add_named(LLVMValueRef holder, LLVMAttributeIndex index, const char *n
 void attr_remove(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);
 /* Returns whether the attribute was there. */
 bool attr_remove_named(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
+/* The value of an attribute such as "target-cpu", or NULL. The caller frees it. */
+char *function_string_attr(LLVMValueRef function, const char *key);
+/* A NULL `value` removes the attribute. */
+void function_set_string_attr(LLVMValueRef function, const char *key, const char *value);
 
 typedef VEC(LLVMAttributeRef) attribute_vec;
 attribute_vec attrs_list(struct arena *arena, LLVMValueRef holder, LLVMAttributeIndex index);

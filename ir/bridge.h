@@ -43,11 +43,23 @@ bool bridge_has_llvm_option(const char *name);
 /* `handler` must not return. NULL restores the default, which aborts. */
 void bridge_on_out_of_memory(void (*handler)(void));
 
+/* Targets */
+
+bool bridge_same_architecture(const char *triple, const char *other);
+bool bridge_knows_cpu(LLVMTargetMachineRef machine, const char *cpu);
+/* `name` has no sign. */
+bool bridge_knows_feature(LLVMTargetMachineRef machine, const char *name);
+/* Whether the machine's processor and features include or imply it. */
+bool bridge_has_feature(LLVMTargetMachineRef machine, const char *name);
+/* As a pass does when it first asks about costs. It is a fatal error if the features do not fit together. */
+void bridge_make_subtarget(LLVMTargetMachineRef machine, LLVMValueRef function);
+
 /* Modules */
 
-/* Reads text or bitcode without verifying it. As in opt, a missing data layout follows from the triple. */
+/* Reads text or bitcode without verifying it. As in opt, a missing data layout follows from the triple.
+ * `target` is NULL, or a triple whose layout replaces one that is missing or of another architecture. */
 char *bridge_parse_module(LLVMContextRef context, const char *name, const char *data, size_t size_bytes,
-                          LLVMModuleRef *module);
+                          const char *target, LLVMModuleRef *module);
 /* With `broken_debug_info` given, faults in debug info are reported there and not as an error. */
 char *bridge_verify_module(LLVMModuleRef module, bool *broken_debug_info);
 /* Use-list order can decide whether a pass goes wrong, so text that must reproduce a fault keeps it. */

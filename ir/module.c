@@ -75,12 +75,13 @@ static bool is_bitcode(GBytes *bytes)
     return size_bytes >= 4 && (!memcmp(data, "BC\xc0\xde", 4) || !memcmp(data, "\xde\xc0\x17\x0b", 4));
 }
 
-static LLVMModuleRef parse(LLVMContextRef context, const char *name, GBytes *bytes, GError **error)
+static LLVMModuleRef parse(LLVMContextRef context, const char *name, GBytes *bytes, const char *triple,
+                           GError **error)
 {
     size_t size_bytes;
     const char *data = g_bytes_get_data(bytes, &size_bytes);
     LLVMModuleRef module;
-    g_autofree char *problem = bridge_parse_module(context, name, data, size_bytes, &module);
+    g_autofree char *problem = bridge_parse_module(context, name, data, size_bytes, triple, &module);
     if (problem) {
         g_autofree char *readable = g_utf8_make_valid(problem, (gssize)strnlen(problem, 1000));
         if (is_bitcode(bytes) && g_str_has_prefix(readable, name))
@@ -106,9 +107,10 @@ static char *place_of_rejection(LLVMModuleRef module)
 }
 
 /* As in opt, a module whose only fault is in its debug info loses that and is accepted. */
-static LLVMModuleRef parse_and_verify(LLVMContextRef context, const char *name, GBytes *bytes, GError **error)
+LLVMModuleRef module_parse_for(LLVMContextRef context, const char *name, GBytes *bytes, const char *triple,
+                               GError **error)
 {
-    LLVMModuleRef module = parse(context, name, bytes, error);
+    LLVMModuleRef module = parse(context, name, bytes, triple, error);
     bool broken_debug_info = false;
     g_autofree char *problem = module ? bridge_verify_module(module, &broken_debug_info) : NULL;
     if (problem) {
@@ -125,7 +127,7 @@ static LLVMModuleRef parse_and_verify(LLVMContextRef context, const char *name, 
 
 LLVMModuleRef module_parse_trusted(LLVMContextRef context, const char *name, GBytes *bytes, GError **error)
 {
-    LLVMModuleRef module = parse(context, name, bytes, error);
+    LLVMModuleRef module = parse(context, name, bytes, NULL, error);
     if (!module || !LLVMGetModuleDebugMetadataVersion(module))
         return module;
     /* Only the verifier can tell whether module_parse dropped the debug info. */
@@ -159,7 +161,7 @@ LLVMModuleRef module_from_text(LLVMContextRef context, const char *text)
 static GBytes *try_reading(void *bytes, GBytes *request)
 {
     g_auto(scoped_context) context = context_new();
-    LLVMModuleRef module = parse_and_verify(context, "", bytes, NULL);
+    LLVMModuleRef module = module_parse_for(context, "", bytes, NULL, NULL);
     if (module && is_bitcode(bytes)) /* some corruption passes the verifier */
         g_free(module_to_text(module));
     return g_bytes_ref(request);
@@ -211,7 +213,7 @@ LLVMModuleRef module_parse(LLVMContextRef context, const char *name, GBytes *byt
     const char *data = g_bytes_get_data(bytes, &size_bytes);
     bool safe = (is_bitcode(bytes) || nesting_is_bounded(name, data, size_bytes, error)) &&
                 reader_survives(name, bytes, error);
-    return safe ? parse_and_verify(context, name, bytes, error) : NULL;
+    return safe ? module_parse_for(context, name, bytes, NULL, error) : NULL;
 }
 
 LLVMModuleRef module_load(LLVMContextRef context, const char *path, GError **error)

@@ -20,6 +20,9 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(scoped_context, LLVMContextDispose, NULL)
 GBytes *module_read_bytes(const char *path, GError **error);
 /* Parses and verifies text or bitcode from anywhere: no input makes it crash. Messages begin with `name`. */
 LLVMModuleRef module_parse(LLVMContextRef context, const char *name, GBytes *bytes, GError **error);
+/* Parses and verifies again what module_parse has accepted. `triple` is as bridge_parse_module's `target`. */
+LLVMModuleRef module_parse_for(LLVMContextRef context, const char *name, GBytes *bytes, const char *triple,
+                               GError **error);
 /* Parses, without verifying or guarding, what module_parse has accepted before or what LLVM has written. */
 LLVMModuleRef module_parse_trusted(LLVMContextRef context, const char *name, GBytes *bytes, GError **error);
 /* Puts what module_parse_trusted makes of `data` in the place of `*module`, which on failure stays. */

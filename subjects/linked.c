@@ -47,7 +47,8 @@ static void *open_linked(const struct subject_spec *spec, GError **error)
         .is_instrumented =
             llvm_options_find(spec->llvm_options, LLVM_OPTION_STEERING) ||
             (spec->shows_reports && llvm_options_find(spec->llvm_options, LLVM_OPTION_REPORT))};
-    if (runners_get(linked->runners, LLVM_DEFAULT_TARGET_TRIPLE, error))
+    g_autofree char *triple = spec_triple(spec);
+    if (runners_get(linked->runners, triple, error))
         return linked;
     close_linked(linked);
     return NULL;
@@ -64,19 +65,20 @@ static char *program(const void *self G_GNUC_UNUSED)
     return dladdr((const void *)LLVMContextCreate, &library) ? g_strdup(library.dli_fname) : NULL;
 }
 
-static struct bridge_runner *host_runner(struct linked *linked)
+static struct bridge_runner *parser_of(struct linked *linked)
 {
-    return runners_get(linked->runners, LLVM_DEFAULT_TARGET_TRIPLE, NULL);
+    g_autofree char *triple = spec_triple(linked->spec);
+    return runners_get(linked->runners, triple, NULL);
 }
 
 static char *pass_names(void *self)
 {
-    return bridge_runner_pass_names(host_runner(self));
+    return bridge_runner_pass_names(parser_of(self));
 }
 
 static char *parse(void *self, const char *pipeline, char **expanded)
 {
-    return bridge_runner_parse(host_runner(self), pipeline, expanded);
+    return bridge_runner_parse(parser_of(self), pipeline, expanded);
 }
 
 static enum subject_status run(void *self, const char *pipeline, struct subject_steps *steps,
@@ -96,6 +98,10 @@ static enum subject_status run(void *self, const char *pipeline, struct subject_
     *message = (linked->is_instrumented ? bridge_runner_run_instrumented : bridge_runner_run)(
         runner, pipeline, *module, steps->limit == SUBJECT_ALL_STEPS ? observer : &limited);
     bisect_limit_finish(&limit, module);
+    if (*message && !*LLVMGetTarget(*module)) {
+        g_autofree char *complaint = *message;
+        *message = g_strconcat(complaint, "; the module names no target, so give -mtriple", NULL);
+    }
     return *message ? SUBJECT_UNUSABLE : SUBJECT_DONE;
 }
 

@@ -1,5 +1,6 @@
 #include "subjects/spec.h"
 
+#include <llvm/Config/llvm-config.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -10,6 +11,13 @@ const struct spec_field spec_fields[] = {
     {"-load-pass-plugin", "plugins", "plugins", AT(plugins), FIELD_LIST, .is_path = true, .needs_trust = true,
      .help = "Load passes from a plugin", .value_name = "FILE"},
     {NULL, "llvm_options", "llvm-options", AT(llvm_options), FIELD_LIST, .needs_trust = true},
+    {"-mtriple", "mtriple", "mtriple", AT(target.triple), FIELD_WORD, .is_target = true,
+     .help = "The target (default: that of a file, and the host for generated modules)",
+     .value_name = "TRIPLE"},
+    {"-mcpu", "mcpu", "mcpu", AT(target.cpu), FIELD_WORD, .is_target = true,
+     .help = "The processor, for functions that name none", .value_name = "CPU"},
+    {"-mattr", "mattr", "mattr", AT(target.features), FIELD_LIST, .is_target = true,
+     .help = "Features of the processor to turn on or off", .value_name = "+A,-B"},
     {"--verbatim", "verbatim", "verbatim", AT(verbatim), FIELD_SWITCH,
      .help = "Run the pipeline as written, even a spelling that crashes, and on any module"},
     {0},
@@ -55,6 +63,11 @@ bool spec_has_any(const struct subject_spec *spec)
     return false;
 }
 
+char *spec_triple(const struct subject_spec *spec)
+{
+    return LLVMNormalizeTargetTriple(spec->target.triple ? spec->target.triple : LLVM_DEFAULT_TARGET_TRIPLE);
+}
+
 void spec_override(struct subject_spec *spec, const struct subject_spec *given)
 {
     FOR_EACH_SPEC_FIELD(field) {
@@ -62,6 +75,14 @@ void spec_override(struct subject_spec *spec, const struct subject_spec *given)
         if (*words)
             spec_set(spec, field, words);
     }
+}
+
+void spec_narrow_target(struct subject_spec *spec, const char *text)
+{
+    bool has_triple = g_regex_match_simple("^target triple", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    FOR_EACH_SPEC_FIELD(field)
+        if (field->is_target && !(has_triple && field->offset == AT(target.triple)))
+            spec_set(spec, field, NULL);
 }
 
 struct subject_spec spec_copy(const struct subject_spec *spec)
@@ -99,12 +120,32 @@ static void add_option(GStrvBuilder *words, const char *option, const char *valu
     g_strv_builder_add(words, word);
 }
 
+static void spell_field(const struct subject_spec *spec, const struct spec_field *field, GStrvBuilder *words)
+{
+    g_auto(GStrv) values = spec_get(spec, field);
+    for (char **value = values; field->option && *value; value++)
+        add_option(words, field->option, field->type == FIELD_SWITCH ? NULL : *value);
+}
+
+void spec_spell_target(const struct subject_spec *spec, GStrvBuilder *words)
+{
+    FOR_EACH_SPEC_FIELD(field)
+        if (field->is_target)
+            spell_field(spec, field, words);
+}
+
 void spec_spell(const struct subject_spec *spec, GStrvBuilder *words)
 {
-    FOR_EACH_SPEC_FIELD(field) {
-        g_auto(GStrv) values = spec_get(spec, field);
-        for (char **value = values; field->option && *value; value++)
-            add_option(words, field->option, field->type == FIELD_SWITCH ? NULL : *value);
-    }
+    FOR_EACH_SPEC_FIELD(field)
+        spell_field(spec, field, words);
     add_option(words, "-passes", spec->passes);
+}
+
+char *spec_title(const struct subject_spec *spec)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, spec->passes);
+    spec_spell_target(spec, builder);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return g_strjoinv(" ", words);
 }

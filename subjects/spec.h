@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include "ir/target.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -17,7 +19,8 @@ struct subject_spec {
     const char *opt_path; /* another opt binary; NULL for the linked LLVM */
     const char *const *plugins;
     const char *const *llvm_options;
-    gboolean verbatim; /* take `passes` as written, even a spelling that is known to crash */
+    struct target target; /* for whoever reads or makes a module; a run goes by the module alone */
+    gboolean verbatim;    /* take `passes` as written, even a spelling that is known to crash */
     /* How this process runs it */
     bool shows_reports;  /* honour the options that make LLVM print what it does */
     unsigned timeout_ms; /* of CPU time, after which another program counts as hung; 0 for the default */
@@ -32,6 +35,7 @@ struct spec_field {
     size_t offset;
     enum spec_field_type type;
     bool is_path;
+    bool is_target;
     bool needs_trust; /* it can run code or write files */
     const char *help, *value_name;
 };
@@ -48,6 +52,11 @@ bool spec_has(const struct subject_spec *spec, const struct spec_field *field);
 /* Whether any field but a switch is set. */
 bool spec_has_any(const struct subject_spec *spec);
 
+/* The target whose passes a pipeline may name: that of -mtriple, or the host. The caller frees it. */
+char *spec_triple(const struct subject_spec *spec);
+/* Leaves of the target only the triple, and that only if the module's text, which holds the rest, has one. */
+void spec_narrow_target(struct subject_spec *spec, const char *text);
+
 /* The copy owns its strings. */
 struct subject_spec spec_copy(const struct subject_spec *spec);
 void spec_clear(struct subject_spec *spec);
@@ -57,5 +66,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_spec, spec_clear)
 void spec_override(struct subject_spec *spec, const struct subject_spec *given);
 /* So that the spec holds in any folder. A bare name, which is looked up on a search path, stays. */
 void spec_make_paths_absolute(struct subject_spec *spec);
+/* Adds -mtriple, -mcpu and -mattr, where the spec has them. */
+void spec_spell_target(const struct subject_spec *spec, GStrvBuilder *words);
 /* Adds the options that give this spec, apart from the words after --. */
 void spec_spell(const struct subject_spec *spec, GStrvBuilder *words);
+/* The pipeline and any target, as in "gvn -mcpu=znver3". The caller frees it. */
+char *spec_title(const struct subject_spec *spec);

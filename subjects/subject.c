@@ -51,8 +51,44 @@ bool subject_set_passes(struct subject *subject, const char *passes, GError **er
     return true;
 }
 
+static char *parse_with(void *runner, const char *text, char **expanded)
+{
+    return bridge_runner_parse(runner, text, expanded);
+}
+
+/* LLVM knows the passes of a back end only with that target's machine. */
+static void suggest_triple(struct subject *subject, GError **error)
+{
+    static const char *const triples[] = {"x86_64-linux-gnu",
+                                          "aarch64-linux-gnu",
+                                          "riscv64-linux-gnu",
+                                          "amdgcn-amd-amdhsa",
+                                          "r600",
+                                          "nvptx64-nvidia-cuda",
+                                          "arm-linux-gnueabihf",
+                                          "bpfel",
+                                          "hexagon",
+                                          "spirv64"};
+    g_autofree char *own = spec_triple(&subject->spec);
+    for (size_t i = 0; error && i < G_N_ELEMENTS(triples); i++) {
+        g_autofree char *triple = LLVMNormalizeTargetTriple(triples[i]);
+        const struct pipeline_parser here = {parse_with, runners_get(subject->runners, own, NULL)},
+                                     there = {parse_with, runners_get(subject->runners, triple, NULL)};
+        g_autofree char *nested_here = pipeline_normalize(&here, subject->spec.passes, NULL),
+                        *nested_there = pipeline_normalize(&there, subject->spec.passes, NULL);
+        if (nested_there && !nested_here) {
+            g_autoptr(GError) unknown = g_steal_pointer(error);
+            fail(error, "%s; it belongs to another target, so give -mtriple=%s", unknown->message,
+                 triples[i]);
+            return;
+        }
+    }
+}
+
 struct subject *subject_open(const struct subject_spec *spec, GError **error)
 {
+    if (spec->target.triple && !target_check(&spec->target, NULL, error))
+        return NULL;
     g_autoptr(scoped_subject) subject = g_new(struct subject, 1);
     *subject = (struct subject){
         .spec = spec_copy(spec), .steps.limit = SUBJECT_ALL_STEPS, .runners = runners_new(NULL, false)};
@@ -61,8 +97,12 @@ struct subject *subject_open(const struct subject_spec *spec, GError **error)
     for (size_t i = 0; !subject->kind; i++)
         subject->kind = kinds[i]->is_named_by(spec) ? kinds[i] : NULL;
     subject->self = subject->kind->open(&subject->spec, error);
-    return subject->self && subject_set_passes(subject, spec->passes, error) ? g_steal_pointer(&subject)
-                                                                             : NULL;
+    if (!subject->self)
+        return NULL;
+    if (subject_set_passes(subject, spec->passes, error))
+        return g_steal_pointer(&subject);
+    suggest_triple(subject, error);
+    return NULL;
 }
 
 void subject_close(struct subject *subject)

@@ -38,12 +38,13 @@ static const struct input_file *input_at(const struct check *check, uint64_t ind
     return &g_array_index(check->inputs, struct input_file, index);
 }
 
-static LLVMModuleRef load(const struct input_file *input, LLVMContextRef context, GBytes **bytes,
+static LLVMModuleRef load(const struct check *check, uint64_t index, LLVMContextRef context, GBytes **bytes,
                           GError **error)
 {
+    const struct input_file *input = input_at(check, index);
     g_autofree char *name = input_name(input);
     *bytes = input_read(input, error);
-    return *bytes ? module_parse(context, name, *bytes, error) : NULL;
+    return *bytes ? target_parse(&check->options->subject.target, context, name, bytes, error) : NULL;
 }
 
 static void check_first_input(const struct check *check, const struct input_file *input, GBytes *bytes,
@@ -71,9 +72,8 @@ static GBytes *run_job(void *data, uint64_t index)
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = NULL, after_bytes = NULL;
     g_auto(scoped_context) context = context_new();
-    LLVMModuleRef module = load(input_at(check, index), context, &bytes, &error);
-    LLVMModuleRef after =
-        module && check->is_pair ? load(input_at(check, 1), context, &after_bytes, &error) : NULL;
+    LLVMModuleRef module = load(check, index, context, &bytes, &error);
+    LLVMModuleRef after = module && check->is_pair ? load(check, 1, context, &after_bytes, &error) : NULL;
     if (error) {
         result = (struct judgement){.verdict = VERDICT_ERROR, .reason = g_strdup(error->message)};
     } else if (after) {
@@ -103,6 +103,19 @@ static char *run_command(const char *path, char **replay)
     return g_strconcat(start, *arguments ? " " : "", arguments, NULL);
 }
 
+/* `run` takes no target, so `opt` writes that into the module first. */
+static char *replay_command(const struct check *check, const char *path, char **replay)
+{
+    if (!target_is_named(&check->options->subject.target))
+        return run_command(path, replay);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "passfuzz", "opt", path, NULL);
+    spec_spell_target(&check->options->subject, builder);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autofree char *retarget = shell_join((const char *const *)words), *run = run_command("-", replay);
+    return g_strconcat(retarget, " | ", run, NULL);
+}
+
 static char *subject_command(const struct options *options, const char *command, const char *path)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -115,11 +128,11 @@ static char *subject_command(const struct options *options, const char *command,
 /* The first command repeats the run before the change, and the second the run after it. */
 static void print_witness(const struct check *check, const char *path, const struct counterexample *witness)
 {
-    g_autofree char *before = run_command(path, witness->replay);
+    g_autofree char *before = replay_command(check, path, witness->replay);
     printf("  call    %s\n  before  %s\n  after   %s\n  replay  %s\n", witness->call, witness->before,
            witness->after, before);
     if (check->is_pair) {
-        g_autofree char *after = run_command(input_at(check, 1)->path, witness->replay);
+        g_autofree char *after = replay_command(check, input_at(check, 1)->path, witness->replay);
         printf("          %s\n", after);
     } else if (check->subject) {
         g_autofree char *transform = subject_command(check->options, "opt", path),
@@ -130,7 +143,7 @@ static void print_witness(const struct check *check, const char *path, const str
         for (char **word = words; *word && word[1]; word++)
             if (g_str_equal(*word, "--entry") && g_str_has_prefix(word[1], "src"))
                 memcpy(word[1], (char[]){'t', 'g', 't'}, strlen("src"));
-        g_autofree char *after = run_command(path, words);
+        g_autofree char *after = replay_command(check, path, words);
         printf("          %s\n", after);
     }
 }
@@ -313,9 +326,10 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
         return usage_error(command, error, "--try %s: it is empty, or its quotes do not balance",
                            first_input);
     options.judge.search.first_input = (const char *const *)first_words;
-    const struct subject_spec *spec = &options.subject;
+    struct subject_spec spec = options.subject;
+    spec.target = (struct target){0}; /* a pair has a target too */
     bool has_subject =
-        spec->passes || spec_has_any(spec) || options.judge.no_semantics || options.judge.debug_invariant;
+        spec.passes || spec_has_any(&spec) || options.judge.no_semantics || options.judge.debug_invariant;
     g_autoptr(scoped_subject) subject = has_subject ? options_open_subject(&options, error) : NULL;
     return has_subject && !subject ? STATUS_USAGE : check_files(&options, subject, flags);
 }

@@ -17,7 +17,7 @@
 enum { DEFAULT_CASES = 1000, MIN_CASES_TO_SHAPE = 100, GENERATED_RERUN_PERIOD = 32 };
 
 struct diff_options {
-    char *passes, *opt_path, *triple, *folder, *time;
+    char *passes, *opt_path, *folder, *time;
     uint64_t cases;
     double seconds;
     gboolean excuse;
@@ -27,7 +27,6 @@ static void diff_options_clear(struct diff_options *own)
 {
     g_free(own->passes);
     g_free(own->opt_path);
-    g_free(own->triple);
     g_free(own->folder);
     g_free(own->time);
 }
@@ -61,7 +60,9 @@ static GBytes *load_file(void *context, uint64_t index, GError **error)
     g_autofree char *name = input_name(input);
     g_autoptr(GBytes) bytes = input_read(input, error);
     g_auto(scoped_context) llvm = context_new();
-    return bytes && module_parse(llvm, name, bytes, error) ? g_steal_pointer(&bytes) : NULL;
+    return bytes && target_parse(&diff->options->subject.target, llvm, name, &bytes, error)
+               ? g_steal_pointer(&bytes)
+               : NULL;
 }
 
 /* As text, so that a saved case is exactly the one that was judged. */
@@ -83,7 +84,7 @@ static bool choose_profile(struct diff *diff, GError **error)
     diff->profile = profile_default();
     diff->profile.llvm_version = (uint16_t)MIN(subject_major_version(diff->run.subjects[SIDE_FIRST]),
                                                subject_major_version(diff->run.subjects[SIDE_SECOND]));
-    if (diff->own->triple && !profile_set_triple(&diff->profile, diff->own->triple, error))
+    if (!profile_set_target(&diff->profile, &diff->options->subject.target, error))
         return false;
     g_auto(scoped_death) death = {0};
     if (diff->run.case_count >= MIN_CASES_TO_SHAPE)
@@ -356,7 +357,6 @@ static int run_diff(const struct command *command, int argc, char **argv, GError
         {"cases", 0, 0, G_OPTION_ARG_FILENAME, &cases, "How many cases to generate (default 1000)", "N"},
         {"time", 0, 0, G_OPTION_ARG_FILENAME, &own.time,
          "Generate cases for this long; 10m, 8h and 2d work too", "SECONDS"},
-        {"mtriple", 0, 0, G_OPTION_ARG_FILENAME, &own.triple, "Generate cases for this target", "TRIPLE"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &own.folder,
          "Save the generated cases that the report names", "DIR"},
         G_OPTION_ENTRY_NULL,
@@ -370,9 +370,8 @@ static int run_diff(const struct command *command, int argc, char **argv, GError
         return STATUS_USAGE;
     if (own.time && !options_read_time(own.time, &own.seconds, error))
         return STATUS_USAGE;
-    if (options.file_count && (own.cases || own.seconds > 0 || own.triple || own.folder))
-        return usage_error(command, error,
-                           "--cases, --time, -mtriple and -o are for generated cases, not files");
+    if (options.file_count && (own.cases || own.seconds > 0 || own.folder))
+        return usage_error(command, error, "--cases, --time and -o are for generated cases, not files");
     g_autoptr(scoped_subject) first = options_open_subject(&options, error);
     g_autoptr(scoped_subject) second = first ? open_second(&options, &own, error) : NULL;
     struct diff diff = {

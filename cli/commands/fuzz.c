@@ -10,15 +10,15 @@ enum { MAX_SHARDS = 1000000, SKIPPED_SHOWN = 3 };
 static const double default_timeout_seconds = 5;
 
 struct fuzz_flags {
-    char *dir, *time, *cases, *shard, *generator, *guide, *triple, *baseline, *min_size, *max_findings;
+    char *dir, *time, *cases, *shard, *generator, *guide, *baseline, *min_size, *max_findings;
     char **seeds, **known;
     gboolean reduce_all;
 };
 
 static void fuzz_flags_clear(struct fuzz_flags *flags)
 {
-    char *strings[] = {flags->dir,   flags->time,   flags->cases,    flags->shard,    flags->generator,
-                       flags->guide, flags->triple, flags->baseline, flags->min_size, flags->max_findings};
+    char *strings[] = {flags->dir,   flags->time,     flags->cases,    flags->shard,       flags->generator,
+                       flags->guide, flags->baseline, flags->min_size, flags->max_findings};
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
         g_free(strings[i]);
     g_strfreev(flags->seeds);
@@ -48,8 +48,6 @@ static bool parse_flags(const struct command *command, int argc, char **argv, st
          "coverage|blind"},
         {"min-size", 0, 0, text, &flags->min_size, "Generate modules of at least this many instructions",
          "N"},
-        {"mtriple", 0, 0, text, &flags->triple, "The target of generated modules (default: the host)",
-         "TRIPLE"},
         {"shard", 0, 0, text, &flags->shard, "Run slice I of N of the cases; I counts from 0", "I/N"},
         {"known", 0, 0, list, &flags->known, "Do not report the findings of this folder again", "DIR"},
         {"baseline-opt", 0, 0, text, &flags->baseline, "Report only what this opt gets right", "PATH"},
@@ -116,9 +114,7 @@ static bool read_flags(const struct fuzz_flags *flags, struct campaign_options *
         return fail(error, "--guide %s: give coverage or blind", flags->guide);
     if (flags->guide)
         campaign->guide = g_str_equal(flags->guide, "blind") ? GUIDE_BLIND : GUIDE_COVERAGE;
-    return read_limits(flags, campaign, error) &&
-           read_generator(flags, &campaign->schedule.generator, error) &&
-           (!flags->triple || profile_set_triple(profile, flags->triple, error));
+    return read_limits(flags, campaign, error) && read_generator(flags, &campaign->schedule.generator, error);
 }
 
 static char *default_folder(const char *passes)
@@ -194,12 +190,14 @@ static int run_fuzz(const struct command *command, int argc, char **argv, GError
         .limits = options.limits,
         .jobs = options.jobs};
     g_autoptr(GError) problem = NULL;
-    if (!read_flags(&flags, &campaign, &problem))
+    if (!read_flags(&flags, &campaign, &problem) ||
+        (!flags.seeds && !profile_set_target(&campaign.schedule.profile, &options.subject.target, &problem)))
         return usage_error(command, error, "%s", problem->message);
 
     g_autoptr(scoped_subject) subject = options_open_subject(&options, error);
     g_autoptr(scoped_seed_pool) seeds =
-        subject && flags.seeds ? seed_pool_load((const char *const *)flags.seeds, campaign.deadline, error)
+        subject && flags.seeds ? seed_pool_load((const char *const *)flags.seeds, &options.subject.target,
+                                                campaign.deadline, error)
                                : NULL;
     if (*error || (campaign.schedule.generator == GENERATOR_CSMITH && !csmith_check_tools(error)))
         return STATUS_USAGE;

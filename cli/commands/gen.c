@@ -9,7 +9,7 @@
 #include <gio/gio.h>
 
 struct request {
-    char *output, *triple, *generator, **from, **features;
+    char *output, *generator, **from, **features;
     int count, min_size;
     gboolean list_features;
 };
@@ -17,7 +17,6 @@ struct request {
 static void request_clear(struct request *request)
 {
     g_free(request->output);
-    g_free(request->triple);
     g_free(request->generator);
     g_strfreev(request->from);
     g_strfreev(request->features);
@@ -67,11 +66,12 @@ static bool open_source(struct source *source, const struct request *request, st
     for (char **config = request->features; config && *config; config++)
         if (!profile_set_feature(&source->profile, *config, error))
             return false;
-    return (!request->triple || profile_set_triple(&source->profile, request->triple, error)) &&
+    return (request->from || profile_set_target(&source->profile, &options->subject.target, error)) &&
            (!source->csmith || csmith_check_tools(error)) &&
            shape_for_subject(&source->profile, options, !source->csmith && !request->from, error) &&
-           (!request->from || (source->seeds = seed_pool_load((const char *const *)request->from,
-                                                              (struct deadline){0}, error)));
+           (!request->from ||
+            (source->seeds = seed_pool_load((const char *const *)request->from, &options->subject.target,
+                                            (struct deadline){0}, error)));
 }
 
 static char *module_text(const struct source *source, uint64_t seed, GError **error)
@@ -124,8 +124,6 @@ static int run_gen(const struct command *command, int argc, char **argv, GError 
          "FILE_OR_DIR"},
         {"generator", 0, 0, G_OPTION_ARG_FILENAME, &request.generator, "ir (the default), mutate or csmith",
          "NAME"},
-        {"mtriple", 0, 0, G_OPTION_ARG_FILENAME, &request.triple, "The target; by default the host",
-         "TRIPLE"},
         {"min-size", 0, 0, G_OPTION_ARG_INT, &request.min_size, "At least N instructions in a module", "N"},
         {"feature", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.features,
          "The share of modules that may use a feature; may be repeated", "NAME=PERCENT"},

@@ -5,7 +5,6 @@
 #include "cli/print.h"
 #include "ir/module.h"
 #include "ir/pass.h"
-#include "ir/target.h"
 #include "passes/support/stats.h"
 
 #include <unistd.h>
@@ -99,29 +98,16 @@ static void print_passes(struct subject *subject)
     fputs(names, stdout);
 }
 
-static bool set_triple(LLVMModuleRef module, const char *triple, GError **error)
-{
-    g_autofree char *normal = LLVMNormalizeTargetTriple(triple);
-    LLVMTargetDataRef layout = target_layout(normal);
-    if (!layout)
-        return fail(error, "-mtriple=%s: LLVM knows no such target", triple);
-    LLVMSetTarget(module, normal);
-    if (!*LLVMGetDataLayoutStr(module))
-        LLVMSetModuleDataLayout(module, layout);
-    return true;
-}
-
 static int run_opt(const struct command *command, int argc, char **argv, GError **error)
 {
     struct transformation job = {0};
-    g_autofree char *output = NULL, *triple = NULL;
+    g_autofree char *output = NULL;
     gboolean list_passes = false;
     const GOptionEntry entries[] = {
         {"text", 'S', 0, G_OPTION_ARG_NONE, &job.as_text, "Write text, not bitcode", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write to FILE, not to standard output", "FILE"},
         {"disable-output", 0, 0, G_OPTION_ARG_NONE, &job.discard, "Write no module", NULL},
         {"stats", 0, 0, G_OPTION_ARG_NONE, &job.stats, "Print the counters of the pf- passes", NULL},
-        {"mtriple", 0, 0, G_OPTION_ARG_FILENAME, &triple, "Override the module's target", "TRIPLE"},
         {"print-passes", 0, 0, G_OPTION_ARG_NONE, &list_passes, "List all passes", NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -140,8 +126,9 @@ static int run_opt(const struct command *command, int argc, char **argv, GError 
         return STATUS_CLEAN;
     }
     g_auto(scoped_context) context = context_new();
-    job.module = module_load(context, options.file_count ? options.files[0] : "-", error);
-    if (!job.module || (triple && !set_triple(job.module, triple, error)))
+    job.module =
+        target_load(&options.subject.target, context, options.file_count ? options.files[0] : "-", error);
+    if (!job.module)
         return STATUS_USAGE;
     job.as_text |= (!output || g_str_equal(output, "-")) && isatty(STDOUT_FILENO);
     return transform_and_write(&job, output, error);

@@ -48,6 +48,7 @@ static char *case_file(const repro_input *self)
         repro_config_new(subject_spec(self->subject), subject_process_options(self->process),
                          options_program(), (const char *const *)faults);
     repro_config_note_limits(&config, subject_process_limits(self->process), fault->verdict);
+    spec_narrow_target(&config.subject, self->reproducer.text);
     case_append_config(text, &config);
     if (fault->counterexample.replay) {
         g_autofree char *input = shell_join((const char *const *)fault->counterexample.replay);

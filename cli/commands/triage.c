@@ -62,8 +62,11 @@ static GBytes *reduce_input(const struct triage *triage, const struct input_file
                             .tape = g_bytes_get_data(bytes, NULL),
                             .tape_bytes = g_bytes_get_size(bytes)};
     bool is_tape = triage->all_tapes || is_engine_file(input->path);
+    const struct target *target = &triage->options->subject.target;
+    if (is_tape && !profile_set_target(&recipe.profile, target, error))
+        return NULL;
     g_auto(scoped_context) context = context_new();
-    LLVMModuleRef module = is_tape ? NULL : module_parse(context, name, bytes, error);
+    LLVMModuleRef module = is_tape ? NULL : target_parse(target, context, name, &bytes, error);
     if (!is_tape && !module)
         return NULL;
     reply->optnone_functions = module ? count_optnone_functions(module) : 0;

@@ -50,6 +50,9 @@ static void survey_attributes(struct survey *survey, LLVMValueRef holder, unsign
         VEC_FOR_EACH(attribute, &list) {
             g_autofree char *text = attribute_to_string(*attribute);
             const char *name = text + (*text == '"');
+            /* One fault shows on many processors. */
+            if (g_str_has_prefix(name, "target-") || g_str_has_prefix(name, "tune-cpu"))
+                continue;
             if (note(survey, "+%.*s", (int)strcspn(name, " (=\""), name))
                 attr_remove(holder, index, *attribute);
         }

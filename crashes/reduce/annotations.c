@@ -31,6 +31,20 @@ void edit_drop_attributes(struct editor *editor, LLVMModuleRef module G_GNUC_UNU
     }
 }
 
+void edit_drop_cpu_feature(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef function)
+{
+    g_autofree char *all =
+        LLVMIsAFunction(function) ? function_string_attr(function, "target-features") : NULL;
+    if (!all || !strchr(all, ','))
+        return;
+    g_auto(GStrv) features = g_strsplit(all, ",", 0);
+    g_autoptr(GString) kept = g_string_new(NULL);
+    for (char **feature = features; *feature; feature++)
+        if (!edit_wanted(editor, g_str_hash(*feature)))
+            g_string_append_printf(kept, "%s%s", kept->len ? "," : "", *feature);
+    function_set_string_attr(function, "target-features", kept->len ? kept->str : NULL);
+}
+
 void edit_drop_metadata(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
 {
     size_t count;

@@ -19,4 +19,5 @@ edit_function edit_drop_effect, edit_plain_effect, edit_value_to_zero, edit_valu
     edit_show_earlier, edit_plain_branch, edit_operand_to_zero, edit_operand_to_one, edit_operand_to_argument,
     edit_annotation_to_argument, edit_share_argument, edit_lane_to_zero, edit_plain_opcode;
 /* annotations.c */
-edit_function edit_drop_flags, edit_drop_attributes, edit_drop_metadata, edit_plain_access, edit_plain_global;
+edit_function edit_drop_flags, edit_drop_attributes, edit_drop_cpu_feature, edit_drop_metadata,
+    edit_plain_access, edit_plain_global;

@@ -43,6 +43,7 @@ const struct edit edit_table[] = {
     {"plain branches", SCOPE_TERMINATORS, .apply = edit_plain_branch, .sweeps = true, .is_polish = true},
     {"drop metadata", SCOPE_INSTRUCTIONS, .apply = edit_drop_metadata},
     {"drop attributes of functions", SCOPE_GLOBALS, .apply = edit_drop_attributes},
+    {"drop processor features", SCOPE_GLOBALS, .apply = edit_drop_cpu_feature, .is_polish = true},
     {"drop attributes of calls", SCOPE_INSTRUCTIONS, .apply = edit_drop_attributes, .is_polish = true},
     {"drop flags", SCOPE_INSTRUCTIONS, .apply = edit_drop_flags, .is_polish = true},
     {"marks to arguments", SCOPE_INSTRUCTIONS, .apply = edit_annotation_to_argument, .is_polish = true},

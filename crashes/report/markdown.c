@@ -25,6 +25,7 @@ static void add_pipeline(GStrvBuilder *words, const struct finding *finding)
 {
     for (const char *const *plugin = finding->config.subject.plugins; plugin && *plugin; plugin++)
         add_option(words, "-load-pass-plugin", *plugin);
+    spec_spell_target(&finding->config.subject, words);
     add_option(words, "-passes", finding->pipeline);
 }
 
@@ -239,6 +240,7 @@ void write_report_files(struct finding *finding, struct subject_process *process
 {
     finding_set_fault(finding, &reduced->judgement);
     repro_config_note_limits(&finding->config, subject_process_limits(process), finding->verdict);
+    spec_narrow_target(&finding->config.subject, reduced->text);
     finding->instructions = text_instruction_count(reduced->text);
     g_free(finding->pipeline);
     finding->pipeline = subject_process_nest(process, reduced->pipeline);

@@ -40,7 +40,8 @@ bool repro_config_fits(const repro_config *config, const struct subject_spec *sp
 {
     FOR_EACH_SPEC_FIELD(field) {
         g_auto(GStrv) stored = spec_get(&config->subject, field), given = spec_get(spec, field);
-        if (!field->is_path && !g_strv_equal((const char *const *)stored, (const char *const *)given))
+        if (!field->is_path && !field->is_target &&
+            !g_strv_equal((const char *const *)stored, (const char *const *)given))
             return false;
     }
     return true;

@@ -215,8 +215,9 @@ struct campaign *campaign_open(const struct campaign_options *options,
     if (schedule.seeds && seed_pool_unread_files(schedule.seeds))
         campaign->status.out_of_time = "the seeds";
     struct resume_point *resume_point = &campaign->resume_point;
-    if (!resume_point_load(resume_point, campaign->state_file, subject_spec(options->subject)->passes,
-                           &schedule, digest_of_subject(options->subject, &options->triage),
+    g_autofree char *title = spec_title(subject_spec(options->subject));
+    if (!resume_point_load(resume_point, campaign->state_file, title, &schedule,
+                           digest_of_subject(options->subject, &options->triage),
                            digest_of_generator(&schedule), error) ||
         !open_guidance(campaign, error) || !open_triager(campaign, error) || !count_findings(campaign, error))
         return NULL;

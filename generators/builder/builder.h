@@ -181,6 +181,11 @@ void begin_function(struct builder *b, LLVMValueRef function);
 void build_module(struct builder *b, const struct profile *profile);
 LLVMValueRef new_global(struct builder *b, struct type *type, const char *name, unsigned address_space);
 
+/* core/processors.c */
+
+/* For the finished functions: their processor, its features and vscale_range, and optsize or minsize. */
+void choose_processor(struct builder *b, const struct profile *profile);
+
 /* core/types.c */
 
 /* NULL for a type that the builder does not compute with. */

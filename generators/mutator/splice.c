@@ -2,6 +2,7 @@
 #include "generators/mutator/mutations.h"
 
 #include "ir/module.h"
+#include "ir/target.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
@@ -126,14 +127,6 @@ static void make_private_to_donor(LLVMValueRef global)
         LLVMSetLinkage(global, LLVMInternalLinkage);
 }
 
-/* Another target aborts on a processor that it does not know. */
-static void forget_processor(LLVMValueRef function)
-{
-    static const char *const keys[] = {"target-cpu", "tune-cpu", "target-features"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        LLVMRemoveStringAttributeAtIndex(function, ATTRS_OF_FUNCTION, keys[i], (unsigned)strlen(keys[i]));
-}
-
 /* Leaves one definition visible, under `name`, so that linking takes it and what it needs and cannot clash.
  */
 static void isolate(LLVMModuleRef donor, LLVMValueRef chosen, const char *name, LLVMModuleRef base)
@@ -141,7 +134,7 @@ static void isolate(LLVMModuleRef donor, LLVMValueRef chosen, const char *name, 
     FOR_EACH_FUNCTION(function, donor) {
         make_private_to_donor(function);
         if (!g_str_equal(LLVMGetTarget(donor), LLVMGetTarget(base)))
-            forget_processor(function);
+            function_forget_processor(function); /* another target aborts on one that it does not know */
     }
     FOR_EACH_GLOBAL_SAFE(global, donor) {
         make_private_to_donor(global);

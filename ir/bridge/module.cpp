@@ -13,13 +13,16 @@
 using namespace llvm;
 
 char *bridge_parse_module(LLVMContextRef context, const char *name, const char *data, size_t size_bytes,
-                          LLVMModuleRef *module)
+                          const char *target, LLVMModuleRef *module)
 {
     // The upgrade of debug info runs the verifier, and aborts where that fails.
     static auto *no_upgrade =
         static_cast<cl::opt<bool> *>(cl::getRegisteredOptions()["disable-auto-upgrade-debug-info"]);
     no_upgrade->setValue(true);
-    ParserCallbacks callbacks([](StringRef triple, StringRef layout) -> std::optional<std::string> {
+    ParserCallbacks callbacks([target](StringRef triple, StringRef layout) -> std::optional<std::string> {
+        if (target &&
+            (layout.empty() || (!triple.empty() && Triple(triple).getArch() != Triple(target).getArch())))
+            return Triple(target).computeDataLayout();
         if (!layout.empty() || triple.empty() || Triple(triple).getArch() == Triple::UnknownArch)
             return std::nullopt;
         return Triple(triple).computeDataLayout();

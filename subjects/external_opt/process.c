@@ -5,7 +5,6 @@
 #include "subjects/external_opt/process.h"
 
 #include <errno.h>
-#include <llvm/Config/llvm-config.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -144,12 +143,31 @@ static char *read_version(const struct opt_binary *opt, GError **error)
     return NULL;
 }
 
+/* opt only warns of a processor or feature that it does not know, and may crash later. */
+static bool knows_target(const struct opt_binary *opt, GError **error)
+{
+    /* Without a triple, a processor that the host's target lacks is meant for the target of the files. */
+    struct subject_spec spec = *opt->spec;
+    if (!target_is_named(&spec.target) || (!spec.target.triple && !target_check(&spec.target, NULL, NULL)))
+        return true;
+    g_autofree char *triple = spec_triple(&spec);
+    spec.target = (struct target){triple, target_cpu(&spec.target), spec.target.features};
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    spec_spell_target(&spec, builder);
+    g_strv_builder_add(builder, "-disable-output");
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_auto(opt_result) result = execute(opt, (const char *const *)words, NULL, QUESTION_TIMEOUT_MS);
+    return (!result.wait_status && !strstr(result.messages, "not a recognized")) ||
+           fail(error, "it does not know this target: %.*s", (int)strcspn(result.messages, "\n"),
+                result.messages);
+}
+
 struct opt_binary *opt_binary_open(const struct subject_spec *spec, GError **error)
 {
     struct opt_binary *opt = g_new0(struct opt_binary, 1);
     opt->spec = spec;
     opt->parses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    if ((opt->version = read_version(opt, error)))
+    if ((opt->version = read_version(opt, error)) && knows_target(opt, error))
         return opt;
     g_prefix_error(error, "%s: ", spec->opt_path);
     opt_binary_close(opt);
@@ -198,8 +216,9 @@ char *opt_binary_parse(struct opt_binary *opt, const char *pipeline, char **expa
     char *answer = g_hash_table_lookup(opt->parses, pipeline);
     if (!answer) {
         g_autofree char *printed = NULL;
-        static const char empty[] = "target triple = \"" LLVM_DEFAULT_TARGET_TRIPLE "\"\n";
-        g_autoptr(GBytes) module = g_bytes_new_static(empty, strlen(empty));
+        g_autofree char *triple = spec_triple(opt->spec);
+        g_autofree char *empty = g_strdup_printf("target triple = \"%s\"\n", triple);
+        g_autoptr(GBytes) module = g_bytes_new(empty, strlen(empty));
         g_autofree char *problem = rehearse(opt, pipeline, module, &printed);
         answer = g_strconcat(problem ? "-" : "+", problem ? problem : printed, NULL);
         g_hash_table_insert(opt->parses, g_strdup(pipeline), answer);

@@ -59,12 +59,6 @@ static void read_variable_arguments(struct builder *b, struct type *type)
     emit(b, call_intrinsic(b, "llvm.va_end", &list_type, 1, &list, 1));
 }
 
-static void add_string_attribute(struct builder *b, LLVMValueRef function, const char *key, const char *value)
-{
-    attr_add(function, ATTRS_OF_FUNCTION,
-             LLVMCreateStringAttribute(b->context, key, strlen(key), value, strlen(value)));
-}
-
 static void annotate_definition(struct builder *b, const struct callee *self)
 {
     LLVMValueRef function = self->function;
@@ -140,22 +134,15 @@ static void build_near_copy(struct builder *b, struct callee *original, bool is_
 }
 
 /* Mostly the same in all functions, or they could not be merged or inlined. */
-static void describe_machine(struct builder *b, const char *triple)
+static void choose_denormal_mode(struct builder *b)
 {
     static const char *const modes[] = {"preserve-sign,preserve-sign", "preserve-sign,preserve-sign",
                                         "positive-zero,positive-zero", "ieee,preserve-sign",
                                         "preserve-sign,ieee"};
-    static const char *const x86_features[] = {"+avx2", "+sse4.2", "+avx512f,+avx512bw,+avx512vl"};
     const char *mode = has(b, FEATURE_FLOATS) && has(b, FEATURE_DENORMAL_MODES) ? PICK(b, modes) : NULL;
-    bool wide = has(b, FEATURE_VECTORS) || has(b, FEATURE_LANES) || has(b, FEATURE_LOOPS);
-    const char *features =
-        wide && g_str_has_prefix(triple, "x86_64") && chance(b, 40) ? PICK(b, x86_features) : NULL;
-    VEC_FOR_EACH(callee, &b->definitions) {
+    VEC_FOR_EACH(callee, &b->definitions)
         if (mode && !chance(b, 20))
-            add_string_attribute(b, (*callee)->function, "denormal-fp-math", mode);
-        if (features)
-            add_string_attribute(b, (*callee)->function, "target-features", features);
-    }
+            function_set_string_attr((*callee)->function, "denormal-fp-math", mode);
 }
 
 void build_module(struct builder *b, const struct profile *profile)
@@ -178,5 +165,6 @@ void build_module(struct builder *b, const struct profile *profile)
             build_near_copy(b, callee, is_last);
         is_last &= b->instructions >= profile->min_size || tape_is_spent(&b->tape);
     }
-    describe_machine(b, profile->triple);
+    choose_denormal_mode(b);
+    choose_processor(b, profile);
 }
