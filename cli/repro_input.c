@@ -1,8 +1,8 @@
 #include "cli/repro_input.h"
 
 #include "base/shell.h"
-#include "crashes/dedup/known.h"
 #include "crashes/store/case_file.h"
+#include "crashes/store/integrity.h"
 #include "crashes/store/store.h"
 #include "crashes/store/trust.h"
 #include "ir/module.h"
@@ -189,7 +189,7 @@ static bool judge(repro_input *self, const struct record *record, const struct o
 static bool open_finding(repro_input *self, const char *path, const struct options *options, GError **error)
 {
     const struct finding *finding = self->finding = finding_load(path, error);
-    g_autofree char *text = finding ? known_module(finding, error) : NULL;
+    g_autofree char *text = finding ? finding_module(finding, error) : NULL;
     g_autofree char *source = text ? finding_read(finding, "reduced.ll", error) : NULL;
     if (!source)
         return false;
@@ -201,7 +201,12 @@ static bool open_finding(repro_input *self, const char *path, const struct optio
                             source,
                             &seen,
                             finding_judging(finding).search.ignored_labels};
-    return judge(self, &record, options, error);
+    if (!judge(self, &record, options, error))
+        return false;
+    /* A truncated module that shows no fault must not pass for a fixed bug. */
+    const struct judgement *now = &self->reproducer.judgement;
+    return verdict_is_fault(now->verdict) || judgement_shows_nothing(now) ||
+           finding_module_is_whole(finding, error);
 }
 
 /* Its verdict is no fault if the comments name neither a fault nor an input. */

@@ -3,16 +3,11 @@
 #include "crashes/dedup/signature.h"
 #include "crashes/dedup/symptom.h"
 #include "crashes/store/case_file.h"
+#include "crashes/store/integrity.h"
 #include "crashes/triage/blame.h"
 #include "crashes/triage/minimize.h"
 #include "ir/module_text.h"
 #include "subjects/pipeline.h"
-
-char *known_module(const struct finding *finding, GError **error)
-{
-    g_autofree char *path = g_build_filename(finding->folder, "reduced.ll", NULL);
-    return text_load(path, error);
-}
 
 static bool shares_a_pass(const char *pipeline, const struct subject *subject)
 {
@@ -121,7 +116,7 @@ static bool add_finding(struct collector *self, const char *path, GError **error
         g_ptr_array_add(self->findings, g_steal_pointer(&finding));
         return true;
     }
-    g_autofree char *text = known_module(finding, NULL);
+    g_autofree char *text = finding_module(finding, NULL);
     if (text && finding->verdict != VERDICT_HANG)
         add_if_shared(self, finding->folder, text, finding->pipeline);
     return true;

@@ -17,6 +17,3 @@ GPtrArray *known_findings(const char *path, struct subject_process *process, str
  * faults. What cannot be read is left out.
  */
 GPtrArray *known_shared_faults(const char *path, struct subject_process *process, const char *pipeline);
-
-/* The text of a finding's reduced.ll, once it is seen to be a valid module. The caller frees it. */
-char *known_module(const struct finding *finding, GError **error);

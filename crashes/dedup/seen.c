@@ -1,7 +1,7 @@
 #include "crashes/dedup/seen.h"
 
-#include "crashes/dedup/known.h"
 #include "crashes/dedup/signature.h"
+#include "crashes/store/integrity.h"
 
 struct seen_findings seen_new(void)
 {
@@ -98,7 +98,7 @@ bool seen_sign_again(struct seen_findings *seen_findings, struct subject_process
             continue;
         any = true;
         tally->has_old_signature = false;
-        g_autofree char *text = known_module(finding, NULL);
+        g_autofree char *text = finding_module(finding, NULL);
         if (!text || !finding->pipeline)
             continue;
         g_auto(reproducer) now = reproducer_port(process, text, finding->pipeline, finding->witness.replay);

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "crashes/store/attachments.h"
+#include "crashes/store/integrity.h"
 #include "crashes/store/store_writer.h"
-#include "ir/module_text.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -104,9 +104,7 @@ void store_check_modules(const char *dir)
     for (unsigned i = 0; findings && i < findings->len; i++) {
         const struct finding *finding = findings->pdata[i];
         g_autoptr(GError) problem = NULL;
-        g_autofree char *path = g_build_filename(finding->folder, "reduced.ll", NULL),
-                        *text = text_load(path, &problem);
-        if (!text)
+        if (!finding_module_is_whole(finding, &problem))
             warn_once("cannot replay %s: %s", finding->folder, problem->message);
     }
 }
@@ -239,14 +237,46 @@ bool store_rewrite(const struct finding *finding, const struct store_file *files
     return written;
 }
 
-/* A total order on the cases of one finding, in which a smaller one comes first. */
-static char *rank_of(const struct finding *finding)
+/* The record without what changes while the case stays the same. */
+static char *case_record(const struct finding *finding)
 {
     struct finding bare = *finding;
     bare.hits = bare.checksums = NULL;
     bare.fixed = false;
-    g_autofree char *record = store_record_text(&bare), *reduced = finding_read(finding, "reduced.ll", NULL);
-    return g_strdup_printf("%010u %s %s", finding->instructions, record, reduced ? reduced : "");
+    return store_record_text(&bare);
+}
+
+/*
+ * A total order on the copies of one finding: the least damaged first, and then the smallest case. Of two
+ * copies of one case, the one with longer files comes first, since the other may be truncated.
+ */
+static char *rank_of(const struct finding *finding)
+{
+    size_t size_bytes = 0;
+    for (const char *const *name = finding_files; *name; name++) {
+        g_autofree char *text =
+            g_str_equal(*name, "finding.json") ? NULL : finding_read(finding, *name, NULL);
+        size_bytes += text && !finding_is_edited(finding, *name) ? strlen(text) : 0;
+    }
+    g_autofree char *record = case_record(finding), *reduced = finding_read(finding, "reduced.ll", NULL);
+    return g_strdup_printf("%010u %010u %s %020zu %s", finding_damage(finding), finding->instructions, record,
+                           SIZE_MAX - size_bytes, reduced ? reduced : "");
+}
+
+/*
+ * An older record has no checksums, so a user's edits show only by comparison. If `loser` is the same case as
+ * `winner` or looks damaged, each of its files that holds something more is marked as edited, and so is kept.
+ */
+static void protect_edits(struct finding *loser, const struct finding *winner)
+{
+    g_autofree char *record = case_record(loser), *winning_record = case_record(winner);
+    if (loser->checksums || (!g_str_equal(record, winning_record) && !finding_damage(loser)))
+        return;
+    for (const char *const *name = finding_files; *name; name++) {
+        g_autofree char *lost = finding_read(loser, *name, NULL), *kept = finding_read(winner, *name, NULL);
+        if (lost && !g_str_equal(*name, "finding.json") && !g_str_has_prefix(kept ? kept : "", lost))
+            finding_set_checksum(loser, *name, "");
+    }
 }
 
 static bool merge_case(const store_lock *self, struct finding *incoming, GError **error)
@@ -259,32 +289,37 @@ static bool merge_case(const store_lock *self, struct finding *incoming, GError 
         combine_hits(stored, incoming, false);
         stored->fixed = incoming->fixed = stored->fixed && incoming->fixed;
         g_autofree char *ours = rank_of(stored), *theirs = rank_of(incoming);
-        if (strcmp(ours, theirs) <= 0)
-            return store_write_record(self, stored, error);
+        bool stored_wins = strcmp(ours, theirs) <= 0;
+        protect_edits(stored_wins ? incoming : stored, stored_wins ? stored : incoming);
+        if (!store_write_record(self, stored, error))
+            return false;
+        if (stored_wins)
+            return true;
     }
     g_autoptr(GArray) files = store_files_new();
     for (const char *const *name = finding_files; *name; name++)
         if (!g_str_equal(*name, "finding.json"))
             store_files_add(files, *name, NULL);
-    g_autofree char *from = g_strdup(incoming->folder);
-    place(self, incoming);
-    return store_write_folder(self, incoming, (struct store_file *)files->data, from, error);
+    g_autofree char *to = g_build_filename(self->path, incoming->id, NULL);
+    struct finding placed = *incoming;
+    placed.folder = to;
+    return store_write_folder(self, &placed, (struct store_file *)files->data, incoming->folder, error);
 }
 
 /* A file of passfuzz's that the user has edited counts as an attachment. */
 static bool merge_one(const store_lock *self, struct finding *incoming, GError **error)
 {
+    if (!merge_case(self, incoming, error))
+        return false;
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (const char *const *name = finding_files; *name; name++)
         if (!finding_is_edited(incoming, *name))
             g_strv_builder_add(names, *name);
     g_auto(GStrv) unedited = g_strv_builder_end(names);
-    g_autofree char *from = g_strdup(incoming->folder),
-                    *to = g_build_filename(self->path, incoming->id, NULL);
-    g_autofree char *scratch =
-        merge_case(self, incoming, error) ? store_begin_draft(self, "copy", error) : NULL;
+    g_autofree char *to = g_build_filename(self->path, incoming->id, NULL);
+    g_autofree char *scratch = store_begin_draft(self, "copy", error);
     struct attachment_copy how = {(const char *const *)unedited, scratch, .may_link = false};
-    bool merged = scratch && attachments_add(from, to, &how, error);
+    bool merged = scratch && attachments_add(incoming->folder, to, &how, error);
     store_remove_draft(self);
     return merged;
 }

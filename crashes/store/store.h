@@ -22,7 +22,7 @@ bool store_prepare(const char *dir, GError **error);
 GPtrArray *store_list(const char *dir, GError **error);
 /* The same, and adds the paths of the damaged findings to `damaged`. */
 GPtrArray *store_list_all(const char *dir, GPtrArray *damaged, GError **error);
-/* Warns of each finding whose reduced.ll cannot be read. */
+/* Warns of each finding whose reduced.ll cannot be read or is truncated. */
 void store_check_modules(const char *dir);
 
 /*
@@ -36,5 +36,6 @@ bool store_mark_fixed(const char *dir, const char *id, bool fixed, GError **erro
 /* Replaces the record in `finding->folder` and these of its files, all at once. */
 bool store_rewrite(const struct finding *finding, const struct store_file *files, GError **error);
 
-/* Adds the findings of `from` to `dir`. Only the names of attachments that clash depend on the order. */
+/* Adds the findings of `from` to `dir`. Of two copies of a finding it keeps the less damaged, and then the
+ * smaller. Only the names of attachments that clash depend on the order. */
 bool store_merge(const char *dir, const char *from, GError **error);

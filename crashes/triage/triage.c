@@ -10,6 +10,7 @@
 #include "crashes/dedup/seen.h"
 #include "crashes/dedup/signature.h"
 #include "crashes/report/markdown.h"
+#include "crashes/store/integrity.h"
 #include "crashes/store/trust.h"
 #include "crashes/triage/blame.h"
 #include "crashes/triage/minimize.h"
@@ -449,11 +450,12 @@ bool triager_flush(struct triager *triager, GError **error)
 
 /*
  * A finding is judged as it was found, whatever this campaign ignores. One that this subject cannot judge,
- * for want of its module, its pass or its options, stays as it is marked.
+ * for want of its module, its pass or its options, stays as it is marked. So does one whose module is
+ * truncated and shows no fault.
  */
 static bool replay(struct triager *triager, struct finding *finding, GError **error)
 {
-    g_autofree char *text = known_module(finding, NULL);
+    g_autofree char *text = finding_module(finding, NULL);
     if (!text || !repro_config_fits(&finding->config, subject_spec(triager->subject)))
         return true;
     struct judge_options judging = finding_judging(finding);
@@ -463,9 +465,11 @@ static bool replay(struct triager *triager, struct finding *finding, GError **er
     g_autoptr(scoped_subject_process) process = subject_process_new(triager->subject, &judging, &limits);
     struct judgement seen = {.verdict = finding->verdict, .counterexample = finding->witness};
     g_auto(reproducer) now = reproducer_confirm(process, text, finding->pipeline, &seen);
-    if (now.judgement.verdict != VERDICT_ERROR &&
-        (now.judgement.verdict != VERDICT_INCONCLUSIVE || now.judgement.checked))
-        finding->fixed = !verdict_is_fault(now.judgement.verdict);
+    if (verdict_is_fault(now.judgement.verdict))
+        finding->fixed = false;
+    else if (now.judgement.verdict != VERDICT_ERROR &&
+             (now.judgement.verdict != VERDICT_INCONCLUSIVE || now.judgement.checked))
+        finding->fixed |= finding_module_is_whole(finding, NULL);
     struct finding *remembered = seen_with_id(&triager->seen_findings, finding->id);
     if (remembered && seen_tally(&triager->seen_findings, remembered)->outcome == TRIAGE_REPEAT)
         remembered->fixed = finding->fixed;
