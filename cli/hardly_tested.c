@@ -55,13 +55,26 @@ static json_t *seldom_changed(const struct totals *totals, const struct hardly_t
                              hints->optnone_warning ? hints->optnone_warning : advice);
 }
 
+static json_t *out_of_time(enum startup_phase phase)
+{
+    static const char *const activities[] = {
+        [STARTUP_SEEDS] = "reading the seeds",
+        [STARTUP_BLOCKS] = "listing the basic blocks of libLLVM for coverage",
+        [STARTUP_CORPUS] = "reading the corpus",
+        [STARTUP_KNOWN] = "reading the --known cases",
+        [STARTUP_FINDINGS] = "reading the stored findings",
+    };
+    return hardly_tested_new(
+        "out-of-time", json_sprintf("The time ran out while %s, so no case was run.", activities[phase]),
+        phase == STARTUP_BLOCKS ? "Give a longer --time, or --guide blind. The list is kept in the cache "
+                                  "folder, so the next start is faster."
+                                : "Give a longer --time, or fewer files.");
+}
+
 json_t *hardly_tested_find(const struct totals *totals, const struct hardly_tested_hints *hints)
 {
     if (hints->out_of_time)
-        return hardly_tested_new(
-            "out-of-time",
-            json_sprintf("The time ran out while reading %s, so no case was run.", hints->out_of_time),
-            "Give a longer --time, or fewer files.");
+        return out_of_time(hints->out_of_time);
     const uint64_t *counts = totals->counts;
     uint64_t cases = counts[TOTAL_CASES], inconclusive = counts[TOTAL_INCONCLUSIVE];
     uint64_t failed = counts[TOTAL_FAULTS] + counts[TOTAL_SILENCED];

@@ -1,15 +1,15 @@
 /* Why a campaign without findings says little about its pipeline, and what to try. */
 #pragma once
 
-#include "fuzzers/campaign/totals.h"
+#include "fuzzers/campaign/campaign.h"
 
 #include <stdbool.h>
 
 /* What is known beside the counts. A zeroed one says nothing. */
 struct hardly_tested_hints {
     bool has_seeds;
-    const char *optnone_warning; /* may be NULL */
-    const char *out_of_time;     /* as in struct campaign_status */
+    const char *optnone_warning;    /* may be NULL */
+    enum startup_phase out_of_time; /* as in struct campaign_status */
 };
 
 /* NULL if the pipeline was tested well enough. Else an object with `cause`, `why` and `advice`. */

@@ -122,6 +122,13 @@ static void on_failed(void *context, const char *message)
     fail(first_error(context), "%s", message);
 }
 
+/* Call it at the end of each phase: the first that ends after the deadline has used up the time. */
+static void end_phase(struct campaign *campaign, enum startup_phase phase)
+{
+    if (!campaign->status.out_of_time && deadline_has_passed(campaign->options->deadline))
+        campaign->status.out_of_time = phase;
+}
+
 static bool open_guidance(struct campaign *campaign, GError **error)
 {
     const struct campaign_options *options = campaign->options;
@@ -138,8 +145,10 @@ static bool open_guidance(struct campaign *campaign, GError **error)
         return true;
     }
     campaign->status.guided = true;
+    end_phase(campaign, STARTUP_BLOCKS);
     campaign->corpus =
         corpus_open(options->dir, campaign->resume_point.subject_digest, campaign->coverage, error);
+    end_phase(campaign, STARTUP_CORPUS);
     return campaign->corpus != NULL;
 }
 
@@ -185,8 +194,8 @@ static bool open_triager(struct campaign *campaign, GError **error)
     if (!campaign->triager)
         return false;
     store_check_modules(campaign->options->dir);
-    if (options.known && deadline_has_passed(options.deadline) && !campaign->status.out_of_time)
-        campaign->status.out_of_time = "the --known cases";
+    if (options.known)
+        end_phase(campaign, STARTUP_KNOWN);
     /* Only one blind lane meets its failures in a fixed order. */
     if (campaign->status.guided || campaign->options->jobs > 1) {
         g_clear_pointer(&campaign->resume_point.triage, json_decref);
@@ -213,7 +222,7 @@ struct campaign *campaign_open(const struct campaign_options *options,
     campaign->status.seed = schedule.seed =
         options->has_seed ? schedule.seed : resume_point_stored_seed(campaign->state_file);
     if (schedule.seeds && seed_pool_unread_files(schedule.seeds))
-        campaign->status.out_of_time = "the seeds";
+        campaign->status.out_of_time = STARTUP_SEEDS;
     struct resume_point *resume_point = &campaign->resume_point;
     g_autofree char *title = spec_title(subject_spec(options->subject));
     if (!resume_point_load(resume_point, campaign->state_file, title, &schedule,
@@ -398,7 +407,7 @@ static void replay_findings(struct campaign *campaign)
         attend(campaign);
     status->replaying = false;
     if (job_is_busy(campaign->jobs_list[0]) && !*campaign->listener->interruptions)
-        status->out_of_time = "the stored findings";
+        status->out_of_time = STARTUP_FINDINGS;
     if (!job_is_busy(campaign->jobs_list[0]) && !campaign->error &&
         count_findings(campaign, &campaign->error))
         note(campaign, "Replayed %u stored finding%s: %u still there, %u fixed.", stored,

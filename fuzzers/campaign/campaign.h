@@ -27,12 +27,21 @@ struct campaign_options {
     unsigned max_findings; /* 0 for no limit */
 };
 
+/* What a run does before its first case, in order. */
+enum startup_phase {
+    STARTUP_NONE,
+    STARTUP_SEEDS,
+    STARTUP_BLOCKS,
+    STARTUP_CORPUS,
+    STARTUP_KNOWN,
+    STARTUP_FINDINGS
+};
+
 struct campaign_status {
     struct totals earlier; /* all that the folder had counted before */
     struct totals this_run;
-    struct totals round; /* with this subject, this run included; set when the run ends */
-    const char
-        *out_of_time; /* NULL, or what the time ran out on before the first case, such as "the seeds" */
+    struct totals round;            /* with this subject, this run included; set when the run ends */
+    enum startup_phase out_of_time; /* where the time ran out, if it did before the first case */
     unsigned findings, fixed, new_findings;
     unsigned triaging; /* lanes that are working on a failure */
     uint32_t corpus, blocks;
