@@ -164,6 +164,15 @@ double worker_cpu_seconds(const struct worker *worker)
     return worker->ended_cpu_seconds + (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
+double worker_subject_seconds(const struct worker *worker)
+{
+    const struct crash_context *now = worker->crash_context;
+    if (!worker->busy || !worker->pid || !now->in_subject || now->step != worker->step)
+        return 0;
+    return worker_cpu_seconds(worker) - worker->ended_cpu_seconds - worker->step_began_cpu_seconds +
+           worker->asleep_seconds;
+}
+
 /* Returns the wait status. A process that is already dying keeps its own. */
 static int end_process(struct worker *worker)
 {

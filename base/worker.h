@@ -62,6 +62,8 @@ void worker_set_cpu_limit(struct worker *worker, double cpu_seconds);
 bool worker_is_busy(const struct worker *worker);
 /* What all its processes have used so far. */
 double worker_cpu_seconds(const struct worker *worker);
+/* How long the current run of the subject has computed or slept, as the limit counts it; 0 outside one. */
+double worker_subject_seconds(const struct worker *worker);
 /* The worker must be idle. One that has grown, under a pass that leaks, is replaced first. */
 void worker_send(struct worker *worker, const void *request, size_t size_bytes);
 

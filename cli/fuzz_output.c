@@ -98,6 +98,7 @@ static void print_summary_json(const struct campaign_status *status, const struc
     json_object_del(this_run, "repeated_cases");
     json_object_update_new(
         this_run, json_pack("{s:i, s:f}", "findings", status->new_findings, "cpu_seconds", cpu_seconds()));
+    json_object_set_new(this_run, "cut_off_seconds", json_real(status->cut_off_seconds));
     bool faulted = status->first_fault_seconds >= 0;
     json_object_update_new(
         json,
@@ -117,7 +118,12 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
     totals_add(&total, &status->this_run);
     const struct seed_pool *seeds = output->options->schedule.seeds;
     g_autofree char *optnone_warning = seeds ? seed_pool_optnone_warning(seeds) : NULL;
-    const struct hardly_tested_hints hints = {seeds != NULL, optnone_warning, status->out_of_time};
+    const struct hardly_tested_hints hints = {seeds != NULL,
+                                              optnone_warning,
+                                              status->out_of_time,
+                                              status->cut_off_seconds,
+                                              (double)status->this_run.counts[TOTAL_MILLISECONDS] / 1000,
+                                              output->options->limits.cpu_seconds};
     json_auto_t *hardly_tested =
         status->findings && !status->out_of_time ? NULL : hardly_tested_find(&status->round, &hints);
     progress_hide();
@@ -135,4 +141,8 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
                status->blocks);
     summary_print_findings(output->options->dir);
     hardly_tested_print(hardly_tested);
+    json_auto_t *cut_off = hardly_tested_cut_off(&hints);
+    if (cut_off && !json_equal(cut_off, hardly_tested))
+        printf("%s\n  try     %s\n", json_string_value(json_object_get(cut_off, "why")),
+               json_string_value(json_object_get(cut_off, "advice")));
 }

@@ -71,6 +71,21 @@ static json_t *out_of_time(enum startup_phase phase)
                                 : "Give a longer --time, or fewer files.");
 }
 
+json_t *hardly_tested_cut_off(const struct hardly_tested_hints *hints)
+{
+    if (hints->cut_off_seconds <= 0)
+        return NULL;
+    g_autofree char *advice =
+        g_strdup_printf("It may be a hang, which is reported only after --timeout, now %g s. Run again with "
+                        "a longer --time or a shorter --timeout: the campaign resumes with that case.",
+                        hints->timeout_seconds);
+    return hardly_tested_new(
+        "cut-off",
+        json_sprintf("A case was cut off after it had run for %.1f s of this run's %.1f s.",
+                     hints->cut_off_seconds, hints->run_seconds),
+        advice);
+}
+
 json_t *hardly_tested_find(const struct totals *totals, const struct hardly_tested_hints *hints)
 {
     if (hints->out_of_time)
@@ -83,7 +98,11 @@ json_t *hardly_tested_find(const struct totals *totals, const struct hardly_test
     uint64_t tested = counts[TOTAL_CHECKED] ? counts[TOTAL_CHECKED] : valid_changes;
     bool is_rare = tested < cases / RARE && tested < PLENTY_TESTED;
     bool is_swamped = inconclusive > 3 * tested && (inconclusive > cases / 2 || tested < PLENTY_TESTED);
-    if (tested >= LEAST_TESTED && !is_rare && !is_swamped)
+    bool is_enough = tested >= LEAST_TESTED && !is_rare && !is_swamped;
+    if (hints->cut_off_seconds > hints->run_seconds / 2 ||
+        (hints->cut_off_seconds > 0 && cases < LEAST_TESTED))
+        return hardly_tested_cut_off(hints);
+    if (is_enough)
         return NULL;
     if (failed > cases / 2)
         return hardly_tested_new("known-faults",

@@ -458,8 +458,11 @@ bool campaign_run(struct campaign *campaign, GError **error)
     replay_findings(campaign);
     bool abandons_replay = job_is_busy(campaign->jobs_list[0]);
     run_cases(campaign);
-    for (unsigned i = 0; i < campaign->options->jobs; i++)
+    for (unsigned i = 0; i < campaign->options->jobs; i++) {
+        double seconds = job_stalled_seconds(campaign->jobs_list[i]);
+        campaign->status.cut_off_seconds = MAX(campaign->status.cut_off_seconds, seconds);
         job_wind_down(campaign->jobs_list[i]);
+    }
     if (any_job(campaign, job_is_triaging))
         checkpoint(campaign); /* whoever asked us to stop may not wait */
     while (any_job(campaign, job_is_busy) && !abandons_replay && *campaign->listener->interruptions < 2)

@@ -42,6 +42,7 @@ struct campaign_status {
     struct totals this_run;
     struct totals round;            /* with this subject, this run included; set when the run ends */
     enum startup_phase out_of_time; /* where the time ran out, if it did before the first case */
+    double cut_off_seconds;         /* 0, or how long a slow case had been running when the run stopped */
     unsigned findings, fixed, new_findings;
     unsigned triaging; /* lanes that are working on a failure */
     uint32_t corpus, blocks;

@@ -31,6 +31,7 @@ struct job {
     unsigned cases_before_batching;
 
     /* About the case at the head of the span. */
+    int64_t case_began_us;
     struct case_id id;
     struct judgement judgement;
     bool retried;
@@ -77,6 +78,16 @@ struct case_range job_span(const struct job *job)
     return job->range;
 }
 
+double job_stalled_seconds(const struct job *job)
+{
+    double seconds = (double)(g_get_monotonic_time() - job->case_began_us) / G_USEC_PER_SEC;
+    /* The CPU time of another opt is not visible from here. */
+    bool is_stalled = subject_is_in_process(job->case_worker.subject)
+                          ? worker_subject_seconds(job->running) * 1000 > SHORT_TIMEOUT_MS
+                          : seconds * 1000 > SHORT_EXTERNAL_TIMEOUT_MS;
+    return job->state == JOB_RUNNING && is_stalled ? seconds : 0;
+}
+
 static void ask_triage_worker(struct job *job, enum triage_worker_task task)
 {
     job->state = JOB_CLERKING;
@@ -120,6 +131,7 @@ static void go_on(struct job *job)
 void job_run(struct job *job, struct case_range range)
 {
     job->range = range;
+    job->case_began_us = g_get_monotonic_time();
     go_on(job);
 }
 
@@ -134,6 +146,7 @@ static void end_case(struct job *job, const struct outcome *outcome, enum case_e
     schedule_advance(job->case_worker.schedule, &job->range);
     job->retried = false;
     job->kills = 0;
+    job->case_began_us = g_get_monotonic_time();
     job->life_cases++;
     job->events.case_ended(job->events.context, id, outcome, end,
                            end == CASE_FAULT ? worker_cpu_seconds(job->running) : 0);

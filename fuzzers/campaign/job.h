@@ -35,6 +35,9 @@ bool job_is_triaging(const struct job *job);
 /* What is left of its span. */
 struct case_range job_span(const struct job *job);
 
+/* For how long its current case has been running, if that is long enough to suggest a hang; else 0. */
+double job_stalled_seconds(const struct job *job);
+
 /* These two need an idle lane. */
 void job_run(struct job *job, struct case_range range);
 void job_replay_findings(struct job *job);
