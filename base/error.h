@@ -8,6 +8,5 @@
 
 /* Sets `*error` and returns false, so that a caller can write `return fail(error, ...)`. */
 bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Tells the user, on standard error, of a problem that the command goes on from. A repeated one is dropped.
- */
+/* Prints a warning on standard error, unless the same one has been printed before. */
 void warn_once(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -1,4 +1,7 @@
-/* A pass that reads memory which is not its own, or that orders things by address, follows the heap. */
+/*
+ * Exposes passes whose result depends on the heap: those that read freed or uninitialised memory, or sort by
+ * address.
+ */
 #pragma once
 
 /*

@@ -14,6 +14,5 @@ struct pool_jobs {
     void (*tick)(void *context, uint64_t ended);
 };
 
-/* A death is believed only of a fresh process, and a stall only the second time; until then the job is
- * retried. */
+/* A job whose worker dies is retried unless the process was fresh, and a job that stalls is retried once. */
 void pool_run(const struct pool_jobs *jobs, unsigned worker_count, const struct worker_limits *limits);

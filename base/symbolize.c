@@ -54,7 +54,7 @@ static char *without_parameters(const char *symbol)
     return name;
 }
 
-/* Takes `name`. Those of pass managers and containers would fill many lines. */
+/* Takes `name`. The template arguments of pass managers and containers would fill many lines. */
 static char *without_template_arguments(char *name)
 {
     g_autoptr(GRegex) arguments = g_regex_new("<(?:[^<>]++|(?R))*>", G_REGEX_RAW, 0, NULL);

@@ -1,4 +1,4 @@
-/* A subcommand. Each lives in cli/NAME.c as `command_NAME`, and is listed in the table of main.c. */
+/* A subcommand. Each lives in cli/commands/NAME.c as `command_NAME`, and is listed in the table of main.c. */
 #pragma once
 
 #include "base/error.h"

@@ -97,8 +97,9 @@ json_t *hardly_tested_find(const struct totals *totals, const struct hardly_test
     uint64_t valid_changes = counts[TOTAL_CHANGED] - MIN(counts[TOTAL_CHANGED], inconclusive + failed);
     uint64_t tested = counts[TOTAL_CHECKED] ? counts[TOTAL_CHECKED] : valid_changes;
     bool is_rare = tested < cases / RARE && tested < PLENTY_TESTED;
-    bool is_swamped = inconclusive > 3 * tested && (inconclusive > cases / 2 || tested < PLENTY_TESTED);
-    bool is_enough = tested >= LEAST_TESTED && !is_rare && !is_swamped;
+    bool is_mostly_inconclusive =
+        inconclusive > 3 * tested && (inconclusive > cases / 2 || tested < PLENTY_TESTED);
+    bool is_enough = tested >= LEAST_TESTED && !is_rare && !is_mostly_inconclusive;
     if (hints->cut_off_seconds > hints->run_seconds / 2 ||
         (hints->cut_off_seconds > 0 && cases < LEAST_TESTED))
         return hardly_tested_cut_off(hints);
@@ -110,7 +111,7 @@ json_t *hardly_tested_find(const struct totals *totals, const struct hardly_test
                                               " cases ended in a fault that is not reported.",
                                               failed, cases),
                                  "Fix that fault first, or take its pass out of the pipeline.");
-    if (is_swamped && inconclusive >= cases / RARE)
+    if (is_mostly_inconclusive && inconclusive >= cases / RARE)
         return mostly_inconclusive(totals, hints);
     if (cases && (is_rare || !counts[TOTAL_CHANGED]))
         return seldom_changed(totals, hints);

@@ -225,7 +225,7 @@ static bool apply(struct options *options, const struct raw_options *raw, GError
     return apply_lists(options, raw, error);
 }
 
-/* Refuses what would be accepted and do nothing. */
+/* Rejects options that would be silently ignored. */
 static bool check_subject(struct options *options, unsigned groups, GError **error)
 {
     struct subject_spec *spec = &options->subject;

@@ -68,7 +68,7 @@ GArray *repro_input_list(char *const *paths)
     return inputs;
 }
 
-/* Without planted faults this build is the correct subject, and then they are simply left off. */
+/* A build without planted faults ignores them, and so replays the finding with the correct pass. */
 static void switch_on_faults(const repro_config *config)
 {
     if (!g_str_equal(options_program(), "passfuzz"))

@@ -20,7 +20,7 @@ GArray *repro_input_list(char *const *paths);
 /*
  * Reads and judges one of those. What `options` say of the subject overrides what is stored, and a stored
  * subject that the user has never named is an error without --trust. LLVM's options and planted faults stay
- * set afterwards, so a process can open only one suspect.
+ * set afterwards, so a process can open only one input.
  */
 bool repro_input_open(repro_input *self, const struct input_file *input, const struct options *options,
                       GError **error);

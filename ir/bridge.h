@@ -1,5 +1,5 @@
 /*
- * What LLVM's C API lacks or is too slow at, exported from bridge.cpp. Strings that are returned belong to
+ * What LLVM's C API lacks or is too slow at, exported from ir/bridge/. Strings that are returned belong to
  * the caller and are freed with g_free. Functions that can fail return such a string, or NULL on success.
  */
 #pragma once

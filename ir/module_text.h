@@ -8,7 +8,7 @@
 char *text_tidy(char *printed);
 /* Leaves the intrinsics of `module` without the attributes that reading restores. */
 char *text_of_module(LLVMModuleRef module, bool keep_use_order);
-/* For a case as it was found: with the order of its uses, and without a source name that it never had. */
+/* For an original case: keeps the order of uses, and adds no source_filename that the module did not have. */
 char *text_of_input(LLVMModuleRef module);
 unsigned text_instruction_count(const char *text);
 /* The text of a module from anywhere, with the order of its uses, once it is seen to be valid. */

@@ -114,14 +114,14 @@ static void choose_freely(LLVMBasicBlockRef block, LLVMBasicBlockRef other)
 
 static void connect_crossing(const struct doubler *d, LLVMBasicBlockRef crossing)
 {
-    LLVMBasicBlockRef header = block_jump_target(crossing), twin = clone_lookup_block(&d->cloner, crossing);
+    LLVMBasicBlockRef header = block_jump_target(crossing), copy = clone_lookup_block(&d->cloner, crossing);
     FOR_EACH_PHI(phi, header) {
         LLVMValueRef value = phi_value_for(phi, crossing);
-        phi_add_entry(phi, clone_lookup(&d->cloner, value), twin);
+        phi_add_entry(phi, clone_lookup(&d->cloner, value), copy);
         phi_add_entry(clone_lookup(&d->cloner, phi), value, crossing);
     }
     choose_freely(crossing, clone_lookup_block(&d->cloner, header));
-    choose_freely(twin, header);
+    choose_freely(copy, header);
 }
 
 static void find_stranded_uses(const struct doubler *d, LLVMValueRef inst, use_vec *uses)
@@ -131,21 +131,21 @@ static void find_stranded_uses(const struct doubler *d, LLVMValueRef inst, use_v
             VEC_PUSH(d->state->arena, uses, use);
 }
 
-/* Where one twin still dominates a use, the other cannot have run since: it would open a way around it. */
+/* Where one copy still dominates a use, the other cannot have run since: it would open a way around it. */
 static void repair_ssa(const struct doubler *d)
 {
     g_auto(scoped_ssa_updater) ssa = {0};
     use_vec uses = {0};
     VEC_FOR_EACH(value, &d->values) {
-        LLVMValueRef twin = clone_lookup(&d->cloner, *value);
+        LLVMValueRef copy = clone_lookup(&d->cloner, *value);
         uses.count = 0;
         find_stranded_uses(d, *value, &uses);
-        find_stranded_uses(d, twin, &uses);
+        find_stranded_uses(d, copy, &uses);
         if (!uses.count)
             continue;
-        ssa_begin(&ssa, LLVMGetPoison(LLVMTypeOf(twin)), value_name(*value));
+        ssa_begin(&ssa, LLVMGetPoison(LLVMTypeOf(copy)), value_name(*value));
         ssa_define(&ssa, inst_block(*value), *value);
-        ssa_define(&ssa, inst_block(twin), twin);
+        ssa_define(&ssa, inst_block(copy), copy);
         VEC_FOR_EACH(use, &uses)
             ssa_rewrite_use(&ssa, *use);
         STAT("pf-clone-blocks", "values merged with their copy");

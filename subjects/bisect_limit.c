@@ -28,7 +28,7 @@ static void after_step(void *context, const char *pass)
         limit->inner->after(limit->inner->context, pass);
 }
 
-/* The inliner guts the functions that it has made dead, and they go only at the end of its walk. */
+/* The inliner empties the functions that it has made dead, and deletes them only at the end of its walk. */
 static void restore_saved(LLVMModuleRef *module, const char *saved)
 {
     g_autoptr(GHashTable) survivors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

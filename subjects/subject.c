@@ -11,7 +11,7 @@
 
 #include <llvm/Config/llvm-config.h>
 
-/* A spec opens the first that it names. */
+/* A spec opens as the first kind that accepts it. */
 static const struct subject_kind *const kinds[] = {&external_opt_subject_kind, &linked_subject_kind};
 
 struct subject {
@@ -45,7 +45,7 @@ bool subject_set_passes(struct subject *subject, const char *passes, GError **er
     subject->quirks = pipeline_quirks(subject->pipeline);
     g_clear_pointer(&subject->added, g_free);
     g_clear_pointer(&subject->asked_for, g_free);
-    /* To ask for a default pipeline is to ask for all that it runs. */
+    /* A default pipeline names loop-simplify and lcssa itself, so they do not count as added. */
     if (!g_regex_match_simple("<O[0-3sz]>", subject->pipeline, G_REGEX_RAW, 0))
         subject->added = pipeline_added_passes(expanded, &subject->asked_for);
     return true;

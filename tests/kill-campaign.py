@@ -60,7 +60,7 @@ def require_all_gone(folder: Path) -> None:
         time.sleep(0.01)
 
 
-class Trial:
+class KillTest:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
         self.random = random.Random(options.seed)
@@ -116,20 +116,20 @@ def main() -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
 
-    trial = Trial(options)
+    test = KillTest(options)
     began = time.monotonic()
-    expected = trial.run(folder / "peace", BLIND, 0, 0)
+    expected = test.run(folder / "peace", BLIND, 0, 0)
     longest_peace = (time.monotonic() - began) / 5
     require(expected["findings"] >= 3, "the plugin's faults were not found")
     campaigns = 0
-    while sum(trial.kills.values()) < options.kills:
+    while sum(test.kills.values()) < options.kills:
         campaigns += 1
         killed, blind = folder / str(campaigns), campaigns % 2 == 1
-        summary = trial.run(killed, BLIND if blind else GUIDED, options.kills, longest_peace)
+        summary = test.run(killed, BLIND if blind else GUIDED, options.kills, longest_peace)
         for count in COUNTS if blind else ["cases"]:
             require(summary[count] == expected[count], f"{killed}: {count} {summary[count]}, not {expected[count]}")
         require(not blind or findings_of(killed) == findings_of(folder / "peace"), f"{killed}: other findings")
-    print(f"{trial.kills['parent']} parents and {trial.kills['worker']} workers killed in {campaigns} campaigns;")
+    print(f"{test.kills['parent']} parents and {test.kills['worker']} workers killed in {campaigns} campaigns;")
     print(f"nothing was lost, and each blind one ended with the same {expected['findings']} findings")
 
 

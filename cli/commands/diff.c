@@ -1,4 +1,7 @@
-/* `passfuzz diff`: two subjects on the same files or generated cases. Who is wrong, and who does more? */
+/*
+ * `passfuzz diff`: runs two subjects on the same files or generated cases, and reports which is wrong and
+ * which optimises more.
+ */
 #include "cli/inputs.h"
 #include "cli/interrupts.h"
 #include "cli/options.h"
@@ -77,8 +80,10 @@ static GBytes *generate(void *context, uint64_t index, GError **error)
     return text ? g_bytes_new_take(text, strlen(text)) : NULL;
 }
 
-/* Shapes the cases for the first subject. A short run would spend most of its time on that, and goes without.
- * So does one whose subject dies meanwhile. */
+/*
+ * Tunes the generator for the first subject. This is skipped for a short run, which would spend most of its
+ * time on it, and if the subject dies while tuning.
+ */
 static bool choose_profile(struct diff *diff, GError **error)
 {
     diff->profile = profile_default();

@@ -1,4 +1,4 @@
-/* `passfuzz reduce`: blame and shrink one module, or shrink a finding further. */
+/* `passfuzz reduce`: blame a pass and minimize one module, or minimize a finding further. */
 #include "base/shell.h"
 #include "cli/print.h"
 #include "cli/progress.h"
@@ -92,7 +92,7 @@ static int reduce(repro_input *self, const char *output, const struct options *o
     }
     bool to_file = output && !g_str_equal(output, "-");
     const struct subject_spec *given = &options->subject;
-    /* A finding describes its own subject, and no other. */
+    /* A finding is only rewritten in place when it was reduced with the subject that it names. */
     bool in_place = self->finding && !output && !given->passes && !spec_has_any(given);
     bool saved =
         in_place ? update_finding(self, error) : !to_file || print_to_file(output, text, strlen(text), error);

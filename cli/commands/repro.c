@@ -7,7 +7,7 @@
 #include "crashes/triage/blame.h"
 #include "oracles/judge/verdict_io.h"
 
-/* The probe of each replay has the real ones. */
+/* The pool's workers need no limits: each replay runs the subject in a further process, which has them. */
 static const struct worker_limits no_limits;
 
 struct repro {

@@ -29,7 +29,7 @@ static bool is_witness_option(const char *word)
     return name && g_strv_contains(witness_options, name);
 }
 
-/* The arguments of a program are its own. Those of a witness may have our options among them. */
+/* Arguments after a program go to that program. Those of a witness may be mixed with passfuzz's options. */
 static bool describes_witness(char **words)
 {
     while (*words && is_trace(*words))

@@ -1,6 +1,6 @@
 /*
- * `passfuzz triage`: modules and the crash files of fuzzing engines become findings. Workers reduce the
- * files, each by itself, and this process files the results in order, so their number changes nothing.
+ * `passfuzz triage`: turns modules and the crash files of fuzzing engines into findings. Workers reduce the
+ * files independently, and this process stores the results in order, so the outcome does not depend on -j.
  */
 #include "crashes/triage/triage.h"
 

@@ -4,7 +4,7 @@
  */
 #include "crashes/dedup/features.h"
 
-#include "crashes/dedup/touched.h"
+#include "crashes/dedup/incidental.h"
 #include "ir/attributes.h"
 #include "ir/module.h"
 #include "ir/module_text.h"
@@ -13,12 +13,12 @@
 
 struct survey {
     GHashTable *features;
-    const char *const *unwanted; /* NULL, or the marks to remove */
-    GHashTable *untouched;       /* NULL, or the instructions whose marks alone count */
+    const char *const *unwanted; /* NULL, or the annotations to remove */
+    GHashTable *incidental;      /* NULL, or the instructions whose annotations alone count */
     struct arena arena;
 };
 
-/* Returns whether to remove it. Marks begin with '+'. */
+/* Returns whether to remove it. Annotations begin with '+'. */
 G_GNUC_PRINTF(2, 3) static bool note(struct survey *survey, const char *format, ...)
 {
     va_list arguments;
@@ -129,8 +129,10 @@ static const char *opcode_class(LLVMOpcode opcode)
     }
 }
 
-/* A pass that merges two calls has to mind the promises of either. */
-static bool is_called_with_promises(LLVMValueRef callee)
+/*
+ * Whether a call of `callee` has attributes or metadata, which a pass that merges two calls must reconcile.
+ */
+static bool has_annotated_call(LLVMValueRef callee)
 {
     FOR_EACH_USE(use, callee) {
         LLVMValueRef user = LLVMGetUser(use);
@@ -148,8 +150,8 @@ static void survey_callee(struct survey *survey, LLVMValueRef call)
         note(survey, "memory-intrinsic");
     } else if (LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(call))) {
         note(survey, "varargs");
-    } else if (LLVMIsAFunction(callee) && LLVMIsDeclaration(callee) && is_called_with_promises(callee)) {
-        note(survey, "call"); /* what is promised of the call is at fault, and any callee would do */
+    } else if (LLVMIsAFunction(callee) && LLVMIsDeclaration(callee) && has_annotated_call(callee)) {
+        note(survey, "call"); /* the annotations are at fault, whatever the callee */
     } else if (LLVMGetIntrinsicID(callee)) {
         g_autofree char *name = intrinsic_base_name(LLVMGetIntrinsicID(callee));
         note(survey, "%s", name);
@@ -168,7 +170,7 @@ static void survey_operation(struct survey *survey, LLVMValueRef inst)
 
 static void survey_instruction(struct survey *survey, LLVMValueRef inst)
 {
-    if (!survey->untouched || !g_hash_table_contains(survey->untouched, inst))
+    if (!survey->incidental || !g_hash_table_contains(survey->incidental, inst))
         survey_operation(survey, inst);
     if (inst_is_call(inst))
         survey_attributes(survey, inst, LLVMGetNumArgOperands(inst));
@@ -216,8 +218,8 @@ char **features_of(const char *text, const char *output_text)
     LLVMModuleRef module = module_from_text(context, text);
     LLVMModuleRef output = output_text ? module_from_text(context, output_text) : NULL;
     g_autoptr(GHashTable) features = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) untouched = output ? untouched_find(module, output) : NULL;
-    survey_module(&(struct survey){.features = features, .untouched = untouched}, module);
+    g_autoptr(GHashTable) incidental = output ? find_incidental_instructions(module, output) : NULL;
+    survey_module(&(struct survey){.features = features, .incidental = incidental}, module);
     unsigned count;
     g_autofree char **names = (char **)g_hash_table_get_keys_as_array(features, &count);
     qsort(names, count, sizeof *names, compare_names);

@@ -1,7 +1,7 @@
 /*
  * The features of a module, by name. Those of a reduced case are what its fault needs, and they tell two
- * miscompiles of one pass apart. A mark is a feature that can be taken away without changing the code: a
- * flag, an attribute, metadata, a linkage, undef.
+ * miscompiles of one pass apart. An annotation is a feature that can be taken away without changing the code:
+ * a flag, an attribute, metadata, a linkage, undef.
  */
 #pragma once
 
@@ -14,8 +14,10 @@
  */
 char **features_of(const char *text, const char *output_text);
 bool feature_is_annotation(const char *feature);
-/* A mark that states a fact, on which a pass may rely: a flag, an attribute or metadata. */
+/* An annotation that states a fact, on which a pass may rely: a flag, an attribute or metadata. */
 bool feature_is_assumption(const char *feature);
-/* The module without any of the marks among `annotations`, or NULL if it is then not valid. The caller frees
- * it. */
+/*
+ * The module without any of the annotations among `annotations`, or NULL if it is then not valid. The caller
+ * frees it.
+ */
 char *text_without_annotations(const char *text, const char *const *annotations);

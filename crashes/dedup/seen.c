@@ -11,88 +11,84 @@ struct seen_findings seen_new(void)
                                   .pipelines = g_ptr_array_new_with_free_func(g_free)};
 }
 
-void seen_clear(struct seen_findings *seen_findings)
+void seen_clear(struct seen_findings *seen)
 {
-    g_ptr_array_unref(seen_findings->pipelines);
-    g_hash_table_unref(seen_findings->budgets);
-    g_hash_table_unref(seen_findings->tallies);
-    g_ptr_array_unref(seen_findings->findings);
+    g_ptr_array_unref(seen->pipelines);
+    g_hash_table_unref(seen->budgets);
+    g_hash_table_unref(seen->tallies);
+    g_ptr_array_unref(seen->findings);
 }
 
-struct triage_budget *seen_budget(struct seen_findings *seen_findings, const char *kind)
+struct triage_budget *seen_budget(struct seen_findings *seen, const char *kind)
 {
-    if (!g_hash_table_contains(seen_findings->budgets, kind))
-        g_hash_table_insert(seen_findings->budgets, g_strdup(kind), g_new0(struct triage_budget, 1));
-    return g_hash_table_lookup(seen_findings->budgets, kind);
+    if (!g_hash_table_contains(seen->budgets, kind))
+        g_hash_table_insert(seen->budgets, g_strdup(kind), g_new0(struct triage_budget, 1));
+    return g_hash_table_lookup(seen->budgets, kind);
 }
 
-bool seen_add_pipeline(struct seen_findings *seen_findings, const char *pipeline)
+bool seen_add_pipeline(struct seen_findings *seen, const char *pipeline)
 {
-    if (g_ptr_array_find_with_equal_func(seen_findings->pipelines, pipeline, g_str_equal, NULL))
+    if (g_ptr_array_find_with_equal_func(seen->pipelines, pipeline, g_str_equal, NULL))
         return false;
-    g_ptr_array_add(seen_findings->pipelines, g_strdup(pipeline));
+    g_ptr_array_add(seen->pipelines, g_strdup(pipeline));
     return true;
 }
 
-struct hit_tally *seen_tally(const struct seen_findings *seen_findings, const struct finding *finding)
+struct hit_tally *seen_tally(const struct seen_findings *seen, const struct finding *finding)
 {
-    return g_hash_table_lookup(seen_findings->tallies, finding);
+    return g_hash_table_lookup(seen->tallies, finding);
 }
 
-struct finding *seen_add(struct seen_findings *seen_findings, struct finding *finding,
-                         enum triage_outcome outcome)
+struct finding *seen_add(struct seen_findings *seen, struct finding *finding, enum triage_outcome outcome)
 {
     struct hit_tally tally = {.outcome = outcome};
-    g_ptr_array_add(seen_findings->findings, finding);
-    g_hash_table_insert(seen_findings->tallies, finding, g_memdup2(&tally, sizeof tally));
+    g_ptr_array_add(seen->findings, finding);
+    g_hash_table_insert(seen->tallies, finding, g_memdup2(&tally, sizeof tally));
     return finding;
 }
 
-struct finding *seen_with_signature(const struct seen_findings *seen_findings, const char *signature,
-                                    bool of_baseline)
+struct finding *seen_with_signature(const struct seen_findings *seen, const char *signature, bool of_baseline)
 {
-    for (unsigned i = 0; i < seen_findings->findings->len; i++) {
-        struct finding *finding = seen_findings->findings->pdata[i];
+    for (unsigned i = 0; i < seen->findings->len; i++) {
+        struct finding *finding = seen->findings->pdata[i];
         if (!finding->fixed && g_str_equal(finding->signature, signature) &&
-            (seen_tally(seen_findings, finding)->outcome == TRIAGE_IN_BASELINE) == of_baseline)
+            (seen_tally(seen, finding)->outcome == TRIAGE_IN_BASELINE) == of_baseline)
             return finding;
     }
     return NULL;
 }
 
-struct finding *seen_with_id(const struct seen_findings *seen_findings, const char *id)
+struct finding *seen_with_id(const struct seen_findings *seen, const char *id)
 {
-    for (unsigned i = 0; i < seen_findings->findings->len; i++) {
-        struct finding *finding = seen_findings->findings->pdata[i];
+    for (unsigned i = 0; i < seen->findings->len; i++) {
+        struct finding *finding = seen->findings->pdata[i];
         if (!finding->fixed && g_str_equal(finding->id, id) &&
-            seen_tally(seen_findings, finding)->outcome != TRIAGE_IN_BASELINE)
+            seen_tally(seen, finding)->outcome != TRIAGE_IN_BASELINE)
             return finding;
     }
     return NULL;
 }
 
-bool seen_learn(struct seen_findings *seen_findings, GPtrArray *findings, enum triage_outcome outcome)
+bool seen_learn(struct seen_findings *seen, GPtrArray *findings, enum triage_outcome outcome)
 {
     if (!findings)
         return false;
     while (findings->len) {
         g_autoptr(scoped_finding) finding = g_ptr_array_steal_index(findings, 0);
         finding->fixed &= outcome != TRIAGE_KNOWN;
-        if (!finding->fixed && !seen_with_id(seen_findings, finding->id))
-            seen_tally(seen_findings, seen_add(seen_findings, g_steal_pointer(&finding), outcome))
-                ->has_old_signature = true;
+        if (!finding->fixed && !seen_with_id(seen, finding->id))
+            seen_tally(seen, seen_add(seen, g_steal_pointer(&finding), outcome))->has_old_signature = true;
     }
     g_ptr_array_unref(findings);
     return true;
 }
 
-bool seen_sign_again(struct seen_findings *seen_findings, struct subject_process *process,
-                     const reproducer *like)
+bool seen_sign_again(struct seen_findings *seen, struct subject_process *process, const reproducer *like)
 {
     bool any = false;
-    for (unsigned i = 0; i < seen_findings->findings->len; i++) {
-        struct finding *finding = seen_findings->findings->pdata[i];
-        struct hit_tally *tally = seen_tally(seen_findings, finding);
+    for (unsigned i = 0; i < seen->findings->len; i++) {
+        struct finding *finding = seen->findings->pdata[i];
+        struct hit_tally *tally = seen_tally(seen, finding);
         if (!tally->has_old_signature || finding->verdict != like->judgement.verdict ||
             !g_str_equal(finding->pass, like->pass))
             continue;
@@ -109,23 +105,23 @@ bool seen_sign_again(struct seen_findings *seen_findings, struct subject_process
     return any;
 }
 
-json_t *seen_memory(const struct seen_findings *seen_findings)
+json_t *seen_memory(const struct seen_findings *seen)
 {
     json_t *findings = json_array(), *budgets = json_object();
-    for (unsigned i = 0; i < seen_findings->findings->len; i++) {
-        const struct finding *finding = seen_findings->findings->pdata[i];
+    for (unsigned i = 0; i < seen->findings->len; i++) {
+        const struct finding *finding = seen->findings->pdata[i];
         json_array_append_new(findings, json_pack("[s]", finding->id));
     }
     GHashTableIter at;
     const char *kind;
     const struct triage_budget *budget;
-    g_hash_table_iter_init(&at, seen_findings->budgets);
+    g_hash_table_iter_init(&at, seen->budgets);
     while (g_hash_table_iter_next(&at, (void **)&kind, (void **)&budget))
         json_object_set_new(budgets, kind,
                             json_pack("[II]", (json_int_t)budget->spent, (json_int_t)budget->cases_run));
     json_t *pipelines = json_array();
-    for (unsigned i = 0; i < seen_findings->pipelines->len; i++)
-        json_array_append_new(pipelines, json_string(seen_findings->pipelines->pdata[i]));
+    for (unsigned i = 0; i < seen->pipelines->len; i++)
+        json_array_append_new(pipelines, json_string(seen->pipelines->pdata[i]));
     return json_pack("{s:o, s:o, s:o}", "findings", findings, "budgets", budgets, "pipelines", pipelines);
 }
 
@@ -139,20 +135,20 @@ static int recalled_index(const GPtrArray *findings, const json_t *pair)
     return -1;
 }
 
-void seen_recall(struct seen_findings *seen_findings, const json_t *memory)
+void seen_recall(struct seen_findings *seen, const json_t *memory)
 {
-    g_autoptr(GPtrArray) others = seen_findings->findings;
-    seen_findings->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
+    g_autoptr(GPtrArray) others = seen->findings;
+    seen->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     const json_t *pairs = json_object_get(memory, "findings"), *pair;
     int index;
     for (size_t i = 0; (pair = json_array_get(pairs, i)); i++)
         if ((index = recalled_index(others, pair)) >= 0)
-            g_ptr_array_add(seen_findings->findings, g_ptr_array_steal_index(others, index));
+            g_ptr_array_add(seen->findings, g_ptr_array_steal_index(others, index));
     for (unsigned i = others->len; i--;)
-        if (seen_tally(seen_findings, others->pdata[i])->outcome == TRIAGE_KNOWN)
-            g_ptr_array_add(seen_findings->findings, g_ptr_array_steal_index(others, i));
+        if (seen_tally(seen, others->pdata[i])->outcome == TRIAGE_KNOWN)
+            g_ptr_array_add(seen->findings, g_ptr_array_steal_index(others, i));
     const char *kind;
     json_object_foreach(json_object_get(memory, "budgets"), kind, pair)
-        *seen_budget(seen_findings, kind) = (struct triage_budget){
-            json_integer_value(json_array_get(pair, 0)), json_integer_value(json_array_get(pair, 1))};
+        *seen_budget(seen, kind) = (struct triage_budget){json_integer_value(json_array_get(pair, 0)),
+                                                          json_integer_value(json_array_get(pair, 1))};
 }

@@ -26,31 +26,29 @@ struct seen_findings {
 };
 
 struct seen_findings seen_new(void);
-void seen_clear(struct seen_findings *seen_findings);
+void seen_clear(struct seen_findings *seen);
 
-struct hit_tally *seen_tally(const struct seen_findings *seen_findings, const struct finding *finding);
-struct triage_budget *seen_budget(struct seen_findings *seen_findings, const char *kind);
+struct hit_tally *seen_tally(const struct seen_findings *seen, const struct finding *finding);
+struct triage_budget *seen_budget(struct seen_findings *seen, const char *kind);
 /* Returns whether it is new. */
-bool seen_add_pipeline(struct seen_findings *seen_findings, const char *pipeline);
+bool seen_add_pipeline(struct seen_findings *seen, const char *pipeline);
 /* These see only open findings. A fault of the baseline may have the signature of a reported one. */
-struct finding *seen_with_signature(const struct seen_findings *seen_findings, const char *signature,
+struct finding *seen_with_signature(const struct seen_findings *seen, const char *signature,
                                     bool of_baseline);
-struct finding *seen_with_id(const struct seen_findings *seen_findings, const char *id);
+struct finding *seen_with_id(const struct seen_findings *seen, const char *id);
 
 /* Takes `finding`, and returns it. */
-struct finding *seen_add(struct seen_findings *seen_findings, struct finding *finding,
-                         enum triage_outcome outcome);
-/* Takes `findings`, which were read from a folder, and adds those that are news. False for NULL. */
-bool seen_learn(struct seen_findings *seen_findings, GPtrArray *findings, enum triage_outcome outcome);
+struct finding *seen_add(struct seen_findings *seen, struct finding *finding, enum triage_outcome outcome);
+/* Takes `findings`, which were read from a folder, and adds those not seen yet. False for NULL. */
+bool seen_learn(struct seen_findings *seen, GPtrArray *findings, enum triage_outcome outcome);
 
 /*
  * Addresses in a stack move with each build of the subject, and features may change with each release of
  * ours. So the findings that `like` could be a hit of are signed again, in memory. Returns whether there were
  * any.
  */
-bool seen_sign_again(struct seen_findings *seen_findings, struct subject_process *process,
-                     const reproducer *like);
+bool seen_sign_again(struct seen_findings *seen, struct subject_process *process, const reproducer *like);
 
 /* As triager_memory and triager_recall. */
-json_t *seen_memory(const struct seen_findings *seen_findings);
-void seen_recall(struct seen_findings *seen_findings, const json_t *memory);
+json_t *seen_memory(const struct seen_findings *seen);
+void seen_recall(struct seen_findings *seen, const json_t *memory);

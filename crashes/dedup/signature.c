@@ -9,8 +9,8 @@ enum { ID_PASS_LENGTH = 40 };
 static const char memory_error[] = "memory error";
 
 /*
- * Whether this is a promise without which the output is wrong all the same. Then it has only led the pass to
- * act, as many others would, and it counts only for want of anything else.
+ * Whether `feature` is an assumption, such as nsw, without which the output is still wrong. It then only
+ * triggered the transformation, so the signature omits it unless no other feature is left.
  */
 static bool only_enables(struct subject_process *process, const reproducer *self, const char *output,
                          const char *feature)
@@ -25,7 +25,7 @@ static bool only_enables(struct subject_process *process, const reproducer *self
     return judgement.verdict == VERDICT_MISCOMPILE;
 }
 
-static char **needs_of(struct subject_process *process, const reproducer *self)
+static char **required_features(struct subject_process *process, const reproducer *self)
 {
     if (self->judgement.verdict != VERDICT_MISCOMPILE)
         return g_new0(char *, 1);
@@ -45,14 +45,14 @@ static char *coarse_symptom(const struct judgement *fault)
                                                 : symptom_of(fault);
 }
 
-static char *end_signature(GString *signature, char **needs)
+static char *end_signature(GString *signature, char **required)
 {
-    for (char **need = needs; *need; need++)
-        g_string_append_printf(signature, "%s %s", need == needs ? "; needs" : "", *need);
+    for (char **feature = required; *feature; feature++)
+        g_string_append_printf(signature, "%s %s", feature == required ? "; needs" : "", *feature);
     return g_string_free(signature, false);
 }
 
-static char *signature_with(const reproducer *self, const char *symptom, char **needs)
+static char *signature_with(const reproducer *self, const char *symptom, char **required)
 {
     GString *signature = g_string_new(NULL);
     g_string_printf(signature, "%s in %s%s%s", verdict_name(self->judgement.verdict), self->pass,
@@ -60,13 +60,13 @@ static char *signature_with(const reproducer *self, const char *symptom, char **
     for (unsigned i = 0; i < LABEL_COUNT; i++)
         if (self->judgement.counterexample.labels >> i & 1)
             g_string_append_printf(signature, " [%s]", label_name(1u << i));
-    return end_signature(signature, needs);
+    return end_signature(signature, required);
 }
 
-static char *signature_of(const reproducer *self, char **needs)
+static char *signature_of(const reproducer *self, char **required)
 {
     g_autofree char *symptom = coarse_symptom(&self->judgement);
-    return signature_with(self, symptom, needs);
+    return signature_with(self, symptom, required);
 }
 
 char *signature_of_symptom(const reproducer *self)
@@ -79,7 +79,7 @@ bool signature_is_memory_error(const struct finding *finding)
     return g_str_has_prefix(finding->signature, memory_error);
 }
 
-/* Any mark may stay in such a case, only because it moves things on the heap. */
+/* Annotations are left out: one may survive reduction only because it shifts the heap. */
 static void sign_memory_error(struct finding *finding, const reproducer *self)
 {
     g_auto(GStrv) features = features_of(self->text, NULL);
@@ -87,24 +87,24 @@ static void sign_memory_error(struct finding *finding, const reproducer *self)
     for (char **feature = features; *feature; feature++)
         if (!feature_is_annotation(*feature))
             g_strv_builder_add(operations, *feature);
-    finding->needs = g_strv_builder_end(operations);
+    finding->features = g_strv_builder_end(operations);
     GString *signature = g_string_new(NULL);
     g_string_printf(signature, "%s in %s", memory_error, self->pass);
-    finding->signature = end_signature(signature, finding->needs);
+    finding->signature = end_signature(signature, finding->features);
 }
 
 void signature_renew(struct finding *finding, struct subject_process *process, const reproducer *self)
 {
     if (finding->signature && signature_is_memory_error(finding))
-        return; /* it holds no address, and one more try may not show it */
-    g_strfreev(finding->needs);
+        return; /* this signature has no addresses, and a rerun may miss the error */
+    g_strfreev(finding->features);
     g_free(finding->signature);
     if (is_memory_error_of_heap(process, self)) {
         sign_memory_error(finding, self);
         return;
     }
-    finding->needs = needs_of(process, self);
-    finding->signature = signature_of(self, finding->needs);
+    finding->features = required_features(process, self);
+    finding->signature = signature_of(self, finding->features);
 }
 
 void signature_set(struct finding *finding, struct subject_process *process, const reproducer *self)
@@ -117,10 +117,10 @@ void signature_set(struct finding *finding, struct subject_process *process, con
     finding->id = g_strdup_printf("%s-%s-%.8s", pass, verdict_name(self->judgement.verdict), hash);
 }
 
-static bool includes(char **features, char **needs)
+static bool includes(char **features, char **required)
 {
-    for (; *needs; needs++)
-        if (!g_strv_contains((const char *const *)features, *needs))
+    for (; *required; required++)
+        if (!g_strv_contains((const char *const *)features, *required))
             return false;
     return true;
 }
@@ -152,12 +152,12 @@ static bool is_candidate(const struct finding *finding, const reproducer *self, 
     return !finding->fixed && finding->verdict == VERDICT_MISCOMPILE &&
            g_str_equal(finding->pass, self->pass) &&
            finding->witness.labels == self->judgement.counterexample.labels &&
-           includes(features, finding->needs);
+           includes(features, finding->features);
 }
 
 /*
- * The case must have all that the finding needs. If that includes marks, the fault must go when they go. If
- * not, it must stay when all marks go.
+ * The case must have all that the finding needs. If that includes annotations, the fault must go when they
+ * go. If not, it must stay when all annotations go.
  */
 static struct finding *recognise_miscompile(struct subject_process *process, const reproducer *self,
                                             const GPtrArray *findings)
@@ -168,10 +168,10 @@ static struct finding *recognise_miscompile(struct subject_process *process, con
         struct finding *finding = findings->pdata[i];
         if (!is_candidate(finding, self, features))
             continue;
-        if (has_annotations(finding->needs) && !survives_without(process, self, finding->needs))
+        if (has_annotations(finding->features) && !survives_without(process, self, finding->features))
             return finding;
-        if (!has_annotations(finding->needs) &&
-            (!unannotated || g_strv_length(finding->needs) > g_strv_length(unannotated->needs)))
+        if (!has_annotations(finding->features) &&
+            (!unannotated || g_strv_length(finding->features) > g_strv_length(unannotated->features)))
             unannotated = finding;
     }
     return unannotated && (!has_annotations(features) || survives_without(process, self, features))
@@ -188,7 +188,7 @@ static struct finding *recognise_memory_error(struct subject_process *process, c
             continue;
         g_auto(GStrv) features = features_of(self->text, NULL);
         struct judgement shown = finding_fault(finding);
-        if (includes(features, finding->needs) &&
+        if (includes(features, finding->features) &&
             (symptom_is_same(&shown, &self->judgement) || is_memory_error_of_heap(process, self)))
             return finding;
     }
@@ -218,11 +218,11 @@ struct finding *signature_recognise(struct subject_process *process, const repro
     return same ? same : recognise_memory_error(process, self, findings);
 }
 
-static char **other_annotations(char **features, char **needs)
+static char **other_annotations(char **features, char **required)
 {
     g_autoptr(GStrvBuilder) others = g_strv_builder_new();
     for (; *features; features++)
-        if (feature_is_annotation(*features) && !g_strv_contains((const char *const *)needs, *features))
+        if (feature_is_annotation(*features) && !g_strv_contains((const char *const *)required, *features))
             g_strv_builder_add(others, *features);
     return g_strv_builder_end(others);
 }
@@ -230,19 +230,19 @@ static char **other_annotations(char **features, char **needs)
 struct finding *signature_reached(struct subject_process *process, const reproducer *self,
                                   const GPtrArray *findings)
 {
-    g_auto(GStrv) features = NULL, needs = NULL;
+    g_auto(GStrv) features = NULL, required = NULL;
     for (unsigned i = 0; self->judgement.verdict == VERDICT_MISCOMPILE && i < findings->len; i++) {
         struct finding *finding = findings->pdata[i];
         if (self->judgement.instructions > 2 * finding->instructions + 2)
             continue;
         features = features ? features : features_of(self->text, NULL);
-        g_auto(GStrv) others = other_annotations(features, finding->needs);
+        g_auto(GStrv) others = other_annotations(features, finding->features);
         if (*others || !is_candidate(finding, self, features))
             continue;
-        needs = needs ? needs : needs_of(process, self);
-        g_autofree char *signature = signature_of(self, needs);
+        required = required ? required : required_features(process, self);
+        g_autofree char *signature = signature_of(self, required);
         if (g_str_equal(signature, finding->signature))
-            return has_annotations(needs) && survives_without(process, self, needs) ? NULL : finding;
+            return has_annotations(required) && survives_without(process, self, required) ? NULL : finding;
     }
     return NULL;
 }
@@ -251,7 +251,7 @@ void signature_drop_other_annotations(struct subject_process *process, reproduce
                                       const struct finding *finding)
 {
     g_auto(GStrv) features = features_of(self->text, NULL),
-                  others = other_annotations(features, finding->needs);
+                  others = other_annotations(features, finding->features);
     g_autofree char *text =
         *others ? text_without_annotations(self->text, (const char *const *)others) : NULL;
     if (text)

@@ -1,34 +1,39 @@
 /*
- * What makes two failures the same fault. A signature is exact, but that of a miscompile takes a reduction.
- * Resemblance takes one run of the pass, and only says which finding a miscompile is likely to be a hit of.
+ * Decides whether two failures are the same fault. Equal signatures are the exact test, but signing a
+ * miscompile needs a reduction. signature_recognise is a cheap guess at which finding an unreduced case
+ * duplicates.
  */
 #pragma once
 
 #include "crashes/store/finding.h"
 #include "crashes/triage/reproducer.h"
 
-/* Sets the pass, needs, signature and id of `finding` from a blamed specimen, which for a miscompile is
- * reduced. */
+/*
+ * Sets the pass, features, signature and id of `finding` from a blamed reproducer. A miscompile must be
+ * reduced first.
+ */
 void signature_set(struct finding *finding, struct subject_process *process, const reproducer *self);
-/* Replaces the needs and the signature, and keeps the id. */
+/* Replaces the features and the signature, and keeps the id. */
 void signature_renew(struct finding *finding, struct subject_process *process, const reproducer *self);
 
 /* The signature of a fault that is no miscompile, if it is no memory error either. The caller frees it. */
 char *signature_of_symptom(const reproducer *self);
-/* Whether the signature says that the symptom depends on the heap. Then it has needs, like a miscompile's. */
+/* Whether the symptom depends on the heap. Such a signature lists features, like a miscompile's. */
 bool signature_is_memory_error(const struct finding *finding);
 
-/* The first of `findings` whose fault the blamed specimen seems to show, or NULL. */
+/* The first of `findings` whose fault the blamed reproducer seems to show, or NULL. */
 struct finding *signature_recognise(struct subject_process *process, const reproducer *self,
                                     const GPtrArray *findings);
 
 /*
  * For a miscompile in the midst of its reduction: the first of `findings` whose signature it has already. It
- * must be nearly as small as that finding, have no other marks, and lose its fault with those marks.
+ * must be nearly as small as that finding, have no other annotations, and lose its fault with those
+ * annotations.
  */
 struct finding *signature_reached(struct subject_process *process, const reproducer *self,
                                   const GPtrArray *findings);
-/* Takes away the marks that `finding` does not need, if the fault survives that. It saves a reduction time.
+/*
+ * Removes the annotations that `finding` does not need, if the fault survives. This speeds up the reduction.
  */
 void signature_drop_other_annotations(struct subject_process *process, reproducer *self,
                                       const struct finding *finding);

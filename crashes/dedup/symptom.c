@@ -63,7 +63,10 @@ char **symptom_frames(const char *detail)
     return g_strv_builder_end(frames);
 }
 
-/* When the stack overflows, the top frame is a matter of chance. This is the least of those that recur. */
+/*
+ * When the stack overflows, the top frame is arbitrary. Returns the alphabetically first of the frames that
+ * recur.
+ */
 static const char *recursing_frame(char **frames)
 {
     const char *least = NULL;

@@ -1,4 +1,4 @@
-/* Numbers the sites of an edit, applies it at some of them, and sweeps up behind it. */
+/* Numbers the sites of an edit, applies it at some of them, and deletes the code that it leaves dead. */
 #include "crashes/reduce/edit.h"
 
 #include "base/map.h"
@@ -48,7 +48,7 @@ static unsigned function_length(LLVMValueRef function)
 static void add_target(struct editor *editor, LLVMValueRef value, enum edit_grouping grouping, uint64_t place)
 {
     uint64_t group = editor->targets.count;
-    if (grouping == GROUP_TWINS)
+    if (grouping == GROUP_SAME_POSITION)
         group = place;
     else if (grouping == GROUP_ALIKE)
         group = hash_add((uintptr_t)LLVMTypeOf(value), inst_opcode(value));

@@ -10,8 +10,8 @@
 struct editor;
 
 /*
- * An edit asks this before each change that it could make to the value that it was given, and `detail` tells
- * those changes apart. It is run twice, and the first time, when its sites are being counted, hears only no.
+ * An edit asks this before each change that it could make to its value, and `detail` tells those changes
+ * apart. Each edit runs twice: the first run only counts its sites, and always gets false.
  */
 bool edit_wanted(struct editor *editor, uint64_t detail);
 struct arena *editor_arena(struct editor *editor);
@@ -25,7 +25,7 @@ struct edit {
     void (*apply)(struct editor *editor, LLVMModuleRef module, LLVMValueRef value);
     bool sweeps;          /* the blocks and instructions that it leaves dead go too */
     bool one_site;        /* several sites at once make no sense */
-    bool must_minimize;   /* it counts only if fewer instructions remain, */
+    bool must_be_smaller; /* it counts only if fewer instructions remain, */
     bool may_clarify;     /* or, with this, if the fault shows more directly */
     bool loses_input;     /* it moves parameters */
     bool is_polish;       /* it removes no code, so it waits until the module is small */
@@ -39,8 +39,8 @@ extern const unsigned edit_count;
 /* Some faults need two pieces of code to stay equal, so the sites of an edit can be taken together. */
 enum edit_grouping {
     GROUP_NONE,
-    GROUP_TWINS, /* the same place in functions of the same length */
-    GROUP_ALIKE, /* instructions of the same opcode and type, or all functions */
+    GROUP_SAME_POSITION, /* the same place in functions of the same length */
+    GROUP_ALIKE,         /* instructions of the same opcode and type, or all functions */
 };
 
 /* Applies `edit` at the sites from `first` up to, but not including, `end`. Returns how many sites it has. */

@@ -72,7 +72,7 @@ void edit_drop_unused_global(struct editor *editor, LLVMModuleRef module G_GNUC_
     global_erase(global);
 }
 
-/* Two paths that must stay alike can lose such calls only together. */
+/* Drops all calls of a function at once, for a fault that needs two paths to stay alike. */
 void edit_drop_all_calls(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef global)
 {
     value_vec calls = {0};
@@ -87,7 +87,10 @@ void edit_drop_all_calls(struct editor *editor, LLVMModuleRef module G_GNUC_UNUS
             LLVMInstructionEraseFromParent(*call);
 }
 
-/* What another module can reach is an entry point, or is observed, without the code that led to it. */
+/*
+ * An external function is an entry point and an external variable is observed, so the code that used it can
+ * then go.
+ */
 void edit_expose_global(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef global)
 {
     LLVMLinkage linkage = LLVMGetLinkage(global);

@@ -29,7 +29,7 @@ struct order {
 };
 
 /* Followed by the text of the edited module, which is empty if there is none. */
-struct receipt {
+struct edit_reply {
     unsigned sites, instructions;
 };
 
@@ -62,13 +62,13 @@ static GBytes *serve_order(void *context G_GNUC_UNUSED, GBytes *request)
     LLVMModuleRef module = module_from_text(llvm, (const char *)(order + 1));
     g_autofree char *text = NULL;
     crash_context_enter_subject();
-    struct receipt receipt = {.sites = edit_apply(edit, order->grouping, module, order->first, order->end)};
-    if (order->first < MIN(order->end, receipt.sites) && finish_edit(edit, module)) {
+    struct edit_reply header = {.sites = edit_apply(edit, order->grouping, module, order->first, order->end)};
+    if (order->first < MIN(order->end, header.sites) && finish_edit(edit, module)) {
         text = text_of_module(module, order->keep_use_order);
-        receipt.instructions = (unsigned)module_instruction_count(module);
+        header.instructions = (unsigned)module_instruction_count(module);
     }
     crash_context_leave_subject();
-    GString *reply = g_string_new_len((const char *)&receipt, sizeof receipt);
+    GString *reply = g_string_new_len((const char *)&header, sizeof header);
     return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text ? text : ""), 0));
 }
 
@@ -106,17 +106,17 @@ static unsigned attempt(struct reducer *reducer, struct order order)
         return order.end == G_MAXUINT
                    ? attempt(reducer, (struct order){order.edit, .grouping = order.grouping})
                    : order.first;
-    const struct receipt *receipt = g_bytes_get_data(reply, NULL);
-    const char *text = (const char *)(receipt + 1);
+    const struct edit_reply *header = g_bytes_get_data(reply, NULL);
+    const char *text = (const char *)(header + 1);
     bool loses_target = reducer->test->keep_target && strstr(reducer->best, "target triple") &&
                         !strstr(text, "target triple");
-    bool is_progress = !edit->must_minimize || receipt->instructions < reducer->instructions;
+    bool is_progress = !edit->must_be_smaller || header->instructions < reducer->instructions;
     if (*text && !loses_target && (is_progress || edit->may_clarify))
         offer(reducer,
               (struct candidate){text, !is_progress,
                                  edit->loses_input && reducer->instructions <= TINY_INSTRUCTIONS},
-              receipt->instructions);
-    return receipt->sites;
+              header->instructions);
+    return header->sites;
 }
 
 /* From the last site to the first, since removing one leaves the numbers of those before it alone. */
@@ -146,7 +146,7 @@ static void run_round(struct reducer *reducer, bool is_last_resort)
         run_edit(reducer, index, GROUP_NONE);
         if (edit_table[index].scope == SCOPE_MODULE)
             continue;
-        run_edit(reducer, index, GROUP_TWINS);
+        run_edit(reducer, index, GROUP_SAME_POSITION);
         if (is_small)
             run_edit(reducer, index, GROUP_ALIKE);
     }

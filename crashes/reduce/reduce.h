@@ -1,4 +1,4 @@
-/* Shrinking a module for as long as some test of it holds. */
+/* Reduces a module for as long as an interestingness test holds. */
 #pragma once
 
 #include <stdbool.h>

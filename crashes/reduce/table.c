@@ -2,7 +2,7 @@
 #include "crashes/reduce/edits.h"
 
 #define PASSES(text) \
-    {text, SCOPE_MODULE, .apply = edit_whole_module, .must_minimize = true, .pipeline = (text)}
+    {text, SCOPE_MODULE, .apply = edit_whole_module, .must_be_smaller = true, .pipeline = (text)}
 
 const struct edit edit_table[] = {
     {"drop debug info and named metadata", SCOPE_MODULE, .apply = edit_drop_module_extras},
@@ -29,17 +29,17 @@ const struct edit edit_table[] = {
     {"drop all calls of a function", SCOPE_GLOBALS, .apply = edit_drop_all_calls, .sweeps = true},
     {"skip empty blocks", SCOPE_TERMINATORS, .apply = edit_skip_empty_block},
     {"drop orphan blocks", SCOPE_TERMINATORS, .apply = edit_drop_orphan_block},
-    {"inline calls", SCOPE_INSTRUCTIONS, .apply = edit_inline_call, .must_minimize = true,
+    {"inline calls", SCOPE_INSTRUCTIONS, .apply = edit_inline_call, .must_be_smaller = true,
      .pipeline = "always-inline"},
     {"zero initializers", SCOPE_GLOBALS, .apply = edit_zero_initializer},
     {"return a value", SCOPE_INSTRUCTIONS, .apply = edit_return_value, .sweeps = true, .one_site = true,
-     .must_minimize = true, .may_clarify = true},
+     .must_be_smaller = true, .may_clarify = true},
     {"return an operand", SCOPE_INSTRUCTIONS, .apply = edit_return_operand, .sweeps = true, .one_site = true,
-     .must_minimize = true, .may_clarify = true, .is_polish = true},
+     .must_be_smaller = true, .may_clarify = true, .is_polish = true},
     {"show an operand", SCOPE_INSTRUCTIONS, .apply = edit_show_operand, .one_site = true,
-     .must_minimize = true, .may_clarify = true, .is_polish = true},
+     .must_be_smaller = true, .may_clarify = true, .is_polish = true},
     {"show an earlier value", SCOPE_INSTRUCTIONS, .apply = edit_show_earlier, .sweeps = true,
-     .one_site = true, .must_minimize = true, .is_polish = true},
+     .one_site = true, .must_be_smaller = true, .is_polish = true},
     {"plain branches", SCOPE_TERMINATORS, .apply = edit_plain_branch, .sweeps = true, .is_polish = true},
     {"drop metadata", SCOPE_INSTRUCTIONS, .apply = edit_drop_metadata},
     {"drop attributes of functions", SCOPE_GLOBALS, .apply = edit_drop_attributes},

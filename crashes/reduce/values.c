@@ -1,7 +1,7 @@
 /*
  * Edits of what instructions compute. Each moves only down the order: instruction, global, argument, any
- * constant, one, zero, unless a mark goes with the step up. So no two of them undo each other. None brings in
- * undef or poison, which would lead toward faults that nobody met.
+ * constant, one, zero, unless an annotation goes with the step up. So no two of them undo each other. None
+ * brings in undef or poison, which would lead toward faults that nobody met.
  */
 #include "crashes/reduce/edits.h"
 #include "crashes/reduce/surgery.h"
@@ -35,7 +35,9 @@ static LLVMValueRef unknown_function(LLVMModuleRef module, LLVMTypeRef type)
     return LLVMAddFunction(module, "effect", type);
 }
 
-/* What only has to have some effect, so that the code around it stays, becomes a call of an unknown function.
+/*
+ * Replaces an instruction with side effects by a call of an unknown function, which still keeps the code
+ * around it alive.
  */
 void edit_plain_effect(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
 {
@@ -133,7 +135,7 @@ void edit_return_value(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED
                   inst);
 }
 
-/* The same where it is used, for a fault that lies on the way there. */
+/* Returns an operand in place of its user, for a fault that only shows on the way to that use. */
 void edit_return_operand(struct editor *editor, LLVMModuleRef module G_GNUC_UNUSED, LLVMValueRef inst)
 {
     for (unsigned i = 0; inst_opcode(inst) != LLVMRet && i < operand_count(inst); i++) {
@@ -147,7 +149,7 @@ void edit_return_operand(struct editor *editor, LLVMModuleRef module G_GNUC_UNUS
     }
 }
 
-/* What only needs two ways to go on gets the plainest terminator that has them. */
+/* Replaces a terminator with several successors by a plain conditional branch. */
 void edit_plain_branch(struct editor *editor, LLVMModuleRef module, LLVMValueRef terminator)
 {
     if (inst_opcode(terminator) == LLVMBr || LLVMGetNumSuccessors(terminator) != 2 ||
@@ -195,7 +197,7 @@ void edit_show_operand(struct editor *editor, LLVMModuleRef module, LLVMValueRef
             show_before(module, inst, operand(inst, i));
 }
 
-/* A call that only shows a value gives way to one that shows an operand of that value. */
+/* Makes a call from edit_show_operand pass an operand of its argument instead. */
 void edit_show_earlier(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
 {
     if (!LLVMIsACallInst(inst) || value_has_uses(inst) || LLVMGetNumArgOperands(inst) != 1)
@@ -240,7 +242,7 @@ void edit_operand_to_argument(struct editor *editor, LLVMModuleRef module G_GNUC
     }
 }
 
-/* Where a mark only makes the poison that a fault needs, the caller can pass poison in its place. */
+/* Where an annotation only makes the poison that a fault needs, the caller can pass poison in its place. */
 void edit_annotation_to_argument(struct editor *editor, LLVMModuleRef module, LLVMValueRef inst)
 {
     if (!operand_count(inst) || !is_plain_operand(inst, 0) || !LLVMIsConstant(operand(inst, 0)) ||

@@ -172,7 +172,7 @@ static void put_index(GString *page, const GPtrArray *findings, unsigned first_n
               "<th class='number'>Hits</th></tr>\n");
     for (unsigned i = 0; i < findings->len; i++) {
         const struct finding *finding = findings->pdata[i];
-        g_autofree char *title = finding_title(finding), *needs = g_strjoinv(" ", finding->needs);
+        g_autofree char *title = finding_title(finding), *needs = g_strjoinv(" ", finding->features);
         put(page, "<tr class='%s'><td><a href='#finding-%u'>%s</a>", finding->fixed ? "fixed" : "open",
             first_number + i, title);
         put_tags(page, finding);

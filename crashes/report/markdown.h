@@ -5,8 +5,8 @@
 #include "crashes/triage/reproducer.h"
 
 /*
- * Makes `finding` that of the reduced specimen, apart from its identity and its history, and adds to `files`
- * (see store_files_new) reduced.ll, reduced-after.ll, test.ll and report.md.
+ * Updates `finding` from the reduced reproducer, keeping its id and hits, and adds reduced.ll,
+ * reduced-after.ll, test.ll and report.md to `files` (see store_files_new).
  */
 void write_report_files(struct finding *finding, struct subject_process *process, const reproducer *reduced,
                         GArray *files);

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Of the entry's type, and of a file's bytes or a link's target. All folders have the same. */
+/* A checksum of the entry's type, and of a file's bytes or a link's target. It is equal for all folders. */
 static char *checksum_of(const char *path, mode_t mode, GError **error)
 {
     g_autoptr(GMappedFile) file = S_ISREG(mode) ? g_mapped_file_new(path, false, error) : NULL;

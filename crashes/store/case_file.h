@@ -8,6 +8,6 @@
 
 /* NULL if the comments at the start of `text` lack that key. The caller frees the value. */
 char *case_field(const char *text, const char *key);
-/* What those comments say of the setting. It has no `program`. */
+/* Reads the configuration from those comments. `program` stays NULL. */
 bool case_read_config(const char *text, repro_config *config, GError **error);
 void case_append_config(GString *text, const repro_config *config);

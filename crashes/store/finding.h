@@ -17,7 +17,7 @@ extern const char *const finding_files[];
 struct finding {
     char *id;        /* the folder's name: the pass, the verdict and a hash of the signature */
     char *signature; /* equal for two cases that count as the same fault */
-    char **needs;    /* the features of reduced.ll that the signature is made of, sorted */
+    char **features; /* the features of reduced.ll that the signature is made of, sorted */
     enum verdict verdict;
     char *reason, *key, *detail; /* as in a judgement; `detail` may be NULL */
     char *pass;                  /* the guilty one */

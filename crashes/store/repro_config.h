@@ -9,7 +9,7 @@ typedef struct {
     char **program_options;      /* that switch the fault on in that variant */
     struct subject_spec subject; /* without its passes */
     bool no_semantics, debug_invariant;
-    double timeout_seconds; /* that a hang outran; else 0 */
+    double timeout_seconds; /* the limit that a hang exceeded; else 0 */
     unsigned memory_mib;    /* under which a crash was seen, unless that is the default; else 0 */
 } repro_config;
 

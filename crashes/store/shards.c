@@ -53,8 +53,10 @@ static int compare_counted(const void *a, const void *b)
                                          : strcmp(first->name, second->name);
 }
 
-/* The shards of `whole` pieces share no case. Each of the others is added if it shares none with those so
- * far. */
+/*
+ * Sums all shards I/`whole`, which are disjoint, and then each other shard that overlaps none of those summed
+ * so far.
+ */
 static uint64_t sum_around(struct counted *first, struct counted *end, uint64_t whole)
 {
     uint64_t sum = 0;

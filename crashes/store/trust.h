@@ -2,7 +2,7 @@
  * A finding or a case file names an opt, plugins and LLVM options, and each of those can run any code or
  * overwrite any file. Such files come from bug trackers and CI, and once unpacked they look like the user's
  * own. So each subject that the user names on a command line is recorded in their state folder, and a stored
- * subject may run only if it is in that record. Nothing in a campaign's folder has a say.
+ * subject may run only if it is in that record. Nothing in a campaign's folder can grant trust.
  */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* A baseline is another opt, such as the one from before a patch. Its own faults are not news. */
+/* A baseline is another opt, such as the one from before a patch. Faults that it has too are not reported. */
 #pragma once
 
 #include "crashes/triage/reproducer.h"

@@ -89,16 +89,16 @@ static bool has_leaf_named(char **leaves, const char *name)
     return false;
 }
 
-/* A default pipeline, as in default<O2> or lto<O3>, is a leaf only in its spelling. */
+/* A default pipeline, such as default<O2> or lto<O3>, is written like one pass but runs many. */
 static bool is_default_pipeline(const char *leaf)
 {
     return g_regex_match_simple("<O[0-3sz]>", leaf, 0, 0);
 }
 
 /*
- * The pipelines that may stand for a step of `pass`: its name alone, and each spelling of it with options.
- * LLVM calls a plugin's pass by its class, so for that any pass will do that LLVM does not call by the user's
- * name.
+ * The pipelines that could rerun a step of `pass` alone: its bare name, and each use of it with options. LLVM
+ * reports a plugin's pass by its class name, so every pass that LLVM knows under another name than the user
+ * typed is a candidate too.
  */
 static char **spellings_of(const struct subject *subject, const char *pass)
 {

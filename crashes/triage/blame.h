@@ -4,9 +4,9 @@
 #include "crashes/triage/reproducer.h"
 
 /*
- * Sets `self->pass`. Where the fault survives it, also cuts the specimen down to that pass and its input;
- * else the specimen is entangled. The verdict may then be another: a crash can be the result of invalid
- * output before it.
+ * Sets `self->pass`. If that pass alone shows the fault, the reproducer is cut down to the pass and its
+ * input; otherwise `needs_earlier_passes` is set. The verdict may change: a crash can be the result of
+ * earlier invalid output.
  */
 void blame(struct subject_process *process, reproducer *self);
 

@@ -24,7 +24,10 @@ static bool reaches_goal(struct minimizer *self)
     return self->is_done = self->goal && self->goal->is_reached(self->goal->context, self->best);
 }
 
-/* Each edit moves things on the heap, so to hold a memory error to its symptom would leave it large. */
+/*
+ * Each edit shifts the heap and so changes the symptom of a memory error. Insisting on the same symptom would
+ * stop the reduction early.
+ */
 static bool is_same_memory_error(struct minimizer *self, const struct judgement *other)
 {
     reproducer *best = self->best;
@@ -44,7 +47,10 @@ static bool shows_the_fault(struct minimizer *self, const struct judgement *othe
                               is_same_memory_error(self, other)));
 }
 
-/* Without the witness, whose arguments have moved: it may now be an input that runs for long. */
+/*
+ * Searches for a new failing input. The old one no longer fits the parameters, and might now run for a long
+ * time.
+ */
 static void search_afresh(struct subject_process *process, reproducer *self)
 {
     struct refine_options *search = &subject_process_options(process)->search;

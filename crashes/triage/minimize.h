@@ -1,4 +1,4 @@
-/* Making a blamed specimen as small as it can be without its fault turning into another. */
+/* Making a blamed reproducer as small as it can be without its fault turning into another. */
 #pragma once
 
 #include "crashes/triage/baseline.h"
@@ -16,7 +16,7 @@ struct minimize_goal {
  */
 unsigned minimize(struct subject_process *process, reproducer *self, struct baseline *baseline,
                   const struct minimize_goal *goal);
-/* For a specimen before blame. `tell` hears of each smaller module. */
+/* For a reproducer before blame. `tell` hears of each smaller module. */
 void blame_and_minimize(struct subject_process *process, reproducer *self,
                         void (*tell)(unsigned instructions));
 

@@ -41,7 +41,7 @@ static GVariant *pack_fault(const struct reduction *reduction)
     const struct finding *finding = reduction->signed_finding;
     return g_variant_new(
         "(**^ay^ay^aay@ay)", pack_reproducer(&reduction->found), pack_reproducer(&reduction->blamed),
-        finding->id, finding->signature, finding->needs,
+        finding->id, finding->signature, finding->features,
         g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, &reduction->judging, sizeof reduction->judging, 1));
 }
 
@@ -50,7 +50,7 @@ static void unpack_fault(GVariant *packed, struct reduction *reduction)
     struct finding *finding = reduction->signed_finding = g_new0(struct finding, 1);
     g_autoptr(GVariant) found = NULL, blamed = NULL, judging = NULL;
     g_variant_get(packed, "(**^ay^ay^aay@ay)", &found, &blamed, &finding->id, &finding->signature,
-                  &finding->needs, &judging);
+                  &finding->features, &judging);
     reduction->found = unpack_reproducer(found);
     reduction->blamed = unpack_reproducer(blamed);
     finding->pass = g_strdup(reduction->blamed.pass);

@@ -1,5 +1,7 @@
-/* A specimen is a module and a pipeline, with the fault that they show. Blame and reduction improve one in
- * place. */
+/*
+ * A reproducer is a module and a pipeline, with the fault that they show. Blame and reduction improve one in
+ * place.
+ */
 #pragma once
 
 #include "crashes/triage/subject_process.h"
@@ -21,8 +23,8 @@ reproducer reproducer_port(struct subject_process *process, const char *text, co
                            char *const *first_input);
 /*
  * Looks for a fault as hard as `check` does, but first for the one that was `seen`, which may be NULL. Leaves
- * the probe with the cheapest options under which that kind of fault shows. Where another fault than a
- * miscompile was seen, a valid output agrees even if no run of it can be compared.
+ * the subject process with the cheapest options under which that kind of fault shows. Where another fault
+ * than a miscompile was seen, a valid output agrees even if no run of it can be compared.
  */
 reproducer reproducer_confirm(struct subject_process *process, const char *text, const char *pipeline,
                               const struct judgement *seen);
@@ -37,7 +39,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(reproducer, reproducer_clear)
 /* Judges another module or pipeline, trying the witness of `self` first. NULL stands for what `self` has. */
 reproducer reproducer_vary(struct subject_process *process, const reproducer *self, const char *text,
                            const char *pipeline);
-/* `self` takes the place of `other`, which is left empty. It keeps its blame unless `other` has a pass. */
+/* Moves `other` into `self`, and leaves `other` empty. `self` keeps its blame unless `other` has a pass. */
 void reproducer_become(reproducer *self, reproducer *other);
 /* Becomes the variation if that shows the same fault, and returns whether it did. */
 bool reproducer_try(struct subject_process *process, reproducer *self, const char *text,

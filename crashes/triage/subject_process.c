@@ -80,7 +80,7 @@ static GBytes *refuse(enum task task, GError *error)
     return pack_output(NULL, NULL, &(struct subject_steps){0});
 }
 
-/* A pipeline may come from a stranger's file, as with --known or a resumed campaign. */
+/* A pipeline may come from someone else's file, as with --known or a resumed campaign. */
 static bool set_pipeline(struct subject *subject, const char *pipeline, GError **error)
 {
     g_autofree char *pass = trust_find_file_pass(pipeline, subject_spec(subject)->passes);
@@ -133,7 +133,7 @@ struct subject_process *subject_process_new(struct subject *subject, const struc
     return process;
 }
 
-void subject_process_rest(struct subject_process *process)
+void subject_process_stop(struct subject_process *process)
 {
     worker_stop(process->worker);
 }

@@ -1,19 +1,21 @@
 /*
- * A probe runs a subject on modules given as text, in a child process, so a pass that crashes or hangs is
- * just another answer. Modules travel as text because that is what a finding stores: what is tested is what
- * is kept.
+ * Runs a subject in a child process, so that a pass that crashes or hangs gives a verdict like any other.
+ * Modules travel as text, because findings store text: what is tested is exactly what is kept.
  */
 #pragma once
 
 #include "base/worker.h"
 #include "oracles/judge/judge.h"
 
-/* `subject` must outlive the probe, and is not changed by it. Of `options`, the pointers are ignored. */
+/*
+ * `subject` must outlive the subject process, and is not changed by it. Of `options`, the pointers are
+ * ignored.
+ */
 struct subject_process *subject_process_new(struct subject *subject, const struct judge_options *options,
                                             const struct worker_limits *limits);
 void subject_process_free(struct subject_process *process);
 /* Ends its process, which keeps the memory of the largest run so far. The next request starts another. */
-void subject_process_rest(struct subject_process *process);
+void subject_process_stop(struct subject_process *process);
 typedef struct subject_process scoped_subject_process;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_subject_process, subject_process_free)
 

@@ -33,12 +33,12 @@ struct triager {
     struct subject_process *process;
     struct baseline *baseline; /* may be NULL */
     double timeout_seconds;
-    struct seen_findings seen_findings;
+    struct seen_findings seen;
     bool is_isolated;          /* see triager_recall */
     char *inconclusive_reason; /* see triager_inconclusive_reason */
 };
 
-/* One failure on its way. */
+/* The state of triaging one failure. */
 struct triage_state {
     struct triager *triager;
     const struct failure *failure;
@@ -52,8 +52,7 @@ struct triage_state {
 /* Other processes may have published since the last look. */
 bool triager_read_store(struct triager *triager, GError **error)
 {
-    return triager->is_isolated ||
-           seen_learn(&triager->seen_findings, store_list(triager->dir, error), TRIAGE_REPEAT);
+    return triager->is_isolated || seen_learn(&triager->seen, store_list(triager->dir, error), TRIAGE_REPEAT);
 }
 
 struct triager *triager_open(const char *dir, struct subject *subject, const struct triage_options *options,
@@ -71,17 +70,17 @@ struct triager *triager_open(const char *dir, struct subject *subject, const str
         .options = *options,
         .process = subject_process_new(subject, &options->judge, &limits),
         .timeout_seconds = limits.cpu_seconds,
-        .seen_findings = seen_new(),
+        .seen = seen_new(),
     };
     trust_add_subject(subject_spec(subject));
     if (options->baseline_opt &&
         !(triager->baseline = baseline_open(options->baseline_opt, triager->process, error)))
         return NULL;
     for (const char *const *path = options->known; path && *path; path++)
-        if (!seen_learn(&triager->seen_findings,
-                        known_findings(*path, triager->process, options->deadline, error), TRIAGE_KNOWN))
+        if (!seen_learn(&triager->seen, known_findings(*path, triager->process, options->deadline, error),
+                        TRIAGE_KNOWN))
             return NULL;
-    subject_process_rest(triager->process);
+    subject_process_stop(triager->process);
     g_autoptr(GPtrArray) readable = store_prepare(dir, error) ? store_list(dir, error) : NULL;
     return readable ? g_steal_pointer(&triager) : NULL;
 }
@@ -90,7 +89,7 @@ void triager_close(struct triager *triager)
 {
     g_clear_pointer(&triager->baseline, baseline_close);
     subject_process_free(triager->process);
-    seen_clear(&triager->seen_findings);
+    seen_clear(&triager->seen);
     g_free(triager->inconclusive_reason);
     g_free(triager->dir);
     g_free(triager);
@@ -103,7 +102,7 @@ static const char *campaign_of(const struct triager *triager)
 
 static enum triage_outcome count_hit(struct triage_state *state, struct finding *finding)
 {
-    struct hit_tally *tally = seen_tally(&state->triager->seen_findings, finding);
+    struct hit_tally *tally = seen_tally(&state->triager->seen, finding);
     tally->unsaved_hits += tally->outcome == TRIAGE_REPEAT;
     state->result = finding;
     return tally->outcome;
@@ -138,7 +137,7 @@ static enum triage_outcome publish(struct triage_state *state, struct finding *s
     bool is_new;
     if (!store_publish(triager->dir, finding, (struct store_file *)files->data, &is_new, state->error))
         return TRIAGE_FAILED;
-    state->result = seen_add(&triager->seen_findings, g_steal_pointer(&finding), TRIAGE_REPEAT);
+    state->result = seen_add(&triager->seen, g_steal_pointer(&finding), TRIAGE_REPEAT);
     return is_new ? TRIAGE_NEW : TRIAGE_REPEAT;
 }
 
@@ -153,14 +152,14 @@ static bool has_known_signature(void *context, const reproducer *smallest)
 {
     const struct triage_state *state = context;
     const struct triager *triager = state->triager;
-    const struct finding *same =
-        signature_reached(triager->process, smallest, triager->seen_findings.findings);
-    return same &&
-           seen_with_signature(&triager->seen_findings, same->signature, state->reduction.in_baseline);
+    const struct finding *same = signature_reached(triager->process, smallest, triager->seen.findings);
+    return same && seen_with_signature(&triager->seen, same->signature, state->reduction.in_baseline);
 }
 
-/* A reduction may slip into a fault that the baseline has too. Asking it at each step is slow, so comes
- * second. */
+/*
+ * A reduction may drift into a fault that the baseline has too. Checking the baseline at every step is slow,
+ * so that is only done in a second attempt.
+ */
 static void minimize_past_baseline(struct triage_state *state)
 {
     const struct triager *triager = state->triager;
@@ -187,27 +186,29 @@ static bool outlasts_real_timeout(struct triage_state *state)
 /* Once for each guilty pipeline, since it runs every known case. */
 static void learn_shared_faults(struct triager *triager, const char *pipeline)
 {
-    if (!triager->options.known || !seen_add_pipeline(&triager->seen_findings, pipeline))
+    if (!triager->options.known || !seen_add_pipeline(&triager->seen, pipeline))
         return;
     struct judge_options *options = subject_process_options(triager->process), saved = *options;
     for (const char *const *path = triager->options.known; *path; path++)
-        seen_learn(&triager->seen_findings, known_shared_faults(*path, triager->process, pipeline),
-                   TRIAGE_KNOWN);
+        seen_learn(&triager->seen, known_shared_faults(*path, triager->process, pipeline), TRIAGE_KNOWN);
     *options = saved;
 }
 
 static struct finding *find_same(struct triage_state *state, const struct finding *finding, bool in_baseline)
 {
-    struct seen_findings *seen_findings = &state->triager->seen_findings;
-    struct finding *same = seen_with_signature(seen_findings, finding->signature, in_baseline);
+    struct seen_findings *seen = &state->triager->seen;
+    struct finding *same = seen_with_signature(seen, finding->signature, in_baseline);
     if (same || in_baseline)
         return same;
     learn_shared_faults(state->triager, state->reduction.blamed.pipeline);
-    /* A memory error may have been met before in a case where it looked steady. */
+    /*
+     * The same memory error may have been stored as an ordinary crash, from a case whose symptom did not
+     * vary.
+     */
     g_autofree char *signature =
         signature_is_memory_error(finding) ? signature_of_symptom(&state->reduction.blamed) : NULL;
-    same = seen_with_signature(seen_findings, finding->signature, false);
-    return same || !signature ? same : seen_with_signature(seen_findings, signature, false);
+    same = seen_with_signature(seen, finding->signature, false);
+    return same || !signature ? same : seen_with_signature(seen, signature, false);
 }
 
 /* Reduces and signs the blamed case, whose `in_baseline` is set. False if it proves to be no fault. */
@@ -229,14 +230,14 @@ static enum triage_outcome file_reduced(struct triage_state *state)
     struct triager *triager = state->triager;
     struct reduction *reduction = &state->reduction;
     struct finding *same = find_same(state, reduction->signed_finding, reduction->in_baseline);
-    subject_process_rest(triager->process);
+    subject_process_stop(triager->process);
     if (same)
         return count_hit(state, same);
     struct finding *finding = g_steal_pointer(&reduction->signed_finding);
     if (!reduction->in_baseline)
         return publish(state, finding);
     finding_set_fault(finding, &reduction->blamed.judgement);
-    return count_hit(state, seen_add(&triager->seen_findings, finding, TRIAGE_IN_BASELINE));
+    return count_hit(state, seen_add(&triager->seen, finding, TRIAGE_IN_BASELINE));
 }
 
 /* `probable_duplicate` is NULL, or the finding that the case resembles. */
@@ -246,7 +247,7 @@ static enum triage_outcome examine(struct triage_state *state, struct finding *p
     reproducer *blamed = &state->reduction.blamed;
     state->reduction.in_baseline = fails_in_baseline(state, blamed);
     if (probable_duplicate && state->reduction.in_baseline &&
-        seen_tally(&triager->seen_findings, probable_duplicate)->outcome == TRIAGE_IN_BASELINE)
+        seen_tally(&triager->seen, probable_duplicate)->outcome == TRIAGE_IN_BASELINE)
         return count_hit(state, probable_duplicate);
     if (probable_duplicate && blamed->judgement.verdict == VERDICT_MISCOMPILE &&
         !blamed->needs_earlier_passes && !triager->baseline && !triager->options.reduce_all)
@@ -263,7 +264,7 @@ static struct triage_budget *refilled_budget(struct triage_state *state,
     g_autofree char *kind = probable_duplicate                                ? g_strdup("")
                             : blamed->judgement.verdict == VERDICT_MISCOMPILE ? g_strdup(blamed->pass)
                                                                               : signature_of_symptom(blamed);
-    struct triage_budget *budget = seen_budget(&state->triager->seen_findings, kind);
+    struct triage_budget *budget = seen_budget(&state->triager->seen, kind);
     uint64_t cases_run = MAX(state->failure->cases_run, budget->cases_run);
     budget->spent = MAX(budget->spent - (int64_t)(cases_run - budget->cases_run), 0);
     budget->cases_run = cases_run;
@@ -279,10 +280,10 @@ static enum triage_outcome examine_within_budget(struct triage_state *state,
     struct triage_budget *budget = refilled_budget(state, probable_duplicate);
     if (budget->spent >= FULL_BUDGET)
         return TRIAGE_UNEXAMINED;
-    unsigned known = triager->seen_findings.findings->len;
+    unsigned known = triager->seen.findings->len;
     enum triage_outcome outcome = examine(state, probable_duplicate);
     int64_t test_cost = subject_is_in_process(triager->subject) ? TEST_COST : OTHER_OPT_TEST_COST;
-    if (triager->seen_findings.findings->len == known)
+    if (triager->seen.findings->len == known)
         budget->spent += (state->tests + 1) * test_cost + state->baseline_tests * OTHER_OPT_TEST_COST;
     return outcome;
 }
@@ -297,18 +298,18 @@ static enum triage_outcome identify(struct triage_state *state)
     struct triager *triager = state->triager;
     const reproducer *blamed = &state->reduction.blamed;
     struct finding *probable_duplicate =
-        signature_recognise(triager->process, blamed, triager->seen_findings.findings);
+        signature_recognise(triager->process, blamed, triager->seen.findings);
     if (!probable_duplicate && !triager_read_store(triager, state->error))
         return TRIAGE_FAILED;
-    /* Also where there is a lookalike, since the case may prove to be a hit of another finding. */
+    /* Also where there is a probable duplicate, since the case may prove to be a hit of another finding. */
     if ((!probable_duplicate || !is_signed_by_symptom(probable_duplicate)) &&
-        seen_sign_again(&triager->seen_findings, triager->process, blamed))
-        probable_duplicate = signature_recognise(triager->process, blamed, triager->seen_findings.findings);
+        seen_sign_again(&triager->seen, triager->process, blamed))
+        probable_duplicate = signature_recognise(triager->process, blamed, triager->seen.findings);
     if (!probable_duplicate || !is_signed_by_symptom(probable_duplicate))
         return examine_within_budget(state, probable_duplicate);
     /* A fault that the baseline has too may have become worse, which only the baseline can tell. */
     enum triage_outcome outcome =
-        seen_tally(&triager->seen_findings, probable_duplicate)->outcome == TRIAGE_IN_BASELINE
+        seen_tally(&triager->seen, probable_duplicate)->outcome == TRIAGE_IN_BASELINE
             ? examine_within_budget(state, probable_duplicate)
             : TRIAGE_UNEXAMINED;
     return outcome == TRIAGE_UNEXAMINED ? count_hit(state, probable_duplicate) : outcome;
@@ -352,7 +353,7 @@ static enum triage_outcome investigate_hang(struct triage_state *state, const ch
     return outcome;
 }
 
-static enum triage_outcome take_up(struct triage_state *state)
+static enum triage_outcome triage_failure(struct triage_state *state)
 {
     const struct failure *failure = state->failure;
     struct reduction *reduction = &state->reduction;
@@ -391,21 +392,21 @@ enum triage_outcome triager_submit(struct triager *triager, const struct failure
                                    const struct finding **finding, GError **error)
 {
     struct triage_state state = {.triager = triager, .failure = failure, .error = error};
-    return conclude(&state, take_up(&state), finding);
+    return conclude(&state, triage_failure(&state), finding);
 }
 
 GBytes *triager_reduce(struct triager *triager, const struct failure *failure)
 {
     struct triage_state state = {.triager = triager, .failure = failure, .only_reduces = true};
-    take_up(&state);
-    subject_process_rest(triager->process);
+    triage_failure(&state);
+    subject_process_stop(triager->process);
     state.reduction.judging = *subject_process_options(triager->process);
     GBytes *bytes = reduction_to_bytes(&state.reduction);
     reduction_clear(&state.reduction);
     return bytes;
 }
 
-static enum triage_outcome file_from_elsewhere(struct triage_state *state)
+static enum triage_outcome file_reduced_by_worker(struct triage_state *state)
 {
     struct triager *triager = state->triager;
     const struct reduction *reduction = &state->reduction;
@@ -414,9 +415,8 @@ static enum triage_outcome file_from_elsewhere(struct triage_state *state)
     *subject_process_options(triager->process) = reduction->judging;
     if (!triager_read_store(triager, state->error))
         return TRIAGE_FAILED;
-    if (!seen_with_signature(&triager->seen_findings, reduction->signed_finding->signature,
-                             reduction->in_baseline))
-        seen_sign_again(&triager->seen_findings, triager->process, &reduction->blamed);
+    if (!seen_with_signature(&triager->seen, reduction->signed_finding->signature, reduction->in_baseline))
+        seen_sign_again(&triager->seen, triager->process, &reduction->blamed);
     return file_reduced(state);
 }
 
@@ -427,7 +427,7 @@ enum triage_outcome triager_file(struct triager *triager, GBytes *reduced, const
                                  .failure = &(struct failure){.origin = origin},
                                  .reduction = reduction_from_bytes(reduced),
                                  .error = error};
-    return conclude(&state, file_from_elsewhere(&state), finding);
+    return conclude(&state, file_reduced_by_worker(&state), finding);
 }
 
 const char *triager_inconclusive_reason(const struct triager *triager)
@@ -437,9 +437,9 @@ const char *triager_inconclusive_reason(const struct triager *triager)
 
 bool triager_flush(struct triager *triager, GError **error)
 {
-    for (unsigned i = 0; i < triager->seen_findings.findings->len; i++) {
-        const struct finding *finding = triager->seen_findings.findings->pdata[i];
-        struct hit_tally *tally = seen_tally(&triager->seen_findings, finding);
+    for (unsigned i = 0; i < triager->seen.findings->len; i++) {
+        const struct finding *finding = triager->seen.findings->pdata[i];
+        struct hit_tally *tally = seen_tally(&triager->seen, finding);
         if (tally->unsaved_hits &&
             !store_add_hits(triager->dir, finding->id, campaign_of(triager), tally->unsaved_hits, error))
             return false;
@@ -470,8 +470,8 @@ static bool replay(struct triager *triager, struct finding *finding, GError **er
     else if (now.judgement.verdict != VERDICT_ERROR &&
              (now.judgement.verdict != VERDICT_INCONCLUSIVE || now.judgement.checked))
         finding->fixed |= finding_module_is_whole(finding, NULL);
-    struct finding *remembered = seen_with_id(&triager->seen_findings, finding->id);
-    if (remembered && seen_tally(&triager->seen_findings, remembered)->outcome == TRIAGE_REPEAT)
+    struct finding *remembered = seen_with_id(&triager->seen, finding->id);
+    if (remembered && seen_tally(&triager->seen, remembered)->outcome == TRIAGE_REPEAT)
         remembered->fixed = finding->fixed;
     return store_mark_fixed(triager->dir, finding->id, finding->fixed, error);
 }
@@ -487,7 +487,7 @@ bool triager_replay_stored(struct triager *triager, GError **error)
 
 json_t *triager_memory(const struct triager *triager)
 {
-    return seen_memory(&triager->seen_findings);
+    return seen_memory(&triager->seen);
 }
 
 bool triager_recall(struct triager *triager, const json_t *memory, GError **error)
@@ -499,6 +499,6 @@ bool triager_recall(struct triager *triager, const json_t *memory, GError **erro
     for (size_t i = 0; i < json_array_size(pipelines); i++)
         if (json_is_string(json_array_get(pipelines, i)))
             learn_shared_faults(triager, json_string_value(json_array_get(pipelines, i)));
-    seen_recall(&triager->seen_findings, memory);
+    seen_recall(&triager->seen, memory);
     return true;
 }

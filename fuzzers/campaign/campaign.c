@@ -25,12 +25,12 @@ struct campaign {
     struct coverage *coverage;
     struct corpus *corpus;
     struct schedule *schedule;
-    struct triager *triager; /* for the clerks */
-    struct job **jobs_list;
+    struct triager *triager; /* for the triage workers */
+    struct job **jobs;
     struct worker **workers;
     uint32_t replayed; /* stale corpus entries that were handed out */
     int64_t checkpoint_us, checkpoint_gap_us;
-    GHashTable *breakages; /* the internal errors that were reported */
+    GHashTable *internal_errors; /* the internal errors that were reported */
     GError *error;
 };
 
@@ -107,13 +107,13 @@ static void on_published(void *context, const char *folder)
     campaign->listener->finding(campaign->listener->context, finding);
 }
 
-static void on_broke(void *context, const struct judgement *death, const char *path)
+static void on_internal_error(void *context, const struct judgement *death, const char *path)
 {
     enum { MAX_SHOWN = 10 };
     struct campaign *campaign = context;
     const char *detail = death->detail ? death->detail : "";
-    if (g_hash_table_size(campaign->breakages) < MAX_SHOWN &&
-        g_hash_table_add(campaign->breakages, g_strdup(detail)))
+    if (g_hash_table_size(campaign->internal_errors) < MAX_SHOWN &&
+        g_hash_table_add(campaign->internal_errors, g_strdup(detail)))
         note(campaign, "%s%s%s%s%s", death->reason, *path ? ", on " : "", path, *detail ? "\n" : "", detail);
 }
 
@@ -152,7 +152,7 @@ static bool open_guidance(struct campaign *campaign, GError **error)
     return campaign->corpus != NULL;
 }
 
-static void open_jobs_list(struct campaign *campaign)
+static void open_jobs(struct campaign *campaign)
 {
     const struct campaign_options *options = campaign->options;
     const struct case_worker case_worker = {.subject = options->subject,
@@ -168,13 +168,13 @@ static void open_jobs_list(struct campaign *campaign)
                                           .triager = campaign->triager,
                                           .job_count =
                                               (uint64_t)options->jobs * options->schedule.shard_count};
-    const struct job_events events = {campaign,     on_case_ended, on_discovered,
-                                      on_published, on_broke,      on_failed};
-    campaign->jobs_list = g_new(struct job *, options->jobs);
+    const struct job_events events = {campaign,     on_case_ended,     on_discovered,
+                                      on_published, on_internal_error, on_failed};
+    campaign->jobs = g_new(struct job *, options->jobs);
     campaign->workers = g_new(struct worker *, JOB_WORKERS * options->jobs);
     for (unsigned i = 0; i < options->jobs; i++)
-        campaign->jobs_list[i] = job_new(&case_worker, &triage_worker, &options->limits, &events,
-                                         &campaign->workers[JOB_WORKERS * i]);
+        campaign->jobs[i] = job_new(&case_worker, &triage_worker, &options->limits, &events,
+                                    &campaign->workers[JOB_WORKERS * i]);
 }
 
 static json_t *first_triage_memory(const struct campaign_options *options, GError **error)
@@ -184,7 +184,7 @@ static json_t *first_triage_memory(const struct campaign_options *options, GErro
     return triager && triager_read_store(triager, error) ? triager_memory(triager) : NULL;
 }
 
-/* Here and not in each clerk, so that --known is read once, and a bad one is an error now. */
+/* Here and not in each triage worker, so that --known is read once, and a bad one is an error now. */
 static bool open_triager(struct campaign *campaign, GError **error)
 {
     struct triage_options options = campaign->options->triage;
@@ -196,7 +196,7 @@ static bool open_triager(struct campaign *campaign, GError **error)
     store_check_modules(campaign->options->dir);
     if (options.known)
         end_phase(campaign, STARTUP_KNOWN);
-    /* Only one blind lane meets its failures in a fixed order. */
+    /* Failures arrive in a fixed order only in a blind campaign with one job. */
     if (campaign->status.guided || campaign->options->jobs > 1) {
         g_clear_pointer(&campaign->resume_point.triage, json_decref);
         return true;
@@ -210,12 +210,13 @@ struct campaign *campaign_open(const struct campaign_options *options,
                                const struct campaign_listener *listener, GError **error)
 {
     g_autoptr(scoped_campaign) campaign = g_new(struct campaign, 1);
-    *campaign = (struct campaign){.options = options,
-                                  .listener = listener,
-                                  .status.first_fault_seconds = -1,
-                                  .checkpoint_gap_us = FIRST_CHECKPOINT_US,
-                                  .breakages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                                  .state_file = state_file_open(options->dir, error)};
+    *campaign =
+        (struct campaign){.options = options,
+                          .listener = listener,
+                          .status.first_fault_seconds = -1,
+                          .checkpoint_gap_us = FIRST_CHECKPOINT_US,
+                          .internal_errors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                          .state_file = state_file_open(options->dir, error)};
     if (!campaign->state_file)
         return NULL;
     struct schedule_options schedule = options->schedule;
@@ -234,21 +235,21 @@ struct campaign *campaign_open(const struct campaign_options *options,
     schedule.round = resume_point->round;
     campaign->schedule = schedule_new(&schedule, campaign->corpus);
     tuner_read_counts(schedule_tuner(campaign->schedule), resume_point->tuner);
-    open_jobs_list(campaign);
+    open_jobs(campaign);
     return g_steal_pointer(&campaign);
 }
 
-static void close_jobs_list(struct campaign *campaign)
+static void close_jobs(struct campaign *campaign)
 {
-    for (unsigned i = 0; campaign->jobs_list && i < campaign->options->jobs; i++)
-        job_free(campaign->jobs_list[i]);
-    g_clear_pointer(&campaign->jobs_list, g_free);
+    for (unsigned i = 0; campaign->jobs && i < campaign->options->jobs; i++)
+        job_free(campaign->jobs[i]);
+    g_clear_pointer(&campaign->jobs, g_free);
     g_clear_pointer(&campaign->workers, g_free);
 }
 
 void campaign_close(struct campaign *campaign)
 {
-    close_jobs_list(campaign);
+    close_jobs(campaign);
     g_clear_pointer(&campaign->triager, triager_close);
     g_clear_pointer(&campaign->schedule, schedule_free);
     g_clear_pointer(&campaign->corpus, corpus_close);
@@ -258,7 +259,7 @@ void campaign_close(struct campaign *campaign)
     totals_clear(&campaign->status.earlier);
     totals_clear(&campaign->status.this_run);
     totals_clear(&campaign->status.round);
-    g_hash_table_unref(campaign->breakages);
+    g_hash_table_unref(campaign->internal_errors);
     g_free(campaign);
 }
 
@@ -270,7 +271,7 @@ const struct campaign_status *campaign_status(const struct campaign *campaign)
 static bool any_job(const struct campaign *campaign, bool (*test)(const struct job *))
 {
     for (unsigned i = 0; i < campaign->options->jobs; i++)
-        if (test(campaign->jobs_list[i]))
+        if (test(campaign->jobs[i]))
             return true;
     return false;
 }
@@ -278,7 +279,7 @@ static bool any_job(const struct campaign *campaign, bool (*test)(const struct j
 static bool is_calibrating(const struct campaign *campaign)
 {
     for (unsigned i = 0; i < campaign->options->jobs; i++) {
-        struct case_range range = job_span(campaign->jobs_list[i]);
+        struct case_range range = job_range(campaign->jobs[i]);
         if (range.next < range.end &&
             (range.is_replay || schedule_is_calibration(campaign->schedule, range.next)))
             return true;
@@ -286,7 +287,7 @@ static bool is_calibrating(const struct campaign *campaign)
     return false;
 }
 
-/* Near the end of the campaign or of the calibration, spans shrink so that all lanes have some. */
+/* Near the end of the campaign or of the calibration, ranges shrink so that all jobs have some. */
 static unsigned range_cases(const struct campaign *campaign)
 {
     const struct campaign_options *options = campaign->options;
@@ -325,14 +326,14 @@ static struct case_range take_range(struct campaign *campaign)
 
 static bool is_replaying_corpus(const struct job *job)
 {
-    return job_span(job).is_replay && job_span(job).next < job_span(job).end;
+    return job_range(job).is_replay && job_range(job).next < job_range(job).end;
 }
 
 static void hand_out(struct campaign *campaign)
 {
     for (unsigned i = 0; i < campaign->options->jobs; i++)
-        if (!job_is_busy(campaign->jobs_list[i]))
-            job_run(campaign->jobs_list[i], take_range(campaign));
+        if (!job_is_busy(campaign->jobs[i]))
+            job_run(campaign->jobs[i], take_range(campaign));
     if (campaign->corpus && campaign->replayed == corpus_stale_count(campaign->corpus) &&
         !any_job(campaign, is_replaying_corpus))
         corpus_delete_stale(campaign->corpus);
@@ -343,8 +344,8 @@ static void update_status(struct campaign *campaign)
     struct campaign_status *status = &campaign->status;
     status->triaging = 0;
     for (unsigned i = 0; i < campaign->options->jobs; i++) {
-        job_harvest(campaign->jobs_list[i]);
-        status->triaging += job_is_triaging(campaign->jobs_list[i]);
+        job_collect_results(campaign->jobs[i]);
+        status->triaging += job_is_triaging(campaign->jobs[i]);
     }
     status->this_run.counts[TOTAL_MILLISECONDS] =
         (uint64_t)(g_get_monotonic_time() - campaign->options->began_us) / 1000;
@@ -358,10 +359,10 @@ static void checkpoint(struct campaign *campaign)
 {
     const struct campaign_status *status = &campaign->status;
     update_status(campaign);
-    count_findings(campaign, first_error(campaign)); /* a clerk may have published one and died */
+    count_findings(campaign, first_error(campaign)); /* a triage worker may have published one and died */
     g_autoptr(GArray) in_hand = g_array_new(false, false, sizeof(struct case_range));
     for (unsigned i = 0; i < campaign->options->jobs; i++) {
-        struct case_range range = job_span(campaign->jobs_list[i]);
+        struct case_range range = job_range(campaign->jobs[i]);
         if (range.next < range.end && !range.is_replay)
             g_array_append_val(in_hand, range);
     }
@@ -389,7 +390,7 @@ static void attend(struct campaign *campaign)
     int which =
         workers_wait(campaign->workers, JOB_WORKERS * campaign->options->jobs, TICK_MS, &reply, &death);
     if (which >= 0)
-        job_handle(campaign->jobs_list[which / JOB_WORKERS], reply, &death);
+        job_handle(campaign->jobs[which / JOB_WORKERS], reply, &death);
     update_status(campaign);
     campaign->listener->tick(campaign->listener->context, &campaign->status);
 }
@@ -401,15 +402,14 @@ static void replay_findings(struct campaign *campaign)
     if (!stored)
         return;
     status->replaying = true;
-    job_replay_findings(campaign->jobs_list[0]);
-    while (job_is_busy(campaign->jobs_list[0]) && !*campaign->listener->interruptions &&
+    job_replay_findings(campaign->jobs[0]);
+    while (job_is_busy(campaign->jobs[0]) && !*campaign->listener->interruptions &&
            !deadline_has_passed(campaign->options->deadline))
         attend(campaign);
     status->replaying = false;
-    if (job_is_busy(campaign->jobs_list[0]) && !*campaign->listener->interruptions)
+    if (job_is_busy(campaign->jobs[0]) && !*campaign->listener->interruptions)
         status->out_of_time = STARTUP_FINDINGS;
-    if (!job_is_busy(campaign->jobs_list[0]) && !campaign->error &&
-        count_findings(campaign, &campaign->error))
+    if (!job_is_busy(campaign->jobs[0]) && !campaign->error && count_findings(campaign, &campaign->error))
         note(campaign, "Replayed %u stored finding%s: %u still there, %u fixed.", stored,
              stored == 1 ? "" : "s", status->findings, status->fixed);
 }
@@ -456,19 +456,19 @@ bool campaign_run(struct campaign *campaign, GError **error)
     }
     announce_resumption(campaign);
     replay_findings(campaign);
-    bool abandons_replay = job_is_busy(campaign->jobs_list[0]);
+    bool abandons_replay = job_is_busy(campaign->jobs[0]);
     run_cases(campaign);
     for (unsigned i = 0; i < campaign->options->jobs; i++) {
-        double seconds = job_stalled_seconds(campaign->jobs_list[i]);
+        double seconds = job_stalled_seconds(campaign->jobs[i]);
         campaign->status.cut_off_seconds = MAX(campaign->status.cut_off_seconds, seconds);
-        job_wind_down(campaign->jobs_list[i]);
+        job_wind_down(campaign->jobs[i]);
     }
     if (any_job(campaign, job_is_triaging))
-        checkpoint(campaign); /* whoever asked us to stop may not wait */
+        checkpoint(campaign); /* we may be killed before triage ends */
     while (any_job(campaign, job_is_busy) && !abandons_replay && *campaign->listener->interruptions < 2)
         attend(campaign);
     checkpoint(campaign);
-    close_jobs_list(campaign);
+    close_jobs(campaign);
     totals_add(&campaign->status.round, &campaign->resume_point.round_totals);
     totals_add(&campaign->status.round, &campaign->status.this_run);
     if (!campaign->error)

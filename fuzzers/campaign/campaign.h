@@ -1,5 +1,5 @@
 /*
- * A campaign: numbered cases, handed out in spans to lanes of workers, with a checkpoint every few seconds.
+ * A campaign: numbered cases, handed out in ranges to jobs (see job.h), with a checkpoint every few seconds.
  * The parent runs no pass and builds no module, so nothing that a case does can end it.
  */
 #pragma once
@@ -44,7 +44,7 @@ struct campaign_status {
     enum startup_phase out_of_time; /* where the time ran out, if it did before the first case */
     double cut_off_seconds;         /* 0, or how long a slow case had been running when the run stopped */
     unsigned findings, fixed, new_findings;
-    unsigned triaging; /* lanes that are working on a failure */
+    unsigned triaging; /* jobs that are working on a failure */
     uint32_t corpus, blocks;
     uint64_t seed;
     bool guided, replaying;

@@ -3,8 +3,10 @@
 #include "ir/module.h"
 #include "oracles/judge/verdict_io.h"
 
-/* The invariants that need further runs make a case four times as dear, so only one case in so many gets
- * them. */
+/*
+ * The invariants that rerun the pipeline make a case four times as slow, so only a sample of the cases gets
+ * them.
+ */
 enum { FIRST_INVARIANT_SAMPLE = 8, LAST_INVARIANT_SAMPLE = 256, CASES_PER_SAMPLE_STEP = 64 };
 
 /* A stop loses the batch in hand, so batches grow only while they take less than this. */
@@ -28,114 +30,108 @@ static GBytes *reply_with(enum case_worker_reply kind, const char *text)
     return g_bytes_new_take(reply, strlen(text) + 2);
 }
 
-static struct case_id first_case(const struct case_worker *case_worker, const struct case_range *range)
+static struct case_id first_case(const struct case_worker *self, const struct case_range *range)
 {
     return (struct case_id){.number = range->next,
-                            .corpus_count = case_worker->corpus ? corpus_count(case_worker->corpus) : 0,
+                            .corpus_count = self->corpus ? corpus_count(self->corpus) : 0,
                             .is_replay = range->is_replay};
 }
 
 /* Gives another opt the next cases all at once. */
-static void prefetch(struct case_worker *case_worker, struct case_range range)
+static void prefetch(struct case_worker *self, struct case_range range)
 {
-    unsigned limit = subject_batch_size(case_worker->subject), count = 0;
-    if (limit == 1 ||
-        (range.next >= case_worker->prefetched.next && range.next < case_worker->prefetched.end))
+    unsigned limit = subject_batch_size(self->subject), count = 0;
+    if (limit == 1 || (range.next >= self->prefetched.next && range.next < self->prefetched.end))
         return;
     g_auto(scoped_context) context = context_new();
     g_autofree LLVMModuleRef *modules = g_new(LLVMModuleRef, limit);
-    case_worker->prefetched.next = range.next;
-    for (; count < limit && range.next < range.end; schedule_advance(case_worker->schedule, &range)) {
-        const struct recipe *recipe =
-            schedule_draw(case_worker->schedule, first_case(case_worker, &range), NULL);
+    self->prefetched.next = range.next;
+    for (; count < limit && range.next < range.end; schedule_advance(self->schedule, &range)) {
+        const struct recipe *recipe = schedule_draw(self->schedule, first_case(self, &range), NULL);
         if (!recipe)
             break;
         modules[count++] = recipe_build(recipe, context, NULL);
     }
-    case_worker->prefetched.end = range.next;
-    subject_prefetch(case_worker->subject, modules, count);
+    self->prefetched.end = range.next;
+    subject_prefetch(self->subject, modules, count);
 }
 
-static struct judge_options options_of(const struct case_worker *case_worker, struct case_id id)
+static struct judge_options options_of(const struct case_worker *self, struct case_id id)
 {
-    struct judge_options options = case_worker->options;
-    options.search.seed = schedule_case_seed(case_worker->schedule, id);
+    struct judge_options options = self->options;
+    options.search.seed = schedule_case_seed(self->schedule, id);
     uint64_t sample = CLAMP(id.number / CASES_PER_SAMPLE_STEP, FIRST_INVARIANT_SAMPLE, LAST_INVARIANT_SAMPLE);
-    /* Another opt's second run must not be the stored result of the first, so it would be a process of its
-     * own. */
-    sample *= subject_batch_size(case_worker->subject);
+    /* With another opt, a rerun cannot use the batch's result and starts a process, so sample less often. */
+    sample *= subject_batch_size(self->subject);
     options.rerun_invariants = (options.search.seed >> 32) % sample == 0;
-    options.observer = case_worker->coverage ? coverage_observer(case_worker->coverage) : NULL;
+    options.observer = self->coverage ? coverage_observer(self->coverage) : NULL;
     return options;
 }
 
-/* Judges the first case of the span, and as many more as the parent allows. */
-static bool judge_ahead(struct case_worker *case_worker, struct case_range range, GError **error)
+/* Judges the first case of the range, and as many more as the parent allows. */
+static bool judge_ahead(struct case_worker *self, struct case_range range, GError **error)
 {
-    struct lookahead *ahead = &case_worker->ahead;
+    struct lookahead *ahead = &self->ahead;
     int64_t start_us = g_get_monotonic_time();
-    unsigned count = 0, limit = case_worker->shared_results->is_batched && ahead->was_quick
+    unsigned count = 0, limit = self->results->is_batched && ahead->was_quick
                                     ? MIN(2 * ahead->judged, JUDGE_MAX_BATCH)
                                     : 1;
-    prefetch(case_worker, range);
+    prefetch(self, range);
     arena_reset(&ahead->tapes);
-    for (; count < limit && range.next < range.end;
-         count++, schedule_advance(case_worker->schedule, &range)) {
-        struct case_id id = first_case(case_worker, &range);
-        const struct recipe *drawn = schedule_draw(case_worker->schedule, id, error);
+    for (; count < limit && range.next < range.end; count++, schedule_advance(self->schedule, &range)) {
+        struct case_id id = first_case(self, &range);
+        const struct recipe *drawn = schedule_draw(self->schedule, id, error);
         if (!drawn)
             return false;
         struct recipe *recipe = &ahead->recipes[count];
         *recipe = *drawn;
         recipe->tape = arena_copy(&ahead->tapes, drawn->tape, drawn->tape_bytes);
-        ahead->requests[count] =
-            (struct judge_request){recipe_case(recipe), .options = options_of(case_worker, id)};
+        ahead->requests[count] = (struct judge_request){recipe_case(recipe), .options = options_of(self, id)};
     }
-    if (case_worker->coverage && !coverage_arm(case_worker->coverage, error)) {
+    if (self->coverage && !coverage_arm(self->coverage, error)) {
         g_prefix_error(error, "only --guide blind works here: ");
         return false;
     }
     ahead->taken = 0;
-    ahead->judged = judge_batch(case_worker->judge, case_worker->subject, ahead->requests, count);
+    ahead->judged = judge_batch(self->judge, self->subject, ahead->requests, count);
     ahead->was_quick = g_get_monotonic_time() - start_us < QUICK_BATCH_US;
     return true;
 }
 
-/* NULL, or a reply that cannot wait for the end of the span. */
-static GBytes *run_case(struct case_worker *case_worker, const struct case_range *range)
+/* NULL, or a reply that cannot wait for the end of the range. */
+static GBytes *run_case(struct case_worker *self, const struct case_range *range)
 {
-    struct shared_results *shared_results = case_worker->shared_results;
-    struct lookahead *ahead = &case_worker->ahead;
+    struct shared_results *results = self->results;
+    struct lookahead *ahead = &self->ahead;
     g_autoptr(GError) error = NULL;
-    shared_results->current = first_case(case_worker, range);
-    if (ahead->taken == ahead->judged && !judge_ahead(case_worker, *range, &error))
+    results->current = first_case(self, range);
+    if (ahead->taken == ahead->judged && !judge_ahead(self, *range, &error))
         return reply_with(CASE_WORKER_ERROR, error->message);
     const struct recipe *recipe = &ahead->recipes[ahead->taken];
     g_auto(scoped_judgement) result = ahead->requests[ahead->taken++].result;
-    uint32_t new_blocks = case_worker->coverage ? coverage_take_new(case_worker->coverage) : 0;
+    uint32_t new_blocks = self->coverage ? coverage_take_new(self->coverage) : 0;
     if (verdict_is_fault(result.verdict)) {
         json_auto_t *json = judgement_to_json(&result);
         g_autofree char *text = json_dumps(json, JSON_COMPACT);
         return reply_with(CASE_WORKER_FAULT, text);
     }
-    g_autofree char *entry = new_blocks
-                                 ? corpus_describe(case_worker->corpus, recipe,
-                                                   coverage_taken_blocks(case_worker->coverage), new_blocks)
-                                 : NULL;
-    shared_results->outcomes[shared_results->posted] = outcome_of(&result);
-    shared_results->posted++;
+    g_autofree char *entry =
+        new_blocks ? corpus_describe(self->corpus, recipe, coverage_taken_blocks(self->coverage), new_blocks)
+                   : NULL;
+    results->outcomes[results->posted] = outcome_of(&result);
+    results->posted++;
     return entry ? reply_with(CASE_WORKER_DISCOVERY, entry) : NULL;
 }
 
 GBytes *case_worker_serve(void *context, GBytes *request)
 {
-    struct case_worker *case_worker = context;
-    if (!case_worker->judge)
-        case_worker->judge = judge_new();
-    subject_set_timeout(case_worker->subject, case_worker->shared_results->timeout_ms);
+    struct case_worker *self = context;
+    if (!self->judge)
+        self->judge = judge_new();
+    subject_set_timeout(self->subject, self->results->timeout_ms);
     struct case_range range = *(const struct case_range *)g_bytes_get_data(request, NULL);
     GBytes *reply = NULL;
-    for (; !reply && range.next < range.end; schedule_advance(case_worker->schedule, &range))
-        reply = run_case(case_worker, &range);
+    for (; !reply && range.next < range.end; schedule_advance(self->schedule, &range))
+        reply = run_case(self, &range);
     return reply ? reply : reply_with(CASE_WORKER_DONE, "");
 }

@@ -1,6 +1,6 @@
 /*
- * The worker that judges a span of cases. It posts each ordinary outcome on a board in shared memory, with no
- * system call, and replies only at the end of the span or with something that the parent must deal with.
+ * The worker that judges a range of cases. It posts each ordinary outcome in shared memory, with no system
+ * call, and replies only at the end of the range or with something that the parent must deal with.
  */
 #pragma once
 
@@ -31,7 +31,7 @@ enum case_worker_reply {
     CASE_WORKER_ERROR,     /* a message follows; the campaign cannot go on */
 };
 
-/* Cases that have been judged together. Those not yet taken are the next of the span, also after a reply. */
+/* Cases that have been judged together. Those not yet taken are the next of the range, also after a reply. */
 struct lookahead {
     struct recipe recipes[JUDGE_MAX_BATCH];
     struct judge_request requests[JUDGE_MAX_BATCH];
@@ -46,7 +46,7 @@ struct case_worker {
     const struct corpus *corpus; /* NULL, like `coverage`, in a blind campaign */
     struct coverage *coverage;
     struct judge_options options;
-    struct shared_results *shared_results;
+    struct shared_results *results;
 
     /* Used only in the worker. */
     struct judge *judge;

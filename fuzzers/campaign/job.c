@@ -5,14 +5,13 @@
 
 enum {
     MAX_KILLS = 10,          /* a case whose worker is killed from outside so often is given up */
-    SHORT_LIFE_CASES = 5000, /* a runner that dies sooner was not worth batching */
+    SHORT_LIFE_CASES = 5000, /* a case worker that dies sooner was not worth batching */
 };
 
-/* In a batch, or once a hang is known, a runner is stopped this soon. Whether that was too soon shows later.
- */
+/* The timeout in a batch, or once a hang is known. Triage then checks the case against the full timeout. */
 enum { SHORT_TIMEOUT_MS = 200, SHORT_EXTERNAL_TIMEOUT_MS = 1000 };
 
-enum job_state { JOB_IDLE, JOB_RUNNING, JOB_CLERKING };
+enum job_state { JOB_IDLE, JOB_RUNNING, JOB_IN_TRIAGE_WORKER };
 
 struct job {
     struct case_worker case_worker;
@@ -26,11 +25,11 @@ struct job {
     unsigned timeout_ms;
 
     struct case_range range;
-    unsigned harvested;  /* of the board's outcomes */
-    uint64_t life_cases; /* since the runner last died */
+    unsigned collected;  /* of the outcomes in shared memory */
+    uint64_t life_cases; /* since the case worker last died */
     unsigned cases_before_batching;
 
-    /* About the case at the head of the span. */
+    /* About the case at the head of the range. */
     int64_t case_began_us;
     struct case_id id;
     struct judgement judgement;
@@ -47,7 +46,7 @@ struct job *job_new(const struct case_worker *case_worker, const struct triage_w
                         .triage_worker = *triage_worker,
                         .events = *events,
                         .timeout_ms = triage_worker->options.timeout_ms};
-    job->case_worker.shared_results = shared_memory_new(sizeof *job->case_worker.shared_results);
+    job->case_worker.results = shared_memory_new(sizeof *job->case_worker.results);
     workers[0] = job->running = worker_new(case_worker_serve, &job->case_worker, limits);
     workers[1] = job->triaging = worker_new(triage_worker_serve, &job->triage_worker,
                                             &(struct worker_limits){.memory_bytes = limits->memory_bytes});
@@ -58,7 +57,7 @@ void job_free(struct job *job)
 {
     worker_free(job->running);
     worker_free(job->triaging);
-    shared_memory_free(job->case_worker.shared_results, sizeof *job->case_worker.shared_results);
+    shared_memory_free(job->case_worker.results, sizeof *job->case_worker.results);
     judgement_clear(&job->judgement);
     g_free(job);
 }
@@ -70,10 +69,10 @@ bool job_is_busy(const struct job *job)
 
 bool job_is_triaging(const struct job *job)
 {
-    return job->state == JOB_CLERKING && job->task == TRIAGE_WORKER_TRIAGE;
+    return job->state == JOB_IN_TRIAGE_WORKER && job->task == TRIAGE_WORKER_TRIAGE;
 }
 
-struct case_range job_span(const struct job *job)
+struct case_range job_range(const struct job *job)
 {
     return job->range;
 }
@@ -90,7 +89,7 @@ double job_stalled_seconds(const struct job *job)
 
 static void ask_triage_worker(struct job *job, enum triage_worker_task task)
 {
-    job->state = JOB_CLERKING;
+    job->state = JOB_IN_TRIAGE_WORKER;
     job->task = task;
     job->triage_worker_has_hits = task != TRIAGE_WORKER_FINISH;
     triage_worker_send(job->triaging, task, job->id, job->judgement.reason ? &job->judgement : NULL);
@@ -105,14 +104,14 @@ static bool may_batch(const struct job *job)
 
 static void start_case_worker(struct job *job)
 {
-    struct shared_results *shared_results = job->case_worker.shared_results;
+    struct shared_results *results = job->case_worker.results;
     job->state = JOB_RUNNING;
-    shared_results->posted = job->harvested = 0;
-    shared_results->is_batched = may_batch(job);
-    shared_results->timeout_ms = shared_results->is_batched ? MIN(job->timeout_ms, SHORT_TIMEOUT_MS)
-                                 : job->retried             ? job->triage_worker.options.timeout_ms
-                                                            : job->timeout_ms;
-    worker_set_cpu_limit(job->running, shared_results->timeout_ms / 1e3);
+    results->posted = job->collected = 0;
+    results->is_batched = may_batch(job);
+    results->timeout_ms = results->is_batched ? MIN(job->timeout_ms, SHORT_TIMEOUT_MS)
+                          : job->retried      ? job->triage_worker.options.timeout_ms
+                                              : job->timeout_ms;
+    worker_set_cpu_limit(job->running, results->timeout_ms / 1e3);
     worker_send(job->running, &job->range, sizeof job->range);
 }
 
@@ -158,11 +157,11 @@ static void end_judged_case(struct job *job, enum case_end end)
     end_case(job, &outcome, end);
 }
 
-void job_harvest(struct job *job)
+void job_collect_results(struct job *job)
 {
-    const struct shared_results *shared_results = job->case_worker.shared_results;
-    for (unsigned posted = shared_results->posted; job->harvested < posted;)
-        end_case(job, &shared_results->outcomes[job->harvested++], CASE_NO_FAULT);
+    const struct shared_results *results = job->case_worker.results;
+    for (unsigned posted = results->posted; job->collected < posted;)
+        end_case(job, &results->outcomes[job->collected++], CASE_NO_FAULT);
 }
 
 static void give_up(struct job *job, const char *message)
@@ -176,16 +175,16 @@ static bool reports_case(const struct job *job)
     return job->range.is_replay || schedule_owns(job->case_worker.schedule, job->range.next);
 }
 
-/* Returns whether the clerk has taken the case. */
+/* Returns whether the triage worker has taken the case. */
 static bool take_fault(struct job *job)
 {
-    job->id = job->case_worker.shared_results->current;
+    job->id = job->case_worker.results->current;
 
     if (reports_case(job))
         ask_triage_worker(job, TRIAGE_WORKER_TRIAGE);
     else
         end_judged_case(job, CASE_NO_FAULT);
-    return job->state == JOB_CLERKING;
+    return job->state == JOB_IN_TRIAGE_WORKER;
 }
 
 static bool take_case_worker_reply(struct job *job, GBytes *reply)
@@ -203,7 +202,9 @@ static bool take_case_worker_reply(struct job *job, GBytes *reply)
     return take_fault(job);
 }
 
-/* Earlier cases may have worn the process out, so a case gets one more try in a fresh one. */
+/*
+ * Earlier cases may have leaked memory or corrupted the process, so a case gets one more try in a fresh one.
+ */
 static bool may_retry(struct job *job)
 {
     bool first = !job->retried;
@@ -231,7 +232,7 @@ static bool take_case_worker_death(struct job *job, const struct death *death)
     }
     /* The cases of a batch run again one at a time, so that the next death names its case. */
     job->cases_before_batching = SHORT_LIFE_CASES;
-    if (job->case_worker.shared_results->is_batched || job->range.next >= job->range.end)
+    if (job->case_worker.results->is_batched || job->range.next >= job->range.end)
         return false;
     judgement_clear(&job->judgement);
     judgement_from_death(death, &job->judgement);
@@ -245,7 +246,7 @@ static bool take_case_worker_death(struct job *job, const struct death *death)
         end_judged_case(job, CASE_NO_FAULT);
         return false;
     }
-    job->id = job->case_worker.shared_results->current;
+    job->id = job->case_worker.results->current;
     ask_triage_worker(job, TRIAGE_WORKER_KEEP_CASE);
     return true;
 }
@@ -289,7 +290,7 @@ static void take_triage(struct job *job, const struct triage_worker_reply *reply
 
 static void end_broken_case(struct job *job, const char *path)
 {
-    job->events.broke(job->events.context, &job->judgement, path);
+    job->events.internal_error(job->events.context, &job->judgement, path);
     end_judged_case(job, CASE_NO_FAULT);
 }
 
@@ -302,7 +303,7 @@ static void take_invalid_case(struct job *job, const struct triage_worker_reply 
     ask_triage_worker(job, TRIAGE_WORKER_KEEP_CASE);
 }
 
-/* Returns whether the clerk has a further task. */
+/* Returns whether the triage worker has a further task. */
 static bool take_triage_worker_reply(struct job *job, const struct triage_worker_reply *reply)
 {
     if (reply->outcome == TRIAGE_FAILED)
@@ -333,14 +334,14 @@ static bool take_triage_worker_death(struct job *job, const struct death *death)
     if (job->task == TRIAGE_WORKER_TRIAGE)
         ask_triage_worker(job, TRIAGE_WORKER_KEEP_CASE);
     else
-        job->events.broke(job->events.context, &job->judgement, "");
+        job->events.internal_error(job->events.context, &job->judgement, "");
     return job->task == TRIAGE_WORKER_KEEP_CASE;
 }
 
 void job_handle(struct job *job, GBytes *reply, const struct death *death)
 {
     bool triage_worker_is_busy = false;
-    job_harvest(job);
+    job_collect_results(job);
     if (job->state == JOB_RUNNING)
         triage_worker_is_busy =
             reply ? take_case_worker_reply(job, reply) : take_case_worker_death(job, death);
@@ -356,7 +357,7 @@ void job_wind_down(struct job *job)
 {
     job->winding_down = true;
     worker_stop(job->running);
-    job_harvest(job);
-    if (job->state != JOB_CLERKING)
+    job_collect_results(job);
+    if (job->state != JOB_IN_TRIAGE_WORKER)
         go_on(job);
 }

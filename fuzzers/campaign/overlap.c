@@ -1,7 +1,7 @@
 /*
- * In one round, a shard has run its first so many cases. A case belongs to the shard that has got furthest
- * among those that ran it. So all that take cases from a shard reach past its end, and which they take is
- * periodic.
+ * In each round a shard has run a prefix of its cases. A case that several shards ran is credited to the one
+ * that got furthest. So a shard loses cases only to shards that ran past its end, and the lost case numbers
+ * are periodic.
  */
 #include "fuzzers/campaign/overlap.h"
 

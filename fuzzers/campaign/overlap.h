@@ -1,4 +1,6 @@
-/* Which share of each part of a ledger counts, so that a case that several shards have run counts once. */
+/*
+ * Which share of each part of a state file counts, so that a case that several shards have run counts once.
+ */
 #pragma once
 
 #include <jansson.h>

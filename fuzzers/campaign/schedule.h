@@ -29,7 +29,7 @@ struct case_id {
     bool is_replay;        /* `number` is that of a stale corpus entry */
 };
 
-/* The cases that this shard runs from `next` up to `end`. `next` is one of them unless the span is empty. */
+/* The cases that this shard runs from `next` up to `end`. `next` is one of them unless the range is empty. */
 struct case_range {
     uint64_t next, end;
     bool is_replay;
@@ -55,8 +55,10 @@ struct tuner *schedule_tuner(const struct schedule *schedule);
 
 /* For the other random choices that go with a case. */
 uint64_t schedule_case_seed(const struct schedule *schedule, struct case_id id);
-/* Valid until the next call, but without a corpus its modules last for the rest of the span. Only Csmith can
- * fail. */
+/*
+ * Valid until the next call, but without a corpus its modules last for the rest of the range. Only Csmith can
+ * fail.
+ */
 const struct recipe *schedule_draw(struct schedule *schedule, struct case_id id, GError **error);
 /* Such as "case 12 of seed 1". The caller frees it. */
 char *schedule_describe(const struct schedule *schedule, struct case_id id);

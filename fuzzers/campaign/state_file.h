@@ -1,7 +1,7 @@
 /*
  * DIR/campaign.json, which docs/campaigns.md describes, and the lock that makes one process its only writer.
- * The file has a part for each pipeline, seed and shard that has contributed to the folder, and a cursor that
- * says where the folder's own campaign goes on.
+ * The file has a part for each pipeline, seed and shard that has contributed to the folder, and a resume
+ * point that says where the folder's own campaign goes on.
  */
 #pragma once
 
@@ -25,7 +25,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_state_file, state_file_close)
 /* Replaces the file all at once, or not at all. */
 bool state_file_save(const struct state_file *state_file, GError **error);
 
-/* The parts of any folder, also one that is in use; none if it has no ledger. */
+/* The parts of any folder, also one that is in use; none if it has no state file. */
 json_t *state_file_read_parts(const char *dir, GError **error);
 /* Of two parts with one name the later is kept, so neither order nor repetition matters. */
 void state_file_merge_parts(struct state_file *state_file, json_t *parts);
@@ -33,6 +33,8 @@ void state_file_merge_parts(struct state_file *state_file, json_t *parts);
 void state_file_sum(const struct state_file *state_file, struct totals *sum);
 /* Adds a point to the history of `part`, which it keeps short and evenly spaced. Takes `point`. */
 void state_file_record_history(json_t *part, json_t *point);
-/* One history for all of `parts`, as if they had begun together. Its findings are those of the richest part.
+/*
+ * One history for all of `parts`, as if they had begun together. Its count of findings is the largest of any
+ * part.
  */
 json_t *state_file_history(json_t *parts);

@@ -1,4 +1,4 @@
-/* What a number of cases came to. */
+/* The counts of a set of cases: how many were changed, checked, faulty and so on. */
 #pragma once
 
 #include <glib.h>

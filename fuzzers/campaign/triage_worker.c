@@ -44,38 +44,37 @@ static uint32_t size_of(const struct recipe *recipe, const struct judgement *jud
     return (uint32_t)module_instruction_count(recipe_build(recipe, context, NULL));
 }
 
-static GBytes *triage(struct triage_worker *triage_worker, const struct recipe *recipe,
+static GBytes *triage(struct triage_worker *self, const struct recipe *recipe,
                       const struct judgement *judgement, struct case_id id, GError **error)
 {
     struct test_case test_case = recipe_case(recipe);
-    g_autofree char *origin = schedule_describe(triage_worker->schedule, id);
+    g_autofree char *origin = schedule_describe(self->schedule, id);
     bool is_unmutated = recipe->base && !recipe->tape_bytes; /* the user's own file, say */
-    uint64_t cases_run = is_unmutated || id.is_replay ? 0 : id.number / triage_worker->job_count + 1;
+    uint64_t cases_run = is_unmutated || id.is_replay ? 0 : id.number / self->job_count + 1;
     const struct finding *finding = NULL;
     enum triage_outcome outcome = triager_submit(
-        triage_worker->triager, &(struct failure){&test_case, judgement, origin, cases_run}, &finding, error);
+        self->triager, &(struct failure){&test_case, judgement, origin, cases_run}, &finding, error);
     if (outcome == TRIAGE_FAILED)
         return NULL;
-    if (g_get_monotonic_time() - triage_worker->flushed_us > FLUSH_PERIOD_US) {
-        triage_worker->flushed_us = g_get_monotonic_time();
-        if (!triager_flush(triage_worker->triager, error))
+    if (g_get_monotonic_time() - self->flushed_us > FLUSH_PERIOD_US) {
+        self->flushed_us = g_get_monotonic_time();
+        if (!triager_flush(self->triager, error))
             return NULL;
     }
-    GString *reply =
-        begin_reply(outcome, size_of(recipe, judgement),
-                    outcome == TRIAGE_NEW            ? finding->folder
-                    : outcome == TRIAGE_INVALID_CASE ? triager_inconclusive_reason(triage_worker->triager)
-                                                     : "");
-    json_auto_t *memory = triage_worker->memory ? triager_memory(triage_worker->triager) : json_object();
+    GString *reply = begin_reply(outcome, size_of(recipe, judgement),
+                                 outcome == TRIAGE_NEW            ? finding->folder
+                                 : outcome == TRIAGE_INVALID_CASE ? triager_inconclusive_reason(self->triager)
+                                                                  : "");
+    json_auto_t *memory = self->memory ? triager_memory(self->triager) : json_object();
     g_autofree char *text = json_dumps(memory, JSON_COMPACT);
     return g_string_free_to_bytes(g_string_append_c(g_string_append(reply, text), '\0'));
 }
 
 /* The file is named after the error, so that one error takes one file, and the folder stays small. */
-static GBytes *keep_case(const struct triage_worker *triage_worker, const struct recipe *recipe,
+static GBytes *keep_case(const struct triage_worker *self, const struct recipe *recipe,
                          const struct judgement *judgement, GError **error)
 {
-    g_autofree char *folder = g_build_filename(triage_worker->dir, "internal-errors", NULL);
+    g_autofree char *folder = g_build_filename(self->dir, "internal-errors", NULL);
     unsigned slot = g_str_hash(judgement->detail ? judgement->detail : judgement->reason) % MAX_KEPT_CASES;
     g_autofree char *path = g_strdup_printf("%s/%u.ll", folder, slot);
     g_auto(scoped_context) context = context_new();
@@ -84,35 +83,34 @@ static GBytes *keep_case(const struct triage_worker *triage_worker, const struct
     return g_file_set_contents(path, text, -1, error) ? reply_with(TRIAGE_NO_FAULT, path) : NULL;
 }
 
-static GBytes *serve_case(struct triage_worker *triage_worker, const struct triage_worker_request *head,
+static GBytes *serve_case(struct triage_worker *self, const struct triage_worker_request *head,
                           GBytes *request, GError **error)
 {
     g_autoptr(GBytes) rest =
         g_bytes_new_from_bytes(request, sizeof *head, g_bytes_get_size(request) - sizeof *head);
     g_auto(scoped_judgement) judgement = {0};
     judgement_from_bytes(rest, &judgement);
-    const struct recipe *recipe = schedule_draw(triage_worker->schedule, head->id, error);
+    const struct recipe *recipe = schedule_draw(self->schedule, head->id, error);
     if (!recipe)
         return NULL;
-    return head->task == TRIAGE_WORKER_TRIAGE ? triage(triage_worker, recipe, &judgement, head->id, error)
-                                              : keep_case(triage_worker, recipe, &judgement, error);
+    return head->task == TRIAGE_WORKER_TRIAGE ? triage(self, recipe, &judgement, head->id, error)
+                                              : keep_case(self, recipe, &judgement, error);
 }
 
-static GBytes *serve(struct triage_worker *triage_worker, GBytes *request, GError **error)
+static GBytes *serve(struct triage_worker *self, GBytes *request, GError **error)
 {
     const struct triage_worker_request *head = g_bytes_get_data(request, NULL);
-    if (!triage_worker->has_started && triage_worker->memory &&
-        !triager_recall(triage_worker->triager, triage_worker->memory, error))
+    if (!self->has_started && self->memory && !triager_recall(self->triager, self->memory, error))
         return NULL;
-    triage_worker->has_started = true;
+    self->has_started = true;
     bool done = false;
     switch (head->task) {
     case TRIAGE_WORKER_TRIAGE:
-    case TRIAGE_WORKER_KEEP_CASE: return serve_case(triage_worker, head, request, error);
-    case TRIAGE_WORKER_REPLAY_FINDINGS: done = triager_replay_stored(triage_worker->triager, error); break;
+    case TRIAGE_WORKER_KEEP_CASE: return serve_case(self, head, request, error);
+    case TRIAGE_WORKER_REPLAY_FINDINGS: done = triager_replay_stored(self->triager, error); break;
     case TRIAGE_WORKER_FINISH:
-        done = triager_flush(triage_worker->triager, error);
-        g_clear_pointer(&triage_worker->triager, triager_close);
+        done = triager_flush(self->triager, error);
+        g_clear_pointer(&self->triager, triager_close);
     }
     return done ? reply_with(TRIAGE_NO_FAULT, "") : NULL;
 }

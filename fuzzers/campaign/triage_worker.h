@@ -1,7 +1,6 @@
 /*
  * The worker that takes a campaign's failures through crashes/triage/triage.h. It is a process of its own, so
- * that a long reduction keeps the parent from nothing, and what it has learnt outlives each runner that
- * crashes.
+ * that a long reduction does not block the parent, and its state survives the crashes of case workers.
  */
 #pragma once
 
@@ -21,8 +20,7 @@ struct triage_worker {
     struct subject *subject;
     struct schedule *schedule;
     struct triage_options options;
-    json_t
-        *memory; /* NULL, or the triager_memory that the only clerk starts from, and the lane keeps current */
+    json_t *memory;          /* NULL, or the triager_memory to start from; the job keeps it current */
     struct triager *triager; /* the campaign's, and unused there: each worker gets a copy by the fork */
     uint64_t job_count;      /* of all shards together */
 

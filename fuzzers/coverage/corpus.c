@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-/* Stale entries have as much room again. */
+/* Stale entries have a separate allowance of the same size. */
 enum { MAX_ENTRIES = 16384, MAX_BYTES = 64 << 20, MAX_MODULE_BYTES = 32 << 10 };
 
 struct shelf {

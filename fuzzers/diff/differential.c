@@ -38,7 +38,7 @@ static void count_ir(void *ir_counts, LLVMModuleRef output)
     *(struct ir_counts *)ir_counts = ir_counts_of(output);
 }
 
-/* The reply is the census, and then the judgement. */
+/* The reply is the output's struct ir_counts, and then the judgement. */
 static GBytes *judge_side(void *context, uint64_t job)
 {
     struct run *run = context;

@@ -1,9 +1,9 @@
 /*
- * Functions with one spelling form a class, on the hope that the functions they call are twins too. Where
- * that is not so the class is split, and the callers of those who left it are looked at again. This is how an
- * automaton is minimised. Starting from the hope, and not from proof, is what lets recursive functions be
- * twins. No two functions are ever compared but through a hash table, so a thousand similar ones cost no more
- * than a thousand different ones.
+ * Partition refinement, as in minimising an automaton. Functions with the same encoding start in one class,
+ * on the optimistic assumption that their callees are equivalent too. Where they are not, the class is split,
+ * and the callers of the functions that left it are checked again. The optimistic start is what lets
+ * recursive functions be equivalent. Functions are only compared through a hash table, so a thousand similar
+ * ones cost no more than a thousand different ones.
  */
 #include "passes/mergefunc/classes.h"
 
@@ -31,7 +31,7 @@ struct member {
     value_vec callees; /* its references, most of which are calls */
     member_vec callers;
     struct class *class, *next_class;
-    bool is_suspect;
+    bool is_pending;
 };
 
 struct partition {
@@ -79,7 +79,7 @@ static bool may_be_merged(LLVMValueRef function)
            function_can_be_cloned(function);
 }
 
-/* Most functions have a hash of their own, and need never be spelt. */
+/* Most functions have a hash of their own, and need never be encoded. */
 static value_vec functions_that_share_a_hash(struct arena *arena, LLVMModuleRef module)
 {
     struct map counts = {.arena = arena}, keys = {.arena = arena};
@@ -98,22 +98,22 @@ static value_vec functions_that_share_a_hash(struct arena *arena, LLVMModuleRef 
     return functions;
 }
 
-static struct partition partition_by_spelling(struct arena *arena, LLVMModuleRef module)
+static struct partition partition_by_encoding(struct arena *arena, LLVMModuleRef module)
 {
     struct partition partition = {.arena = arena, .member_of = {.arena = arena}};
-    struct speller speller = {arena, .layout = LLVMGetModuleDataLayout(module),
+    struct encoder encoder = {arena, .layout = LLVMGetModuleDataLayout(module),
                               .plain_forms = {.arena = arena}, .address_follows = {.arena = arena}};
     g_autoptr(GHashTable) classes = g_hash_table_new(hash_words, words_are_equal);
     value_vec functions = functions_that_share_a_hash(arena, module);
     VEC_FOR_EACH(function, &functions) {
-        struct spelling spelling = spell_function(&speller, *function);
+        struct encoding encoding = encode_function(&encoder, *function);
         struct member *member = ARENA_NEW(arena, struct member, 1);
-        *member = (struct member){*function, spelling.references,
-                                  .class = join_class(arena, classes, spelling.words)};
+        *member = (struct member){*function, encoding.references,
+                                  .class = join_class(arena, classes, encoding.words)};
         VEC_PUSH(arena, &partition.members, member);
         map_put(&partition.member_of, *function, member);
     }
-    arena_free(&speller.scratch);
+    arena_free(&encoder.scratch);
     return partition;
 }
 
@@ -140,63 +140,63 @@ static word_vec classes_around(const struct partition *partition, const struct m
     return key;
 }
 
-/* Each suspect leaves its class for one with the suspects that agree with it. */
-static void choose_next_classes(const struct partition *partition, member_vec suspects)
+/* Groups the functions of the worklist by the classes of the functions that they refer to. */
+static void choose_next_classes(const struct partition *partition, member_vec worklist)
 {
     g_autoptr(GHashTable) parts = g_hash_table_new(hash_words, words_are_equal);
-    VEC_FOR_EACH(suspect, &suspects) {
-        struct class *old = (*suspect)->class;
-        struct class *part = join_class(partition->arena, parts, classes_around(partition, *suspect));
+    VEC_FOR_EACH(pending, &worklist) {
+        struct class *old = (*pending)->class;
+        struct class *part = join_class(partition->arena, parts, classes_around(partition, *pending));
         old->size--;
         if (!old->largest_part || part->size > old->largest_part->size)
             old->largest_part = part;
-        (*suspect)->next_class = part;
-        (*suspect)->is_suspect = false;
+        (*pending)->next_class = part;
+        (*pending)->is_pending = false;
     }
 }
 
 /* Where all leave a class, the largest part takes over its identity, so that its callers are not disturbed.
  */
-static member_vec move_to_next_classes(struct arena *arena, member_vec suspects)
+static member_vec move_to_next_classes(struct arena *arena, member_vec worklist)
 {
     member_vec renamed = {0};
-    VEC_FOR_EACH(suspect, &suspects) {
-        struct class *old = (*suspect)->class, *part = (*suspect)->next_class;
+    VEC_FOR_EACH(pending, &worklist) {
+        struct class *old = (*pending)->class, *part = (*pending)->next_class;
         if (old->size > 0)
             old->largest_part = NULL;
         if (part == old->largest_part)
             part->identity = old->identity;
         else
-            VEC_PUSH(arena, &renamed, *suspect);
-        (*suspect)->class = part;
+            VEC_PUSH(arena, &renamed, *pending);
+        (*pending)->class = part;
     }
     return renamed;
 }
 
-static member_vec callers_with_twins(struct arena *arena, member_vec callees)
+static member_vec callers_to_recheck(struct arena *arena, member_vec callees)
 {
-    member_vec suspects = {0};
+    member_vec worklist = {0};
     VEC_FOR_EACH(callee, &callees) {
         VEC_FOR_EACH(caller, &(*callee)->callers) {
-            if ((*caller)->is_suspect || (*caller)->class->size == 1)
+            if ((*caller)->is_pending || (*caller)->class->size == 1)
                 continue;
-            (*caller)->is_suspect = true;
-            VEC_PUSH(arena, &suspects, *caller);
+            (*caller)->is_pending = true;
+            VEC_PUSH(arena, &worklist, *caller);
         }
     }
-    return suspects;
+    return worklist;
 }
 
-twin_sets find_twins(struct arena *arena, LLVMModuleRef module)
+equivalence_classes find_equivalent_functions(struct arena *arena, LLVMModuleRef module)
 {
-    struct partition partition = partition_by_spelling(arena, module);
+    struct partition partition = partition_by_encoding(arena, module);
     if (!FAULT(mergefunc_forgets_callers))
         link_callers(&partition);
-    for (member_vec suspects = partition.members; suspects.count;) {
-        choose_next_classes(&partition, suspects);
-        suspects = callers_with_twins(arena, move_to_next_classes(arena, suspects));
+    for (member_vec worklist = partition.members; worklist.count;) {
+        choose_next_classes(&partition, worklist);
+        worklist = callers_to_recheck(arena, move_to_next_classes(arena, worklist));
     }
-    twin_sets sets = {0};
+    equivalence_classes sets = {0};
     VEC_FOR_EACH(member, &partition.members)
         VEC_PUSH(arena, &(*member)->class->functions, (*member)->function);
     VEC_FOR_EACH(member, &partition.members)

@@ -3,7 +3,7 @@
 
 #include "ir/walk.h"
 
-typedef VEC(value_vec) twin_sets;
+typedef VEC(value_vec) equivalence_classes;
 
 /* Each set has two functions or more. The sets, and the functions in each, are in the order of the module. */
-twin_sets find_twins(struct arena *arena, LLVMModuleRef module);
+equivalence_classes find_equivalent_functions(struct arena *arena, LLVMModuleRef module);

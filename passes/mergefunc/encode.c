@@ -1,7 +1,7 @@
 /*
  * LLVM keeps one copy of each type, constant, attribute list and piece of inline assembly, so its address
- * serves as its word. Every list is preceded by its length or ended by a mark, which keeps the words
- * unambiguous. Whatever is left out here is a difference that the pass overlooks: that is its whole risk.
+ * serves as its word. Every list is preceded by its length or ended by a terminator, which keeps the encoding
+ * unambiguous. Anything left out here is a difference that the pass overlooks, and so a miscompile.
  */
 #include "passes/mergefunc/encode.h"
 
@@ -44,17 +44,17 @@ uint64_t structural_hash(LLVMValueRef function)
     return hash;
 }
 
-static LLVMTypeRef plain_type(struct speller *speller, LLVMTypeRef type);
+static LLVMTypeRef plain_type(struct encoder *encoder, LLVMTypeRef type);
 
-static LLVMTypeRef rebuild_type(struct speller *speller, LLVMTypeRef type)
+static LLVMTypeRef rebuild_type(struct encoder *encoder, LLVMTypeRef type)
 {
     if (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-        return LLVMArrayType2(plain_type(speller, LLVMGetElementType(type)), LLVMGetArrayLength2(type));
+        return LLVMArrayType2(plain_type(encoder, LLVMGetElementType(type)), LLVMGetArrayLength2(type));
     unsigned count = LLVMGetNumContainedTypes(type);
-    LLVMTypeRef *parts = ARENA_NEW(speller->arena, LLVMTypeRef, count);
+    LLVMTypeRef *parts = ARENA_NEW(encoder->arena, LLVMTypeRef, count);
     LLVMGetSubtypes(type, parts);
     for (unsigned i = 0; i < count; i++)
-        parts[i] = plain_type(speller, parts[i]);
+        parts[i] = plain_type(encoder, parts[i]);
     if (LLVMGetTypeKind(type) == LLVMFunctionTypeKind)
         return LLVMFunctionType(parts[0], parts + 1, count - 1, LLVMIsFunctionVarArg(type));
     return LLVMIsOpaqueStruct(type)
@@ -63,20 +63,20 @@ static LLVMTypeRef rebuild_type(struct speller *speller, LLVMTypeRef type)
 }
 
 /* A pointer and an integer of one size stay different: only the pointer says which object it may access. */
-static LLVMTypeRef plain_type(struct speller *speller, LLVMTypeRef type)
+static LLVMTypeRef plain_type(struct encoder *encoder, LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMFunctionTypeKind)
         return type;
-    LLVMTypeRef plain = map_get(&speller->plain_forms, type);
+    LLVMTypeRef plain = map_get(&encoder->plain_forms, type);
     if (!plain)
-        map_put(&speller->plain_forms, type, plain = rebuild_type(speller, type));
+        map_put(&encoder->plain_forms, type, plain = rebuild_type(encoder, type));
     return plain;
 }
 
-static LLVMValueRef plain_constant(struct speller *speller, LLVMValueRef constant)
+static LLVMValueRef plain_constant(struct encoder *encoder, LLVMValueRef constant)
 {
-    LLVMTypeRef type = plain_type(speller, LLVMTypeOf(constant));
+    LLVMTypeRef type = plain_type(encoder, LLVMTypeOf(constant));
     if (type == LLVMTypeOf(constant))
         return constant;
     unsigned count = operand_count(constant);
@@ -84,66 +84,66 @@ static LLVMValueRef plain_constant(struct speller *speller, LLVMValueRef constan
         return LLVMIsPoison(constant)  ? LLVMGetPoison(type)
                : LLVMIsUndef(constant) ? LLVMGetUndef(type)
                                        : LLVMConstNull(type);
-    LLVMValueRef plain = map_get(&speller->plain_forms, constant);
+    LLVMValueRef plain = map_get(&encoder->plain_forms, constant);
     if (plain)
         return plain;
-    LLVMValueRef *parts = ARENA_NEW(speller->arena, LLVMValueRef, count);
+    LLVMValueRef *parts = ARENA_NEW(encoder->arena, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
-        parts[i] = plain_constant(speller, operand(constant, i));
+        parts[i] = plain_constant(encoder, operand(constant, i));
     plain = LLVMIsAConstantArray(constant) ? LLVMConstArray2(LLVMGetElementType(type), parts, count)
                                            : LLVMConstNamedStruct(type, parts, count);
-    map_put(&speller->plain_forms, constant, plain);
+    map_put(&encoder->plain_forms, constant, plain);
     return plain;
 }
 
-/* The state of spelling one function. */
-struct pen {
-    struct speller *speller;
+/* The state of encoding one function. */
+struct writer {
+    struct encoder *encoder;
     struct arena *scratch;
     const struct cfg *cfg;
     struct map numbers; /* of parameters and instructions */
-    struct spelling spelling;
+    struct encoding encoding;
 };
 
-static void put(struct pen *pen, uint64_t word)
+static void put(struct writer *writer, uint64_t word)
 {
-    VEC_PUSH(pen->scratch, &pen->spelling.words, word);
+    VEC_PUSH(writer->scratch, &writer->encoding.words, word);
 }
 
-static void put_address(struct pen *pen, const void *address)
+static void put_address(struct writer *writer, const void *address)
 {
-    put(pen, (uintptr_t)address);
+    put(writer, (uintptr_t)address);
 }
 
-static void put_type(struct pen *pen, LLVMTypeRef type)
+static void put_type(struct writer *writer, LLVMTypeRef type)
 {
-    put_address(pen, plain_type(pen->speller, type));
+    put_address(writer, plain_type(writer->encoder, type));
 }
 
-static void put_text(struct pen *pen, const char *text, size_t length)
+static void put_text(struct writer *writer, const char *text, size_t length)
 {
-    put(pen, length);
+    put(writer, length);
     for (size_t i = 0; i < length; i++)
-        put(pen, (uint8_t)text[i]);
+        put(writer, (uint8_t)text[i]);
 }
 
-static void put_string(struct pen *pen, const char *text)
+static void put_string(struct writer *writer, const char *text)
 {
-    put_text(pen, text, text ? strlen(text) : 0);
+    put_text(writer, text, text ? strlen(text) : 0);
 }
 
-static void put_local(struct pen *pen, LLVMValueRef value)
+static void put_local(struct writer *writer, LLVMValueRef value)
 {
-    struct map_entry *entry = map_insert(&pen->numbers, value);
+    struct map_entry *entry = map_insert(&writer->numbers, value);
     if (!entry->number)
-        entry->number = pen->numbers.count;
-    put(pen, entry->number << 3 | MARK_LOCAL);
+        entry->number = writer->numbers.count;
+    put(writer, entry->number << 3 | MARK_LOCAL);
 }
 
-static void put_reference(struct pen *pen, LLVMValueRef function)
+static void put_reference(struct writer *writer, LLVMValueRef function)
 {
-    put(pen, MARK_REFERENCE);
-    VEC_PUSH(pen->speller->arena, &pen->spelling.references, function);
+    put(writer, MARK_REFERENCE);
+    VEC_PUSH(writer->encoder->arena, &writer->encoding.references, function);
 }
 
 static bool passes_aggregates(LLVMValueRef function)
@@ -155,40 +155,43 @@ static bool passes_aggregates(LLVMValueRef function)
     return found;
 }
 
-/* Whether twins of this kind are sure to end up with one address. With aggregates, a thunk may be needed. */
-static bool address_follows_twin(struct speller *speller, LLVMValueRef function)
+/*
+ * Whether duplicates of this kind are sure to end up with one address. With aggregates, a thunk may be
+ * needed.
+ */
+static bool address_follows_duplicate(struct encoder *encoder, LLVMValueRef function)
 {
-    if (!map_has(&speller->address_follows, function))
-        map_put_number(&speller->address_follows, function,
+    if (!map_has(&encoder->address_follows, function))
+        map_put_number(&encoder->address_follows, function,
                        !passes_aggregates(function) && address_can_be_replaced(function));
-    return map_get_number(&speller->address_follows, function, false);
+    return map_get_number(&encoder->address_follows, function, false);
 }
 
-static void put_value(struct pen *pen, LLVMValueRef value)
+static void put_value(struct writer *writer, LLVMValueRef value)
 {
     switch (LLVMGetValueKind(value)) {
     case LLVMArgumentValueKind:
-    case LLVMInstructionValueKind: put_local(pen, value); break;
+    case LLVMInstructionValueKind: put_local(writer, value); break;
     case LLVMBasicBlockValueKind:
-        put(pen, (uint64_t)cfg_node(pen->cfg, LLVMValueAsBasicBlock(value))->number << 3 | MARK_BLOCK);
+        put(writer, (uint64_t)cfg_node(writer->cfg, LLVMValueAsBasicBlock(value))->number << 3 | MARK_BLOCK);
         break;
     case LLVMFunctionValueKind:
-        if (address_follows_twin(pen->speller, value))
-            put_reference(pen, value);
+        if (address_follows_duplicate(writer->encoder, value))
+            put_reference(writer, value);
         else
-            put_address(pen, value);
+            put_address(writer, value);
         break;
     case LLVMInlineAsmValueKind:
-    case LLVMMetadataAsValueValueKind: put_address(pen, value); break;
-    default: put_address(pen, plain_constant(pen->speller, value));
+    case LLVMMetadataAsValueValueKind: put_address(writer, value); break;
+    default: put_address(writer, plain_constant(writer->encoder, value));
     }
 }
 
-static void put_operands(struct pen *pen, LLVMValueRef inst, unsigned count)
+static void put_operands(struct writer *writer, LLVMValueRef inst, unsigned count)
 {
-    put(pen, count);
+    put(writer, count);
     for (unsigned i = 0; i < count; i++)
-        put_value(pen, operand(inst, i));
+        put_value(writer, operand(inst, i));
 }
 
 /* These only describe the code, and claim nothing about what it does. */
@@ -202,29 +205,29 @@ static bool is_remark(LLVMContextRef context, unsigned kind)
 }
 
 /* Each loop has a node of its own, which lists itself, its debug locations and its properties. */
-static void put_loop_properties(struct pen *pen, unsigned kind, LLVMMetadataRef loop)
+static void put_loop_properties(struct writer *writer, unsigned kind, LLVMMetadataRef loop)
 {
     for (unsigned i = 0; i < node_operand_count(loop); i++) {
         LLVMMetadataRef property = node_operand(loop, i);
         if (property && property != loop && LLVMGetMetadataKind(property) != LLVMDILocationMetadataKind) {
-            put(pen, kind);
-            put_address(pen, property);
+            put(writer, kind);
+            put_address(writer, property);
         }
     }
 }
 
 /* Frees `entries`. */
-static void put_metadata(struct pen *pen, LLVMContextRef context, LLVMValueMetadataEntry *entries,
+static void put_metadata(struct writer *writer, LLVMContextRef context, LLVMValueMetadataEntry *entries,
                          size_t count)
 {
     for (unsigned i = 0; i < count; i++) {
         unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
         LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
         if (kind == metadata_kind_named(context, "llvm.loop")) {
-            put_loop_properties(pen, kind, node);
+            put_loop_properties(writer, kind, node);
         } else if (!is_remark(context, kind)) {
-            put(pen, kind);
-            put_address(pen, node);
+            put(writer, kind);
+            put_address(writer, node);
         }
     }
     LLVMDisposeValueMetadataEntries(entries);
@@ -260,16 +263,16 @@ static bool gep_steps_forwards(LLVMTargetDataRef layout, LLVMValueRef gep, uint6
     return true;
 }
 
-static void put_gep(struct pen *pen, LLVMValueRef gep)
+static void put_gep(struct writer *writer, LLVMValueRef gep)
 {
     uint64_t offset_bytes;
-    if (gep_steps_forwards(pen->speller->layout, gep, &offset_bytes)) {
-        put(pen, MARK_BYTE_OFFSET);
-        put(pen, offset_bytes);
-        put_operands(pen, gep, 1);
+    if (gep_steps_forwards(writer->encoder->layout, gep, &offset_bytes)) {
+        put(writer, MARK_BYTE_OFFSET);
+        put(writer, offset_bytes);
+        put_operands(writer, gep, 1);
     } else {
-        put_type(pen, LLVMGetGEPSourceElementType(gep));
-        put_operands(pen, gep, operand_count(gep));
+        put_type(writer, LLVMGetGEPSourceElementType(gep));
+        put_operands(writer, gep, operand_count(gep));
     }
 }
 
@@ -286,138 +289,138 @@ static int by_block_number(const void *a, const void *b)
 }
 
 /* The blocks of a phi are its block's predecessors, so sorting by them says which value belongs to which. */
-static void put_phi(struct pen *pen, LLVMValueRef phi)
+static void put_phi(struct writer *writer, LLVMValueRef phi)
 {
-    struct phi_entry *entries = ARENA_NEW(pen->scratch, struct phi_entry, LLVMCountIncoming(phi));
+    struct phi_entry *entries = ARENA_NEW(writer->scratch, struct phi_entry, LLVMCountIncoming(phi));
     unsigned count = 0;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        const struct node *from = cfg_node(pen->cfg, LLVMGetIncomingBlock(phi, i));
+        const struct node *from = cfg_node(writer->cfg, LLVMGetIncomingBlock(phi, i));
         if (from)
             entries[count++] = (struct phi_entry){from->number, LLVMGetIncomingValue(phi, i)};
     }
     if (!FAULT(mergefunc_ignores_phi_blocks))
         qsort(entries, count, sizeof *entries, by_block_number);
-    put(pen, count);
+    put(writer, count);
     for (unsigned i = 0; i < count; i++)
-        put_value(pen, entries[i].value);
+        put_value(writer, entries[i].value);
 }
 
-static void put_bundles(struct pen *pen, LLVMValueRef call)
+static void put_bundles(struct writer *writer, LLVMValueRef call)
 {
-    put(pen, LLVMGetNumOperandBundles(call));
+    put(writer, LLVMGetNumOperandBundles(call));
     for (unsigned i = 0; i < LLVMGetNumOperandBundles(call); i++) {
         LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
         size_t length;
         const char *tag = LLVMGetOperandBundleTag(bundle, &length);
-        put_text(pen, tag, length);
-        put(pen, LLVMGetNumOperandBundleArgs(bundle));
+        put_text(writer, tag, length);
+        put(writer, LLVMGetNumOperandBundleArgs(bundle));
         LLVMDisposeOperandBundle(bundle);
     }
 }
 
-static void put_call(struct pen *pen, LLVMValueRef call)
+static void put_call(struct writer *writer, LLVMValueRef call)
 {
-    put_address(pen, FAULT(mergefunc_ignores_call_attributes) ? NULL : attributes_identity(call));
-    put_bundles(pen, call);
-    put_operands(pen, call, operand_count(call) - 1);
+    put_address(writer, FAULT(mergefunc_ignores_call_attributes) ? NULL : attributes_identity(call));
+    put_bundles(writer, call);
+    put_operands(writer, call, operand_count(call) - 1);
     LLVMValueRef callee = call_direct_callee(call);
     if (callee && !LLVMIsDeclaration(callee) &&
         (!function_may_be_replaced(callee) || FAULT(mergefunc_trusts_weak_callee))) {
-        put_reference(pen, callee);
+        put_reference(writer, callee);
     } else {
-        put_address(pen, FAULT(mergefunc_ignores_call_type) ? NULL : LLVMGetCalledFunctionType(call));
-        put_value(pen, LLVMGetCalledValue(call));
+        put_address(writer, FAULT(mergefunc_ignores_call_type) ? NULL : LLVMGetCalledFunctionType(call));
+        put_value(writer, LLVMGetCalledValue(call));
     }
 }
 
 /* What an instruction holds besides its operands and the bits of inst_details(). */
-static void put_immediates(struct pen *pen, LLVMValueRef inst, LLVMOpcode opcode)
+static void put_immediates(struct writer *writer, LLVMValueRef inst, LLVMOpcode opcode)
 {
     switch (opcode) {
     case LLVMAlloca:
         if (!FAULT(mergefunc_ignores_alloca_type))
-            put_type(pen, LLVMGetAllocatedType(inst));
+            put_type(writer, LLVMGetAllocatedType(inst));
         break;
     case LLVMSwitch:
         for (unsigned i = 1; i < LLVMGetNumSuccessors(inst) && !FAULT(mergefunc_ignores_case_values); i++)
-            put_address(pen, LLVMGetSwitchCaseValue(inst, i));
+            put_address(writer, LLVMGetSwitchCaseValue(inst, i));
         break;
     case LLVMShuffleVector:
         for (unsigned i = 0; i < LLVMGetNumMaskElements(inst) && !FAULT(mergefunc_ignores_shuffle_mask); i++)
-            put(pen, LLVMGetMaskValue(inst, i));
+            put(writer, LLVMGetMaskValue(inst, i));
         break;
     case LLVMExtractValue:
     case LLVMInsertValue:
-        put(pen, LLVMGetNumIndices(inst));
+        put(writer, LLVMGetNumIndices(inst));
         for (unsigned i = 0; i < LLVMGetNumIndices(inst); i++)
-            put(pen, LLVMGetIndices(inst)[i]);
+            put(writer, LLVMGetIndices(inst)[i]);
         break;
     default:
         if (LLVMIsAtomic(inst))
-            put(pen, LLVMGetAtomicSyncScopeID(inst));
+            put(writer, LLVMGetAtomicSyncScopeID(inst));
     }
 }
 
-static void put_inst(struct pen *pen, LLVMValueRef inst)
+static void put_inst(struct writer *writer, LLVMValueRef inst)
 {
     LLVMOpcode opcode = inst_opcode(inst);
     uint32_t details = inst_details(inst);
     bool omits_flags =
         opcode == LLVMGetElementPtr ? FAULT(mergefunc_ignores_inbounds) : FAULT(mergefunc_ignores_flags);
-    put(pen, (uint64_t)opcode << 32 |
-                 (details & ~(omits_flags ? DETAIL_FLAGS | DETAIL_HAS_METADATA : DETAIL_HAS_METADATA)));
-    put_local(pen, inst);
-    put_type(pen, LLVMTypeOf(inst));
+    put(writer, (uint64_t)opcode << 32 |
+                    (details & ~(omits_flags ? DETAIL_FLAGS | DETAIL_HAS_METADATA : DETAIL_HAS_METADATA)));
+    put_local(writer, inst);
+    put_type(writer, LLVMTypeOf(inst));
     if (opcode == LLVMGetElementPtr) {
-        put_gep(pen, inst);
+        put_gep(writer, inst);
     } else if (opcode == LLVMPHI) {
-        put_phi(pen, inst);
+        put_phi(writer, inst);
     } else if (inst_is_call(inst)) {
-        put_call(pen, inst);
+        put_call(writer, inst);
     } else {
-        put_operands(pen, inst, operand_count(inst));
-        put_immediates(pen, inst, opcode);
+        put_operands(writer, inst, operand_count(inst));
+        put_immediates(writer, inst, opcode);
     }
     if (details & DETAIL_HAS_METADATA && !FAULT(mergefunc_ignores_metadata)) {
         size_t count;
         LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(inst, &count);
-        put_metadata(pen, value_context(inst), entries, count);
+        put_metadata(writer, value_context(inst), entries, count);
     }
-    put(pen, MARK_END);
+    put(writer, MARK_END);
 }
 
-static void put_header(struct pen *pen, LLVMValueRef function)
+static void put_header(struct writer *writer, LLVMValueRef function)
 {
     /* Only a thunk can convert between two types that are alike. */
     LLVMTypeRef type = LLVMGlobalGetValueType(function);
-    put_address(pen, function_may_become_thunk(function) ? plain_type(pen->speller, type) : type);
-    put_address(pen, LLVMTypeOf(function)); /* for the address space */
-    put_address(pen, FAULT(mergefunc_ignores_attributes) ? NULL : attributes_identity(function));
-    put(pen, LLVMGetFunctionCallConv(function));
-    put_string(pen, LLVMGetSection(function));
-    put_string(pen, LLVMGetGC(function));
-    put_address(pen, LLVMHasPersonalityFn(function) ? LLVMGetPersonalityFn(function) : NULL);
-    put_address(pen, LLVMHasPrefixData(function) ? LLVMGetPrefixData(function) : NULL);
-    put_address(pen, LLVMHasPrologueData(function) ? LLVMGetPrologueData(function) : NULL);
+    put_address(writer, function_may_become_thunk(function) ? plain_type(writer->encoder, type) : type);
+    put_address(writer, LLVMTypeOf(function)); /* for the address space */
+    put_address(writer, FAULT(mergefunc_ignores_attributes) ? NULL : attributes_identity(function));
+    put(writer, LLVMGetFunctionCallConv(function));
+    put_string(writer, LLVMGetSection(function));
+    put_string(writer, LLVMGetGC(function));
+    put_address(writer, LLVMHasPersonalityFn(function) ? LLVMGetPersonalityFn(function) : NULL);
+    put_address(writer, LLVMHasPrefixData(function) ? LLVMGetPrefixData(function) : NULL);
+    put_address(writer, LLVMHasPrologueData(function) ? LLVMGetPrologueData(function) : NULL);
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
-    put_metadata(pen, value_context(function), entries, count);
-    put(pen, MARK_END);
+    put_metadata(writer, value_context(function), entries, count);
+    put(writer, MARK_END);
     FOR_EACH_PARAM(param, function)
-        put_local(pen, param);
+        put_local(writer, param);
 }
 
-struct spelling spell_function(struct speller *speller, LLVMValueRef function)
+struct encoding encode_function(struct encoder *encoder, LLVMValueRef function)
 {
-    struct arena *scratch = &speller->scratch;
-    struct pen pen = {speller, scratch, cfg_build(scratch, function), .numbers = {.arena = scratch}};
-    put_header(&pen, function);
-    VEC_FOR_EACH(node, &pen.cfg->order)
+    struct arena *scratch = &encoder->scratch;
+    struct writer writer = {encoder, scratch, cfg_build(scratch, function), .numbers = {.arena = scratch}};
+    put_header(&writer, function);
+    VEC_FOR_EACH(node, &writer.cfg->order)
         FOR_EACH_INST(inst, (*node)->block)
-            put_inst(&pen, inst);
-    word_vec *words = &pen.spelling.words;
-    *words = (word_vec){arena_copy(speller->arena, words->items, words->count * sizeof *words->items),
+            put_inst(&writer, inst);
+    word_vec *words = &writer.encoding.words;
+    *words = (word_vec){arena_copy(encoder->arena, words->items, words->count * sizeof *words->items),
                         words->count, words->count};
     arena_reset(scratch);
-    return pen.spelling;
+    return writer.encoding;
 }

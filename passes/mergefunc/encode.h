@@ -10,20 +10,21 @@
 
 typedef VEC(uint64_t) word_vec;
 
-struct spelling {
+struct encoding {
     word_vec words;
-    value_vec references; /* the functions that it calls or names where a twin would do as well, in order */
+    value_vec
+        references; /* the functions that it calls or names where a duplicate would do as well, in order */
 };
 
-/* What all functions of a module share while they are spelt. */
-struct speller {
-    struct arena *arena;  /* holds the spellings */
+/* What all functions of a module share while they are encoded. */
+struct encoder {
+    struct arena *arena;  /* holds the encodings */
     struct arena scratch; /* the owner frees it */
     LLVMTargetDataRef layout;
     struct map plain_forms;     /* of types and constants: the same, with no struct named */
-    struct map address_follows; /* of functions: whether a twin can take over the address */
+    struct map address_follows; /* of functions: whether a duplicate can take over the address */
 };
 
-/* Equal for functions that may have one spelling. It looks at a bounded number of instructions. */
+/* Equal for functions that may have one encoding. It looks at a bounded number of instructions. */
 uint64_t structural_hash(LLVMValueRef function);
-struct spelling spell_function(struct speller *speller, LLVMValueRef function);
+struct encoding encode_function(struct encoder *encoder, LLVMValueRef function);

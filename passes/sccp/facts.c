@@ -35,11 +35,11 @@ static unsigned allowed_changes(LLVMValueRef value)
 struct fact_slot *slot_new(struct facts *facts, LLVMValueRef value, LLVMTypeRef type)
 {
     unsigned count = type_is_split(type) ? LLVMCountStructElementTypes(type) : 1;
-    struct fact_slot *slot = arena_alloc(facts->arena, sizeof *slot + count * sizeof *slot->cells);
+    struct fact_slot *slot = arena_alloc(facts->arena, sizeof *slot + count * sizeof *slot->states);
     *slot = (struct fact_slot){
         .value = value, .type = type, .count = count, .changes_left = count * allowed_changes(value)};
     if (!has_constants(type))
-        slot->cells[0] = OVERDEFINED;
+        slot->states[0] = OVERDEFINED;
     map_put(&facts->slots, value, slot);
     return slot;
 }
@@ -53,43 +53,45 @@ LLVMValueRef slot_constant(const struct fact_slot *slot)
 {
     LLVMValueRef members[MAX_MEMBERS];
     for (unsigned i = 0; i < slot->count; i++) {
-        if (slot->cells[i].kind == CELL_UNKNOWN)
+        if (slot->states[i].kind == LATTICE_UNKNOWN)
             return LLVMGetPoison(slot->type);
-        if (!(members[i] = slot->cells[i].constant))
+        if (!(members[i] = slot->states[i].constant))
             return NULL;
     }
     return type_is_split(slot->type) ? LLVMConstNamedStruct(slot->type, members, slot->count) : members[0];
 }
 
-struct cell value_cell(const struct facts *facts, LLVMValueRef value, unsigned member)
+struct lattice_value value_state(const struct facts *facts, LLVMValueRef value, unsigned member)
 {
     if (LLVMIsConstant(value))
-        return cell_of_constant(type_is_split(LLVMTypeOf(value)) ? LLVMGetAggregateElement(value, member)
-                                                                 : value);
+        return lattice_of_constant(type_is_split(LLVMTypeOf(value)) ? LLVMGetAggregateElement(value, member)
+                                                                    : value);
     const struct fact_slot *slot = slot_find(facts, value);
     if (slot)
-        return slot->cells[member];
+        return slot->states[member];
     return LLVMIsAInstruction(value) ? UNKNOWN : OVERDEFINED; /* metadata, say */
 }
 
-struct cell operand_cell(const struct facts *facts, LLVMValueRef inst, unsigned index, unsigned member)
+struct lattice_value operand_state(const struct facts *facts, LLVMValueRef inst, unsigned index,
+                                   unsigned member)
 {
     LLVMValueRef value = operand(inst, index);
-    struct cell cell = value_cell(facts, value, member);
-    const struct cell *bound =
+    struct lattice_value state = value_state(facts, value, member);
+    const struct lattice_value *bound =
         facts->bounds.count ? map_get(&facts->bounds, LLVMGetOperandUse(inst, index)) : NULL;
-    return bound ? cell_narrow(cell, LLVMTypeOf(value), *bound) : cell;
+    return bound ? lattice_narrow(state, LLVMTypeOf(value), *bound) : state;
 }
 
-struct cell whole_operand_cell(const struct facts *facts, LLVMValueRef inst, unsigned index)
+struct lattice_value whole_operand_state(const struct facts *facts, LLVMValueRef inst, unsigned index)
 {
     LLVMValueRef value = operand(inst, index);
     if (!type_is_split(LLVMTypeOf(value)))
-        return operand_cell(facts, inst, index, 0);
+        return operand_state(facts, inst, index, 0);
     if (LLVMIsConstant(value))
-        return cell_of_constant(value);
+        return lattice_of_constant(value);
     const struct fact_slot *slot = slot_find(facts, value);
-    return slot && slot->cells[0].kind != CELL_UNKNOWN ? cell_of_constant(slot_constant(slot)) : UNKNOWN;
+    return slot && slot->states[0].kind != LATTICE_UNKNOWN ? lattice_of_constant(slot_constant(slot))
+                                                           : UNKNOWN;
 }
 
 bool block_is_live(const struct facts *facts, LLVMBasicBlockRef block)

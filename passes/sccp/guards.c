@@ -16,7 +16,7 @@ DEFINE_FAULT(sccp_splits_either_condition, "pf-sccp", "Take both halves of a fai
 enum { MAX_CONDITION_DEPTH = 4 };
 
 struct fact {
-    struct cell bound; /* includes the outer facts */
+    struct lattice_value bound; /* includes the outer facts */
     const struct node *scope;
     struct fact *outer;
 };
@@ -38,14 +38,14 @@ static struct fact *current_fact(struct walk *walk, LLVMValueRef value)
     return entry->pointer = fact;
 }
 
-static void learn(struct walk *walk, LLVMValueRef value, struct cell bound)
+static void learn(struct walk *walk, LLVMValueRef value, struct lattice_value bound)
 {
-    if (LLVMIsConstant(value) || value_has_one_use(value) || bound.kind < CELL_CONSTANT ||
-        bound.kind == CELL_OVERDEFINED)
+    if (LLVMIsConstant(value) || value_has_one_use(value) || bound.kind < LATTICE_CONSTANT ||
+        bound.kind == LATTICE_OVERDEFINED)
         return;
     struct fact *outer = current_fact(walk, value), *fact = ARENA_NEW(walk->bounds->arena, struct fact, 1);
-    *fact =
-        (struct fact){outer ? cell_narrow(outer->bound, LLVMTypeOf(value), bound) : bound, walk->node, outer};
+    *fact = (struct fact){outer ? lattice_narrow(outer->bound, LLVMTypeOf(value), bound) : bound, walk->node,
+                          outer};
     map_put(&walk->facts, value, fact);
 }
 
@@ -77,17 +77,17 @@ static void learn_from_compare(struct walk *walk, LLVMValueRef compare, bool hol
     unsigned bits = type_range_bits(type);
     if (bits && LLVMIsAConstantInt(limit))
         learn(walk, value,
-              cell_of_range(type, range_satisfying(predicate, bits, LLVMConstIntGetZExtValue(limit))));
+              lattice_of_range(type, range_satisfying(predicate, bits, LLVMConstIntGetZExtValue(limit))));
     else if (predicate == LLVMIntNE && LLVMIsAConstantPointerNull(limit))
         learn(walk, value, NOT_NULL);
     else if (predicate == LLVMIntEQ && can_stand_in(limit, value))
-        learn(walk, value, cell_of_constant(limit));
+        learn(walk, value, lattice_of_constant(limit));
 }
 
 static void learn_from_condition(struct walk *walk, LLVMValueRef condition, bool holds, unsigned depth)
 {
     LLVMValueRef outcome = LLVMConstInt(LLVMTypeOf(condition), holds, false);
-    learn(walk, condition, cell_of_constant(outcome));
+    learn(walk, condition, lattice_of_constant(outcome));
     LLVMOpcode opcode = inst_opcode(condition);
     if (opcode == LLVMICmp)
         learn_from_compare(walk, condition, holds);
@@ -113,7 +113,8 @@ static void learn_from_only_edge(struct walk *walk, LLVMUseRef edge)
         learn_from_condition(walk, LLVMGetCondition(terminator),
                              LLVMGetSuccessor(terminator, 0) == walk->node->block, 0);
     else if (inst_opcode(terminator) == LLVMSwitch && index > 1)
-        learn(walk, operand(terminator, 0), cell_of_constant(LLVMGetSwitchCaseValue(terminator, index - 1)));
+        learn(walk, operand(terminator, 0),
+              lattice_of_constant(LLVMGetSwitchCaseValue(terminator, index - 1)));
 }
 
 static void visit_block(struct walk *walk)

@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "passes/sccp/lattice.h"
 
-/* Adds to `bounds`, for each use in `function` that has one, a `struct cell *` that bounds the value there.
+/*
+ * Adds to `bounds`, for each use in `function` that has one, a `struct lattice_value *` that bounds the value
+ * there.
  */
 void guards_find(struct map *bounds, LLVMValueRef function);

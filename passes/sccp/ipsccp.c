@@ -97,7 +97,7 @@ static void release_constant_pointers(struct facts *facts, LLVMValueRef function
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         LLVMValueRef param = LLVMGetParam(function, i);
         const struct fact_slot *slot = slot_find(facts, param);
-        if (!slot || !type_holds_pointers(slot->type) || slot->cells[0].kind != CELL_CONSTANT ||
+        if (!slot || !type_holds_pointers(slot->type) || slot->states[0].kind != LATTICE_CONSTANT ||
             !value_has_uses(param))
             continue;
         value_vec holders = attribute_holders(facts->arena, function);
@@ -111,10 +111,10 @@ static void release_constant_pointers(struct facts *facts, LLVMValueRef function
 
 static bool declare_range(LLVMValueRef function, LLVMAttributeIndex index, const struct fact_slot *slot)
 {
-    if (!slot || slot->cells[0].kind != CELL_RANGE || type_is_split(slot->type) ||
+    if (!slot || slot->states[0].kind != LATTICE_RANGE || type_is_split(slot->type) ||
         attr_get(function, index, "range"))
         return false;
-    struct range range = slot->cells[0].range;
+    struct range range = slot->states[0].range;
     uint64_t first, last, mask = UINT64_MAX >> (RANGE_MAX_BITS - range.bits);
     range_ends(range, &first, &last);
     uint64_t end = (last + 1) & mask;

@@ -1,4 +1,7 @@
-/* A cell may stand for a value whenever it refines it: anything refines poison, and all but poison undef. */
+/*
+ * A lattice value may stand for a value whenever it refines it: anything refines poison, and all but poison
+ * undef.
+ */
 #include "passes/sccp/lattice.h"
 
 #include "passes/sccp/fold.h"
@@ -12,98 +15,101 @@ unsigned type_range_bits(LLVMTypeRef type)
     return bits <= RANGE_MAX_BITS ? bits : 0;
 }
 
-struct cell cell_of_constant(LLVMValueRef constant)
+struct lattice_value lattice_of_constant(LLVMValueRef constant)
 {
     if (!constant)
         return OVERDEFINED;
-    enum cell_kind kind = !LLVMIsUndef(constant)   ? CELL_CONSTANT
-                          : LLVMIsPoison(constant) ? CELL_POISON
-                                                   : CELL_UNDEF;
-    return (struct cell){.kind = kind, .constant = constant};
+    enum lattice_kind kind = !LLVMIsUndef(constant)   ? LATTICE_CONSTANT
+                             : LLVMIsPoison(constant) ? LATTICE_POISON
+                                                      : LATTICE_UNDEF;
+    return (struct lattice_value){.kind = kind, .constant = constant};
 }
 
-static struct cell cell_of_several(struct range range)
+static struct lattice_value lattice_of_several(struct range range)
 {
-    return range_equals(range, range_full(range.bits)) ? OVERDEFINED
-                                                       : (struct cell){.kind = CELL_RANGE, .range = range};
+    return range_equals(range, range_full(range.bits))
+               ? OVERDEFINED
+               : (struct lattice_value){.kind = LATTICE_RANGE, .range = range};
 }
 
-struct cell cell_of_range(LLVMTypeRef type, struct range range)
+struct lattice_value lattice_of_range(LLVMTypeRef type, struct range range)
 {
     switch (range_size(range)) {
-    case 0: return cell_of_constant(LLVMGetPoison(type));
-    case 1: return cell_of_constant(LLVMConstInt(type, range.half[!range_is_non_negative(range)].min, false));
-    default: return cell_of_several(range);
+    case 0: return lattice_of_constant(LLVMGetPoison(type));
+    case 1:
+        return lattice_of_constant(LLVMConstInt(type, range.half[!range_is_non_negative(range)].min, false));
+    default: return lattice_of_several(range);
     }
 }
 
-/* The width of a cell that is a range or fits in one, else 0. */
-static unsigned range_bits(struct cell cell)
+/* The width of a lattice value that is a range or fits in one, else 0. */
+static unsigned range_bits(struct lattice_value state)
 {
-    if (cell.kind == CELL_RANGE)
-        return cell.range.bits;
-    return LLVMIsAConstantInt(cell.constant) ? type_range_bits(LLVMTypeOf(cell.constant)) : 0;
+    if (state.kind == LATTICE_RANGE)
+        return state.range.bits;
+    return LLVMIsAConstantInt(state.constant) ? type_range_bits(LLVMTypeOf(state.constant)) : 0;
 }
 
-struct range cell_range(struct cell cell, unsigned bits)
+struct range lattice_range(struct lattice_value state, unsigned bits)
 {
-    if (cell.kind == CELL_RANGE)
-        return cell.range;
-    if (!LLVMIsAConstantInt(cell.constant))
+    if (state.kind == LATTICE_RANGE)
+        return state.range;
+    if (!LLVMIsAConstantInt(state.constant))
         return range_full(bits);
-    uint64_t value = LLVMConstIntGetZExtValue(cell.constant);
+    uint64_t value = LLVMConstIntGetZExtValue(state.constant);
     return range_between(bits, value, value);
 }
 
-bool cell_is_not_null(struct cell cell)
+bool lattice_is_not_null(struct lattice_value state)
 {
-    LLVMValueRef global = LLVMIsAGlobalObject(cell.constant);
-    return cell.kind == CELL_NOT_NULL || (global && LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == 0 &&
-                                          LLVMGetLinkage(global) != LLVMExternalWeakLinkage);
+    LLVMValueRef global = LLVMIsAGlobalObject(state.constant);
+    return state.kind == LATTICE_NOT_NULL || (global && LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == 0 &&
+                                              LLVMGetLinkage(global) != LLVMExternalWeakLinkage);
 }
 
 /* A value with a range is not replaced, so an undef in it stays undef and may lie outside any range. */
-static struct cell join_with_undef(struct cell cell)
+static struct lattice_value join_with_undef(struct lattice_value state)
 {
-    if (cell.kind == CELL_RANGE && FAULT(sccp_range_forgets_undef))
-        return cell;
-    if (cell.kind != CELL_CONSTANT || const_hazards(cell.constant) & MAY_BE_POISON)
+    if (state.kind == LATTICE_RANGE && FAULT(sccp_range_forgets_undef))
+        return state;
+    if (state.kind != LATTICE_CONSTANT || const_hazards(state.constant) & MAY_BE_POISON)
         return OVERDEFINED;
-    cell.is_chosen = true;
-    return cell;
+    state.is_chosen = true;
+    return state;
 }
 
 /* `high` is of a kind no later than that of `low`. */
-static struct cell joined(struct cell high, struct cell low)
+static struct lattice_value joined(struct lattice_value high, struct lattice_value low)
 {
-    if (high.kind <= CELL_POISON || low.kind == CELL_UNDEF || low.kind == CELL_OVERDEFINED)
+    if (high.kind <= LATTICE_POISON || low.kind == LATTICE_UNDEF || low.kind == LATTICE_OVERDEFINED)
         return low;
-    if (high.kind == CELL_UNDEF)
+    if (high.kind == LATTICE_UNDEF)
         return join_with_undef(low);
     low.is_chosen |= high.is_chosen;
-    if (low.kind == CELL_CONSTANT && low.constant == high.constant)
+    if (low.kind == LATTICE_CONSTANT && low.constant == high.constant)
         return low;
     if (low.is_chosen && !FAULT(sccp_range_forgets_undef))
         return OVERDEFINED;
     unsigned bits = range_bits(low);
     if (!bits || !range_bits(high))
-        return cell_is_not_null(high) && cell_is_not_null(low) ? NOT_NULL : OVERDEFINED;
-    return cell_of_several(range_union(cell_range(high, bits), cell_range(low, bits)));
+        return lattice_is_not_null(high) && lattice_is_not_null(low) ? NOT_NULL : OVERDEFINED;
+    return lattice_of_several(range_union(lattice_range(high, bits), lattice_range(low, bits)));
 }
 
-bool cell_join(struct cell *cell, struct cell other)
+bool lattice_join(struct lattice_value *state, struct lattice_value other)
 {
-    struct cell old = *cell;
-    *cell = old.kind <= other.kind ? joined(old, other) : joined(other, old);
-    return cell->kind != old.kind || cell->is_chosen != old.is_chosen ||
-           (cell->kind == CELL_RANGE && !range_equals(cell->range, old.range));
+    struct lattice_value old = *state;
+    *state = old.kind <= other.kind ? joined(old, other) : joined(other, old);
+    return state->kind != old.kind || state->is_chosen != old.is_chosen ||
+           (state->kind == LATTICE_RANGE && !range_equals(state->range, old.range));
 }
 
-struct cell cell_narrow(struct cell cell, LLVMTypeRef type, struct cell bound)
+struct lattice_value lattice_narrow(struct lattice_value state, LLVMTypeRef type, struct lattice_value bound)
 {
     unsigned bits = type_range_bits(type);
-    if (cell.kind <= CELL_CONSTANT || bound.kind == CELL_OVERDEFINED)
-        return cell;
-    return bits ? cell_of_range(type, range_intersection(cell_range(cell, bits), cell_range(bound, bits)))
+    if (state.kind <= LATTICE_CONSTANT || bound.kind == LATTICE_OVERDEFINED)
+        return state;
+    return bits ? lattice_of_range(type,
+                                   range_intersection(lattice_range(state, bits), lattice_range(bound, bits)))
                 : bound;
 }

@@ -59,10 +59,10 @@ static bool replace_guarded_operands(const struct facts *facts, LLVMValueRef ins
     for (unsigned i = 0, count = facts->bounds.count ? operand_count(inst) : 0; i < count; i++) {
         if (!map_has(&facts->bounds, LLVMGetOperandUse(inst, i)))
             continue;
-        struct cell cell = operand_cell(facts, inst, i, 0);
-        if (cell.kind != CELL_CONSTANT || cell.constant == operand(inst, i))
+        struct lattice_value state = operand_state(facts, inst, i, 0);
+        if (state.kind != LATTICE_CONSTANT || state.constant == operand(inst, i))
             continue;
-        LLVMSetOperand(inst, i, cell.constant);
+        LLVMSetOperand(inst, i, state.constant);
         STAT("pf-sccp", "uses replaced under a condition");
         changed = true;
     }
@@ -112,12 +112,12 @@ static bool make_default_unreachable(LLVMValueRef inst)
 
 static bool is_infeasible(LLVMValueRef inst, unsigned successor, const void *condition)
 {
-    return !switch_case_is_feasible(inst, *(const struct cell *)condition, successor);
+    return !switch_case_is_feasible(inst, *(const struct lattice_value *)condition, successor);
 }
 
 static bool prune_switch(const struct facts *facts, LLVMValueRef inst)
 {
-    struct cell condition = operand_cell(facts, inst, 0, 0);
+    struct lattice_value condition = operand_state(facts, inst, 0, 0);
     bool changed = !switch_case_is_feasible(inst, condition, 0) && make_default_unreachable(inst);
     return switch_remove_cases(inst, is_infeasible, &condition) || changed;
 }

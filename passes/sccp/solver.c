@@ -31,16 +31,17 @@ static struct fact_slot *slot_of(struct solver *solver, LLVMValueRef value)
     return slot ? slot : slot_new(&solver->facts, value, LLVMTypeOf(value));
 }
 
-static void merge(struct solver *solver, struct fact_slot *slot, unsigned member, struct cell incoming)
+static void merge(struct solver *solver, struct fact_slot *slot, unsigned member,
+                  struct lattice_value incoming)
 {
-    struct cell *cell = &slot->cells[member];
-    if (!cell_join(cell, incoming))
+    struct lattice_value *state = &slot->states[member];
+    if (!lattice_join(state, incoming))
         return;
-    if (cell->kind == CELL_RANGE && slot->changes_left == 0)
-        *cell = OVERDEFINED;
-    else if (cell->kind == CELL_RANGE)
+    if (state->kind == LATTICE_RANGE && slot->changes_left == 0)
+        *state = OVERDEFINED;
+    else if (state->kind == LATTICE_RANGE)
         slot->changes_left--;
-    slot_vec *queue = cell->kind == CELL_OVERDEFINED ? &solver->overdefined : &solver->changed;
+    slot_vec *queue = state->kind == LATTICE_OVERDEFINED ? &solver->overdefined : &solver->changed;
     if (!slot->is_queued || queue == &solver->overdefined)
         VEC_PUSH(solver->facts.arena, queue, slot);
     slot->is_queued = true;
@@ -49,7 +50,7 @@ static void merge(struct solver *solver, struct fact_slot *slot, unsigned member
 static void merge_operand(struct solver *solver, struct fact_slot *slot, LLVMValueRef inst, unsigned index)
 {
     for (unsigned member = 0; member < slot->count; member++)
-        merge(solver, slot, member, operand_cell(&solver->facts, inst, index, member));
+        merge(solver, slot, member, operand_state(&solver->facts, inst, index, member));
 }
 
 static void mark_live(struct solver *solver, LLVMBasicBlockRef block)
@@ -78,7 +79,7 @@ static void mark_function_live(struct solver *solver, LLVMValueRef function)
 static bool is_settled(const struct fact_slot *slot)
 {
     for (unsigned member = 0; member < slot->count; member++)
-        if (slot->cells[member].kind != CELL_OVERDEFINED)
+        if (slot->states[member].kind != LATTICE_OVERDEFINED)
             return false;
     return true;
 }
@@ -116,29 +117,29 @@ static void mark_feasible(struct solver *solver, LLVMBasicBlockRef from, LLVMBas
         visit_phi_operand(solver, flow->use);
 }
 
-static bool may_equal(struct cell cell, LLVMValueRef constant)
+static bool may_equal(struct lattice_value state, LLVMValueRef constant)
 {
-    if (cell.kind == CELL_RANGE)
-        return range_has(cell.range, LLVMConstIntGetZExtValue(constant));
-    return !LLVMIsAConstantInt(cell.constant) || cell.constant == constant;
+    if (state.kind == LATTICE_RANGE)
+        return range_has(state.range, LLVMConstIntGetZExtValue(constant));
+    return !LLVMIsAConstantInt(state.constant) || state.constant == constant;
 }
 
-bool switch_case_is_feasible(LLVMValueRef inst, struct cell condition, unsigned successor)
+bool switch_case_is_feasible(LLVMValueRef inst, struct lattice_value condition, unsigned successor)
 {
     if (successor > 0)
         return may_equal(condition, LLVMGetSwitchCaseValue(inst, successor));
-    uint64_t values = condition.kind == CELL_RANGE             ? range_size(condition.range)
+    uint64_t values = condition.kind == LATTICE_RANGE          ? range_size(condition.range)
                       : LLVMIsAConstantInt(condition.constant) ? 1
                                                                : UINT64_MAX;
     uint64_t covered = 0;
     for (unsigned i = 1; i < LLVMGetNumSuccessors(inst); i++)
         covered += switch_case_is_feasible(inst, condition, i);
-    if (FAULT(sccp_range_skips_default) && condition.kind == CELL_RANGE)
+    if (FAULT(sccp_range_skips_default) && condition.kind == LATTICE_RANGE)
         return covered == 0;
     return covered < values;
 }
 
-static bool successor_is_feasible(LLVMValueRef terminator, struct cell choice, unsigned successor)
+static bool successor_is_feasible(LLVMValueRef terminator, struct lattice_value choice, unsigned successor)
 {
     switch (inst_opcode(terminator)) {
     case LLVMBr:
@@ -160,9 +161,9 @@ bool terminator_chooses(LLVMValueRef terminator)
 
 static void visit_terminator(struct solver *solver, LLVMValueRef terminator)
 {
-    struct cell choice =
-        terminator_chooses(terminator) ? operand_cell(&solver->facts, terminator, 0, 0) : OVERDEFINED;
-    if (choice.kind <= CELL_UNDEF)
+    struct lattice_value choice =
+        terminator_chooses(terminator) ? operand_state(&solver->facts, terminator, 0, 0) : OVERDEFINED;
+    if (choice.kind <= LATTICE_UNDEF)
         return; /* to branch on undef or poison is undefined */
     for (unsigned i = 0, count = LLVMGetNumSuccessors(terminator); i < count; i++)
         if (successor_is_feasible(terminator, choice, i))
@@ -193,7 +194,7 @@ static void visit_store(struct solver *solver, LLVMValueRef store)
     if (!global)
         return;
     /* Another thread may load the value, and would read its own variable into such a constant. */
-    struct cell stored = operand_cell(&solver->facts, store, 0, 0);
+    struct lattice_value stored = operand_state(&solver->facts, store, 0, 0);
     merge(solver, global, 0,
           stored.constant && const_hazards(stored.constant) & DEPENDS_ON_THREAD ? OVERDEFINED : stored);
 }
@@ -270,7 +271,7 @@ void solver_add_entry(struct solver *solver, LLVMValueRef function)
     for (unsigned i = 0, count = LLVMCountParams(function); i < count; i++) {
         struct fact_slot *slot = slot_of(solver, LLVMGetParam(function, i));
         for (unsigned member = 0; member < slot->count; member++)
-            slot->cells[member] = declared_of_param(function, i);
+            slot->states[member] = declared_of_param(function, i);
     }
     mark_function_live(solver, function);
 }
@@ -288,5 +289,5 @@ void solver_track_result(struct solver *solver, LLVMValueRef function)
 void solver_track_global(struct solver *solver, LLVMValueRef global)
 {
     struct fact_slot *slot = slot_new(&solver->facts, global, LLVMGlobalGetValueType(global));
-    slot->cells[0] = cell_of_constant(LLVMGetInitializer(global));
+    slot->states[0] = lattice_of_constant(LLVMGetInitializer(global));
 }

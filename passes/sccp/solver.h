@@ -35,5 +35,5 @@ void solver_run(struct solver *solver);
 
 /* Whether its first operand selects the successor. */
 bool terminator_chooses(LLVMValueRef terminator);
-/* Whether a switch on a value with this cell can take the successor with that index. */
-bool switch_case_is_feasible(LLVMValueRef inst, struct cell condition, unsigned successor);
+/* Whether a switch on a value with this lattice value can take the successor with that index. */
+bool switch_case_is_feasible(LLVMValueRef inst, struct lattice_value condition, unsigned successor);

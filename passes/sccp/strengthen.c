@@ -6,7 +6,8 @@
 
 static struct range operand_range(const struct facts *facts, LLVMValueRef inst, unsigned index)
 {
-    return cell_range(operand_cell(facts, inst, index, 0), type_range_bits(LLVMTypeOf(operand(inst, index))));
+    return lattice_range(operand_state(facts, inst, index, 0),
+                         type_range_bits(LLVMTypeOf(operand(inst, index))));
 }
 
 static bool is_non_negative(const struct facts *facts, LLVMValueRef inst, unsigned index)

@@ -16,27 +16,27 @@ static bool can_be_merged(LLVMValueRef inst)
 }
 
 /* Two calls may pass the same arguments, one of them as variadic and the other not. */
-static bool are_twins(LLVMValueRef a, LLVMValueRef b)
+static bool are_identical(LLVMValueRef a, LLVMValueRef b)
 {
     return inst_is_same_operation(a, b) &&
            (!inst_is_call(a) || LLVMGetCalledFunctionType(a) == LLVMGetCalledFunctionType(b));
 }
 
 /* `kept` now runs on both paths, so it may claim only what both claimed. */
-static void merge_twins(LLVMValueRef kept, LLVMValueRef twin)
+static void merge_identical(LLVMValueRef kept, LLVMValueRef duplicate)
 {
     if (!FAULT(simplifycfg_hoists_flags))
-        inst_set_flags(kept, inst_flags(kept) & inst_flags(twin));
+        inst_set_flags(kept, inst_flags(kept) & inst_flags(duplicate));
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(kept, &count);
     for (unsigned i = 0; i < count; i++) {
         unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
         if (kind != metadata_kind_named(value_context(kept), "dbg") &&
-            LLVMGetMetadata(kept, kind) != LLVMGetMetadata(twin, kind))
+            LLVMGetMetadata(kept, kind) != LLVMGetMetadata(duplicate, kind))
             LLVMSetMetadata(kept, kind, NULL);
     }
     LLVMDisposeValueMetadataEntries(entries);
-    inst_replace_and_erase(twin, kept);
+    inst_replace_and_erase(duplicate, kept);
 }
 
 bool hoist_common_code(LLVMBasicBlockRef block)
@@ -48,11 +48,11 @@ bool hoist_common_code(LLVMBasicBlockRef block)
     if (left == block || right == block || !block_single_pred(left) || !block_single_pred(right))
         return false;
     for (bool changed = false;; changed = true) {
-        LLVMValueRef kept = LLVMGetFirstInstruction(left), twin = LLVMGetFirstInstruction(right);
-        if (!are_twins(kept, twin) || !can_be_merged(kept) || !can_be_merged(twin))
+        LLVMValueRef kept = LLVMGetFirstInstruction(left), duplicate = LLVMGetFirstInstruction(right);
+        if (!are_identical(kept, duplicate) || !can_be_merged(kept) || !can_be_merged(duplicate))
             return changed;
         inst_hoist_before(kept, branch);
-        merge_twins(kept, twin);
+        merge_identical(kept, duplicate);
         STAT("pf-simplifycfg", "common instructions hoisted");
     }
 }

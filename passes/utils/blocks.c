@@ -76,7 +76,9 @@ static bool merge_phis_once(struct arena *arena, LLVMBasicBlockRef block)
 
 bool merge_duplicate_phis(struct arena *arena, LLVMBasicBlockRef block)
 {
-    /* A replacement changes the phis that used the twin, and their keys are stale: hence another round. */
+    /*
+     * A replacement changes the phis that used the duplicate, and their keys are stale: hence another round.
+     */
     LLVMValueRef first = LLVMIsAPHINode(LLVMGetFirstInstruction(block));
     bool changed = false;
     while (first && next_phi(first) && merge_phis_once(arena, block))

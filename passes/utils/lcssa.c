@@ -1,9 +1,9 @@
 /*
- * Take a use outside the loop, and climb its dominators up to the last one that is still outside: its gate.
- * The only way from the loop to the use leads through the gate, so a phi there serves the use. A gate is an
- * exit or a block where the ways from several exits meet; for an edge into it that does not come from the
- * loop, the phi takes the phi of that edge's own gate. New phis may lie in an outer loop, and are closed in
- * their turn.
+ * Take a use outside the loop, and climb its dominators up to the last one that is still outside: its phi
+ * block. The only way from the loop to the use leads through the phi block, so a phi there serves the use. A
+ * phi block is an exit or a block where the ways from several exits meet; for an edge into it that does not
+ * come from the loop, the phi takes the phi of that edge's own phi block. New phis may lie in an outer loop,
+ * and are closed in their turn.
  */
 #include "passes/utils/lcssa.h"
 
@@ -22,7 +22,7 @@ struct closer {
     value_vec open; /* have uses outside their loops, or are new */
     /* For the value that is being closed: */
     const struct node *home;
-    struct map gate_phis;
+    struct map phis_by_block;
     value_vec unfilled;
     VEC(LLVMUseRef) uses;
 };
@@ -56,11 +56,11 @@ static LLVMValueRef value_in(struct closer *closer, LLVMValueRef inst, LLVMBasic
         return LLVMGetPoison(LLVMTypeOf(inst));
     if (loop_encloses(closer->home->loop, node->loop))
         return inst;
-    LLVMBasicBlockRef gate = node_climb(node, is_past_loop, closer->home)->block;
-    struct map_entry *phi = map_insert(&closer->gate_phis, gate);
+    LLVMBasicBlockRef phi_block = node_climb(node, is_past_loop, closer->home)->block;
+    struct map_entry *phi = map_insert(&closer->phis_by_block, phi_block);
     if (!phi->pointer) {
         g_autofree char *name = g_strconcat(value_name(inst), ".lcssa", NULL);
-        phi->pointer = phi_new(gate, LLVMTypeOf(inst),
+        phi->pointer = phi_new(phi_block, LLVMTypeOf(inst),
                                g_str_has_suffix(value_name(inst), ".lcssa") ? value_name(inst) : name);
         VEC_PUSH(closer->cfg->arena, &closer->unfilled, phi->pointer);
         STAT("pf-lcssa", "phis added");
@@ -103,7 +103,7 @@ static void close_value(struct closer *closer, LLVMValueRef inst)
     FOR_EACH_USE(use, inst)
         if (is_outside_use(closer->cfg, closer->home, use))
             VEC_PUSH(closer->cfg->arena, &closer->uses, use);
-    map_clear(&closer->gate_phis);
+    map_clear(&closer->phis_by_block);
     VEC_FOR_EACH(use, &closer->uses)
         use_set(*use, value_in(closer, inst, use_block(*use)));
     fill_phis(closer, inst);
@@ -125,7 +125,8 @@ static value_vec find_open_values(const struct cfg *cfg)
 
 bool make_lcssa(const struct cfg *cfg)
 {
-    struct closer closer = {.cfg = cfg, .open = find_open_values(cfg), .gate_phis = {.arena = cfg->arena}};
+    struct closer closer = {
+        .cfg = cfg, .open = find_open_values(cfg), .phis_by_block = {.arena = cfg->arena}};
     bool changed = closer.open.count > 0;
     while (closer.open.count)
         close_value(&closer, VEC_POP(&closer.open));

@@ -112,7 +112,7 @@ LLVMBasicBlockRef split_edge(struct cfg *cfg, LLVMBasicBlockRef from, unsigned i
 /* Searching a phi for the entry of each split edge would be quadratic, so they are put right in one go. */
 struct split {
     LLVMBasicBlockRef from, added;
-    struct split *twin; /* another between the same two blocks */
+    struct split *parallel; /* another between the same two blocks */
 };
 
 struct target {
@@ -132,7 +132,7 @@ static void move_split_entries(struct map *unclaimed, LLVMValueRef phi, const st
     VEC_FOR_EACH(split, &target->splits)
         map_put(unclaimed, split->from, NULL);
     VEC_FOR_EACH(split, &target->splits) {
-        split->twin = map_get(unclaimed, split->from);
+        split->parallel = map_get(unclaimed, split->from);
         map_put(unclaimed, split->from, split);
     }
     for (unsigned i = LLVMCountIncoming(phi); i-- > 0;) {
@@ -140,7 +140,7 @@ static void move_split_entries(struct map *unclaimed, LLVMValueRef phi, const st
         const struct split *split = entry ? entry->pointer : NULL;
         if (split) {
             phi_set_block(phi, i, split->added);
-            entry->pointer = split->twin;
+            entry->pointer = split->parallel;
         } else if (entry) {
             phi_remove_entry(phi, i); /* its edge was merged with another */
         }

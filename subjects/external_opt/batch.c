@@ -150,7 +150,7 @@ static void adopt_operands(LLVMModuleRef module, LLVMModuleRef joined, LLVMValue
 
 static char *split_part(const struct part *part, LLVMModuleRef joined)
 {
-    /* The context owns the module: it may still be referred to by one that it is entangled with. */
+    /* The context owns the module, since another module of the batch may still refer to it. */
     LLVMModuleRef module = module_like(joined, part->identifier);
     LLVMSetSourceFileName(module, part->source_name, strlen(part->source_name));
     VEC_FOR_EACH(member, &part->members) {

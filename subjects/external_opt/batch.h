@@ -16,7 +16,7 @@ LLVMModuleRef batch_join(const LLVMModuleRef *modules, unsigned count, struct ba
 
 /*
  * Takes the transformed `joined`, in any context, apart again, and gives the text of each module in `texts`:
- * NULL where the passes have entangled it with another. The caller frees each text.
+ * NULL where the passes have made it refer to another. The caller frees each text.
  */
 void batch_split(const struct batch *batch, LLVMModuleRef joined, char **texts);
 void batch_free(struct batch *batch);

@@ -133,7 +133,7 @@ static enum subject_status run(void *self, const char *pipeline, struct subject_
                                char **message)
 {
     struct external_opt *external = self;
-    /* That opt has a time limit of its own, and nothing that befalls this process is its fault. */
+    /* That opt has its own time limit, and a crash of this process is not its fault. */
     crash_context_leave_subject();
     *message = NULL;
     if (steps->limit == SUBJECT_ALL_STEPS && g_strcmp0(pipeline, external->prefetched_pipeline) == 0) {

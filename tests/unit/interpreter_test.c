@@ -10,7 +10,7 @@
 #include "oracles/refine/inputs/generate.h"
 
 /* @f runs one instruction on its arguments. */
-struct subject_process {
+struct fixture {
     LLVMContextRef context;
     LLVMValueRef function, inst;
     struct arena arena;
@@ -19,27 +19,27 @@ struct subject_process {
     struct machine *machine;
 };
 
-static struct subject_process probe_new(const char *result, const char *parameters, const char *instruction)
+static struct fixture fixture_new(const char *result, const char *parameters, const char *instruction)
 {
     g_autofree char *text = g_strdup_printf("define %s @f(%s) {\n%%r = %s\nret %s %%r }", result, parameters,
                                             instruction, result);
-    struct subject_process probe = {.context = context_new(), .machine = machine_new()};
-    LLVMModuleRef module = module_from_text(probe.context, text);
+    struct fixture fixture = {.context = context_new(), .machine = machine_new()};
+    LLVMModuleRef module = module_from_text(fixture.context, text);
     g_assert_nonnull(module);
-    probe.function = LLVMGetNamedFunction(module, "f");
-    probe.inst = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(probe.function));
-    const struct program *program = program_lower(&probe.arena, module);
-    probe.symbol_map = symbol_map_new(&probe.arena, program, program);
-    probe.input = input_new(&probe.arena, probe.symbol_map);
-    input_add_call(probe.input, probe.symbol_map, 0);
-    return probe;
+    fixture.function = LLVMGetNamedFunction(module, "f");
+    fixture.inst = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(fixture.function));
+    const struct program *program = program_lower(&fixture.arena, module);
+    fixture.symbol_map = symbol_map_new(&fixture.arena, program, program);
+    fixture.input = input_new(&fixture.arena, fixture.symbol_map);
+    input_add_call(fixture.input, fixture.symbol_map, 0);
+    return fixture;
 }
 
-static void probe_free(struct subject_process *probe)
+static void fixture_free(struct fixture *fixture)
 {
-    machine_free(probe->machine);
-    arena_free(&probe->arena);
-    LLVMContextDispose(probe->context);
+    machine_free(fixture->machine);
+    arena_free(&fixture->arena);
+    LLVMContextDispose(fixture->context);
 }
 
 static void observe_nothing(struct machine *m G_GNUC_UNUSED, const struct frame *frame G_GNUC_UNUSED,
@@ -48,17 +48,17 @@ static void observe_nothing(struct machine *m G_GNUC_UNUSED, const struct frame 
 }
 
 /* The result, or NULL for undefined behaviour. */
-static const struct slot *interpret(struct subject_process *probe, bool is_source, bool is_slow)
+static const struct slot *interpret(struct fixture *fixture, bool is_source, bool is_slow)
 {
-    struct setup setup = {.symbol_map = probe->symbol_map,
+    struct setup setup = {.symbol_map = fixture->symbol_map,
                           .is_source = is_source,
-                          .input = probe->input,
+                          .input = fixture->input,
                           .exposed = &(index_vec){0},
                           .fuel = 100000,
                           .observer = is_slow ? observe_nothing : NULL};
-    enum stop stop = machine_run(probe->machine, &setup, call_entries, NULL);
+    enum stop stop = machine_run(fixture->machine, &setup, call_entries, NULL);
     g_assert_true(stop == STOP_FINISHED || stop == STOP_UNDEFINED);
-    return stop == STOP_FINISHED ? probe->machine->trace->events.items[0].values[0] : NULL;
+    return stop == STOP_FINISHED ? fixture->machine->trace->events.items[0].values[0] : NULL;
 }
 
 static uint32_t width_of(LLVMValueRef function, LLVMTypeRef type)
@@ -66,34 +66,35 @@ static uint32_t width_of(LLVMValueRef function, LLVMTypeRef type)
     return (uint32_t)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)), type);
 }
 
-static LLVMValueRef fold(const struct subject_process *probe)
+static LLVMValueRef fold(const struct fixture *fixture)
 {
     LLVMValueRef arguments[3], operands[5];
-    const struct datum *data = probe->input->arguments;
-    for (unsigned i = 0; i < LLVMCountParams(probe->function); i++) {
-        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(probe->function, i));
-        uint32_t width = width_of(probe->function, type);
+    const struct datum *data = fixture->input->arguments;
+    for (unsigned i = 0; i < LLVMCountParams(fixture->function); i++) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(fixture->function, i));
+        uint32_t width = width_of(fixture->function, type);
         uint64_t words[2] = {data[0].bits, width > 64 ? data[1].bits : 0};
         arguments[i] = LLVMConstBitCast(
-            LLVMConstIntOfArbitraryPrecision(LLVMIntTypeInContext(probe->context, width), 2, words), type);
+            LLVMConstIntOfArbitraryPrecision(LLVMIntTypeInContext(fixture->context, width), 2, words), type);
         data += slots_for(width);
     }
-    for (unsigned i = 0; i < operand_count(probe->inst); i++)
-        operands[i] = LLVMIsAArgument(operand(probe->inst, i)) ? arguments[i] : operand(probe->inst, i);
-    LLVMValueRef folded = fold_inst(probe->inst, operands, operand_count(probe->inst));
+    for (unsigned i = 0; i < operand_count(fixture->inst); i++)
+        operands[i] = LLVMIsAArgument(operand(fixture->inst, i)) ? arguments[i] : operand(fixture->inst, i);
+    LLVMValueRef folded = fold_inst(fixture->inst, operands, operand_count(fixture->inst));
     return folded && !LLVMIsUndef(folded)
-               ? LLVMConstBitCast(folded, LLVMIntTypeInContext(probe->context,
-                                                               width_of(probe->function, LLVMTypeOf(folded))))
+               ? LLVMConstBitCast(
+                     folded,
+                     LLVMIntTypeInContext(fixture->context, width_of(fixture->function, LLVMTypeOf(folded))))
                : folded;
 }
 
 /* The folder gives poison for undefined behaviour too. Returns whether it had an opinion. */
-static bool compare_with_folder(struct subject_process *probe)
+static bool compare_with_folder(struct fixture *fixture)
 {
-    LLVMValueRef folded = fold(probe);
-    const struct leaf *leaf = entry_signature(probe->symbol_map, 0)->result.shape->leaves;
+    LLVMValueRef folded = fold(fixture);
+    const struct leaf *leaf = entry_signature(fixture->symbol_map, 0)->result.shape->leaves;
     for (int way = 0; folded && way < 3; way++) {
-        const struct slot *result = interpret(probe, way == 0, way == 2);
+        const struct slot *result = interpret(fixture, way == 0, way == 2);
         bool is_poison = !result || result->tag & TAG_POISON,
              agrees = is_poison == (bool)LLVMIsPoison(folded);
         bool is_nan = !is_poison && leaf->kind > LEAF_POINTER &&
@@ -105,8 +106,8 @@ static bool compare_with_folder(struct subject_process *probe)
                      (is_nan || !slot_mask(&result[i]));
         if (!agrees)
             g_error("%s on %" G_GINT64_MODIFIER "x, %" G_GINT64_MODIFIER "x folds to %s",
-                    value_to_text(probe->inst), probe->input->arguments[0].bits,
-                    probe->input->arguments[1].bits, value_to_text(folded));
+                    value_to_text(fixture->inst), fixture->input->arguments[0].bits,
+                    fixture->input->arguments[1].bits, value_to_text(folded));
     }
     return folded;
 }
@@ -119,21 +120,22 @@ static void check_pattern(const char *result, unsigned arity, const char *patter
     g_string_printf(texts, "%s|%s|%s", result, parameters[arity], pattern);
     g_string_replace(texts, "T", type, 0);
     g_auto(GStrv) parts = g_strsplit(texts->str, "|", 3);
-    struct subject_process probe = probe_new(parts[0], parts[1], parts[2]);
+    struct fixture fixture = fixture_new(parts[0], parts[1], parts[2]);
     struct input_generator generator = {
-        .entry_info = entry_info_of_input(&probe.arena, probe.symbol_map, probe.input), .input = probe.input};
-    const struct leaf *leaf = entry_signature(probe.symbol_map, 0)->arguments->shape->leaves;
+        .entry_info = entry_info_of_input(&fixture.arena, fixture.symbol_map, fixture.input),
+        .input = fixture.input};
+    const struct leaf *leaf = entry_signature(fixture.symbol_map, 0)->arguments->shape->leaves;
     uint32_t bits = arity * leaf->width, folded = 0;
     for (uint32_t number = 0; number < (bits <= 12 ? 1u << bits : g_test_slow() ? 30000 : 300); number++) {
         for (unsigned i = 0; bits > 12 && i < arity; i++)
-            generate_number(&generator, probe.input->arguments + i * slots_for(leaf->width), leaf);
+            generate_number(&generator, fixture.input->arguments + i * slots_for(leaf->width), leaf);
         if (bits <= 12)
             generate_numbered_input(&generator, number);
-        folded += compare_with_folder(&probe);
+        folded += compare_with_folder(&fixture);
     }
     if (!folded)
         g_error("the folder never folds %s", parts[2]);
-    probe_free(&probe);
+    fixture_free(&fixture);
 }
 
 static void check_each(const char *names, const char *result, unsigned arity, const char *pattern,
@@ -219,16 +221,16 @@ static void test_flags_give_poison(void)
             g_autofree char *type = g_strdup_printf("i%d", width),
                             *parameters = g_strdup_printf("%s %%a, %s %%b", type, type),
                             *inst = g_strdup_printf("%s %s %%a, %%b", *spelled, type);
-            struct subject_process probe = probe_new(**spelled == 'i' ? "i1" : type, parameters, inst);
+            struct fixture fixture = fixture_new(**spelled == 'i' ? "i1" : type, parameters, inst);
             for (int number = 0; number < 2 << 2 * width; number++) {
                 int a = number >> 1 & (int)low_bits(width), b = number >> 1 >> width;
-                probe.input->arguments[0].bits = a;
-                probe.input->arguments[1].bits = b;
-                const struct slot *result = interpret(&probe, false, number & 1);
+                fixture.input->arguments[0].bits = a;
+                fixture.input->arguments[1].bits = b;
+                const struct slot *result = interpret(&fixture, false, number & 1);
                 if ((!result || result->tag & TAG_POISON) != breaks_flag(*spelled, a, b, width))
                     g_error("%s on %d, %d", inst, a, b);
             }
-            probe_free(&probe);
+            fixture_free(&fixture);
         }
 }
 

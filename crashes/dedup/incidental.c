@@ -1,4 +1,4 @@
-#include "crashes/dedup/touched.h"
+#include "crashes/dedup/incidental.h"
 
 /* Equal for an instruction and what a pass made of it, unless more has changed than the values that it uses.
  */
@@ -92,18 +92,21 @@ static GHashTable *find_reach_of_flags(LLVMModuleRef module)
     return reach;
 }
 
-/* Empty where the case has neither undef nor flags, and any instruction may be the one at fault. */
-static GHashTable *find_suspects(LLVMModuleRef module)
+/*
+ * The instructions involved with undef, or else with flags. Empty if the case has neither, and then any
+ * instruction may be at fault.
+ */
+static GHashTable *find_relevant(LLVMModuleRef module)
 {
     g_autoptr(GHashTable) users = find_users_of_undef(module);
     return g_hash_table_size(users) ? g_steal_pointer(&users) : find_reach_of_flags(module);
 }
 
-GHashTable *untouched_find(LLVMModuleRef input, LLVMModuleRef output)
+GHashTable *find_incidental_instructions(LLVMModuleRef input, LLVMModuleRef output)
 {
     g_autoptr(GHashTable) survivors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) untouched = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) suspects = find_suspects(input);
+    g_autoptr(GHashTable) incidental = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) relevant = find_relevant(input);
     bool saw_change = false;
     FOR_EACH_FUNCTION(function, output) {
         bool is_new = !LLVMGetNamedFunction(input, value_name(function));
@@ -116,8 +119,8 @@ GHashTable *untouched_find(LLVMModuleRef input, LLVMModuleRef output)
             bool survives = g_hash_table_contains(survivors, identity);
             saw_change |= !survives;
             if (survives || g_hash_table_contains(survivors, operation) ||
-                (g_hash_table_size(suspects) && !g_hash_table_contains(suspects, inst)))
-                g_hash_table_add(untouched, inst);
+                (g_hash_table_size(relevant) && !g_hash_table_contains(relevant, inst)))
+                g_hash_table_add(incidental, inst);
         }
-    return saw_change ? g_steal_pointer(&untouched) : NULL;
+    return saw_change ? g_steal_pointer(&incidental) : NULL;
 }

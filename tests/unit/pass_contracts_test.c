@@ -120,8 +120,8 @@ static void test_forms(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/promises/no-change", test_no_change_means_none);
-    g_test_add_func("/promises/kept-analyses", test_kept_analyses);
-    g_test_add_func("/promises/forms", test_forms);
+    g_test_add_func("/pass-contracts/no-change", test_no_change_means_none);
+    g_test_add_func("/pass-contracts/kept-analyses", test_kept_analyses);
+    g_test_add_func("/pass-contracts/forms", test_forms);
     return g_test_run();
 }
