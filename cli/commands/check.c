@@ -7,12 +7,12 @@
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
-#include "cli/try_option.h"
 #include "crashes/triage/reproducer.h"
 #include "ir/module.h"
 #include "ir/optnone.h"
 #include "ir/walk.h"
 #include "oracles/judge/verdict_io.h"
+#include "oracles/refine/witness.h"
 
 #include <llvm/Config/llvm-config.h>
 
@@ -32,6 +32,18 @@ struct check {
     struct compared_code total;   /* of the jobs without a fault; only its counts */
     json_t *reasons;              /* how often each reason left a job inconclusive */
 };
+
+/* Whether the words of --try make at least one call, and all fit `module`. The search would silently skip
+ * those that do not. */
+static bool try_option_fits(LLVMModuleRef module, const char *const *words, GError **error)
+{
+    g_auto(scoped_arena) arena = {0};
+    const struct program *program = program_lower(&arena, module);
+    const struct symbol_map *symbol_map = symbol_map_new(&arena, program, program);
+    struct witness witness = {.input = input_new(&arena, symbol_map)};
+    return witness_parse(&witness, symbol_map, words, error) &&
+           (witness.input->call_count || fail(error, "name a function with --entry"));
+}
 
 static const struct input_file *input_at(const struct check *check, uint64_t index)
 {

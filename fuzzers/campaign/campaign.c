@@ -2,8 +2,7 @@
 
 #include "crashes/store/store.h"
 #include "fuzzers/campaign/digest.h"
-#include "fuzzers/campaign/job.h"
-#include "fuzzers/campaign/resume.h"
+#include "fuzzers/campaign/dispatch.h"
 #include "fuzzers/coverage/corpus_files.h"
 #include "generators/tuner.h"
 
@@ -28,7 +27,6 @@ struct campaign {
     struct triager *triager; /* for the triage workers */
     struct job **jobs;
     struct worker **workers;
-    uint32_t replayed; /* stale corpus entries that were handed out */
     int64_t checkpoint_us, checkpoint_gap_us;
     GHashTable *internal_errors; /* the internal errors that were reported */
     GError *error;
@@ -276,69 +274,6 @@ static bool any_job(const struct campaign *campaign, bool (*test)(const struct j
     return false;
 }
 
-static bool is_calibrating(const struct campaign *campaign)
-{
-    for (unsigned i = 0; i < campaign->options->jobs; i++) {
-        struct case_range range = job_range(campaign->jobs[i]);
-        if (range.next < range.end &&
-            (range.is_replay || schedule_is_calibration(campaign->schedule, range.next)))
-            return true;
-    }
-    return false;
-}
-
-/* Near the end of the campaign or of the calibration, ranges shrink so that all jobs have some. */
-static unsigned range_cases(const struct campaign *campaign)
-{
-    const struct campaign_options *options = campaign->options;
-    uint64_t next = campaign->resume_point.next, limit = options->schedule.case_limit;
-    uint64_t left = schedule_is_calibration(campaign->schedule, next)
-                        ? MIN(limit, TUNER_ENOUGH_CASES) - MIN(limit, next)
-                        : (limit - MIN(limit, next)) / options->schedule.shard_count;
-    return options->schedule.generator == GENERATOR_CSMITH ? RANGE_MAX_CASES
-                                                           : CLAMP(left / options->jobs, 8, RANGE_MAX_CASES);
-}
-
-/* Stale corpus entries first, then what an earlier run left unfinished, then new cases. It may be empty. */
-static struct case_range take_range(struct campaign *campaign)
-{
-    struct resume_point *resume_point = &campaign->resume_point;
-    uint32_t stale = campaign->corpus ? corpus_stale_count(campaign->corpus) : 0, first = campaign->replayed;
-    if (first < stale)
-        return (struct case_range){first, campaign->replayed = MIN(stale, first + RANGE_MAX_CASES), true};
-    for (unsigned i = 0; i < resume_point->unfinished->len; i++) {
-        struct case_range *left = &g_array_index(resume_point->unfinished, struct case_range, i);
-        struct case_range range = schedule_range(campaign->schedule, left->next, left->end, RANGE_MAX_CASES);
-        if (range.next >= range.end)
-            continue;
-        if ((left->next = range.end) >= left->end)
-            g_array_remove_index(resume_point->unfinished, i);
-        return range;
-    }
-    struct case_range range =
-        schedule_range(campaign->schedule, resume_point->next, UINT64_MAX, range_cases(campaign));
-    if (range.next >= range.end ||
-        (!schedule_is_calibration(campaign->schedule, range.next) && is_calibrating(campaign)))
-        return (struct case_range){0};
-    resume_point->next = range.end;
-    return range;
-}
-
-static bool is_replaying_corpus(const struct job *job)
-{
-    return job_range(job).is_replay && job_range(job).next < job_range(job).end;
-}
-
-static void hand_out(struct campaign *campaign)
-{
-    for (unsigned i = 0; i < campaign->options->jobs; i++)
-        if (!job_is_busy(campaign->jobs[i]))
-            job_run(campaign->jobs[i], take_range(campaign));
-    if (campaign->corpus && campaign->replayed == corpus_stale_count(campaign->corpus) &&
-        !any_job(campaign, is_replaying_corpus))
-        corpus_delete_stale(campaign->corpus);
-}
-
 static void update_status(struct campaign *campaign)
 {
     struct campaign_status *status = &campaign->status;
@@ -433,9 +368,15 @@ static void announce_resumption(const struct campaign *campaign)
 
 static void run_cases(struct campaign *campaign)
 {
+    struct dispatcher dispatcher = {.options = &campaign->options->schedule,
+                                    .schedule = campaign->schedule,
+                                    .resume_point = &campaign->resume_point,
+                                    .corpus = campaign->corpus,
+                                    .jobs = campaign->jobs,
+                                    .job_count = campaign->options->jobs};
     checkpoint(campaign);
     for (bool first = true; !should_stop(campaign); first = false) {
-        hand_out(campaign);
+        dispatch_cases(&dispatcher);
         if (!any_job(campaign, job_is_busy)) {
             if (first && campaign->resume_point.next)
                 note(campaign, "All the cases have run; give a larger --cases for more.");
