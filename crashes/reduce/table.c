@@ -46,7 +46,7 @@ const struct edit edit_table[] = {
     {"drop processor features", SCOPE_GLOBALS, .apply = edit_drop_cpu_feature, .is_polish = true},
     {"drop attributes of calls", SCOPE_INSTRUCTIONS, .apply = edit_drop_attributes, .is_polish = true},
     {"drop flags", SCOPE_INSTRUCTIONS, .apply = edit_drop_flags, .is_polish = true},
-    {"marks to arguments", SCOPE_INSTRUCTIONS, .apply = edit_annotation_to_argument, .is_polish = true},
+    {"annotations to arguments", SCOPE_INSTRUCTIONS, .apply = edit_annotation_to_argument, .is_polish = true},
     {"drop clauses", SCOPE_INSTRUCTIONS, .apply = edit_drop_clause, .is_polish = true},
     {"values to zero, leaving dead code", SCOPE_INSTRUCTIONS, .apply = edit_value_to_zero, .is_polish = true},
     {"operands to arguments", SCOPE_INSTRUCTIONS, .apply = edit_operand_to_argument, .sweeps = true,

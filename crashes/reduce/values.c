@@ -149,7 +149,7 @@ void edit_return_operand(struct editor *editor, LLVMModuleRef module G_GNUC_UNUS
     }
 }
 
-/* Replaces a terminator with several successors by a plain conditional branch. */
+/* Replaces any other terminator with two successors, such as an invoke, by a conditional branch. */
 void edit_plain_branch(struct editor *editor, LLVMModuleRef module, LLVMValueRef terminator)
 {
     if (inst_opcode(terminator) == LLVMBr || LLVMGetNumSuccessors(terminator) != 2 ||
