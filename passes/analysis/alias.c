@@ -142,8 +142,3 @@ bool alias_may_modify(struct alias_analysis *alias, LLVMValueRef inst, struct me
     LLVMValueRef global = LLVMIsAGlobalVariable(pointer_underlying_object(access.pointer));
     return !global || !LLVMIsGlobalConstant(global);
 }
-
-bool alias_may_read(struct alias_analysis *alias, LLVMValueRef inst, struct memory_access access)
-{
-    return effect_on(alias, inst, access) & MEMORY_READ;
-}

@@ -32,4 +32,3 @@ enum alias_result { ALIAS_NO, ALIAS_MAY, ALIAS_MUST /* the very same bytes */ };
 enum alias_result alias_query(struct alias_analysis *alias, struct memory_access a, struct memory_access b);
 /* For any instruction. To free the memory, end its lifetime or synchronise with a writer is to modify it. */
 bool alias_may_modify(struct alias_analysis *alias, LLVMValueRef inst, struct memory_access access);
-bool alias_may_read(struct alias_analysis *alias, LLVMValueRef inst, struct memory_access access);

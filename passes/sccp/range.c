@@ -111,11 +111,6 @@ static bool has_half(struct range range, unsigned sign)
     return range.half[sign].min <= range.half[sign].max;
 }
 
-bool range_is_empty(struct range range)
-{
-    return !has_half(range, 0) && !has_half(range, 1);
-}
-
 bool range_equals(struct range a, struct range b)
 {
     return memcmp(a.half, b.half, sizeof a.half) == 0;

@@ -23,7 +23,6 @@ struct range range_between(unsigned bits, uint64_t first, uint64_t last);
 /* The values x for which `icmp predicate x, bound` holds, or a few more. */
 struct range range_satisfying(LLVMIntPredicate predicate, unsigned bits, uint64_t bound);
 
-bool range_is_empty(struct range range);
 bool range_equals(struct range a, struct range b);
 bool range_has(struct range range, uint64_t value);
 bool range_is_non_negative(struct range range);

@@ -93,9 +93,7 @@ static void test_calls(void)
     g_assert_true(alias_may_modify(&alias, call, word_at("public")));
     g_assert_false(alias_may_modify(&alias, call, word_at("private")));
     g_assert_false(alias_may_modify(&alias, call, word_at("fixed")));
-    g_assert_true(alias_may_read(&alias, lend, word_at("private")));
     g_assert_false(alias_may_modify(&alias, lend, word_at("private")));
-    g_assert_false(alias_may_read(&alias, lend, word_at("g")));
 }
 
 static bool is_safe(const char *pointer, unsigned bits, unsigned alignment, const char *position)

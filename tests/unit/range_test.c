@@ -139,7 +139,7 @@ static void test_results_are_narrow(void)
     g_assert_true(range_equals(range_binary(LLVMURem, 0, range_full(8), digit), range_between(8, 0, 8)));
     g_assert_cmpuint(range_size(range_cast(LLVMZExt, around_zero, 9)), ==, 256);
     g_assert_cmpuint(range_no_wrap_flags(LLVMMul, digit, around_zero), ==, FLAG_NSW);
-    g_assert_true(range_is_empty(range_binary(LLVMUDiv, 0, digit, range_between(8, 0, 0))));
+    g_assert_cmpuint(range_size(range_binary(LLVMUDiv, 0, digit, range_between(8, 0, 0))), ==, 0);
 }
 
 int main(int argc, char **argv)
