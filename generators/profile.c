@@ -1,6 +1,7 @@
 #include "generators/profile.h"
 
 #include "base/random.h"
+#include "subjects/forcing.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
@@ -114,6 +115,8 @@ json_t *profile_to_json(const struct profile *profile)
         json_object_set_new(json, "processor",
                             json_pack("[ssii]", profile->cpu, profile->cpu_features, profile->vscale.min,
                                       profile->vscale.max));
+    if (profile->forcing_rows)
+        json_object_set_new(json, "forcing_rows", json_integer((json_int_t)profile->forcing_rows));
     return json;
 }
 
@@ -138,6 +141,8 @@ bool profile_from_json(const json_t *json, struct profile *profile, GError **err
     profile->min_size = min_size;
     profile->max_size = max_size;
     profile->llvm_version = version;
+    profile->forcing_rows = (uint64_t)json_integer_value(json_object_get(json, "forcing_rows")) &
+                            ((UINT64_C(1) << forcing_option_count) - 1);
     const char *cpu = "", *cpu_features = "";
     json_t *processor = json_object_get(json, "processor");
     if (processor && json_unpack_ex(processor, &problem, 0, "[ssii]", &cpu, &cpu_features,

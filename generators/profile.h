@@ -92,6 +92,7 @@ struct profile {
     /* While both are empty, the processor varies from case to case. */
     char cpu[PROFILE_CPU_BYTES], cpu_features[PROFILE_CPU_FEATURES_BYTES];
     struct vscale_range vscale; /* of that processor */
+    uint64_t forcing_rows;      /* the options that vary; see subjects/forcing.h */
 };
 
 /* Small modules with any features, for the host and the linked LLVM. */

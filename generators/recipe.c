@@ -1,6 +1,7 @@
 #include "generators/recipe.h"
 
 #include "generators/builder/builder.h"
+#include "generators/forced_options.h"
 #include "generators/mutator/mutator.h"
 #include "ir/downgrade.h"
 #include "ir/module.h"
@@ -33,6 +34,7 @@ LLVMModuleRef recipe_build(const struct recipe *recipe, LLVMContextRef context, 
         recipe->base
             ? mutate(&(struct mutation_input){&recipe->profile, recipe->base, recipe->donor}, &tape, context)
             : generate(&recipe->profile, &tape, context);
+    choose_forced_options(module, recipe->profile.forcing_rows, &tape);
     if (tape_bytes_read)
         *tape_bytes_read = (size_t)(tape.next - start);
     return module;

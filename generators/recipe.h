@@ -6,7 +6,7 @@
 #include "oracles/judge/case.h"
 
 /* Rises whenever a stored recipe may build another module than it did. */
-enum { GENERATOR_VERSION = 3 };
+enum { GENERATOR_VERSION = 4 };
 
 /* It owns nothing. */
 struct recipe {

@@ -40,6 +40,10 @@ char *bridge_runner_pass_name(struct bridge_runner *runner, const char *class_na
 char *bridge_load_plugin(const char *path);
 char *bridge_set_llvm_options(int count, const char *const *options);
 bool bridge_has_llvm_option(const char *name);
+/* As if it stood on the command line. False for an unknown name or a bad value. */
+bool bridge_set_llvm_option(const char *name, const char *value);
+/* As if it never had. */
+void bridge_reset_llvm_option(const char *name);
 /* `handler` must not return. NULL restores the default, which aborts. */
 void bridge_on_out_of_memory(void (*handler)(void));
 

@@ -1,5 +1,6 @@
 /* The subject that is the linked LLVM, with any plugins. It runs in this process. */
 #include "subjects/bisect_limit.h"
+#include "subjects/forcing.h"
 #include "subjects/llvm_options.h"
 #include "subjects/quirks.h"
 #include "subjects/runners.h"
@@ -87,7 +88,9 @@ static enum subject_status run(void *self, const char *pipeline, struct subject_
     const struct linked *linked = self;
     g_autoptr(GError) error = NULL;
     struct bridge_runner *runner = runners_get(linked->runners, LLVMGetTarget(*module), &error);
-    if (!runner) {
+    g_auto(GStrv) forced = NULL;
+    if (!runner || !forcing_command_line(*module, linked->spec->llvm_options, &forced, &error) ||
+        !forcing_begin(forced, &error)) {
         *message = g_strdup(error->message);
         return SUBJECT_UNUSABLE;
     }
@@ -97,6 +100,7 @@ static enum subject_status run(void *self, const char *pipeline, struct subject_
     struct pass_observer limited = bisect_limit_observer(&limit);
     *message = (linked->is_instrumented ? bridge_runner_run_instrumented : bridge_runner_run)(
         runner, pipeline, *module, steps->limit == SUBJECT_ALL_STEPS ? observer : &limited);
+    forcing_end(forced);
     bisect_limit_finish(&limit, module);
     if (*message && !*LLVMGetTarget(*module)) {
         g_autofree char *complaint = *message;

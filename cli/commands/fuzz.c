@@ -3,6 +3,7 @@
 #include "cli/fuzz_output.h"
 #include "cli/options.h"
 #include "generators/csmith.h"
+#include "subjects/forcing.h"
 
 enum { MAX_SHARDS = 1000000, SKIPPED_SHOWN = 3 };
 
@@ -12,7 +13,7 @@ static const double default_timeout_seconds = 5;
 struct fuzz_flags {
     char *dir, *time, *cases, *shard, *generator, *guide, *baseline, *min_size, *max_findings;
     char **seeds, **known;
-    gboolean reduce_all;
+    gboolean no_forcing, reduce_all;
 };
 
 static void fuzz_flags_clear(struct fuzz_flags *flags)
@@ -53,6 +54,8 @@ static bool parse_flags(const struct command *command, int argc, char **argv, st
         {"baseline-opt", 0, 0, text, &flags->baseline, "Report only what this opt gets right", "PATH"},
         {"reduce-all", 0, 0, G_OPTION_ARG_NONE, &flags->reduce_all,
          "Reduce every miscompile to the end, however slow that makes the campaign", NULL},
+        {"no-forcing", 0, 0, G_OPTION_ARG_NONE, &flags->no_forcing,
+         "Do not vary the options that force upstream's passes past their cost models", NULL},
         G_OPTION_ENTRY_NULL,
     };
     return options_parse(options, command,
@@ -212,6 +215,7 @@ static int run_fuzz(const struct command *command, int argc, char **argv, GError
     campaign.dir = flags.dir;
     campaign.subject = subject;
     campaign.schedule.seeds = seeds;
+    campaign.schedule.profile.forcing_rows = flags.no_forcing ? 0 : forcing_rows_for(subject);
     campaign.schedule.profile.llvm_version =
         MIN(campaign.schedule.profile.llvm_version, subject_major_version(subject));
     campaign.triage = (struct triage_options){.judge = options.judge,

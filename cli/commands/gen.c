@@ -4,6 +4,7 @@
 #include "generators/recipe.h"
 #include "generators/seeds.h"
 #include "generators/tuner.h"
+#include "subjects/forcing.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -11,7 +12,7 @@
 struct request {
     char *output, *generator, **from, **features;
     int count, min_size;
-    gboolean list_features;
+    gboolean list_features, no_forcing;
 };
 
 static void request_clear(struct request *request)
@@ -30,7 +31,7 @@ struct source {
     bool csmith;
 };
 
-static bool shape_for_subject(struct profile *profile, struct options *options, bool generating,
+static bool shape_for_subject(struct profile *profile, struct options *options, bool generating, bool forces,
                               GError **error)
 {
     bool tunes = generating && options->subject.passes;
@@ -42,6 +43,7 @@ static bool shape_for_subject(struct profile *profile, struct options *options, 
     if (!subject)
         return false;
     profile->llvm_version = MIN(profile->llvm_version, subject_major_version(subject));
+    profile->forcing_rows = forces ? forcing_rows_for(subject) : 0;
     if (!tunes)
         return true;
     g_auto(scoped_death) death = {0};
@@ -68,7 +70,8 @@ static bool open_source(struct source *source, const struct request *request, st
             return false;
     return (request->from || profile_set_target(&source->profile, &options->subject.target, error)) &&
            (!source->csmith || csmith_check_tools(error)) &&
-           shape_for_subject(&source->profile, options, !source->csmith && !request->from, error) &&
+           shape_for_subject(&source->profile, options, !source->csmith && !request->from,
+                             !request->no_forcing, error) &&
            (!request->from ||
             (source->seeds = seed_pool_load((const char *const *)request->from, &options->subject.target,
                                             (struct deadline){0}, error)));
@@ -129,6 +132,8 @@ static int run_gen(const struct command *command, int argc, char **argv, GError 
          "The share of modules that may use a feature; may be repeated", "NAME=PERCENT"},
         {"list-features", 0, 0, G_OPTION_ARG_NONE, &request.list_features,
          "Print each feature's share, as learnt for -passes if that is given", NULL},
+        {"no-forcing", 0, 0, G_OPTION_ARG_NONE, &request.no_forcing,
+         "Do not vary the options that force upstream's passes past their cost models", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_auto(scoped_options) options = {0};

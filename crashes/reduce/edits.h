@@ -6,9 +6,9 @@
 typedef void edit_function(struct editor *editor, LLVMModuleRef module, LLVMValueRef value);
 
 /* globals.c */
-edit_function edit_whole_module, edit_drop_module_extras, edit_drop_target, edit_drop_layout_part,
-    edit_drop_body, edit_drop_unused_global, edit_drop_all_calls, edit_expose_global, edit_zero_initializer,
-    edit_drop_parameters, edit_drop_result;
+edit_function edit_whole_module, edit_drop_module_extras, edit_drop_forced_option, edit_drop_target,
+    edit_drop_layout_part, edit_drop_body, edit_drop_unused_global, edit_drop_all_calls, edit_expose_global,
+    edit_zero_initializer, edit_drop_parameters, edit_drop_result;
 /* control.c */
 edit_function edit_take_first_edge, edit_take_other_edge, edit_return_early, edit_drop_switch_case,
     edit_drop_destination, edit_drop_clause, edit_merge_blocks, edit_skip_empty_block, edit_drop_orphan_block,

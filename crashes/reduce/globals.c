@@ -1,6 +1,7 @@
 /* Edits of the module as a whole, and of which functions and variables it has. */
 #include "crashes/reduce/edits.h"
 #include "crashes/reduce/surgery.h"
+#include "subjects/forcing.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
@@ -131,4 +132,15 @@ void edit_drop_result(struct editor *editor, LLVMModuleRef module, LLVMValueRef 
         function_can_be_retyped(global) && edit_wanted(editor, 0))
         function_retype(editor_arena(editor), global,
                         &(struct retyping){.result = LLVMVoidTypeInContext(LLVMGetModuleContext(module))});
+}
+
+void edit_drop_forced_option(struct editor *editor, LLVMModuleRef module, LLVMValueRef none G_GNUC_UNUSED)
+{
+    g_auto(GStrv) options = forcing_read(module);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_null_terminated(1, NULL, true);
+    for (char **option = options; option && *option; option++)
+        if (!edit_wanted(editor, g_str_hash(*option)))
+            g_ptr_array_add(kept, *option);
+    if (options)
+        forcing_write(module, (char **)kept->pdata);
 }

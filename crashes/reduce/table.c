@@ -6,6 +6,7 @@
 
 const struct edit edit_table[] = {
     {"drop debug info and named metadata", SCOPE_MODULE, .apply = edit_drop_module_extras},
+    {"drop forced options", SCOPE_MODULE, .apply = edit_drop_forced_option},
     {"make entry points", SCOPE_GLOBALS, .apply = edit_expose_global},
     {"drop bodies", SCOPE_GLOBALS, .apply = edit_drop_body},
     {"drop unused globals", SCOPE_GLOBALS, .apply = edit_drop_unused_global},

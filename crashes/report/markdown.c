@@ -6,6 +6,7 @@
 #include "ir/downgrade.h"
 #include "ir/module.h"
 #include "ir/module_text.h"
+#include "subjects/forcing.h"
 
 #include <llvm/Config/llvm-config.h>
 
@@ -56,6 +57,8 @@ char *report_opt_command(const struct finding *finding)
     g_strv_builder_add_many(words, "-S", "reduced.ll",
                             is_planted && has_words(config->subject.llvm_options) ? "--" : NULL, NULL);
     add_words(words, config->subject.llvm_options);
+    if (!is_planted) /* `passfuzz opt` reads them from the module */
+        add_words(words, (const char *const *)finding->forced_options);
     return end_command(words);
 }
 
@@ -235,12 +238,21 @@ static char *text_for_subject(const struct finding *finding, const char *text)
                                         strstr(text, "uselistorder") != NULL));
 }
 
+static void note_forced_options(struct finding *finding, const char *text)
+{
+    g_auto(scoped_context) context = context_new();
+    g_strfreev(finding->forced_options);
+    forcing_command_line(module_from_text(context, text), finding->config.subject.llvm_options,
+                         &finding->forced_options, NULL);
+}
+
 void write_report_files(struct finding *finding, struct subject_process *process, const reproducer *reduced,
                         GArray *files)
 {
     finding_set_fault(finding, &reduced->judgement);
     repro_config_note_limits(&finding->config, subject_process_limits(process), finding->verdict);
     spec_narrow_target(&finding->config.subject, reduced->text);
+    note_forced_options(finding, reduced->text);
     finding->instructions = text_instruction_count(reduced->text);
     g_free(finding->pipeline);
     finding->pipeline = subject_process_nest(process, reduced->pipeline);

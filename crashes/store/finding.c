@@ -58,7 +58,8 @@ static const struct member {
                MEMBER("signature", signature), MEMBER("program", config.program),
                /* The ones above are required. */
                MEMBER("origin", origin), MEMBER("found_by", found_by)},
-  lists[] = {MEMBER("needs", features), MEMBER("program_options", config.program_options)},
+  lists[] = {MEMBER("needs", features), MEMBER("forced_options", forced_options),
+             MEMBER("program_options", config.program_options)},
   switches[] = {MEMBER("no_semantics", config.no_semantics),
                 MEMBER("debug_invariant", config.debug_invariant), MEMBER("fixed", fixed)};
 enum { REQUIRED_STRINGS = 7 };

@@ -22,8 +22,9 @@ struct finding {
     char *reason, *key, *detail; /* as in a judgement; `detail` may be NULL */
     char *pass;                  /* the guilty one */
     char *pipeline;              /* shows the fault on reduced.ll */
-    char *original_pipeline;     /* shows it on before.ll */
-    char *version;               /* of the subject's LLVM */
+    char **forced_options;   /* that reduced.ll carries, as stock opt needs them; see subjects/forcing.h */
+    char *original_pipeline; /* shows it on before.ll */
+    char *version;           /* of the subject's LLVM */
     repro_config config;
     struct counterexample witness; /* of a miscompile, on reduced.ll */
     uint32_t instructions, original_instructions;

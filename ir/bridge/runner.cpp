@@ -182,6 +182,18 @@ bool bridge_has_llvm_option(const char *name)
     return cl::getRegisteredOptions().count(name);
 }
 
+bool bridge_set_llvm_option(const char *name, const char *value)
+{
+    cl::Option *option = cl::getRegisteredOptions().lookup(name);
+    return option && !option->addOccurrence(0, name, value);
+}
+
+void bridge_reset_llvm_option(const char *name)
+{
+    if (cl::Option *option = cl::getRegisteredOptions().lookup(name))
+        option->reset();
+}
+
 void bridge_on_out_of_memory(void (*handler)())
 {
     std::set_new_handler(handler);

@@ -9,6 +9,7 @@
 #include "ir/module.h"
 #include "subjects/external_opt/batch.h"
 #include "subjects/external_opt/process.h"
+#include "subjects/forcing.h"
 #include "subjects/llvm_options.h"
 #include "subjects/pipeline.h"
 #include "subjects/runners.h"
@@ -110,14 +111,19 @@ static enum subject_status transform(struct external_opt *external, const char *
     const char *version = opt_binary_version(external->opt);
     g_autoptr(GBytes) input = serialize_for(*module, (unsigned)g_ascii_strtoull(version, NULL, 10));
     g_autoptr(GBytes) output = NULL;
-    struct opt_job job = {pipeline, input, steps->limit, external->spec->timeout_ms};
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) forced = NULL;
+    if (!forcing_command_line(*module, external->spec->llvm_options, &forced, &error)) {
+        *message = g_strdup(error->message);
+        return SUBJECT_UNUSABLE;
+    }
+    struct opt_job job = {pipeline, input, steps->limit, external->spec->timeout_ms, forced};
     enum subject_status status = opt_binary_run(external->opt, &job, &output, message);
     if (status != SUBJECT_DONE)
         return status;
     if (steps->limit != SUBJECT_ALL_STEPS)
         read_steps(external, *message, steps);
     g_clear_pointer(message, g_free);
-    g_autoptr(GError) error = NULL;
     g_autofree char *complaint = NULL;
     /* That opt has verified its output, so whatever we object to is a difference between the versions. */
     if (module_replace(module, g_bytes_get_data(output, NULL), g_bytes_get_size(output), &error) &&

@@ -22,7 +22,8 @@ enum {
 struct opt_binary {
     const struct subject_spec *spec;
     char *version;
-    GHashTable *parses; /* pipeline -> '+' and its expansion, or '-' and the complaint */
+    GHashTable *options; /* option -> NULL unless this opt takes it */
+    GHashTable *parses;  /* pipeline -> '+' and its expansion, or '-' and the complaint */
 };
 
 typedef struct {
@@ -166,6 +167,7 @@ struct opt_binary *opt_binary_open(const struct subject_spec *spec, GError **err
 {
     struct opt_binary *opt = g_new0(struct opt_binary, 1);
     opt->spec = spec;
+    opt->options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     opt->parses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if ((opt->version = read_version(opt, error)) && knows_target(opt, error))
         return opt;
@@ -176,6 +178,7 @@ struct opt_binary *opt_binary_open(const struct subject_spec *spec, GError **err
 
 void opt_binary_close(struct opt_binary *opt)
 {
+    g_hash_table_unref(opt->options);
     g_hash_table_unref(opt->parses);
     g_free(opt->version);
     g_free(opt);
@@ -257,6 +260,18 @@ static char *verifier_complaint(const char *messages)
     return g_strchomp(g_strndup(messages, (size_t)(end - messages)));
 }
 
+static bool takes_option(struct opt_binary *opt, const char *option)
+{
+    void *answer;
+    if (!g_hash_table_lookup_extended(opt->options, option, NULL, &answer)) {
+        g_auto(opt_result) result =
+            execute(opt, (const char *[]){option, "-disable-output", NULL}, NULL, QUESTION_TIMEOUT_MS);
+        answer = result.started && !result.wait_status ? opt : NULL;
+        g_hash_table_insert(opt->options, g_strdup(option), answer);
+    }
+    return answer != NULL;
+}
+
 enum subject_status opt_binary_run(struct opt_binary *opt, const struct opt_job *job, GBytes **output,
                                    char **messages)
 {
@@ -264,8 +279,13 @@ enum subject_status opt_binary_run(struct opt_binary *opt, const struct opt_job 
     g_autofree char *limit = job->step_limit == SUBJECT_ALL_STEPS
                                  ? NULL
                                  : g_strdup_printf("-opt-bisect-limit=%d", job->step_limit);
-    g_auto(opt_result) result =
-        execute(opt, (const char *[]){passes, limit, NULL}, job->input, job->timeout_ms);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (char *const *option = job->options; option && *option; option++)
+        if (takes_option(opt, *option))
+            g_strv_builder_add(builder, *option);
+    g_strv_builder_add_many(builder, passes, limit, NULL);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    g_auto(opt_result) result = execute(opt, (const char *const *)arguments, job->input, job->timeout_ms);
     if (!result.started || (result.wait_status == 0 && g_bytes_get_size(result.output))) {
         *messages = g_steal_pointer(&result.messages);
         *output = result.started ? g_steal_pointer(&result.output) : NULL;

@@ -19,6 +19,7 @@ struct opt_job {
     GBytes *input;  /* text or bitcode that this version reads */
     int step_limit; /* or SUBJECT_ALL_STEPS */
     unsigned timeout_ms;
+    char *const *options; /* NULL, or options for this run; those that this opt lacks are left out */
 };
 
 /* Gives bitcode in `*output` when it is done, and always what opt wrote to standard error in `*messages`. */
