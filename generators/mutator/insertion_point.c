@@ -32,8 +32,14 @@ bool dominates_at_site(struct site *site, LLVMBasicBlockRef a, LLVMBasicBlockRef
     return b != NULL;
 }
 
-/* A call that the return must follow at once. */
-static bool ends_function(LLVMValueRef inst)
+LLVMValueRef previous_inst_in_function(LLVMValueRef inst)
+{
+    LLVMBasicBlockRef block = LLVMGetPreviousBasicBlock(inst_block(inst));
+    LLVMValueRef previous = LLVMGetPreviousInstruction(inst);
+    return previous || !block ? previous : LLVMGetLastInstruction(block);
+}
+
+bool ends_function(LLVMValueRef inst)
 {
     return inst && inst_opcode(inst) == LLVMCall &&
            (LLVMGetTailCallKind(inst) == LLVMTailCallKindMustTail ||

@@ -5,7 +5,7 @@
 
 #include <llvm-c/Comdat.h>
 
-enum { MAX_CHANGES = 6, MAX_TRIES = 12, MAX_TWIN_BLOCKS = 30 };
+enum { MAX_CHANGES = 6, MAX_TRIES = 12, MAX_SITES = 4, MAX_TWIN_BLOCKS = 30 };
 
 static bool change_instruction(struct site *site)
 {
@@ -42,24 +42,58 @@ static bool copy_function(struct site *site)
     return true;
 }
 
+/* A narrow mutant keeps the pattern that its seed tests. A broad one looks for other patterns. */
+enum style { STYLE_NARROW, STYLE_BROAD, STYLE_COUNT };
+
 static const struct mutation {
     bool (*apply)(struct site *site);
-    uint8_t weight;
+    uint8_t weights[STYLE_COUNT];
 } mutations[] = {
-    {change_instruction, 30}, {change_operand, 14},    {insert_code, 18},    {delete_instruction, 3},
-    {move_instruction, 5},    {change_type, 3},        {add_edge, 4},        {redirect_edge, 3},
-    {remove_edge, 1},         {split_edge_at_site, 2}, {change_function, 5}, {copy_function, 2},
-    {splice_instructions, 3}, {splice_function, 1},    {add_facts, 5},
+    {change_instruction, {16, 30}},
+    {change_one_constant, {22, 3}},
+    {change_related_constants, {28, 3}},
+    {change_width, {20, 2}},
+    {change_lanes, {8, 1}},
+    {change_data, {18, 1}},
+    {change_variable, {4, 1}},
+    {change_trip_count, {14, 1}},
+    {flip_signedness, {7, 1}},
+    {use_counterpart, {7, 1}},
+    {restate_comparison, {2, 1}},
+    {toggle_flag, {8, 1}},
+    {change_immediate, {2, 1}},
+    {drop_attribute, {3, 1}},
+    {add_use, {4, 1}},
+    {add_interference, {9, 2}},
+    {add_barrier, {3, 1}},
+    {offset_pointer, {4, 1}},
+    {free_operand, {5, 1}},
+    {merge_parameters, {1, 0}},
+    {change_data_layout, {3, 0}},
+    {change_operand, {7, 14}},
+    {insert_code, {2, 18}},
+    {delete_instruction, {2, 3}},
+    {move_instruction, {4, 5}},
+    {change_type, {0, 2}},
+    {add_edge, {1, 4}},
+    {redirect_edge, {1, 3}},
+    {remove_edge, {0, 1}},
+    {split_edge_at_site, {0, 2}},
+    {change_function, {2, 5}},
+    {copy_function, {0, 2}},
+    {splice_instructions, {0, 3}},
+    {splice_function, {0, 1}},
+    {add_facts, {1, 5}},
 };
 
-static const struct mutation *some_mutation(struct builder *b)
+static const struct mutation *some_mutation(struct builder *b, enum style style)
 {
     unsigned total = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(mutations); i++)
-        total += mutations[i].weight;
+        total += mutations[i].weights[style];
     const struct mutation *mutation = mutations;
-    for (unsigned roll = below(b, total); roll >= mutation->weight; mutation++)
-        roll -= mutation->weight;
+    for (unsigned roll = below(b, total); roll >= mutation->weights[style]; mutation++)
+        roll -= mutation->weights[style];
     return mutation;
 }
 
@@ -95,18 +129,25 @@ static void withdraw_unchecked_claims(LLVMValueRef function)
 {
     attr_remove_named(function, ATTRS_OF_FUNCTION, "speculatable");
     attr_remove_named(function, ATTRS_OF_FUNCTION, "nosync");
+    FOR_EACH_INST_IN_FUNCTION(inst, function)
+        if (inst_has_attachments(inst))
+            inst_set_metadata(inst, "llvm.access.group", NULL);
 }
 
 /* Returns the function that it changed, or NULL. */
-static LLVMValueRef make_change(struct builder *b, GBytes *donor, LLVMValueRef preferred)
+static LLVMValueRef make_change(struct builder *b, GBytes *donor, LLVMValueRef preferred, enum style style)
 {
     value_vec insts = list_sites(b, preferred);
     for (int tries = 0; insts.count && tries < MAX_TRIES; tries++) {
-        struct site site = {.b = b, .donor = donor, .inst = PICK_ITEM(b, &insts)};
-        site.function = inst_function(site.inst);
-        if (some_mutation(b)->apply(&site)) {
-            withdraw_unchecked_claims(site.function);
-            return site.function;
+        const struct mutation *mutation = some_mutation(b, style);
+        /* Trying several sites gives a mutation its share even where few instructions suit it. */
+        for (int sites = style == STYLE_NARROW ? MAX_SITES : 1; sites; sites--) {
+            struct site site = {.b = b, .donor = donor, .inst = PICK_ITEM(b, &insts)};
+            site.function = inst_function(site.inst);
+            if (mutation->apply(&site)) {
+                withdraw_unchecked_claims(site.function);
+                return site.function;
+            }
         }
     }
     return NULL;
@@ -117,12 +158,13 @@ unsigned mutate_in_place(LLVMModuleRef module, const struct mutation_input *inpu
 {
     struct builder builder, *b = &builder;
     builder_start(b, input->profile, *tape, module);
+    enum style style = chance(b, 30) ? STYLE_BROAD : STYLE_NARROW;
     unsigned changes = 1;
-    while (changes < MAX_CHANGES && chance(b, 55))
+    while (changes < MAX_CHANGES && chance(b, style == STYLE_BROAD ? 55 : 35))
         changes++;
     LLVMValueRef function = NULL;
     for (unsigned i = 0; i < MIN(changes, most) && !tape_is_spent(&b->tape); i++)
-        function = make_change(b, input->donor, chance(b, 25) ? NULL : function);
+        function = make_change(b, input->donor, chance(b, 25) ? NULL : function, style);
     *tape = b->tape;
     builder_finish(b);
     return changes;

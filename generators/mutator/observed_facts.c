@@ -20,11 +20,6 @@ struct watch {
     struct map histories;
 };
 
-static int64_t sign_extended(uint64_t value, unsigned bits)
-{
-    return (int64_t)(value << (64 - bits)) >> (64 - bits);
-}
-
 /* 0 for anything but an integer that fits a word. */
 static unsigned width_of(LLVMValueRef value)
 {
@@ -86,7 +81,7 @@ static void note_value(void *context, LLVMValueRef value, uint64_t bits, bool de
     }
     if (inst_opcode(value) && inst_possible_flags(value))
         history->broken_flags |= defined && operand_count(value) ? ~flags_that_hold(watch, value, bits) : ~0U;
-    int64_t number = sign_extended(bits, width_of(value) ? width_of(value) : 64);
+    int64_t number = (int64_t)sign_extended(bits, width_of(value) ? width_of(value) : 64);
     history->last = bits;
     history->least = MIN(history->least, number);
     history->most = MAX(history->most, number);

@@ -119,7 +119,7 @@ static void test_every_kind_of_change_appears(void)
     g_autoptr(GBytes) donor = bytes_of("define i8 @g(i8 %x) {\n  %y = urem i8 %x, 77\n  ret i8 %y\n}\n");
     g_autoptr(GString) all = g_string_new(NULL);
     uint8_t tape[TAPE_BYTES];
-    for (uint64_t seed = 0; seed < 4000; seed++) {
+    for (uint64_t seed = 0; seed < 12000; seed++) {
         struct recipe recipe = recipe_of(tape, seed, seed_file, donor);
         g_autofree char *text = text_of(&recipe);
         g_string_append(all, text);
