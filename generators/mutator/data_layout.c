@@ -1,8 +1,7 @@
-/* Another byte order or pointer size. The module loses its triple, whose target would contradict the layout.
- */
+/* Another byte order or pointer size, for a module that names no target. */
 #include "generators/mutator/mutations.h"
 
-/* The library's signatures, `va_list`, assembly and a target's intrinsics all belong to one target. */
+/* The library's signatures, `va_list` and assembly all belong to one target. */
 static bool is_portable(LLVMModuleRef module, bool keeps_pointer_size)
 {
     FOR_EACH_FUNCTION(function, module) {
@@ -30,7 +29,7 @@ bool change_data_layout(struct site *site)
 {
     struct builder *b = site->b;
     bool flips_order = !chance(b, 35);
-    if (!depends_on_layout(site->inst) || !is_portable(b->module, flips_order))
+    if (*LLVMGetTarget(b->module) || !depends_on_layout(site->inst) || !is_portable(b->module, flips_order))
         return false;
     g_auto(GStrv) parts = g_strsplit(LLVMGetDataLayoutStr(b->module), "-", 0);
     bool is_big = (LLVMByteOrder(b->layout) == LLVMBigEndian) != flips_order;
@@ -41,7 +40,6 @@ bool change_data_layout(struct site *site)
         if (g_ascii_tolower(**part) != 'e' &&
             (flips_order || !(g_str_has_prefix(*part, "p:") || g_str_has_prefix(*part, "p0:"))))
             g_string_append_printf(layout, "-%s", *part);
-    LLVMSetTarget(b->module, "");
     LLVMSetDataLayout(b->module, layout->str);
     return true;
 }

@@ -148,6 +148,54 @@ bool add_barrier(struct site *site)
     return true;
 }
 
+/* A second call or store, mostly with one other operand, so that not all callers or writers agree. */
+bool repeat_effect(struct site *site)
+{
+    LLVMValueRef inst = site->inst;
+    bool calls_definition = inst_opcode(inst) == LLVMCall && call_direct_callee(inst) &&
+                            !LLVMIsDeclaration(call_direct_callee(inst));
+    if (!(calls_definition || inst_opcode(inst) == LLVMStore) || ends_function(inst))
+        return false;
+    struct site copy = *site;
+    copy.inst = LLVMInstructionClone(inst);
+    inst_insert(copy.inst, inst_block(inst), chance(site->b, 50) ? inst : LLVMGetNextInstruction(inst));
+    if (!change_one_constant(&copy))
+        change_operand(&copy);
+    add_use(&copy);
+    return true;
+}
+
+/* Hands the address of an internal variable that the site uses to an unknown function. */
+bool escape_global(struct site *site)
+{
+    LLVMValueRef inst = site->inst, position = insertion_point(inst);
+    LLVMValueRef global = operand_count(inst) ? operand(inst, below(site->b, operand_count(inst))) : NULL;
+    if (!position || !global || !LLVMIsAGlobalVariable(global) || !global_has_local_linkage(global))
+        return false;
+    LLVMPositionBuilderBefore(site->b->ir, position);
+    call_unknown(site->b, global);
+    return true;
+}
+
+/* What all functions may assume: that null cannot be accessed, or that denormals are kept. */
+bool change_environment(struct site *site)
+{
+    static const char *const modes[] = {"preserve-sign,preserve-sign", "positive-zero,positive-zero",
+                                        "ieee,preserve-sign", "preserve-sign,ieee"};
+    LLVMTypeRef type = LLVMTypeOf(operand_count(site->inst) ? operand(site->inst, 0) : site->inst);
+    bool of_floats = number_bits(type) && !has_integer_lanes(type);
+    if (!of_floats && LLVMGetTypeKind(type) != LLVMPointerTypeKind)
+        return false;
+    const char *mode = PICK(site->b, modes);
+    FOR_EACH_FUNCTION(function, site->b->module) {
+        if (!LLVMIsDeclaration(function) && of_floats)
+            function_set_string_attr(function, "denormal-fp-math", mode);
+        else if (!LLVMIsDeclaration(function))
+            attr_add_named(function, ATTRS_OF_FUNCTION, "null_pointer_is_valid", 0);
+    }
+    return true;
+}
+
 /* An operand becomes a new parameter, about which nothing is known. */
 bool free_operand(struct site *site)
 {

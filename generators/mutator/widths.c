@@ -187,7 +187,8 @@ static LLVMValueRef draft_access(struct rewrite *r, LLVMValueRef inst)
     LLVMTypeRef type = new_type(r, value);
     unsigned bits = number_bits(type), align = MAX(LLVMGetAlignment(inst), 1);
     if (!changes(r, value) ||
-        (!r->is_everywhere && (LLVMIsAAllocaInst(pointer) || LLVMIsConstant(pointer))) ||
+        (!r->is_everywhere && total_bits(type) > total_bits(LLVMTypeOf(value)) &&
+         (LLVMIsAAllocaInst(pointer) || LLVMIsConstant(pointer))) ||
         (LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic &&
          (lane_count(type) || bits < 8 || exact_log2(bits) < 0)))
         return NULL;

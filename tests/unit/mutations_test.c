@@ -39,10 +39,14 @@ static const char cases[] =
     "define i8 @f(i8 %x) {\n"
     "  switch i8 %x, label %no [ i8 1, label %yes  i8 2, label %yes ]\n"
     "yes:\n  %n = call i8 @llvm.ctlz.i8(i8 %x, i1 false)\n  ret i8 %n\nno:\n  ret i8 0\n}\n";
-static const char reload[] = "target triple = \"x86_64-unknown-linux-gnu\"\n"
-                             "define i32 @f(ptr noalias %p) {\n"
+static const char reload[] = "define i32 @f(ptr noalias %p) {\n"
                              "  %a = load i32, ptr %p\n  %b = load i32, ptr %p\n"
                              "  %s = add i32 %a, %b\n  ret i32 %s\n}\n";
+
+static const char caller[] =
+    "@v = internal global i8 1\n"
+    "define internal i8 @g(i8 %x) {\n  ret i8 %x\n}\n"
+    "define i8 @f() {\n  %r = call i8 @g(i8 5)\n  store i8 %r, ptr @v\n  ret i8 %r\n}\n";
 
 /* Each expectation is a regular expression that one mutant must match. */
 static const struct example {
@@ -108,12 +112,13 @@ static const struct example {
      {"%a = .*store i32 \\S+ ptr %0.*%b = ", "%a = .*@unknown\\(ptr %p\\).*%b = ", "%a = .*store i8.*%b = "}},
     {"barrier", add_barrier, reload, {"%a = .*@unknown\\(\\).*%b = ", "%a = .*br i1.*ret i32.*ret i32"}},
     {"offset", offset_pointer, string, {"getelementptr \\(i8, ptr @s, i64 2\\)"}},
+    {"second-call", repeat_effect, caller, {"@g\\(i8 5\\).*@g\\(i8 6\\)"}},
+    {"escape", escape_global, caller, {"@unknown\\(ptr @v\\)"}},
+    {"denormals", change_environment, root, {"denormal-fp-math.=.preserve-sign"}},
+    {"null", change_environment, reload, {"null_pointer_is_valid"}},
     {"free-operand", free_operand, rotate, {"i32 %0\\).*lshr i32 %0, 29", "shl i32 %x, %0"}},
     {"merged-parameters", merge_parameters, divide, {"and i8 %x, 7"}},
-    {"data-layout",
-     change_data_layout,
-     reload,
-     {"datalayout = \"E-[^\n]*\n\ndefine", "datalayout = \"e-p:32:32"}},
+    {"data-layout", change_data_layout, reload, {"datalayout = \"E\"", "datalayout = \"e-p:32:32"}},
 };
 
 static char *mutant_text(const struct example *example, LLVMModuleRef module, uint64_t seed)

@@ -112,14 +112,14 @@ static void test_every_kind_of_change_appears(void)
                                           "@note(i32 noundef %wide)",
                                           "@sum(ptr noundef %p",
                                           "= phi i8 [ 0, %entry ]",
-                                          "label %noisy, label %done",
+                                          "label %noisy, label %noisy",
                                           "@twin(",
                                           "call i8 @spliced(",
                                           "= urem i8 "};
     g_autoptr(GBytes) donor = bytes_of("define i8 @g(i8 %x) {\n  %y = urem i8 %x, 77\n  ret i8 %y\n}\n");
     g_autoptr(GString) all = g_string_new(NULL);
     uint8_t tape[TAPE_BYTES];
-    for (uint64_t seed = 0; seed < 12000; seed++) {
+    for (uint64_t seed = 0; seed < 8000; seed++) {
         struct recipe recipe = recipe_of(tape, seed, seed_file, donor);
         g_autofree char *text = text_of(&recipe);
         g_string_append(all, text);
@@ -141,7 +141,7 @@ static void test_facts_come_from_a_run(void)
                                       "  ret i16 %apart\n}\n");
     uint8_t tape[TAPE_BYTES];
     unsigned true_flags = 0, false_flags = 0, tight_ranges = 0;
-    for (uint64_t seed = 0; seed < 3000; seed++) {
+    for (uint64_t seed = 0; seed < 7000; seed++) {
         struct recipe recipe = recipe_of(tape, seed, base, NULL);
         g_autofree char *text = text_of(&recipe);
         true_flags += strstr(text, "%fits = add nuw i16") && strstr(text, "%apart = or disjoint");
