@@ -71,7 +71,7 @@ static void replace_with_text(struct data *data, unsigned at, unsigned removed, 
 {
     replace_range(data, at, removed, (unsigned)strlen(text));
     for (; *text; text++)
-        data->elements[at++] = *text;
+        data->elements[at++] = (uint8_t)*text;
 }
 
 static integer some_element(struct builder *b, const struct data *data, integer old)

@@ -236,7 +236,8 @@ struct choice {
 
 static void offer(struct builder *b, struct choice *choice, integer value)
 {
-    if (!choice->offers++ || !below(b, choice->offers))
+    choice->offers++;
+    if (choice->offers == 1 || !below(b, choice->offers))
         choice->value = value;
 }
 
@@ -352,7 +353,7 @@ static void follow_float(slot_vec slots, const struct slot *first, LLVMValueRef 
 static void follow_in_step(struct builder *b, slot_vec slots, const struct slot *first, LLVMValueRef new,
                            LLVMValueRef *scalars)
 {
-    static const int8_t factors[] = {1, 1, 1, 1, 2, 4, 3, 8, -1};
+    static const int factors[] = {1, 1, 1, 1, 2, 4, 3, 8, -1};
     integer factor = PICK(b, factors);
     integer distance = factor != 1 && chance(b, 60)
                            ? 0

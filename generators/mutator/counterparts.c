@@ -8,55 +8,67 @@
 enum { MAX_PAIRS = 6 };
 
 /* Each list holds pairs. `names` are of intrinsics and library functions, separated by spaces. */
-static const struct counterparts {
-    LLVMOpcode opcodes[2 * MAX_PAIRS];
-    uint8_t predicates[2 * MAX_PAIRS], float_predicates[2 * MAX_PAIRS];
+struct counterparts {
+    uint8_t opcodes[2 * MAX_PAIRS], predicates[2 * MAX_PAIRS], float_predicates[2 * MAX_PAIRS];
     const char *names;
     bool swaps_wrap_flags;
-} signedness = {{LLVMSDiv, LLVMUDiv, LLVMSRem, LLVMURem, LLVMAShr, LLVMLShr, LLVMSExt, LLVMZExt, LLVMSIToFP,
-                 LLVMUIToFP, LLVMFPToSI, LLVMFPToUI},
-                {LLVMIntSLT, LLVMIntULT, LLVMIntSLE, LLVMIntULE, LLVMIntSGT, LLVMIntUGT, LLVMIntSGE,
-                 LLVMIntUGE},
-                {LLVMRealOEQ, LLVMRealUEQ, LLVMRealONE, LLVMRealUNE, LLVMRealOLT, LLVMRealULT, LLVMRealOLE,
-                 LLVMRealULE, LLVMRealOGT, LLVMRealUGT, LLVMRealOGE, LLVMRealUGE},
-                "smin umin smax umax scmp ucmp sadd uadd ssub usub smul umul sshl ushl fptosi fptoui minnum "
-                "minimum maxnum maximum fmin fminimum fmax fmaximum",
-                true},
-  direction = {{LLVMShl, LLVMLShr},
-               {LLVMIntSLT, LLVMIntSGT, LLVMIntSLE, LLVMIntSGE, LLVMIntULT, LLVMIntUGT, LLVMIntULE,
-                LLVMIntUGE},
-               {LLVMRealOLT, LLVMRealOGT, LLVMRealOLE, LLVMRealOGE, LLVMRealULT, LLVMRealUGT, LLVMRealULE,
-                LLVMRealUGE},
-               "smin smax umin umax minnum maxnum minimum maximum fmin fmax fshl fshr ctlz cttz floor ceil "
-               "strchr strrchr memchr memrchr",
-               false},
-  strictness = {{0},
-                {LLVMIntSLT, LLVMIntSLE, LLVMIntSGT, LLVMIntSGE, LLVMIntULT, LLVMIntULE, LLVMIntUGT,
-                 LLVMIntUGE},
-                {LLVMRealOLT, LLVMRealOLE, LLVMRealOGT, LLVMRealOGE, LLVMRealULT, LLVMRealULE, LLVMRealUGT,
-                 LLVMRealUGE},
-                "memcpy memmove memcmp bcmp strcpy stpcpy strncpy stpncpy strspn strcspn round roundeven "
-                "trunc rint fma fmuladd",
-                false},
-  negation = {{LLVMAnd, LLVMOr},
-              {LLVMIntEQ, LLVMIntNE, LLVMIntSLT, LLVMIntSGE, LLVMIntSGT, LLVMIntSLE, LLVMIntULT, LLVMIntUGE,
-               LLVMIntUGT, LLVMIntULE},
-              {LLVMRealOEQ, LLVMRealUNE, LLVMRealONE, LLVMRealUEQ, LLVMRealOLT, LLVMRealUGE, LLVMRealOLE,
-               LLVMRealUGT, LLVMRealOGT, LLVMRealULE, LLVMRealOGE, LLVMRealULT},
-              "and or",
-              false},
-  inverses = {{LLVMAdd, LLVMSub, LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv, LLVMSDiv, LLVMSRem, LLVMUDiv,
-               LLVMURem},
-              {0},
-              {0},
-              "sadd ssub uadd usub strncmp memcmp",
-              false},
-  alike = {{LLVMOr, LLVMXor, LLVMAdd, LLVMMul, LLVMFAdd, LLVMFMul},
-           {0},
-           {0},
-           "or xor add mul fadd fmul strcpy strcat",
-           false},
-  sums = {{LLVMAdd, LLVMOr}, {0}, {0}, "add or", false};
+};
+
+static const struct counterparts signedness = {
+    .opcodes = {LLVMSDiv, LLVMUDiv, LLVMSRem, LLVMURem, LLVMAShr, LLVMLShr, LLVMSExt, LLVMZExt, LLVMSIToFP,
+                LLVMUIToFP, LLVMFPToSI, LLVMFPToUI},
+    .predicates = {LLVMIntSLT, LLVMIntULT, LLVMIntSLE, LLVMIntULE, LLVMIntSGT, LLVMIntUGT, LLVMIntSGE,
+                   LLVMIntUGE},
+    .float_predicates = {LLVMRealOEQ, LLVMRealUEQ, LLVMRealONE, LLVMRealUNE, LLVMRealOLT, LLVMRealULT,
+                         LLVMRealOLE, LLVMRealULE, LLVMRealOGT, LLVMRealUGT, LLVMRealOGE, LLVMRealUGE},
+    .names = "smin umin smax umax scmp ucmp sadd uadd ssub usub smul umul sshl ushl fptosi fptoui minnum "
+             "minimum maxnum maximum fmin fminimum fmax fmaximum",
+    .swaps_wrap_flags = true,
+};
+
+static const struct counterparts direction = {
+    .opcodes = {LLVMShl, LLVMLShr},
+    .predicates = {LLVMIntSLT, LLVMIntSGT, LLVMIntSLE, LLVMIntSGE, LLVMIntULT, LLVMIntUGT, LLVMIntULE,
+                   LLVMIntUGE},
+    .float_predicates = {LLVMRealOLT, LLVMRealOGT, LLVMRealOLE, LLVMRealOGE, LLVMRealULT, LLVMRealUGT,
+                         LLVMRealULE, LLVMRealUGE},
+    .names = "smin smax umin umax minnum maxnum minimum maximum fmin fmax fshl fshr ctlz cttz floor ceil "
+             "strchr strrchr memchr memrchr",
+};
+
+static const struct counterparts strictness = {
+    .predicates = {LLVMIntSLT, LLVMIntSLE, LLVMIntSGT, LLVMIntSGE, LLVMIntULT, LLVMIntULE, LLVMIntUGT,
+                   LLVMIntUGE},
+    .float_predicates = {LLVMRealOLT, LLVMRealOLE, LLVMRealOGT, LLVMRealOGE, LLVMRealULT, LLVMRealULE,
+                         LLVMRealUGT, LLVMRealUGE},
+    .names = "memcpy memmove memcmp bcmp strcpy stpcpy strncpy stpncpy strspn strcspn round roundeven trunc "
+             "rint fma fmuladd",
+};
+
+static const struct counterparts negation = {
+    .opcodes = {LLVMAnd, LLVMOr},
+    .predicates = {LLVMIntEQ, LLVMIntNE, LLVMIntSLT, LLVMIntSGE, LLVMIntSGT, LLVMIntSLE, LLVMIntULT,
+                   LLVMIntUGE, LLVMIntUGT, LLVMIntULE},
+    .float_predicates = {LLVMRealOEQ, LLVMRealUNE, LLVMRealONE, LLVMRealUEQ, LLVMRealOLT, LLVMRealUGE,
+                         LLVMRealOLE, LLVMRealUGT, LLVMRealOGT, LLVMRealULE, LLVMRealOGE, LLVMRealULT},
+    .names = "and or",
+};
+
+static const struct counterparts inverses = {
+    .opcodes = {LLVMAdd, LLVMSub, LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv, LLVMSDiv, LLVMSRem, LLVMUDiv,
+                LLVMURem},
+    .names = "sadd ssub uadd usub strncmp memcmp",
+};
+
+static const struct counterparts alike = {
+    .opcodes = {LLVMOr, LLVMXor, LLVMAdd, LLVMMul, LLVMFAdd, LLVMFMul},
+    .names = "or xor add mul fadd fmul strcpy strcat",
+};
+
+static const struct counterparts sums = {
+    .opcodes = {LLVMAdd, LLVMOr},
+    .names = "add or",
+};
 
 static LLVMValueRef put_in_place(LLVMValueRef inst, LLVMValueRef new)
 {

@@ -57,7 +57,7 @@ static LLVMValueRef offset_by(struct builder *b, LLVMValueRef pointer, int bytes
 
 bool offset_pointer(struct site *site)
 {
-    static const int8_t offsets[] = {1, 1, 1, 2, 2, 3, 4, 4, 8, -1, -4};
+    static const int offsets[] = {1, 1, 1, 2, 2, 3, 4, 4, 8, -1, -4};
     struct builder *b = site->b;
     LLVMValueRef inst = site->inst;
     int index = pointer_operand(b, inst), bytes = PICK(b, offsets);
