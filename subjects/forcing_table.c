@@ -26,7 +26,7 @@ const struct forcing_option forcing_options[] = {
     {"loop-vectorize", "vectorize-num-stores-pred", 20, "8", NULL},
     {"slp-vectorizer", "slp-threshold", 90, "-2 -10 -100 -99999", NULL},
     {"slp-vectorizer", "slp-min-reg-size", 25, "16 32 64", NULL},
-    {"slp-vectorizer", "slp-min-tree-size", 20, "0", NULL},
+    {"slp-vectorizer", "slp-min-tree-size", 20, "2", NULL},
     {"slp-vectorizer", "slp-vectorize-hor-store", 15, "true", NULL},
     {"slp-vectorizer", "slp-vectorize-non-power-of-2", 10, "true", NULL},
     {"loop-unroll", "unroll-count", 45, "2 3 4 8", NULL},

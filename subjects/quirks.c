@@ -23,6 +23,7 @@ static const struct pass_quirks rows[] = {
     {"loop-simplifycfg", .quirks = QUIRK_KEEPS_MEMORY_SSA},
     {"simple-loop-unswitch", .quirks = QUIRK_KEEPS_MEMORY_SSA},
     {"codegenprepare", .quirks = QUIRK_NEEDS_TARGET | QUIRK_NEEDS_PROFILE_SUMMARY},
+    {"select-optimize", .quirks = QUIRK_NEEDS_PROFILE_SUMMARY},
     {"instcombine", .quirks = QUIRK_VERIFIES_FIXPOINT},
     {"internalize", .quirks = QUIRK_REWRITES_EXPORTS},
     {"metarenamer", .quirks = QUIRK_REWRITES_EXPORTS},
@@ -43,6 +44,8 @@ static const struct pass_quirks rows[] = {
     {"lowerinvoke", .removes = FORM_INVOKE}, /* as older versions spell it */
     {"lower-switch", .removes = FORM_SWITCH},
     {"lowerswitch", .removes = FORM_SWITCH},
+    {"amdgpu-", QUIRK_REFUSES_FORMS, FORM_INVOKE, 0}, /* GPUs have no exceptions */
+    {"nvptx-", QUIRK_REFUSES_FORMS, FORM_INVOKE, 0},
     {"fix-irreducible", QUIRK_REFUSES_FORMS, NO_PLAIN_BRANCH, FORM_IRREDUCIBLE},
     {"unify-loop-exits", QUIRK_REFUSES_FORMS, NO_PLAIN_BRANCH, FORM_SEVERAL_EXITS},
     {"structurizecfg", QUIRK_REFUSES_FORMS,
