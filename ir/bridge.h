@@ -145,6 +145,12 @@ size_t module_instruction_count(LLVMModuleRef module);
 
 unsigned pointer_index_width(LLVMTargetDataRef layout, unsigned address_space);
 bool type_is_scalable(LLVMTypeRef type);
+/* The layout of a scalable type at vscale 1. */
+uint64_t scalable_store_bytes(LLVMTargetDataRef layout, LLVMTypeRef type);
+uint64_t scalable_allocated_bytes(LLVMTargetDataRef layout, LLVMTypeRef type);
+uint64_t scalable_member_offset(LLVMTargetDataRef layout, LLVMTypeRef type, unsigned member);
+/* The least length of a vector register that a RISC-V CPU with these features promises, or 0. */
+unsigned riscv_least_vector_bits(const char *triple, const char *cpu, const char *features);
 /* Whether LLVM takes it, by its name and type, for a function of the C or C++ library. */
 bool function_is_library(LLVMValueRef function);
 

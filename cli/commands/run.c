@@ -2,12 +2,14 @@
 #include "cli/options.h"
 #include "ir/module.h"
 #include "oracles/refine/replay.h"
+#include "oracles/refine/witness.h"
 
 #include <stdio.h>
 
 enum { STATUS_STOPPED = 125 };
 
-static const char *const witness_options[] = {"entry", "object", "global", "world", "answers", "undef", NULL};
+static const char *const witness_options[] = {"entry",   "object", "global", "world",
+                                              "answers", "undef",  "vscale", NULL};
 
 /* NULL, or the name of the option that `word` is, with one dash or two and with or without "=VALUE". */
 static char *option_name(const char *word)
@@ -47,7 +49,8 @@ static const char *take_value(char ***word)
 static int run(const struct command *command, int argc, char **argv, GError **error)
 {
     g_auto(scoped_options) options = {0};
-    g_autofree char *entry = NULL, *steps = NULL;
+    g_autofree char *entry = NULL, *steps = NULL, *vscale_text = NULL;
+    uint32_t vscale = 0;
     gboolean traces = false;
     uint64_t fuel = INT64_MAX / 2;
     const GOptionEntry entries[] = {
@@ -55,6 +58,8 @@ static int run(const struct command *command, int argc, char **argv, GError **er
          "F"},
         {"trace", 0, 0, G_OPTION_ARG_NONE, &traces, "Show each step on standard error", NULL},
         {"fuel", 0, 0, G_OPTION_ARG_FILENAME, &steps, "Stop after about this many steps", "N"},
+        {"vscale", 0, 0, G_OPTION_ARG_FILENAME, &vscale_text,
+         "The value of vscale; by default the least that the module allows", "N"},
         {0},
     };
     if (!options_parse(&options, command, OPTIONS_END_AT_FILE, entries, argc, argv, error))
@@ -87,7 +92,8 @@ static int run(const struct command *command, int argc, char **argv, GError **er
             g_strv_builder_add(builder, *word);
         }
     }
-    if (!options_read_count("--fuel", steps, INT64_MAX, &fuel, error))
+    if (!options_read_count("--fuel", steps, INT64_MAX, &fuel, error) ||
+        (vscale_text && !witness_parse_vscale(vscale_text, &vscale, error)))
         return STATUS_USAGE;
     g_auto(GStrv) words = g_strv_builder_end(builder);
     int status = 0;
@@ -95,6 +101,7 @@ static int run(const struct command *command, int argc, char **argv, GError **er
                                          &(struct replay_options){.words = (const char *const *)words,
                                                                   .calls_entries = calls_entries,
                                                                   .traces = traces,
+                                                                  .vscale = vscale,
                                                                   .fuel = (int64_t)MIN(fuel, INT64_MAX / 2)},
                                          &status, error);
     fflush(stdout);
@@ -118,6 +125,7 @@ const struct command command_run = {
         "  --global NAME=W,...    the contents of a global variable\n"
         "  --world SEED,...       let unknown functions be called, and say how they behave\n"
         "  --answers N,...        what the first of those calls return\n"
-        "  --undef HOW            settle undef as zero, ones, sign or random",
+        "  --undef HOW            settle undef as zero, ones, sign or random\n"
+        "  --vscale N             the value of vscale",
     .run = run,
 };

@@ -44,6 +44,7 @@ struct shape {
     uint64_t store_bytes;
     uint64_t hash; /* equal for types that are passed alike */
     bool is_scalar, is_vector, has_padding;
+    bool has_open_layout; /* it holds a scalable vector, such as <vscale x 2 x i1>, that is not whole bytes */
     enum unmodelled unmodelled; /* why values of this type are not modelled, if they are not */
 };
 
@@ -201,6 +202,12 @@ enum action {
     DO_BITCAST,          /* a, shapes[2] */
     DO_EXTRACT_LANE,     /* lane b of a; shape; result_width is that of b */
     DO_INSERT_LANE,      /* c into lane b of dst; likewise */
+    DO_COMPRESS,         /* the lanes of a that b selects, then those of c; shape */
+    DO_SPREAD_POISON,    /* in the source only, dst becomes poison if a is */
+    DO_CHECK_LENGTH,     /* a, which must be from c to `number`; kind is the enum length_rule */
+    DO_VECTOR_LENGTH,    /* how many of a elements to take with `number` lanes */
+    DO_READABLE_LANES,   /* how many lanes of `number` bytes lie between a and the end of its object */
+    DO_LOADED_LANES,     /* how many of a lanes a first-fault load reads, where b are readable */
     DO_CLAIM,            /* a, claims, kind is the leaf's */
     DO_JOINT_RESULT,     /* b is the result of a call of a; shape */
     DO_SYMBOL,           /* c */
@@ -244,6 +251,8 @@ enum action {
 
 enum alloca_trait { ALLOCA_STARTS_DEAD = 1, ALLOCA_STATIC = 2 };
 enum unmodelled_condition { IF_REACHED, IF_IN_FRAME, IF_POISON, IF_TRUE };
+/* A vector length out of range is undefined in the source. This is what it is in the target. */
+enum length_rule { LENGTH_UNDEFINED, LENGTH_POISON, LENGTH_ALLOWED };
 enum memory_trait { MEMORY_VOLATILE = 1, MEMORY_MAY_OVERLAP = 2 };
 
 /* Jump targets count bytes from the operation that names them. */
@@ -509,6 +518,9 @@ struct program {
     uint8_t va_list_layout;
     uint32_t pointer_width;    /* of address space 0 */
     uint32_t address_width;    /* the narrowest pointer or index in use */
+    uint32_t vscale;           /* the one that it was lowered at, or 0 if nothing in it depends on that */
+    uint32_t allowed_vscales;  /* by all of its definitions; a set, as in vscale.h */
+    uint32_t least_vscales;    /* the set of the least that each definition allows */
     uint16_t indirect_effects; /* what all indirect calls allow */
 
     const char *unenforced; /* like that of a function, but it matters even where it does not run */

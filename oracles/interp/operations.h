@@ -18,6 +18,13 @@ void do_select(struct machine *m, const struct op *op);
 void do_freeze(struct machine *m, const struct op *op);
 void do_bitcast(struct machine *m, const struct op *op);
 void do_lane_access(struct machine *m, const struct op *op);
+void do_compress(struct machine *m, const struct op *op);
+
+/* value/vector_length.c */
+void do_check_length(struct machine *m, const struct op *op);
+void do_vector_length(struct machine *m, const struct op *op);
+void do_readable_lanes(struct machine *m, const struct op *op);
+void do_loaded_lanes(struct machine *m, const struct op *op);
 
 /* memory/pointers.c */
 /* Turns what depends on the address of a movable object into free bits. */

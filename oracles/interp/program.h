@@ -4,8 +4,14 @@
 #include "base/arena.h"
 
 #include <llvm-c/Core.h>
+#include <stdbool.h>
+
+struct lower_options {
+    uint32_t vscale;    /* with 0, the least that the module allows */
+    bool tracks_blocks; /* runs record the basic blocks that they pass, which is slower */
+};
 
 /* Never fails: what the interpreter does not model stops only the runs that reach it. */
+const struct program *program_lower_with(struct arena *arena, LLVMModuleRef module,
+                                         struct lower_options options);
 const struct program *program_lower(struct arena *arena, LLVMModuleRef module);
-/* The same, and runs record the basic blocks that they pass. That makes lowering and running slower. */
-const struct program *program_lower_tracking_blocks(struct arena *arena, LLVMModuleRef module);

@@ -158,6 +158,15 @@ static void compute(struct machine *m, const struct op *op)
     case DO_BITCAST: do_bitcast(m, op); break;
     case DO_EXTRACT_LANE:
     case DO_INSERT_LANE: do_lane_access(m, op); break;
+    case DO_COMPRESS: do_compress(m, op); break;
+    case DO_SPREAD_POISON:
+        if (m->setup.is_source && a->tag & TAG_POISON)
+            scalar_fill(dst, op->width, a->tag);
+        break;
+    case DO_CHECK_LENGTH: do_check_length(m, op); break;
+    case DO_VECTOR_LENGTH: do_vector_length(m, op); break;
+    case DO_READABLE_LANES: do_readable_lanes(m, op); break;
+    case DO_LOADED_LANES: do_loaded_lanes(m, op); break;
     case DO_CLAIM:
         scalar_copy(dst, a, op->width);
         check_claims(m, op->claims, op->kind, op->width, dst);

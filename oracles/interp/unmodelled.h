@@ -19,7 +19,8 @@ enum unmodelled_effect {
     /* Types, instructions and symbols */ \
     X(INLINE_ASSEMBLY, STOPS_RUN, "inline assembly") \
     X(INTRINSIC, STOPS_RUN, "an intrinsic that is not modelled") \
-    X(SCALABLE_VECTOR, STOPS_RUN, "a scalable vector") \
+    X(EXCLUDED_VSCALE, STOPS_RUN, "functions that disagree about vscale") \
+    X(SCALABLE_BITS, STOPS_RUN, "an access to a scalable vector that is not whole bytes") \
     X(PPC_FP128, STOPS_RUN, "the type ppc_fp128") \
     X(TARGET_TYPE, STOPS_RUN, "a target-specific or opaque type") \
     X(UNUSUAL_OPERATION, STOPS_RUN, "an unusual constant or instruction") \
@@ -40,6 +41,7 @@ enum unmodelled_effect {
     X(FP80_VALUE, WEAKENS_RUN, "an x86_fp80 that is not a number") \
     X(WEAK_CMPXCHG, WEAKENS_SOURCE_RUN, "a weak cmpxchg, which may always fail") \
     X(SIGNALLING_REDUCTION, WEAKENS_SOURCE_RUN, "a reduction over a signalling NaN") \
+    X(PARTIAL_REDUCTION, WEAKENS_SOURCE_RUN, "a partial reduction, which may group lanes in any way") \
     /* Pointers and memory */ \
     X(ACCESS_PROVENANCE, STOPS_SOME_RUNS, "an access through a pointer of unknown provenance") \
     X(CALL_PROVENANCE, STOPS_SOME_RUNS, "a call through a pointer of unknown provenance") \

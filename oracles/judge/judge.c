@@ -7,6 +7,7 @@
 
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "oracles/judge/comparison.h"
 #include "oracles/judge/function_pairs.h"
 #include "oracles/judge/reruns.h"
 
@@ -149,9 +150,9 @@ void judge_pair(struct judge *judge, LLVMModuleRef before, LLVMModuleRef after,
     struct compared_code lost = find_lost_exports(arena, before, after);
     struct refine_options search = options->search;
     search.left_out = &lost;
-    const struct program *source = refine_lower(arena, before, &search),
-                         *target = refine_lower(arena, after, &search);
-    refine_modules(judge->refiner, source, target, &search, &refinement);
+    const struct comparison comparison = {.source = {refine_lower(arena, before, &search), before},
+                                          .target = {refine_lower(arena, after, &search), after}};
+    comparison_run(&comparison, judge->refiner, &search, &refinement);
     conclude_fixed(result, &refinement);
     compared_code_clear(&lost);
 }
@@ -172,8 +173,11 @@ void judge_functions(struct judge *judge, LLVMModuleRef module, const struct jud
         struct refine_options search = options->search;
         search.left_out = &unpaired;
         result->changed = true;
-        refine_functions(judge->refiner, refine_lower(arena, module, &search), pairs.items, pairs.count,
-                         &search, &refinement);
+        const struct compared_side side = {refine_lower(arena, module, &search), module};
+        comparison_run(
+            &(struct comparison){
+                .source = side, .target = side, .pairs = pairs.items, .pair_count = pairs.count},
+            judge->refiner, &search, &refinement);
         conclude_fixed(result, &refinement);
     }
     compared_code_clear(&unpaired);

@@ -3,7 +3,9 @@
 #include "base/crash_context.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "oracles/interp/vscale.h"
 #include "oracles/invariants/preconditions.h"
+#include "oracles/judge/comparison.h"
 #include "subjects/quirks.h"
 
 static bool before_pass(void *context, const char *pass, LLVMValueRef function)
@@ -45,6 +47,7 @@ struct pipeline_run pipeline_run_begin(struct case_state *state, LLVMContextRef 
 /* A pass that leaves dangling values behind may crash only now. */
 void pipeline_run_end(struct pipeline_run *run)
 {
+    g_clear_pointer(&run->scalable_input, LLVMDisposeModule);
     if (subject_is_in_process(run->state->subject))
         crash_context_enter_subject();
     if (run->own_context)
@@ -65,6 +68,8 @@ void pipeline_run_lower_input(struct pipeline_run *run)
     if (state->options->no_semantics)
         return;
     run->source = refine_lower(state->arena, run->module, run->search);
+    if (program_depends_on_vscale(run->source))
+        run->scalable_input = LLVMCloneModule(run->module);
     if (!(subject_quirks(state->subject) & QUIRK_REWRITES_EXPORTS))
         run->exports = exports_list(state->arena, run->module);
 }
@@ -155,7 +160,11 @@ void pipeline_run_execute(struct pipeline_run *run)
     if (run->result->reason)
         return;
     struct refinement refinement;
-    refine_modules(run->state->refiner, run->source, run->target, run->search, &refinement);
+    const struct comparison comparison = {
+        .source = {run->source, run->scalable_input},
+        .target = {run->target, run->module},
+        .excluded_vscales = ~llvm_option_vscales(subject_spec(run->state->subject)->llvm_options)};
+    comparison_run(&comparison, run->state->refiner, run->search, &refinement);
     judgement_from_refinement(run->result, &refinement);
 }
 

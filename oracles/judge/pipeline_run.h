@@ -29,7 +29,8 @@ struct pipeline_run {
     struct judgement *result;   /* it has no reason until the run has a verdict */
     LLVMContextRef own_context; /* NULL if the module is in a shared context */
     LLVMModuleRef module;
-    bool has_output; /* a valid one */
+    LLVMModuleRef scalable_input; /* NULL, or a copy of an input that depends on vscale */
+    bool has_output;              /* a valid one */
     const struct program *source, *target;
     export_vec exports;
     uint64_t input_print, output_print;

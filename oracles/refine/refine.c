@@ -7,8 +7,9 @@ enum { MAX_COMPANIONS = 3 };
 const struct program *refine_lower(struct arena *arena, LLVMModuleRef module,
                                    const struct refine_options *options)
 {
-    return (options->effort == EFFORT_THOROUGH ? program_lower_tracking_blocks : program_lower)(arena,
-                                                                                                module);
+    return program_lower_with(arena, module,
+                              (struct lower_options){.vscale = options->vscale,
+                                                     .tracks_blocks = options->effort == EFFORT_THOROUGH});
 }
 
 struct refiner *refiner_new(void)

@@ -17,6 +17,7 @@ enum search_effort {
 struct refine_options {
     enum search_effort effort;
     uint64_t seed;
+    uint32_t vscale; /* for refine_lower; with 0, the least that the module allows */
     unsigned ignored_labels;
     bool tests_interpreter; /* a difference counts even if the source shows one against itself */
     /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */

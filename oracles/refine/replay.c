@@ -119,7 +119,9 @@ enum replay_outcome replay(LLVMModuleRef module, const struct replay_options *op
                            GError **error)
 {
     g_auto(scoped_arena) arena = {0};
-    const struct symbol_map *symbol_map = link_alone(&arena, program_lower(&arena, module));
+    uint32_t witnessed = options->calls_entries ? witness_vscale(options->words) : 0;
+    const struct lower_options lowering = {.vscale = witnessed ? witnessed : options->vscale};
+    const struct symbol_map *symbol_map = link_alone(&arena, program_lower_with(&arena, module, lowering));
     struct witness witness = {.input = input_new(&arena, symbol_map)};
     if (options->calls_entries ? !witness_parse(&witness, symbol_map, options->words, error)
                                : !call_main(symbol_map, witness.input, error))

@@ -11,6 +11,7 @@ struct replay_options {
     bool calls_entries;
     bool traces; /* each step goes to standard error */
     int64_t fuel;
+    uint32_t vscale; /* unless the witness has one; with 0, the least that the module allows */
 };
 
 enum replay_outcome { REPLAY_ENDED, REPLAY_STOPPED, REPLAY_REFUSED };

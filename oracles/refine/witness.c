@@ -118,6 +118,12 @@ static void spell_world(GStrvBuilder *words, const struct symbol_map *symbol_map
         add_word(words, "--undef", g_string_new(policy_names[world->policy]));
 }
 
+/* 0 if neither side depends on it. */
+static uint32_t vscale_of(const struct symbol_map *symbol_map)
+{
+    return MAX(symbol_map->programs[SIDE_SOURCE]->vscale, symbol_map->programs[SIDE_TARGET]->vscale);
+}
+
 char **witness_spell(const struct symbol_map *symbol_map, const struct input *input, bool with_world)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -142,6 +148,11 @@ char **witness_spell(const struct symbol_map *symbol_map, const struct input *in
                             NULL));
     }
     spell_world(words, symbol_map, &input->world, with_world || !input->call_count);
+    if (vscale_of(symbol_map)) {
+        GString *text = g_string_new(NULL);
+        g_string_printf(text, "%u", vscale_of(symbol_map));
+        add_word(words, "--vscale", text);
+    }
     return g_strv_builder_end(words);
 }
 
@@ -314,6 +325,10 @@ char *witness_describe(struct machine *m, const struct symbol_map *symbol_map, c
     for (uint32_t i = 0; i < input->call_count; i++) {
         g_string_append(t.text, i ? ", then " : "");
         tell_call(&t, &input->calls[i]);
+    }
+    if (vscale_of(symbol_map)) {
+        begin_remark(&t, &is_first);
+        g_string_append_printf(t.text, "vscale is %u", vscale_of(symbol_map));
     }
     tell_memory(&t, &is_first);
     tell_world(&t, &is_first);

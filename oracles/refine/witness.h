@@ -20,5 +20,8 @@ struct witness {
 /* witness_parse.c */
 bool witness_parse(struct witness *witness, const struct symbol_map *symbol_map, const char *const *words,
                    GError **error);
+/* The value of `--vscale` among the words, or 0. The module must be lowered at it before they are parsed. */
+uint32_t witness_vscale(const char *const *words);
+bool witness_parse_vscale(const char *text, uint32_t *vscale, GError **error);
 
 extern const char *const world_trait_names[WORLD_TRAIT_COUNT], *const policy_names[POLICY_COUNT];

@@ -2,6 +2,7 @@
 #include "oracles/interp/trace/describe.h"
 #include "oracles/interp/value/bigint.h"
 #include "oracles/interp/value/softfloat.h"
+#include "oracles/interp/vscale.h"
 #include "oracles/refine/witness.h"
 
 enum { MAX_OBJECT_BYTES = 1 << 28 };
@@ -96,7 +97,7 @@ static bool parse_scalar(struct parser *p, const char *text, struct datum *data,
 /* The scalars of a value, without the brackets and types of LLVM's syntax. */
 static char **split_scalars(const char *text)
 {
-    g_autoptr(GRegex) ignored = g_regex_new("(?:[][<>{},\\s]|(?<![^][<>{},\\s])(?:\\d+ "
+    g_autoptr(GRegex) ignored = g_regex_new("(?:[][<>{},\\s]|(?<![^][<>{},\\s])(?:(?:\\d+|vscale) "
                                             "x|" SCALAR_TYPE ")(?![^][<>{},\\s]))+",
                                             G_REGEX_RAW, 0, NULL);
     g_autofree char *spaced = g_regex_replace_literal(ignored, text, -1, 0, " ", 0, NULL);
@@ -108,7 +109,7 @@ static bool begins_with_type_of(const char *text, const struct leaf *leaf)
 {
     g_autofree char *name = leaf_type_name(leaf);
     g_auto(GStrv) parts =
-        g_regex_split_simple("^(?:[[<{\\s]|\\d+ x)*(" SCALAR_TYPE ")\\b", text, G_REGEX_RAW, 0);
+        g_regex_split_simple("^(?:[[<{\\s]|(?:\\d+|vscale) x)*(" SCALAR_TYPE ")\\b", text, G_REGEX_RAW, 0);
     return g_strv_length(parts) < 2 || g_str_equal(parts[1], name);
 }
 
@@ -239,6 +240,24 @@ static bool parse_world(struct parser *p, const char *text)
     return true;
 }
 
+bool witness_parse_vscale(const char *text, uint32_t *vscale, GError **error)
+{
+    uint64_t number;
+    if (!g_ascii_string_to_unsigned(text, 10, 1, MAX_VSCALE, &number, NULL) || number & (number - 1))
+        return fail(error, "--vscale takes a power of two up to %d", MAX_VSCALE);
+    *vscale = (uint32_t)number;
+    return true;
+}
+
+uint32_t witness_vscale(const char *const *words)
+{
+    uint32_t vscale = 0;
+    for (; words && *words; words++)
+        if (g_str_equal(*words, "--vscale") && words[1])
+            witness_parse_vscale(words[1], &vscale, NULL);
+    return vscale;
+}
+
 static bool parse_option(struct parser *p, const char *option, const char *const *values, uint32_t count)
 {
     struct world *world = &p->witness->input->world;
@@ -257,6 +276,8 @@ static bool parse_option(struct parser *p, const char *option, const char *const
         return parse_world(p, *values);
     if (g_str_equal(option, "--answers"))
         return parse_cells(p, *values, world->answers, MAX_ANSWERS, &answers);
+    if (g_str_equal(option, "--vscale"))
+        return witness_parse_vscale(*values, &(uint32_t){0}, p->error);
     if (!g_str_equal(option, "--undef"))
         return fail(p->error, "unknown option %s", option);
     int policy = index_in(policy_names, POLICY_COUNT, *values);

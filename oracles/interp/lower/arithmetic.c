@@ -119,16 +119,15 @@ static void lower_select(struct lowering *l, LLVMValueRef inst, const struct sha
     emit_result_flags(l, inst);
 }
 
-static void lower_compare(struct lowering *l, LLVMValueRef inst, const struct leaf *leaf, reg dst, reg a,
-                          reg b)
+void emit_integer_compare(struct lowering *l, LLVMIntPredicate predicate, unsigned flags,
+                          const struct leaf *leaf, reg dst, reg a, reg b)
 {
     static const uint8_t kinds[] = {INT_EQ,  INT_NE,  INT_ULT, INT_ULE, INT_ULT,
                                     INT_ULE, INT_SLT, INT_SLE, INT_SLT, INT_SLE};
-    LLVMIntPredicate predicate = LLVMGetICmpPredicate(inst);
     bool swaps = predicate == LLVMIntUGT || predicate == LLVMIntUGE || predicate == LLVMIntSGT ||
                  predicate == LLVMIntSGE;
-    struct op *op = emit_integer(l, kinds[predicate - LLVMIntEQ], inst_flags(inst), leaf->width, dst,
-                                 swaps ? b : a, swaps ? a : b);
+    struct op *op =
+        emit_integer(l, kinds[predicate - LLVMIntEQ], flags, leaf->width, dst, swaps ? b : a, swaps ? a : b);
     if (leaf->kind == LEAF_POINTER)
         op->action = DO_COMPARE_POINTERS;
 }
@@ -150,9 +149,8 @@ static void lower_pointer_cast(struct lowering *l, LLVMValueRef value, LLVMOpcod
     }
 }
 
-/* One lane of an operation whose lanes are independent. */
-static bool lower_lane(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode, const struct leaf *from,
-                       const struct leaf *to, reg dst, reg a, reg b)
+bool lower_lane(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode, const struct leaf *from,
+                const struct leaf *to, reg dst, reg a, reg b)
 {
     unsigned flags = inst_flags(value);
 #define INTEGER(opcode, kind) \
@@ -195,7 +193,7 @@ static bool lower_lane(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode
     case LLVMTrunc:
     case LLVMZExt: emit_resize(l, INT_ZEXT, flags, from->width, to->width, dst, a); return true;
     case LLVMSExt: emit_resize(l, INT_SEXT, flags, from->width, to->width, dst, a); return true;
-    case LLVMICmp: lower_compare(l, value, from, dst, a, b); return true;
+    case LLVMICmp: emit_integer_compare(l, LLVMGetICmpPredicate(value), flags, from, dst, a, b); return true;
     case LLVMFCmp:
         emit_float(l, FP_COMPARE, flags, from, to, dst, a, b)->fp.test = LLVMGetFCmpPredicate(value);
         hash_into_function(l, LLVMGetFCmpPredicate(value));
@@ -284,7 +282,8 @@ static void lower_shuffle(struct lowering *l, LLVMValueRef value, const struct s
     if (!LLVMIsAInstruction(value))
         note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
     for (uint32_t i = 0; i < shape->leaf_count && !l->unmodelled; i++) {
-        int pick = LLVMGetMaskValue(value, i);
+        /* The mask of a scalable shuffle is the same in every lane. */
+        int pick = LLVMGetMaskValue(value, i % LLVMGetNumMaskElements(value));
         reg from = pick < 0 ? register_of(l, LLVMGetPoison(LLVMGetElementType(LLVMTypeOf(value))))
                             : lane_of(l, operand(value, (uint32_t)pick >= lanes), (uint32_t)pick % lanes);
         emit_move(l, dst + shape->leaves[i].slot * SLOT, from, slots_for(shape->leaves[i].width));

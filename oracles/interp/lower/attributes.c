@@ -41,11 +41,7 @@ static void add_range(struct lowering *l, struct claims *claims, const uint64_t 
 
 static uint64_t pointee_bytes(struct lowering *l, LLVMAttributeRef attribute)
 {
-    LLVMTypeRef type = LLVMGetTypeAttributeValue(attribute);
-    if (!type_is_scalable(type))
-        return LLVMABISizeOfType(l->layout, type);
-    note_unmodelled(l, UNMODELLED_SCALABLE_VECTOR);
-    return 0;
+    return allocated_bytes_of(l, LLVMGetTypeAttributeValue(attribute));
 }
 
 static void claim_dereferenceable(struct claims *claims, uint64_t bytes, bool null_allowed)
@@ -125,8 +121,7 @@ static bool add_usage(struct lowering *l, struct usage *usage, enum known_attrib
         usage->byval_bytes = pointee_bytes(l, attribute);
         if (usage->byval_bytes)
             usage->byval_padding_bytes =
-                (uint32_t)(usage->byval_bytes -
-                           LLVMStoreSizeOfType(l->layout, LLVMGetTypeAttributeValue(attribute)));
+                (uint32_t)(usage->byval_bytes - stored_bytes_of(l, LLVMGetTypeAttributeValue(attribute)));
         usage->byval_alignment = LLVMABIAlignmentOfType(l->layout, LLVMGetTypeAttributeValue(attribute));
         break;
     case ATTRIBUTE_inalloca:

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "ir/fingerprint.h"
 #include "oracles/interp/lower/lower.h"
+#include "oracles/interp/vscale.h"
 
 /* A jump target that is not known yet. It is field `b` or `c` of the operation, unless `cell` is given. */
 struct patch {
@@ -358,6 +359,8 @@ void lower_function(struct lowering *l, LLVMValueRef value, struct function *fun
         if (argument->claims)
             emit_claims(l, argument->claims, argument->shape, argument->at, argument->at);
     }
+    if (l->checks_vscale && !(function_vscales(value) & l->vscale))
+        note_unmodelled(l, UNMODELLED_EXCLUDED_VSCALE);
     if (l->unmodelled)
         emit_stop(&flow, 0);
     FOR_EACH_BLOCK(block, value)

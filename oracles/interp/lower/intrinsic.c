@@ -1,39 +1,8 @@
 /* Intrinsics. One table names each, and says which function lowers it and with which kind of operation. */
-#include "oracles/interp/lower/lower.h"
+#include "oracles/interp/lower/intrinsic.h"
+
 #include "oracles/interp/lower/unenforced.h"
 #include "oracles/interp/value/softfloat.h"
-
-struct intrinsic_call {
-    struct lowering *l;
-    LLVMValueRef call;
-    const reg *arguments;
-    const struct shape *shape; /* of the result */
-    reg dst;
-    unsigned kind;
-};
-
-static const struct shape *argument_shape(const struct intrinsic_call *c, unsigned index)
-{
-    return shape_of(c->l, operand(c->call, index));
-}
-
-static reg argument_lane(const struct intrinsic_call *c, unsigned index, uint32_t lane)
-{
-    if (index >= LLVMGetNumArgOperands(c->call))
-        return NO_REG;
-    const struct shape *shape = argument_shape(c, index);
-    return c->arguments[index] + (shape->is_vector ? shape->leaves[lane].slot * SLOT : 0);
-}
-
-static reg result_leaf(const struct intrinsic_call *c, uint32_t index)
-{
-    return c->dst + c->shape->leaves[index].slot * SLOT;
-}
-
-static uint64_t immediate(const struct intrinsic_call *c, unsigned index)
-{
-    return LLVMConstIntGetZExtValue(operand(c->call, index));
-}
 
 static void lower_nothing(const struct intrinsic_call *c G_GNUC_UNUSED)
 {
@@ -44,7 +13,7 @@ static void lower_identity(const struct intrinsic_call *c)
     emit_move(c->l, c->dst, c->arguments[0], c->shape->slots);
 }
 
-static void lower_integer(const struct intrinsic_call *c)
+void lower_integer(const struct intrinsic_call *c)
 {
     bool has_poison_flag = c->kind >= INT_ABS && c->kind <= INT_CTTZ;
     unsigned flags = has_poison_flag && immediate(c, 1) ? FLAG_NSW : 0;
@@ -82,7 +51,7 @@ static void emit_float_lanes(const struct intrinsic_call *c, enum float_kind kin
     }
 }
 
-static void lower_float(const struct intrinsic_call *c)
+void lower_float(const struct intrinsic_call *c)
 {
     emit_float_lanes(c, c->kind, 0);
 }
@@ -105,36 +74,29 @@ static void lower_integer_reduction(const struct intrinsic_call *c)
 }
 
 /* A signalling NaN may wipe out the lanes that were compared before it, and their order is open. */
-static void mark_signalling_lanes(const struct intrinsic_call *c)
+void mark_signalling_lane(const struct intrinsic_call *c, reg lane)
 {
     static const struct leaf boolean = {.width = 1, .bytes = 1};
     reg signals = new_registers(c->l, 1);
-    for (uint32_t i = 0; i < argument_shape(c, 0)->leaf_count; i++) {
-        emit_float(c->l, FP_IS_CLASS, 0, c->shape->leaves, &boolean, signals, argument_lane(c, 0, i), NO_REG)
-            ->fp.test = CLASS_SIGNALLING_NAN;
-        emit_unmodelled_if(c->l, IF_TRUE, signals, UNMODELLED_SIGNALLING_REDUCTION);
-    }
+    emit_float(c->l, FP_IS_CLASS, 0, c->shape->leaves, &boolean, signals, lane, NO_REG)->fp.test =
+        CLASS_SIGNALLING_NAN;
+    emit_unmodelled_if(c->l, IF_TRUE, signals, UNMODELLED_SIGNALLING_REDUCTION);
 }
 
 static void lower_float_reduction(const struct intrinsic_call *c)
 {
     unsigned has_start = c->kind == FP_ADD || c->kind == FP_MUL;
     const struct leaf *leaf = c->shape->leaves;
-    if (c->kind == FP_MINNUM || c->kind == FP_MAXNUM)
-        mark_signalling_lanes(c);
+    for (uint32_t i = 0;
+         (c->kind == FP_MINNUM || c->kind == FP_MAXNUM) && i < argument_shape(c, 0)->leaf_count; i++)
+        mark_signalling_lane(c, argument_lane(c, 0, i));
     emit_move(c->l, c->dst, argument_lane(c, 0, 0), c->shape->slots);
     for (uint32_t i = 0; i < argument_shape(c, has_start)->leaf_count; i++)
         emit_float(c->l, c->kind, inst_flags(c->call), leaf, leaf, c->dst, c->dst,
                    argument_lane(c, has_start, i));
 }
 
-static uint64_t argument_alignment(const struct intrinsic_call *c, unsigned index)
-{
-    LLVMAttributeRef attribute = attr_get(c->call, attrs_of_param(index), "align");
-    return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
-}
-
-static reg emit_element_address(const struct intrinsic_call *c, reg base, reg index, uint64_t scale)
+reg emit_element_address(const struct intrinsic_call *c, reg base, reg index, uint64_t scale)
 {
     struct lowering *l = c->l;
     struct gep *gep = arena_alloc(l->arena, sizeof *gep + sizeof *gep->steps);
@@ -144,40 +106,6 @@ static reg emit_element_address(const struct intrinsic_call *c, reg base, reg in
     op->width = 64;
     op->gep = gep;
     return op->dst;
-}
-
-enum masked_trait { MASKED_STORES = 1, MASKED_SCATTERED = 2, MASKED_PACKED = 4 };
-
-/* The alignment of a contiguous access holds only for its base, so a lane asks for none. */
-static void lower_masked(const struct intrinsic_call *c)
-{
-    struct lowering *l = c->l;
-    unsigned stores = c->kind & MASKED_STORES, pointer = stores, mask = pointer + 1;
-    LLVMTypeRef vector = LLVMTypeOf(stores ? operand(c->call, 0) : c->call),
-                element = LLVMGetElementType(vector);
-    const struct shape *shape = lower_type(l, vector);
-    if (shape->leaves->shares_bytes)
-        note_unmodelled(l, UNMODELLED_MASKED_BITS);
-    /* With no lane switched on, the LangRef can be read as allowing such a pointer or as not. */
-    if (!(c->kind & MASKED_SCATTERED))
-        emit_unmodelled_if(l, IF_POISON, c->arguments[pointer], UNMODELLED_MASKED_POISON);
-    reg position = new_registers(l, 1), step = new_registers(l, 1);
-    emit_move(l, position, NO_REG, 1);
-    if (!stores)
-        emit_move(l, c->dst, c->arguments[2], shape->slots);
-    for (uint32_t i = 0; i < shape->leaf_count; i++) {
-        reg enabled = argument_lane(c, mask, i),
-            index = c->kind & MASKED_PACKED ? position : constant_register(l, i);
-        bool scattered = c->kind & MASKED_SCATTERED;
-        reg address = scattered ? argument_lane(c, pointer, i)
-                                : emit_element_address(c, c->arguments[pointer], index, shape->leaves->bytes);
-        emit_access(l, stores ? DO_STORE : DO_LOAD, element, scattered ? argument_alignment(c, pointer) : 1,
-                    false, address, stores ? argument_lane(c, 0, i) : result_leaf(c, i), enabled);
-        if (c->kind & MASKED_PACKED) {
-            emit_resize(l, INT_ZEXT, 0, 1, 64, step, enabled);
-            emit_integer(l, INT_ADD, 0, 64, position, position, step);
-        }
-    }
 }
 
 static void lower_memory_transfer(const struct intrinsic_call *c)
@@ -286,59 +214,8 @@ static void lower_invariant_start(const struct intrinsic_call *c)
     emit_move(c->l, c->dst, c->arguments[1], c->shape->slots);
 }
 
-enum rearrangement {
-    LANES_REVERSE,
-    LANES_EXTRACT,
-    LANES_INSERT,
-    LANES_INTERLEAVE,
-    LANES_DEINTERLEAVE,
-    LANES_STEP,
-    LANES_ACTIVE
-};
-
-static reg rearranged_lane(const struct intrinsic_call *c, uint32_t i)
-{
-    uint32_t lanes = c->shape->leaf_count;
-    switch (c->kind) {
-    case LANES_REVERSE: return argument_lane(c, 0, lanes - 1 - i);
-    case LANES_EXTRACT: return argument_lane(c, 0, (uint32_t)immediate(c, 1) + i);
-    case LANES_INSERT: {
-        uint64_t inner = i - immediate(c, 2);
-        return inner < argument_shape(c, 1)->leaf_count ? argument_lane(c, 1, (uint32_t)inner)
-                                                        : argument_lane(c, 0, i);
-    }
-    case LANES_INTERLEAVE: return argument_lane(c, i % 2, i / 2);
-    case LANES_DEINTERLEAVE: return argument_lane(c, 0, i < lanes / 2 ? 2 * i : 2 * (i - lanes / 2) + 1);
-    default:
-        return register_of(c->l, LLVMConstInt(LLVMGetElementType(LLVMTypeOf(c->call)),
-                                              i & low_bits(c->shape->leaves->width), false));
-    }
-}
-
-static void lower_rearrangement(const struct intrinsic_call *c)
-{
-    for (uint32_t i = 0; i < c->shape->leaf_count; i++)
-        emit_move(c->l, result_leaf(c, i), rearranged_lane(c, i), slots_for(c->shape->leaves[i].width));
-}
-
-static void lower_active_lane_mask(const struct intrinsic_call *c)
-{
-    uint32_t width = argument_shape(c, 0)->leaves->width;
-    reg position = new_registers(c->l, slots_for(width));
-    for (uint32_t i = 0; i < c->shape->leaf_count; i++) {
-        reg lane =
-            register_of(c->l, LLVMConstInt(LLVMTypeOf(operand(c->call, 0)), MIN(i, low_bits(width)), false));
-        emit_integer(c->l, INT_UADD_SAT, 0, width, position, c->arguments[0], lane);
-        emit_integer(c->l, INT_ULT, 0, width, result_leaf(c, i), position, c->arguments[1]);
-    }
-}
-
 /* clang-format off */
-static const struct intrinsic {
-    const char *name;
-    void (*lower)(const struct intrinsic_call *c);
-    unsigned kind;
-} intrinsics[] = {
+static const struct intrinsic intrinsics[] = {
 #define INT(name, kind) {"llvm." name, lower_integer, INT_##kind}
     INT("abs", ABS), INT("smin", SMIN), INT("smax", SMAX), INT("umin", UMIN), INT("umax", UMAX), INT("scmp", SCMP),
     INT("ucmp", UCMP), INT("ctlz", CTLZ), INT("cttz", CTTZ), INT("ctpop", CTPOP), INT("bswap", BSWAP),
@@ -367,14 +244,6 @@ static const struct intrinsic {
 #define REDUCE_FP(name, kind) {"llvm.vector.reduce." name, lower_float_reduction, FP_##kind}
     REDUCE_FP("fadd", ADD), REDUCE_FP("fmul", MUL), REDUCE_FP("fmin", MINNUM), REDUCE_FP("fmax", MAXNUM),
     REDUCE_FP("fminimum", MINIMUM), REDUCE_FP("fmaximum", MAXIMUM),
-#define LANES(name, kind) {"llvm." name, lower_rearrangement, LANES_##kind}
-    LANES("vector.reverse", REVERSE), LANES("vector.extract", EXTRACT), LANES("vector.insert", INSERT),
-    LANES("vector.interleave2", INTERLEAVE), LANES("vector.deinterleave2", DEINTERLEAVE), LANES("stepvector", STEP),
-    {"llvm.get.active.lane.mask", lower_active_lane_mask, 0},
-#define MASKED(name, traits) {"llvm.masked." name, lower_masked, traits}
-    MASKED("load", 0), MASKED("store", MASKED_STORES), MASKED("gather", MASKED_SCATTERED),
-    MASKED("scatter", MASKED_STORES | MASKED_SCATTERED), MASKED("expandload", MASKED_PACKED),
-    MASKED("compressstore", MASKED_STORES | MASKED_PACKED),
 #define TRANSFER(name, traits) {"llvm." name, lower_memory_transfer, traits}
     TRANSFER("memcpy", 0), TRANSFER("memcpy.inline", 0), TRANSFER("memmove", MEMORY_MAY_OVERLAP),
     TRANSFER("memset", UINT8_MAX), TRANSFER("memset.inline", UINT8_MAX),
@@ -395,6 +264,7 @@ static const struct intrinsic {
     NOTHING("donothing"), NOTHING("sideeffect"), NOTHING("experimental.noalias.scope.decl"), NOTHING("fake.use"),
     NOTHING("prefetch"), NOTHING("var.annotation"), NOTHING("pseudoprobe"), NOTHING("invariant.end"),
     NOTHING("codeview.annotation"),
+    {0},
 };
 /* clang-format on */
 
@@ -402,11 +272,14 @@ static const struct intrinsic *find_intrinsic(unsigned id)
 {
     static struct arena arena;
     static struct map by_id = {.arena = &arena};
-    for (size_t i = by_id.count ? G_N_ELEMENTS(intrinsics) : 0; i < G_N_ELEMENTS(intrinsics); i++) {
-        unsigned known = LLVMLookupIntrinsicID(intrinsics[i].name, strlen(intrinsics[i].name));
-        g_assert(known != 0);
-        map_put(&by_id, GUINT_TO_POINTER(known), (void *)&intrinsics[i]);
-    }
+    static const struct intrinsic *const tables[] = {intrinsics, lane_intrinsics, masked_intrinsics,
+                                                     predicated_intrinsics};
+    for (size_t i = by_id.count ? G_N_ELEMENTS(tables) : 0; i < G_N_ELEMENTS(tables); i++)
+        for (const struct intrinsic *row = tables[i]; row->name; row++) {
+            unsigned known = LLVMLookupIntrinsicID(row->name, strlen(row->name));
+            g_assert(known != 0);
+            map_put(&by_id, GUINT_TO_POINTER(known), (void *)row);
+        }
     return id ? map_get(&by_id, GUINT_TO_POINTER(id)) : NULL;
 }
 
@@ -433,6 +306,7 @@ void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments
     intrinsic->lower(&(struct intrinsic_call){.l = l,
                                               .call = call,
                                               .arguments = arguments,
+                                              .count = LLVMGetNumArgOperands(call),
                                               .shape = shape_of(l, call),
                                               .dst = dst,
                                               .kind = intrinsic->kind});

@@ -18,6 +18,8 @@ struct lowering {
     LLVMModuleRef module;
     LLVMContextRef context;
     LLVMTargetDataRef layout;
+    uint32_t vscale;             /* read it through use_vscale */
+    bool checks_vscale;          /* some function does not allow it */
     uint64_t function_alignment; /* the least */
     struct map symbols;          /* by global, and by block for a label */
     struct map accesses;         /* by type: the last struct access made for it */
@@ -39,7 +41,16 @@ static inline void note_unmodelled(struct lowering *l, enum unmodelled what)
         l->unmodelled = what;
 }
 
+static inline uint32_t use_vscale(struct lowering *l)
+{
+    return l->program->vscale = l->vscale;
+}
+
 /* type.c */
+/* The data layout's answers, for scalable types too. */
+uint64_t stored_bytes_of(struct lowering *l, LLVMTypeRef type);
+uint64_t allocated_bytes_of(struct lowering *l, LLVMTypeRef type);
+uint64_t member_offset_of(struct lowering *l, LLVMTypeRef type, unsigned member);
 const struct shape *lower_new_type(struct lowering *l, LLVMTypeRef type);
 /* Where member `index` of an aggregate type begins among its slots. */
 uint32_t member_slot(struct lowering *l, LLVMTypeRef type, unsigned index);
@@ -94,6 +105,12 @@ void emit_resize(struct lowering *l, enum int_kind extension, unsigned flags, ui
 struct op *emit_float(struct lowering *l, enum float_kind kind, unsigned flags, const struct leaf *from,
                       const struct leaf *to, reg dst, reg a, reg b);
 void emit_choice(struct lowering *l, uint32_t width, reg dst, reg condition, reg a, reg b);
+void emit_integer_compare(struct lowering *l, LLVMIntPredicate predicate, unsigned flags,
+                          const struct leaf *leaf, reg dst, reg a, reg b);
+/* One lane of the instruction `value`, or of a call that does what a cast of this opcode does. False unless
+ * the lanes of that opcode are independent. */
+bool lower_lane(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode, const struct leaf *from,
+                const struct leaf *to, reg dst, reg a, reg b);
 /* Applies the fast-math flags of a phi, select or call to its result. */
 void emit_result_flags(struct lowering *l, LLVMValueRef inst);
 /* An instruction or constant expression that only computes a value. False for any other opcode. */

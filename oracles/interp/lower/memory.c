@@ -23,6 +23,8 @@ static const struct access *access_for(struct lowering *l, LLVMTypeRef type, uin
                                        bool is_volatile)
 {
     const struct shape *shape = lower_type(l, type);
+    if (shape->has_open_layout)
+        note_unmodelled(l, UNMODELLED_SCALABLE_BITS);
     struct access *access = map_get(&l->accesses, type);
     if (!access || access->alignment != alignment || access->is_volatile != is_volatile) {
         access = ARENA_NEW(l->arena, struct access, 1);
@@ -47,13 +49,6 @@ struct op *emit_access(struct lowering *l, enum action action, LLVMTypeRef type,
     if (!condition && action != DO_VA_ARG)
         op->code = fast_access(l, access, stores);
     return op;
-}
-
-static bool has_fixed_size(struct lowering *l, LLVMTypeRef type)
-{
-    if (type_is_scalable(type))
-        note_unmodelled(l, UNMODELLED_SCALABLE_VECTOR);
-    return !l->unmodelled;
 }
 
 /* The fast paths take one offset that is small enough for nothing to wrap on the way. */
@@ -105,19 +100,18 @@ static void lower_gep_lane(struct lowering *l, LLVMValueRef value, uint32_t lane
     struct gep *gep = arena_alloc(l->arena, sizeof *gep + count * sizeof *gep->steps);
     gep->index_width = index_width;
     LLVMTypeRef type = LLVMGetGEPSourceElementType(value);
-    for (unsigned i = 0; i < count && has_fixed_size(l, type); i++) {
+    for (unsigned i = 0; i < count && !l->unmodelled; i++) {
         LLVMValueRef index = operand(value, i + 1);
         struct gep_step step;
         if (i > 0 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
             LLVMValueRef splat = const_splat_value(index);
             unsigned member = (unsigned)LLVMConstIntGetZExtValue(splat ? splat : index);
-            step = (struct gep_step){.scale = LLVMOffsetOfElement(l->layout, type, member)};
+            step = (struct gep_step){.scale = member_offset_of(l, type, member)};
             type = LLVMStructGetTypeAtIndex(type, member);
         } else {
-            bool in_vector = i > 0 && LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+            bool in_vector = i > 0 && LLVMGetTypeKind(type) != LLVMArrayTypeKind;
             type = i > 0 ? LLVMGetElementType(type) : type;
-            step = lower_index(l, index, lane,
-                               (in_vector ? LLVMStoreSizeOfType : LLVMABISizeOfType)(l->layout, type),
+            step = lower_index(l, index, lane, (in_vector ? stored_bytes_of : allocated_bytes_of)(l, type),
                                index_width);
         }
         if (step.index || step.scale)
@@ -148,11 +142,9 @@ static void lower_alloca(struct lowering *l, LLVMValueRef inst, reg dst)
 {
     LLVMTypeRef type = LLVMGetAllocatedType(inst);
     LLVMValueRef count = operand(inst, 0);
-    if (!has_fixed_size(l, type))
-        return;
     struct op *op = emit_op(l, DO_ALLOCA, dst, register_of(l, count), NO_REG);
     op->width = LLVMGetIntTypeWidth(LLVMTypeOf(count));
-    op->number = LLVMABISizeOfType(l->layout, type);
+    op->number = allocated_bytes_of(l, type);
     op->c = (reg)g_bit_nth_lsf(LLVMGetAlignment(inst) ? LLVMGetAlignment(inst) : (gulong)1 << 32, -1);
     if (LLVMIsAConstantInt(count) && !LLVMGetPreviousBasicBlock(inst_block(inst)))
         op->kind |= ALLOCA_STATIC;

@@ -1,6 +1,7 @@
 /* Lowers a module: first its symbols and signatures, then the code, which may refer to any of them. */
 #include "oracles/interp/libc/libc.h"
 #include "oracles/interp/lower/lower.h"
+#include "oracles/interp/vscale.h"
 
 enum { MAX_GLOBAL_BYTES = 1 << 28, UNSIZED_GLOBAL_BYTES = 256, FUNCTION_ALIGNMENT = 16 };
 
@@ -152,7 +153,23 @@ static enum va_list_layout va_list_layout_of(const char *triple)
                                                                            : VA_LIST_POINTER;
 }
 
-static const struct program *lower_module(struct arena *arena, LLVMModuleRef module, bool tracks_blocks)
+static void choose_vscale(struct lowering *l, uint32_t given)
+{
+    struct program *program = l->program;
+    program->allowed_vscales = ALL_VSCALES;
+    FOR_EACH_FUNCTION(function, l->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        uint32_t allowed = function_vscales(function);
+        program->allowed_vscales &= allowed;
+        program->least_vscales |= least_vscale(allowed);
+    }
+    l->vscale = given ? given : MAX(least_vscale(program->allowed_vscales), 1);
+    l->checks_vscale = given && !(given & program->allowed_vscales);
+}
+
+const struct program *program_lower_with(struct arena *arena, LLVMModuleRef module,
+                                         struct lower_options options)
 {
     struct program *program = ARENA_NEW(arena, struct program, 1);
     g_auto(scoped_arena) scratch = {0};
@@ -170,8 +187,9 @@ static const struct program *lower_module(struct arena *arena, LLVMModuleRef mod
                                 .pointer_width = LLVMPointerSize(l.layout) * 8,
                                 .address_width = MIN(pointer_index_width(l.layout, 0), 64),
                                 .indirect_effects = MEMORY_ANY_EFFECT,
-                                .tracks_blocks = tracks_blocks,
+                                .tracks_blocks = options.tracks_blocks,
                                 .shapes = {.arena = arena}};
+    choose_vscale(&l, options.vscale);
     FOR_EACH_GLOBAL(global, module)
         declare_variable(&l, global);
     FOR_EACH_FUNCTION(function, module)
@@ -191,19 +209,14 @@ static const struct program *lower_module(struct arena *arena, LLVMModuleRef mod
     FOR_EACH_ALIAS(alias, module)
         add_entry(&l, alias);
     lower_structors(&l);
-    if (tracks_blocks)
+    if (options.tracks_blocks)
         lower_unobserved_parts(&l);
     return program;
 }
 
 const struct program *program_lower(struct arena *arena, LLVMModuleRef module)
 {
-    return lower_module(arena, module, false);
-}
-
-const struct program *program_lower_tracking_blocks(struct arena *arena, LLVMModuleRef module)
-{
-    return lower_module(arena, module, true);
+    return program_lower_with(arena, module, (struct lower_options){0});
 }
 
 const struct symbol *program_find_symbol(const struct program *program, const char *name)

@@ -2,6 +2,24 @@
 #include "base/random.h"
 #include "oracles/interp/lower/lower.h"
 
+uint64_t stored_bytes_of(struct lowering *l, LLVMTypeRef type)
+{
+    return type_is_scalable(type) ? scalable_store_bytes(l->layout, type) * use_vscale(l)
+                                  : LLVMStoreSizeOfType(l->layout, type);
+}
+
+uint64_t allocated_bytes_of(struct lowering *l, LLVMTypeRef type)
+{
+    return type_is_scalable(type) ? scalable_allocated_bytes(l->layout, type) * use_vscale(l)
+                                  : LLVMABISizeOfType(l->layout, type);
+}
+
+uint64_t member_offset_of(struct lowering *l, LLVMTypeRef type, unsigned member)
+{
+    return type_is_scalable(type) ? scalable_member_offset(l->layout, type, member) * use_vscale(l)
+                                  : LLVMOffsetOfElement(l->layout, type, member);
+}
+
 static void note_address_space(struct lowering *l, LLVMTypeRef pointer)
 {
     uint32_t index_width = pointer_index_width(l->layout, LLVMGetPointerAddressSpace(pointer));
@@ -34,11 +52,12 @@ static void place_lane(const struct lowering *l, const struct shape *vector, uin
     leaf->shift = (l->program->is_big_endian ? lanes - 1 - lane : lane) * leaf->width;
 }
 
-static uint64_t member_count(LLVMTypeRef type)
+static uint64_t member_count(struct lowering *l, LLVMTypeRef type)
 {
     switch (LLVMGetTypeKind(type)) {
     case LLVMStructTypeKind: return LLVMCountStructElementTypes(type);
     case LLVMArrayTypeKind: return LLVMGetArrayLength2(type);
+    case LLVMScalableVectorTypeKind: return (uint64_t)LLVMGetVectorSize(type) * use_vscale(l);
     default: return LLVMGetVectorSize(type);
     }
 }
@@ -76,7 +95,7 @@ static enum unmodelled count_leaves(struct lowering *l, LLVMTypeRef type, uint64
 static void make_composite(struct lowering *l, struct shape *shape, LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
-    uint64_t count = member_count(type), covered_bytes = 0;
+    uint64_t count = member_count(l, type), covered_bytes = 0;
     uint32_t leaf_count = 0;
     shape->unmodelled = kind == LLVMStructTypeKind && LLVMIsOpaqueStruct(type)
                             ? UNMODELLED_TARGET_TYPE
@@ -85,13 +104,13 @@ static void make_composite(struct lowering *l, struct shape *shape, LLVMTypeRef 
         return;
     struct leaf *leaves = ARENA_NEW(l->arena, struct leaf, leaf_count);
     *shape = (struct shape){.leaves = leaves,
-                            .store_bytes = LLVMStoreSizeOfType(l->layout, type),
+                            .store_bytes = stored_bytes_of(l, type),
                             .hash = kind,
-                            .is_vector = kind == LLVMVectorTypeKind};
-    uint64_t stride = kind == LLVMArrayTypeKind ? LLVMABISizeOfType(l->layout, LLVMGetElementType(type)) : 0;
+                            .is_vector = kind == LLVMVectorTypeKind || kind == LLVMScalableVectorTypeKind};
+    uint64_t stride = kind == LLVMArrayTypeKind ? allocated_bytes_of(l, LLVMGetElementType(type)) : 0;
     for (unsigned i = 0; i < count; i++) {
         const struct shape *member = lower_type(l, member_type(type, i));
-        uint64_t offset = kind == LLVMStructTypeKind ? LLVMOffsetOfElement(l->layout, type, i) : i * stride;
+        uint64_t offset = kind == LLVMStructTypeKind ? member_offset_of(l, type, i) : i * stride;
         for (uint32_t j = 0; j < member->leaf_count; j++) {
             struct leaf *leaf = &leaves[shape->leaf_count++];
             *leaf = member->leaves[j];
@@ -103,8 +122,11 @@ static void make_composite(struct lowering *l, struct shape *shape, LLVMTypeRef 
         shape->slots += member->slots;
         shape->hash = hash_add(shape->hash, member->hash);
         shape->has_padding |= member->has_padding;
+        shape->has_open_layout |= member->has_open_layout;
         covered_bytes += member->store_bytes;
     }
+    shape->has_open_layout |=
+        kind == LLVMScalableVectorTypeKind && LLVMGetVectorSize(type) * leaves->width % 8;
     shape->has_padding |= !shape->is_vector && covered_bytes < shape->store_bytes;
 }
 
@@ -124,12 +146,12 @@ static void make_shape(struct lowering *l, struct shape *shape, LLVMTypeRef type
         break;
     case LLVMStructTypeKind:
     case LLVMArrayTypeKind:
+    case LLVMScalableVectorTypeKind:
     case LLVMVectorTypeKind: make_composite(l, shape, type); break;
     case LLVMVoidTypeKind:
     case LLVMLabelTypeKind:
     case LLVMMetadataTypeKind:
     case LLVMTokenTypeKind: break;
-    case LLVMScalableVectorTypeKind: shape->unmodelled = UNMODELLED_SCALABLE_VECTOR; break;
     case LLVMPPC_FP128TypeKind: shape->unmodelled = UNMODELLED_PPC_FP128; break;
     default: shape->unmodelled = UNMODELLED_TARGET_TYPE; break;
     }

@@ -201,7 +201,9 @@ static void lower_constant_kind(struct lowering *l, LLVMValueRef constant, const
         emit_symbol(l, label_symbol(l, LLVMGetBlockAddressBasicBlock(constant)), dst);
         break;
     case LLVMConstantExprValueKind:
-        if (!lower_arithmetic(l, constant, LLVMGetConstOpcode(constant), dst))
+        if (shape->is_vector && const_splat_value(constant))
+            lower_members(l, constant, shape, dst);
+        else if (!lower_arithmetic(l, constant, LLVMGetConstOpcode(constant), dst))
             note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
         break;
     case LLVMGlobalIFuncValueKind: note_unmodelled(l, UNMODELLED_IFUNC); break;

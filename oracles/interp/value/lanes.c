@@ -134,3 +134,22 @@ void do_lane_access(struct machine *m, const struct op *op)
                   width, index.tag);
     }
 }
+
+void do_compress(struct machine *m, const struct op *op)
+{
+    const struct shape *vector = op->shape;
+    struct slot *dst = register_at(m, op->dst), *mask = register_at(m, op->b);
+    uint32_t width = vector->leaves->width, spoiled = 0;
+    spend_fuel(m, vector->slots);
+    for (uint32_t i = 0; i < vector->leaf_count && !(spoiled & TAG_POISON); i++)
+        if (mask[i].tag & (TAG_POISON | TAG_UNDEF))
+            spoiled = mask[i].tag & TAG_POISON ? mask[i].tag : TAG_UNDEF;
+    memcpy(dst, register_at(m, op->c), (size_t)vector->slots * SLOT);
+    for (uint32_t i = 0, kept = 0; i < vector->leaf_count; i++) {
+        uint32_t at = vector->leaves[i].slot;
+        if (spoiled)
+            scalar_fill(dst + at, width, spoiled);
+        else if (definite(m, &mask[i], "compresses by"))
+            scalar_copy(dst + vector->leaves[kept++].slot, register_at(m, op->a) + at, width);
+    }
+}

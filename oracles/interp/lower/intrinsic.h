@@ -1,0 +1,71 @@
+/* What the files that lower intrinsics share. */
+#pragma once
+
+#include "oracles/interp/lower/lower.h"
+
+struct intrinsic_call {
+    struct lowering *l;
+    LLVMValueRef call;
+    const reg *arguments;
+    unsigned count;            /* of the arguments */
+    const struct shape *shape; /* of the result */
+    reg dst;
+    unsigned kind;
+};
+
+static inline const struct shape *argument_shape(const struct intrinsic_call *c, unsigned index)
+{
+    return shape_of(c->l, operand(c->call, index));
+}
+
+static inline reg argument_lane(const struct intrinsic_call *c, unsigned index, uint32_t lane)
+{
+    if (index >= c->count)
+        return NO_REG;
+    const struct shape *shape = argument_shape(c, index);
+    return c->arguments[index] + (shape->is_vector ? shape->leaves[lane].slot * SLOT : 0);
+}
+
+static inline reg result_leaf(const struct intrinsic_call *c, uint32_t index)
+{
+    return c->dst + c->shape->leaves[index].slot * SLOT;
+}
+
+static inline uint64_t immediate(const struct intrinsic_call *c, unsigned index)
+{
+    return LLVMConstIntGetZExtValue(operand(c->call, index));
+}
+
+/* A row of a table. The last has no name. */
+struct intrinsic {
+    const char *name;
+    void (*lower)(const struct intrinsic_call *c);
+    unsigned kind;
+};
+
+extern const struct intrinsic lane_intrinsics[], masked_intrinsics[], predicated_intrinsics[];
+
+/* intrinsic.c */
+void lower_integer(const struct intrinsic_call *c);
+void lower_float(const struct intrinsic_call *c);
+/* For a lane of a minnum or maxnum reduction. */
+void mark_signalling_lane(const struct intrinsic_call *c, reg lane);
+/* `index` has 64 bits. */
+reg emit_element_address(const struct intrinsic_call *c, reg base, reg index, uint64_t scale);
+
+/* lane_intrinsic.c. A function that returns a register leaves its result in a new one. */
+reg integer_result(struct lowering *l, enum int_kind kind, uint32_t width, reg a, reg b);
+reg choice_result(struct lowering *l, uint32_t width, reg condition, reg a, reg b);
+reg poison_register(struct lowering *l, uint32_t width);
+/* For where the LangRef does not say that poison in `a` reaches `dst`: it does so only in the source. */
+void emit_spread_poison(struct lowering *l, uint32_t width, reg dst, reg a);
+/* The same i32, which must be from `least` to `most`. */
+reg checked_length(struct lowering *l, reg length, uint32_t least, uint64_t most, enum length_rule rule);
+/* llvm.experimental.cttz.elts over the lanes that `enabled` selects, with `none` if all of those are zero. */
+void emit_first_nonzero_lane(const struct intrinsic_call *c, const reg *enabled, reg none);
+
+/* predicated_intrinsic.c */
+/* The length in argument `index`, checked against the lanes of the mask in argument `mask`. */
+reg explicit_length(const struct intrinsic_call *c, unsigned index, unsigned mask);
+/* For each lane, whether it is below `length` and switched on by the mask. */
+reg *enabled_lanes(const struct intrinsic_call *c, unsigned mask, reg length);
