@@ -64,11 +64,32 @@
     X(TAIL_CALLS, "tail-calls", 15)               \
     X(FUNCTION_POINTERS, "function-pointers", 15) \
     X(EXTERNAL_CALLS, "external-calls", 35)       \
-    X(LIBRARY_CALLS, "library-calls", 8)          \
+    X(LIBRARY_CALLS, "library-calls", 15)         \
     X(INLINE_ASSEMBLY, "inline-assembly", 2)      \
     X(ATTRIBUTES, "attributes", 35)               \
     X(METADATA, "metadata", 25)                   \
-    X(ECHOES, "echoes", 35)
+    X(ECHOES, "echoes", 35)                       \
+    X(ALIAS_METADATA, "alias-metadata", 6)        \
+    X(IDIOMS, "idioms", 20)                       \
+    X(IDIOM_FUNCTIONS, "idiom-functions", 25)     \
+    X(BIT_IDIOMS, "bit-idioms", 30)               \
+    X(SHIFT_IDIOMS, "shift-idioms", 30)           \
+    X(MIN_MAX_IDIOMS, "min-max-idioms", 30)       \
+    X(OVERFLOW_IDIOMS, "overflow-idioms", 30)     \
+    X(DIVISION_IDIOMS, "division-idioms", 30)     \
+    X(ALGEBRA_IDIOMS, "algebra-idioms", 30)       \
+    X(COMPARE_IDIOMS, "compare-idioms", 30)       \
+    X(SELECT_IDIOMS, "select-idioms", 30)         \
+    X(CAST_IDIOMS, "cast-idioms", 30)             \
+    X(VECTOR_IDIOMS, "vector-idioms", 80)         \
+    X(LOOP_IDIOMS, "loop-idioms", 60)             \
+    X(FLOAT_IDIOMS, "float-idioms", 90)           \
+    X(MATH_IDIOMS, "math-idioms", 80)             \
+    X(MEMORY_IDIOMS, "memory-idioms", 50)         \
+    X(RECORD_IDIOMS, "record-idioms", 60)         \
+    X(POINTER_IDIOMS, "pointer-idioms", 40)       \
+    X(STRING_IDIOMS, "string-idioms", 90)         \
+    X(RUNTIME_IDIOMS, "runtime-idioms", 60)
 
 enum feature {
 #define X(identifier, name, percent) FEATURE_##identifier,

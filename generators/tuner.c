@@ -25,6 +25,9 @@ static unsigned learnt_percent(const struct tuner *tuner, enum feature feature)
         return (unsigned)start;
     float overall = (float)(counts[0].responded + counts[1].responded + 1) /
                     (float)(counts[0].tried + counts[1].tried + 1);
+    /* A pass that hardly responds is looking for some pattern, and idioms offer the most patterns. */
+    if (feature == FEATURE_IDIOM_FUNCTIONS && overall < 0.01F)
+        start = MAX(start, 60);
     float lift = response_rate(counts[1], overall) / response_rate(counts[0], overall);
     float on = start * lift * lift, percent = 100 * on / (on + 100 - start);
     return (unsigned)(CLAMP(percent, MAX(start / 2, 1), 95) + 0.5F);

@@ -125,6 +125,10 @@ void switch_remove_case(LLVMValueRef inst, unsigned successor);
 /* A builder that never folds, so that constant operands keep their instruction and its flags. */
 LLVMBuilderRef literal_builder_new(LLVMContextRef context);
 void literal_builder_free(LLVMBuilderRef builder);
+/* The overload of an intrinsic that has this function type, or NULL if there is none. */
+LLVMValueRef intrinsic_declaration(LLVMModuleRef module, const char *name, LLVMTypeRef type);
+/* The ids of intrinsics are below this number, and begin at 1. */
+unsigned intrinsic_count(void);
 
 /* Types and the data layout */
 

@@ -314,6 +314,12 @@ void emit_reduction(struct builder *b, struct value *vector);
 void emit_intrinsic(struct builder *b);
 void emit_assumption(struct builder *b);
 
+/* idioms/idioms.c */
+
+void emit_idiom(struct builder *b);
+/* Fills the module with functions that are one idiom each. Returns whether the case's features allow it. */
+bool build_idiom_functions(struct builder *b, unsigned size);
+
 /* shapes/vectors.c */
 
 struct value *extract_lane(struct builder *b, struct value *vector);
@@ -419,6 +425,11 @@ bool toggle_value_attribute(struct builder *b, LLVMValueRef holder, LLVMAttribut
 bool toggle_call_attribute(struct builder *b, LLVMValueRef call);
 void annotate_loop(struct builder *b, LLVMValueRef back_branch);
 void annotate_declaration(struct builder *b, LLVMValueRef function);
+
+/* core/alias_metadata.c */
+
+/* For a finished function. It moves the builder's position. */
+void add_alias_metadata(struct builder *b, LLVMValueRef function);
 
 /* core/function_attributes.c */
 

@@ -2,6 +2,7 @@
 #include "ir/bridge.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/NoFolder.h>
 
 using namespace llvm;
@@ -146,4 +147,18 @@ LLVMBuilderRef literal_builder_new(LLVMContextRef context)
 void literal_builder_free(LLVMBuilderRef builder)
 {
     delete reinterpret_cast<IRBuilder<NoFolder> *>(builder);
+}
+
+LLVMValueRef intrinsic_declaration(LLVMModuleRef module, const char *name, LLVMTypeRef type)
+{
+    Intrinsic::ID id = Intrinsic::lookupIntrinsicID(name);
+    SmallVector<Type *, 4> overloads;
+    if (!id || !Intrinsic::getIntrinsicSignature(id, unwrap<FunctionType>(type), overloads))
+        return nullptr;
+    return wrap(Intrinsic::getOrInsertDeclaration(unwrap(module), id, overloads));
+}
+
+unsigned intrinsic_count(void)
+{
+    return Intrinsic::num_intrinsics;
 }

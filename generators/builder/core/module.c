@@ -152,7 +152,7 @@ void build_module(struct builder *b, const struct profile *profile)
     unsigned size = profile->min_size + below(b, span + 1) * between(b, 2, 8) / 8;
     b->aims_exactly = !span;
     unsigned helpers = has(b, FEATURE_FUNCTIONS) ? between(b, 1, 3) : 0;
-    for (bool is_last = false; !is_last;) {
+    for (bool is_last = build_idiom_functions(b, size); !is_last;) {
         unsigned left = size - MIN(size, b->instructions);
         is_last = tape_is_spent(&b->tape) || (!helpers && left <= MAX_FUNCTION_SIZE);
         unsigned share = helpers ? between(b, 0, left / (helpers + 1)) : left;
@@ -165,6 +165,8 @@ void build_module(struct builder *b, const struct profile *profile)
             build_near_copy(b, callee, is_last);
         is_last &= b->instructions >= profile->min_size || tape_is_spent(&b->tape);
     }
+    VEC_FOR_EACH(callee, &b->definitions)
+        add_alias_metadata(b, (*callee)->function);
     choose_denormal_mode(b);
     choose_processor(b, profile);
 }

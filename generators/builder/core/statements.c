@@ -48,6 +48,7 @@ static const struct statement {
     PLAIN(emit_vector, 22, VECTORS),
     PLAIN(emit_lanes, 10, LANES),
     PLAIN(emit_aggregate, 8, AGGREGATES),
+    PLAIN(emit_idiom, 20, IDIOMS),
     PLAIN(emit_recomputation, 9, ECHOES),
     PLAIN(emit_assumption, 5, ASSUMPTIONS),
     PLAIN(emit_load, 14, MEMORY),

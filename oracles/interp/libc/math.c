@@ -31,6 +31,9 @@ const struct libc_function libc_math[] = {
     UNARY("exp10", EXP10), UNARY("log", LOG), UNARY("log2", LOG2), UNARY("log10", LOG10),
     BINARY("pow", POW), BINARY("atan2", ATAN2), BINARY("fmod", REM), BINARY("fmin", MINNUM), BINARY("fmax", MAXNUM),
     BINARY("copysign", COPYSIGN), FAMILY("fma", "f:fff", FMA), FAMILY("ldexp", "f:fi", LDEXP),
+    FAMILY("scalbn", "f:fi", LDEXP), BINARY("remainder", REMAINDER), BINARY("fdim", DIM), BINARY("hypot", HYPOT),
+    UNARY("asinh", ASINH), UNARY("acosh", ACOSH), UNARY("atanh", ATANH), UNARY("erf", ERF), UNARY("cbrt", CBRT),
+    UNARY("expm1", EXPM1), UNARY("log1p", LOG1P),
     {0},
 };
 /* clang-format on */

@@ -9,7 +9,8 @@ enum {
     STOPS_AT_ZERO = 8,
     EQUALITY_ONLY = 16,
     BACKWARDS = 32,
-    APPENDS = 64
+    APPENDS = 64,
+    REJECTS = 128
 };
 
 static uint64_t bound_of(struct machine *m, const struct call *call)
@@ -23,6 +24,22 @@ static void copy_memory(struct machine *m, const struct call *call)
     uint64_t count = definite_argument(m, call, 2);
     memory_copy(m, call->arguments[0], call->arguments[1], count, variant_of(call) & OVERLAPS);
     *call->result = pointer_plus(call->arguments[0], variant_of(call) & RETURNS_END ? count : 0);
+}
+
+static void copy_memory_from_first(struct machine *m, const struct call *call)
+{
+    memory_copy(m, call->arguments[1], call->arguments[0], definite_argument(m, call, 2), true);
+}
+
+static void copy_up_to_byte(struct machine *m, const struct call *call)
+{
+    uint8_t wanted = (uint8_t)definite_argument(m, call, 2);
+    uint64_t bound = definite_argument(m, call, 3), count = 0;
+    bool is_found = false;
+    while (count < bound && !is_found)
+        is_found = read_byte(m, call->arguments[1], count++) == wanted;
+    memory_copy(m, call->arguments[0], call->arguments[1], count, false);
+    *call->result = is_found ? pointer_plus(call->arguments[0], count) : slot_of(0);
 }
 
 static void set_memory(struct machine *m, const struct call *call)
@@ -87,6 +104,21 @@ static void find_string(struct machine *m, const struct call *call)
     *call->result = matched == wanted ? pointer_plus(call->arguments[0], start) : slot_of(0);
 }
 
+/* The length of the prefix whose bytes are in a set, or with REJECTS are not. */
+static void measure_span(struct machine *m, const struct call *call)
+{
+    uint64_t length = string_length(m, call->arguments[0], UINT64_MAX), span = 0;
+    bool is_in_set[UINT8_MAX + 1] = {0}, accepts = !(variant_of(call) & REJECTS);
+    for (uint64_t i = string_length(m, call->arguments[1], UINT64_MAX); i > 0; i--)
+        is_in_set[read_byte(m, call->arguments[1], i - 1)] = true;
+    while (span < length && is_in_set[read_byte(m, call->arguments[0], span)] == accepts)
+        span++;
+    if (variant_of(call) & RETURNS_END)
+        *call->result = span < length ? pointer_plus(call->arguments[0], span) : slot_of(0);
+    else
+        return_number(call, span);
+}
+
 static void copy_string(struct machine *m, const struct call *call)
 {
     uint64_t bound = bound_of(m, call), length = string_length(m, call->arguments[1], bound);
@@ -138,7 +170,7 @@ static void find_first_set(struct machine *m, const struct call *call)
     return_number(call, (uint64_t)__builtin_ffsll(signed_argument(m, call, 0)));
 }
 
-/* The variant is the first letter after "is", or the capital of that after "to". */
+/* The variant is the first letter after "is", or the capital of that after "to". isascii has a c. */
 static void classify_character(struct machine *m, const struct call *call)
 {
     int64_t code = signed_argument(m, call, 0);
@@ -150,6 +182,8 @@ static void classify_character(struct machine *m, const struct call *call)
     case 'L':
         return_number(call, g_ascii_isupper(ascii) ? (uint64_t)g_ascii_tolower(ascii) : (uint64_t)code);
         return;
+    case 'A': return_number(call, (uint64_t)code & 127); return;
+    case 'c': return_number(call, code >= 0 && code < 128); break;
     case 'd': return_number(call, g_ascii_isdigit(ascii)); break;
     case 'a': return_number(call, g_ascii_isalpha(ascii)); break;
     default: return_number(call, g_ascii_isspace(ascii) || ascii == '\v'); break;
@@ -177,6 +211,9 @@ const struct libc_function libc_strings[] = {
     {"ffs", "i:i", find_first_set, 0}, {"ffsl", "i:i", find_first_set, 0}, {"ffsll", "i:i", find_first_set, 0},
     {"toupper", "i:i", classify_character, 'U'}, {"tolower", "i:i", classify_character, 'L'},
     {"isdigit", "i:i", classify_character, 'd'}, {"isalpha", "i:i", classify_character, 'a'}, {"isspace", "i:i", classify_character, 's'},
+    {"isascii", "i:i", classify_character, 'c'}, {"toascii", "i:i", classify_character, 'A'},
+    {"strspn", "i:pp", measure_span, 0}, {"strcspn", "i:pp", measure_span, REJECTS}, {"strpbrk", "p:pp", measure_span, REJECTS | RETURNS_END},
+    {"stpncpy", "p:ppi", copy_string, BOUNDED | RETURNS_END}, {"bcopy", "v:ppi", copy_memory_from_first, 0}, {"memccpy", "p:ppii", copy_up_to_byte, 0},
     {0},
 };
 /* clang-format on */

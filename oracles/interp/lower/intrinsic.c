@@ -283,6 +283,11 @@ static const struct intrinsic *find_intrinsic(unsigned id)
     return id ? map_get(&by_id, GUINT_TO_POINTER(id)) : NULL;
 }
 
+bool intrinsic_is_modelled(unsigned id)
+{
+    return find_intrinsic(id) != NULL;
+}
+
 /* Names a whole family, so that reasons can be counted. */
 static const char *describe_unknown(struct lowering *l, const char *name)
 {

@@ -8,6 +8,8 @@
 #include "oracles/interp/value/bigint.h"
 #include "oracles/interp/value/softfloat.h"
 
+#include <math.h>
+
 enum {
     MAX_ENUMERATED_BITS = 2,
     MAX_CANDIDATES = 12,
@@ -25,7 +27,7 @@ struct evaluation {
     const struct float_format *from, *to;
     struct candidates operands[3];
     uint32_t state;
-    bool is_unknown;    /* an operand has too many candidates */
+    bool is_unknown;    /* an operand has too many candidates, or the result is approximate */
     const char *poison; /* NULL, or why some candidate gives poison */
     bool has_result;
     uint128 bits, mask; /* of a result of at most 128 bits */
@@ -54,11 +56,15 @@ static bool only_moves_bits(enum float_kind kind)
     return kind == FP_COPYSIGN || (kind >= FP_IDENTITY && kind <= FP_ABS);
 }
 
+/* Whether a library need not round it correctly. */
+static bool is_transcendental(enum float_kind kind)
+{
+    return (kind >= FP_POW && kind <= FP_ATAN2) || (kind >= FP_SIN && kind <= FP_LOG10);
+}
+
 static bool is_approximate(const struct op *op)
 {
-    bool is_library = op->kind == FP_POW || op->kind == FP_ATAN2 || op->kind == FP_POWI ||
-                      (op->kind >= FP_SIN && op->kind <= FP_LOG10);
-    return is_library || (op->flags & REWRITE_FLAGS && !gives_integer(op->kind));
+    return op->kind == FP_POWI || (op->flags & REWRITE_FLAGS && !gives_integer(op->kind));
 }
 
 static const char *breaks_flags(unsigned flags, unsigned classes)
@@ -193,6 +199,17 @@ static void cover_float(struct evaluation *e, uint128 bits, bool signals)
         e->mask |= sign;
 }
 
+/* Annex F of the C standard fixes these results: pow(-0, 0.5) is +0, exp(0) is 1, and log(-1) is a NaN. */
+static bool is_special_case(const struct float_format *format, unsigned operand_classes, uint128 result)
+{
+    const unsigned special = CLASS_ZERO | CLASS_INFINITE | CLASS_NAN;
+    unsigned class = float_classify(format, result);
+    bool is_one = class & CLASS_NORMAL && fabsl(float_to_long_double(format, result)) == 1 &&
+                  !(result & (float_quiet_bit(format) - 1));
+    return !(operand_classes & CLASS_SIGNALLING_NAN) &&
+           (class & CLASS_NAN || (operand_classes & special && (class & special || is_one)));
+}
+
 static void evaluate_float(struct evaluation *e, const uint128 operands[3])
 {
     enum float_kind kind = e->op->kind;
@@ -200,9 +217,11 @@ static void evaluate_float(struct evaluation *e, const uint128 operands[3])
     for (unsigned i = 0; i < float_arity(kind); i++)
         classes |= float_classify(e->from, operands[i]);
     bool signals = classes & CLASS_SIGNALLING_NAN;
-    cover_float(e, float_arithmetic(kind, e->from, e->to, operands, integer), signals);
+    uint128 result = float_arithmetic(kind, e->from, e->to, operands, integer);
+    cover_float(e, result, signals);
     if (!e->m->setup.is_source)
         return;
+    e->is_unknown |= is_transcendental(kind) && !is_special_case(e->to, classes, result);
     if (kind == FP_FMULADD) {
         cover_float(e, float_arithmetic(FP_FMA, e->from, e->to, operands, NULL), signals);
         /* The product within an unfused fmuladd may itself be flushed, or overflow. */
@@ -265,7 +284,7 @@ static void evaluate_all(struct evaluation *e)
     for (unsigned i = 0; i < MAX(lists[0].count, 1); i++)
         for (unsigned j = 0; j < MAX(lists[1].count, 1); j++)
             for (unsigned k = 0; k < MAX(lists[2].count, 1); k++) {
-                spend_fuel(e->m, is_approximate(e->op) ? 400 : 60);
+                spend_fuel(e->m, is_approximate(e->op) || is_transcendental(e->op->kind) ? 400 : 60);
                 (gives_integer(e->op->kind) ? evaluate_integer : evaluate_float)(
                     e, (uint128[]){lists[0].list[i], lists[1].list[j], lists[2].list[k]});
             }

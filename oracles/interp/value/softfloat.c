@@ -113,11 +113,14 @@ static long clamped(mpz_srcptr integer)
 static int compute(enum float_kind kind, mpz_srcptr integer)
 {
     static int (*const binary[FP_FROM_UNSIGNED + 1])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t) = {
-        [FP_ADD] = mpfr_add,        [FP_SUB] = mpfr_sub,        [FP_MUL] = mpfr_mul,
-        [FP_DIV] = mpfr_div,        [FP_REM] = mpfr_fmod,       [FP_MINNUM] = mpfr_min,
-        [FP_MAXNUM] = mpfr_max,     [FP_MINIMUM] = mpfr_min,    [FP_MAXIMUM] = mpfr_max,
-        [FP_MINIMUMNUM] = mpfr_min, [FP_MAXIMUMNUM] = mpfr_max, [FP_POW] = mpfr_pow,
-        [FP_ATAN2] = mpfr_atan2};
+        [FP_ADD] = mpfr_add,        [FP_SUB] = mpfr_sub,
+        [FP_MUL] = mpfr_mul,        [FP_DIV] = mpfr_div,
+        [FP_REM] = mpfr_fmod,       [FP_MINNUM] = mpfr_min,
+        [FP_MAXNUM] = mpfr_max,     [FP_MINIMUM] = mpfr_min,
+        [FP_MAXIMUM] = mpfr_max,    [FP_MINIMUMNUM] = mpfr_min,
+        [FP_MAXIMUMNUM] = mpfr_max, [FP_POW] = mpfr_pow,
+        [FP_ATAN2] = mpfr_atan2,    [FP_REMAINDER] = mpfr_remainder,
+        [FP_DIM] = mpfr_dim,        [FP_HYPOT] = mpfr_hypot};
     static int (*const unary[FP_FROM_UNSIGNED + 1])(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t) = {
         [FP_SQRT] = mpfr_sqrt,        [FP_FLOOR] = mpfr_rint_floor, [FP_CEIL] = mpfr_rint_ceil,
         [FP_TRUNC] = mpfr_rint_trunc, [FP_ROUND] = mpfr_rint_round, [FP_ROUNDEVEN] = mpfr_rint_roundeven,
@@ -126,7 +129,9 @@ static int compute(enum float_kind kind, mpz_srcptr integer)
         [FP_ATAN] = mpfr_atan,        [FP_SINH] = mpfr_sinh,        [FP_COSH] = mpfr_cosh,
         [FP_TANH] = mpfr_tanh,        [FP_EXP] = mpfr_exp,          [FP_EXP2] = mpfr_exp2,
         [FP_EXP10] = mpfr_exp10,      [FP_LOG] = mpfr_log,          [FP_LOG2] = mpfr_log2,
-        [FP_LOG10] = mpfr_log10};
+        [FP_LOG10] = mpfr_log10,      [FP_ASINH] = mpfr_asinh,      [FP_ACOSH] = mpfr_acosh,
+        [FP_ATANH] = mpfr_atanh,      [FP_ERF] = mpfr_erf,          [FP_CBRT] = mpfr_cbrt,
+        [FP_EXPM1] = mpfr_expm1,      [FP_LOG1P] = mpfr_log1p};
     mpfr_exp_t exponent;
     if ((kind == FP_MINIMUM || kind == FP_MAXIMUM) && mpfr_unordered_p(values[0], values[1]))
         return mpfr_add(result, values[0], values[1], MPFR_RNDN);

@@ -1,0 +1,93 @@
+// RUN: %unit
+/* The generator calls every intrinsic and library function that the interpreter models. */
+#include "generators/recipe.h"
+#include "ir/module.h"
+#include "oracles/interp/libc/libc.h"
+#include "oracles/interp/lower/lower.h"
+
+enum { TAPE_BYTES = 4096 };
+
+static void note_callees(GHashTable *names, LLVMModuleRef module)
+{
+    FOR_EACH_FUNCTION(function, module) {
+        unsigned id = LLVMGetIntrinsicID(function);
+        if (LLVMGetFirstUse(function))
+            g_hash_table_add(names, id ? intrinsic_base_name(id) : g_strdup(value_name(function)));
+    }
+}
+
+static GHashTable *generated_callees(void)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct profile profiles[] = {profile_default(), profile_default()};
+    memset(profiles[0].percent, 60, sizeof profiles[0].percent);
+    profiles[0].percent[FEATURE_IDIOM_FUNCTIONS] = 0;
+    for (int feature = FEATURE_IDIOM_FUNCTIONS; feature <= FEATURE_RUNTIME_IDIOMS; feature++)
+        profiles[1].percent[feature] = feature == FEATURE_IDIOM_FUNCTIONS ? 100
+                                       : feature >= FEATURE_VECTOR_IDIOMS ? 40
+                                                                          : 5;
+    profiles[1].percent[FEATURE_FLOATS] = profiles[1].percent[FEATURE_VECTORS] = 60;
+    profiles[1].percent[FEATURE_LIBRARY_CALLS] = 80;
+    for (uint64_t seed = 0; seed < 20000; seed++) {
+        uint8_t tape[TAPE_BYTES];
+        tape_fill(tape, sizeof tape, seed);
+        g_auto(scoped_context) context = context_new();
+        struct recipe recipe = {.profile = profiles[seed % 3 != 0], .tape = tape, .tape_bytes = sizeof tape};
+        note_callees(names, recipe_build(&recipe, context, NULL));
+    }
+    return names;
+}
+
+/* What only a front end has a use for, or only a pass writes. */
+static const char *const left_out[] = {"llvm.*annotation",
+                                       "llvm.pseudoprobe",
+                                       "llvm.fake.use",
+                                       "llvm.threadlocal.address",
+                                       "llvm.eh.typeid.for",
+                                       "llvm.va_copy",
+                                       "llvm.invariant.*",
+                                       "llvm.experimental.guard",
+                                       "llvm.allow.runtime.check",
+                                       "v*printf",
+                                       "__*",
+                                       "_Z*St*",
+                                       "_Zn?j",
+                                       "atexit",
+                                       "qsort",
+                                       "bsearch"};
+
+static void expect_generated(GHashTable *names, const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(left_out); i++)
+        if (g_pattern_match_simple(left_out[i], name))
+            return;
+    if (!g_hash_table_contains(names, name)) {
+        g_test_message("the interpreter models %s, but no generated module calls it", name);
+        g_test_fail();
+    }
+}
+
+static void test_all_that_is_modelled_is_generated(void)
+{
+    g_autoptr(GHashTable) names = generated_callees();
+    for (unsigned id = 1; id < intrinsic_count(); id++) {
+        g_autofree char *name = intrinsic_is_modelled(id) ? intrinsic_base_name(id) : NULL;
+        if (name)
+            expect_generated(names, name);
+    }
+    const struct libc_function *const tables[] = {libc_strings, libc_output, libc_runtime};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const struct libc_function *function = tables[i]; function->name; function++)
+            expect_generated(names, function->name);
+    /* Each function of libm has three rows, which differ only in the type. The second is for float. */
+    for (const struct libc_function *function = libc_math; function->name; function += 3)
+        expect_generated(names, function[g_hash_table_contains(names, function[1].name)].name);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    llvm_start();
+    g_test_add_func("/vocabulary/all-that-is-modelled-is-generated", test_all_that_is_modelled_is_generated);
+    return g_test_run();
+}
