@@ -9,7 +9,8 @@
 const struct forcing_option forcing_options[] = {
     /* A forced width counts as a pragma, which by default permits reordering floating-point sums. */
     {"loop-vectorize", "force-vector-width", 65, "2 4 4 8 16", "-hints-allow-reordering=false"},
-    {"loop-vectorize", "force-vector-interleave", 50, "1 2 2 3 4", NULL},
+    /* Only powers of two: the width of the epilogue must divide the step of the main loop. */
+    {"loop-vectorize", "force-vector-interleave", 50, "1 2 2 4", NULL},
     {"loop-vectorize", "prefer-predicate-over-epilogue", 35,
      "scalar-epilogue predicate-else-scalar-epilogue predicate-dont-vectorize", NULL},
     {"loop-vectorize", "force-tail-folding-style", 10, "data data-without-lane-mask data-and-control", NULL},
