@@ -67,7 +67,6 @@ const struct forcing_option forcing_options[] = {
     {"speculative-execution", "spec-exec-max-speculation-cost", 100, "100", NULL},
     {"inline", "inline-threshold", 100, "0 2000", NULL},
     {"ipsccp", "force-specialization", 100, "true", NULL},
-    {"partial-inliner", "skip-partial-inlining-cost-analysis", 100, "true", NULL},
     {"hotcoldsplit", "hotcoldsplit-threshold", 100, "-100", NULL},
     {"iroutliner", "ir-outlining-no-cost", 100, "true", NULL},
     {"expand-memcmp", "max-loads-per-memcmp", 70, "16", NULL},
