@@ -119,6 +119,7 @@ struct builder {
     struct tape tape;
     struct feature_set features;
     unsigned llvm_version;
+    bool has_sse2;
     struct arena arena;
     LLVMContextRef context;
     LLVMModuleRef module;

@@ -8,6 +8,9 @@ void builder_start(struct builder *b, const struct profile *profile, struct tape
     *b = (struct builder){.tape = tape, .llvm_version = profile->llvm_version, .module = module};
     b->context = LLVMGetModuleContext(module);
     b->layout = LLVMGetModuleDataLayout(module);
+    /* Every x86-64 processor has it, unless a feature is switched off. A seed's functions may do that. */
+    b->has_sse2 = g_str_has_prefix(LLVMGetTarget(module), "x86_64") && !LLVMGetFirstFunction(module) &&
+                  !strstr(profile->cpu_features, "-sse") && !strstr(profile->cpu_features, "soft-float");
     b->ir = literal_builder_new(b->context);
     for (int i = 0; i < FEATURE_COUNT; i++)
         b->features.has[i] = chance(b, profile->percent[i]);

@@ -54,7 +54,8 @@ static const struct idiom *some_idiom(struct builder *b)
     find_family(b, below(b, find_family(b, 0, &family)), &family);
     for (int tries = 0; family && tries < 4; tries++) {
         const struct idiom *idiom = idiom_parse(family->lines[below(b, family->count)]);
-        if ((idiom->has_floats && !has(b, FEATURE_FLOATS)) || (idiom->is_vector && !has(b, FEATURE_VECTORS)))
+        if ((idiom->needs_sse2 && !b->has_sse2) || (idiom->has_floats && !has(b, FEATURE_FLOATS)) ||
+            (idiom->is_vector && !has(b, FEATURE_VECTORS)))
             continue;
         fitting = idiom;
         if (!chance(b, idiom->variants > 100 ? 0 : idiom->variants > 10 ? 50 : 70))
@@ -67,7 +68,7 @@ static unsigned choose_width(struct builder *b, const struct idiom *idiom)
 {
     static const uint8_t usual[] = {32, 32, 32, 32, 8, 8, 16, 64, 64};
     static const uint8_t odd[] = {1, 1, 2, 3, 4, 5, 7, 12, 17, 24, 24, 31, 33, 48, 63};
-    if (idiom->bits && !chance(b, 15))
+    if (idiom->bits && (idiom->needs_sse2 || !chance(b, 15)))
         return idiom->bits;
     if (sometimes(b, FEATURE_WIDE_INTEGERS, 75))
         return chance(b, 20) ? between(b, 65, 96) : 128;
@@ -95,6 +96,7 @@ static void choose_instance_types(struct instance *in, const struct idiom *idiom
                                                                   : 2 * bits);
     bool is_vector = idiom->is_vector || (!idiom->is_scalar && sometimes(b, FEATURE_VECTORS, 55));
     in->lanes = !is_vector ? 0 : idiom->is_vector && is_alone && chance(b, 50) ? 2U << below(b, 3) : b->lanes;
+    in->lanes = idiom->needs_sse2 ? 128 / bits : in->lanes;
 }
 
 static void begin_instance(struct instance *in, struct builder *b, const struct idiom *idiom, bool is_alone)

@@ -197,6 +197,14 @@ static const char *const vectors[] = {
     "#vector equal(whole(cmp(x, y)), 0)", "#vector equal(whole(x <s 0), -1)", "#vector trunc:32(whole(x) >> w)", "#vector whole(permute(x))", "#vector logic(whole(x), whole(y))", "#vector bitcast:T(op(whole(x), C))", "#vector whole(insert(x, e, K))",
     "#vector vector.interleave2(op(x, z), op(y, z))", "#vector t = vector.deinterleave2(x); op(first(t), second(t))", "#vector second(vector.deinterleave2(vector.interleave2(x, y)))", "#vector vector.extract(op(x, y), l / 2)",
     "#vector vector.insert(x, vector.extract(y, 0), l / 2)", "#vector op(stepvector(), splat(e))", "#vector get.active.lane.mask(e, extract(x, 0)) ? x : y", "#vector get.active.lane.mask(K:I, L:I)",
+    "#sse2 #16 pshifti.w(x, K)", "#sse2 #16 pshifti.w(x, w + K % 2)", "#sse2 #16 pshifti.w(x, C)", "#sse2 #16 pshifti.w(x, e)",
+    "#sse2 #16 pshift.w(x, insert(0, K, 0))", "#sse2 #16 pshift.w(x, C)", "#sse2 #16 pshift.w(x, y & M)",
+    "#sse2 #32 pshifti.d(x, K)", "#sse2 #32 pshifti.d(x, w + K % 2)", "#sse2 #32 pshifti.d(x, C)", "#sse2 #32 pshifti.d(x, e)",
+    "#sse2 #32 pshift.d(x, insert(0, K, 0))", "#sse2 #32 pshift.d(x, C)", "#sse2 #32 pshift.d(x, y & M)",
+    "#sse2 #64 pshifti.q(x, K)", "#sse2 #64 pshifti.q(x, w + K % 2)", "#sse2 #64 pshifti.q(x, C)", "#sse2 #64 pshifti.q(x, e)",
+    "#sse2 #64 pshift.q(x, insert(0, K, 0))", "#sse2 #64 pshift.q(x, C)", "#sse2 #64 pshift.q(x, y & M)",
+    "#sse2 #16 pword(x, y)", "#sse2 #16 pword(x, C)", "#sse2 #16 pmadd.wd(x, C)", "#sse2 #16 packwords(x, C)", "#sse2 #16 packwords(x & M, y & M)",
+    "#sse2 #32 packssdw.128(x, C)", "#sse2 #8 pavg.b(x, C)", "#sse2 #8 pmovmskb.128(sext:T(cmp(x, y)))", "#sse2 #8 cmp(pmovmskb.128(x), C)",
 };
 
 static const char *const loops[] = {

@@ -20,8 +20,8 @@
  * number, a function's name or an element sets the type: T; H, which is narrower; W, which is wider; B for
  * i1; a number of bits; F; G, the other float type; I for int; Z for size_t; P for a pointer; r for double.
  *
- * Words in front restrict an instance: `#32` to that width, `#scalar`, `#vector`, `#float` to a T as wide as
- * F, and `#branches` mostly to branches for `&&`, `||` and `?:`.
+ * Words in front restrict an instance: `#32` to that width, `#scalar`, `#vector`, `#sse2` to vectors of 128
+ * bits on x86-64, `#float` to a T as wide as F, and `#branches` mostly to branches for `&&`, `||` and `?:`.
  */
 #pragma once
 
@@ -63,7 +63,7 @@ struct idiom {
     unsigned node_count, bits;
     unsigned variants; /* the number of ways to choose members of its groups */
     uint64_t holes;    /* of letter_bit */
-    bool is_scalar, is_vector, is_as_wide_as_float, has_floats, prefers_branches;
+    bool is_scalar, is_vector, needs_sse2, is_as_wide_as_float, has_floats, prefers_branches;
 };
 
 static inline uint64_t letter_bit(char letter)

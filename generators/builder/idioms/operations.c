@@ -216,7 +216,9 @@ enum result_form {
     TWO_OF_A_KIND,
     TWO_HALVES,
     DOUBLE_LENGTH,
-    HALF_LENGTH
+    HALF_LENGTH,
+    WIDER_LANES,
+    NARROWER_LANES
 };
 
 static LLVMTypeRef result_type(const struct application *c)
@@ -234,6 +236,8 @@ static LLVMTypeRef result_type(const struct application *c)
     case TWO_HALVES: members[0] = members[1] = half; break;
     case DOUBLE_LENGTH: return vector_type(b, type->scalar, 2 * type->lanes)->ref;
     case HALF_LENGTH: return half;
+    case WIDER_LANES: return vector_type(b, int_type(b, 2 * type->bits), type->lanes / 2)->ref;
+    case NARROWER_LANES: return vector_type(b, int_type(b, type->bits / 2), 2 * type->lanes)->ref;
     default: return type->ref;
     }
     return LLVMStructTypeInContext(b->context, members, 2, false);
@@ -394,6 +398,16 @@ static const struct operation operations[] = {
     INTRINSIC("donothing", "V:"), INTRINSIC("sideeffect", "V:"), INTRINSIC("trap", "V:"),
     INTRINSIC("experimental.widenable.condition", "b:"), SINCE(19, "allow.ubsan.check", "b:o", 0), INTRINSIC("ubsantrap", "V:o"),
     INTRINSIC("expect.with.probability", "=:==r"),
+#define SSE2(name, signature, form) {name, signature, build_intrinsic, form, 0, 0, "x86.sse2." name}
+    SSE2("psll.w", "=:==", 0), SSE2("psrl.w", "=:==", 0), SSE2("psra.w", "=:==", 0),
+    SSE2("pslli.w", "=:=I", 0), SSE2("psrli.w", "=:=I", 0), SSE2("psrai.w", "=:=I", 0),
+    SSE2("psll.d", "=:==", 0), SSE2("psrl.d", "=:==", 0), SSE2("psra.d", "=:==", 0),
+    SSE2("pslli.d", "=:=I", 0), SSE2("psrli.d", "=:=I", 0), SSE2("psrai.d", "=:=I", 0),
+    SSE2("psll.q", "=:==", 0), SSE2("psrl.q", "=:==", 0),
+    SSE2("pslli.q", "=:=I", 0), SSE2("psrli.q", "=:=I", 0),
+    SSE2("pavg.b", "=:==", 0), SSE2("pavg.w", "=:==", 0), SSE2("pmulh.w", "=:==", 0), SSE2("pmulhu.w", "=:==", 0),
+    SSE2("pmadd.wd", "=:==", WIDER_LANES), SSE2("packsswb.128", "=:==", NARROWER_LANES), SSE2("pmovmskb.128", "I:=", 0),
+    SSE2("packssdw.128", "=:==", NARROWER_LANES), SSE2("packuswb.128", "=:==", NARROWER_LANES),
 
 #define MATH(name, intrinsic, signature, version) {name, signature, build_math, 0, 0, version, intrinsic}
 #define UNARY(name, version) MATH(name, name, "=:=", version)
@@ -455,6 +469,10 @@ static struct group groups[] = {
     GROUP("strncopy", "strncpy stpncpy strncat"), GROUP("memcopy", "memcpy memmove mempcpy"), GROUP("transfer", "copy move"),
     GROUP("parse", "atoi atol atoll"), GROUP("absolute", "iabs labs llabs"), GROUP("firstset", "ffs ffsl ffsll"),
     GROUP("ctype", "toupper tolower isdigit isalpha isspace isascii toascii"), GROUP("put", "putc fputc"), GROUP("quit", "exit _exit _Exit"),
+    GROUP("pshift.w", "psll.w psrl.w psra.w"), GROUP("pshifti.w", "pslli.w psrli.w psrai.w"),
+    GROUP("pshift.d", "psll.d psrl.d psra.d"), GROUP("pshifti.d", "pslli.d psrli.d psrai.d"),
+    GROUP("pshift.q", "psll.q psrl.q"), GROUP("pshifti.q", "pslli.q psrli.q"),
+    GROUP("pword", "pavg.w pmulh.w pmulhu.w"), GROUP("packwords", "packsswb.128 packuswb.128"),
     GROUP("barrier", "launder.invariant.group strip.invariant.group"),
 };
 /* clang-format on */

@@ -305,6 +305,8 @@ static void parse_restriction(struct parser *p)
         idiom->is_scalar = true;
     } else if (accept(p, "vector")) {
         idiom->is_vector = true;
+    } else if (accept(p, "sse2")) {
+        idiom->is_vector = idiom->needs_sse2 = true;
     } else if (accept(p, "float")) {
         idiom->is_as_wide_as_float = idiom->has_floats = true;
     } else if (accept(p, "branches")) {

@@ -273,7 +273,7 @@ static const struct intrinsic *find_intrinsic(unsigned id)
     static struct arena arena;
     static struct map by_id = {.arena = &arena};
     static const struct intrinsic *const tables[] = {intrinsics, lane_intrinsics, masked_intrinsics,
-                                                     predicated_intrinsics};
+                                                     predicated_intrinsics, x86_intrinsics};
     for (size_t i = by_id.count ? G_N_ELEMENTS(tables) : 0; i < G_N_ELEMENTS(tables); i++)
         for (const struct intrinsic *row = tables[i]; row->name; row++) {
             unsigned known = LLVMLookupIntrinsicID(row->name, strlen(row->name));

@@ -43,7 +43,8 @@ struct intrinsic {
     unsigned kind;
 };
 
-extern const struct intrinsic lane_intrinsics[], masked_intrinsics[], predicated_intrinsics[];
+extern const struct intrinsic lane_intrinsics[], masked_intrinsics[], predicated_intrinsics[],
+    x86_intrinsics[];
 
 /* intrinsic.c */
 void lower_integer(const struct intrinsic_call *c);
