@@ -39,22 +39,16 @@ static GHashTable *generated_callees(void)
 }
 
 /* What only a front end has a use for, or only a pass writes. */
-static const char *const left_out[] = {"llvm.*annotation",
-                                       "llvm.pseudoprobe",
-                                       "llvm.fake.use",
-                                       "llvm.threadlocal.address",
-                                       "llvm.eh.typeid.for",
-                                       "llvm.va_copy",
-                                       "llvm.invariant.*",
-                                       "llvm.experimental.guard",
-                                       "llvm.allow.runtime.check",
-                                       "v*printf",
-                                       "__*",
-                                       "_Z*St*",
-                                       "_Zn?j",
-                                       "atexit",
-                                       "qsort",
-                                       "bsearch"};
+static const char *const left_out[] = {
+    "llvm.*annotation", "llvm.pseudoprobe", "llvm.fake.use", "llvm.threadlocal.address", "llvm.eh.typeid.for",
+    "llvm.va_copy", "llvm.invariant.*", "llvm.experimental.guard", "llvm.allow.runtime.check", "v*printf",
+    "__*", "_Z*St*", "_Zn?j", "atexit", "qsort", "bsearch",
+    /* The interpreter has these for the output of the loop vectorizer. */
+    "llvm.vp.*", "llvm.experimental.vp.*", "llvm.experimental.vector.*", "llvm.experimental.cttz.elts",
+    "llvm.experimental.get.vector.length", "llvm.loop.dependence.*", "llvm.vector.*interleave3",
+    "llvm.vector.*interleave4", "llvm.vector.*interleave5", "llvm.vector.*interleave6",
+    "llvm.vector.*interleave7", "llvm.vector.*interleave8", "llvm.vector.partial.reduce.*",
+    "llvm.vector.splice.*", "llvm.vscale"};
 
 static void expect_generated(GHashTable *names, const char *name)
 {
