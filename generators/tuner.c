@@ -52,12 +52,14 @@ void tuner_learn(struct tuner *tuner, const struct profile *profile, bool respon
     }
 }
 
-static bool subject_changes(struct subject *subject, const struct recipe *recipe)
+static bool subject_responds(struct subject *subject, const struct recipe *recipe, uint64_t number)
 {
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = recipe_build(recipe, context, NULL);
     g_autofree char *before = module_to_text(module), *message = NULL;
-    if (subject_run(subject, &module, NULL, &message) != SUBJECT_DONE)
+    struct module_size size = module_measure(module);
+    if (subject_run(subject, &module, NULL, &message) != SUBJECT_DONE ||
+        !tuner_heeds(change_is_preparatory(size, module_measure(module)), number))
         return false;
     g_autofree char *after = module_to_text(module);
     /* Skips the first line: it names the module, and an external opt renames it. */
@@ -75,7 +77,7 @@ void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned ca
         struct profile learnt = tuner_profile(tuner);
         struct recipe recipe = {
             .profile = profile_draw(&learnt, seed), .tape = tape, .tape_bytes = tape_bytes};
-        tuner_learn(tuner, &recipe.profile, subject_changes(subject, &recipe));
+        tuner_learn(tuner, &recipe.profile, subject_responds(subject, &recipe, seed));
     }
 }
 

@@ -24,6 +24,11 @@ struct tuner {
 void tuner_init(struct tuner *tuner, const struct profile *start);
 /* `profile` came from profile_draw; `responded` is the judgement's `checked` or, failing that, `changed`. */
 void tuner_learn(struct tuner *tuner, const struct profile *profile, bool responded);
+/* Whether a change counts as a response. Few preparatory ones do: they matter only if there are no others. */
+static inline bool tuner_heeds(bool is_preparatory, uint64_t case_number)
+{
+    return !is_preparatory || case_number % 6 == 0;
+}
 /* One profile for all cases, with the chances that were learnt. */
 struct profile tuner_profile(const struct tuner *tuner);
 /* Learns by running the subject on `cases` fixed modules. A subject in this process may end or stall it. */

@@ -144,6 +144,11 @@ bool layout_is_legal_integer(LLVMTargetDataRef layout, unsigned width_bits);
 bool inst_has_attachments(LLVMValueRef inst);
 bool global_has_attachments(LLVMValueRef global);
 size_t module_instruction_count(LLVMModuleRef module);
+struct module_size {
+    size_t instructions,
+        operations; /* an operation is any instruction but a phi or an unconditional branch */
+};
+struct module_size module_measure(LLVMModuleRef module);
 
 /* Types and libraries */
 

@@ -39,3 +39,10 @@ char *module_print(LLVMModuleRef module, bool keep_use_order);
 GBytes *module_to_bitcode(LLVMModuleRef module);
 /* One instruction or other value, without indentation. */
 char *value_to_text(LLVMValueRef value);
+
+/* The change added phis and empty blocks and no operation, as where a loop pass forms LCSSA and then gives
+ * up. */
+static inline bool change_is_preparatory(struct module_size before, struct module_size after)
+{
+    return after.instructions > before.instructions && after.operations == before.operations;
+}

@@ -12,7 +12,7 @@ build/bench/fuzz-mutate.so: bench/fuzz_mutate_plugin.cpp | $(AFTER_SETUP)
 	@echo "  CXX   $@"
 	@$(CXX) $(CXX_BASE) -O2 -shared $< -o $@
 
-.PHONY: bench bench-faults bench-guidance csmith
+.PHONY: bench bench-faults bench-guidance bench-vectorized csmith
 bench: all build/bench/time-pass build/bench/time-case build/bench/fuzz-mutate.so ## measure speed against the peers and the targets
 	@$(BENCH) bench/bench.py $(FLAGS)
 
@@ -21,6 +21,9 @@ bench-faults: build/passfuzz-planted ## measure the time to find each planted fa
 
 bench-guidance: all build/passfuzz-planted ## compare guided with blind fuzzing on equal CPU time
 	@$(BENCH) bench/guidance.py $(FLAGS)
+
+bench-vectorized: all ## measure how many generated loops are vectorized, and then run
+	@$(BENCH) bench/vectorized.py $(FLAGS)
 
 csmith: all build/bench/time-pass ## check the interpreter and our passes on Csmith programs
 	@$(BENCH) bench/csmith.py $(FLAGS)

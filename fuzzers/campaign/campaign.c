@@ -68,7 +68,8 @@ static void on_case_ended(void *context, struct case_id id, const struct outcome
         return;
     if (schedule_is_calibration(campaign->schedule, id.number))
         schedule_learn(campaign->schedule, id.number,
-                       campaign->options->triage.judge.no_semantics ? outcome->changed : outcome->checked);
+                       (campaign->options->triage.judge.no_semantics ? outcome->changed : outcome->checked) &&
+                           tuner_heeds(outcome->is_preparatory, id.number));
     if (!schedule_owns(campaign->schedule, id.number))
         return;
     uint64_t *counts = status->this_run.counts;

@@ -14,7 +14,8 @@ enum { QUICK_BATCH_US = 50 * 1000 };
 
 struct outcome outcome_of(const struct judgement *judgement)
 {
-    struct outcome outcome = {judgement->instructions, judgement->changed, judgement->checked, ""};
+    struct outcome outcome = {judgement->instructions, judgement->changed, judgement->checked,
+                              judgement->is_preparatory, ""};
     const char *end;
     if (judgement->verdict == VERDICT_INCONCLUSIVE && !judgement->checked) {
         g_strlcpy(outcome.reason, judgement->reason, sizeof outcome.reason);

@@ -11,8 +11,8 @@
 
 struct outcome {
     uint32_t instructions;
-    bool changed, checked;
-    char reason[122]; /* empty unless the case is inconclusive */
+    bool changed, checked, is_preparatory;
+    char reason[121]; /* empty unless the case is inconclusive */
 };
 
 struct shared_results {

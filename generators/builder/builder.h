@@ -454,3 +454,8 @@ void choose_linkage(struct builder *b, LLVMValueRef function, bool may_be_local)
 
 /* A copy of the function, mostly with one detail changed. NULL for one that cannot be copied. */
 LLVMValueRef add_near_copy(struct builder *b, LLVMValueRef function);
+
+/* arrays/kernel.c */
+
+/* A function of loops over arrays, and perhaps a driver that calls it. No other code may call either. */
+void build_kernel(struct builder *b);

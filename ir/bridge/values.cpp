@@ -60,6 +60,19 @@ size_t module_instruction_count(LLVMModuleRef module)
     return count;
 }
 
+struct module_size module_measure(LLVMModuleRef module)
+{
+    struct module_size size = {};
+    for (const Function &function : *unwrap(module))
+        for (const BasicBlock &block : function)
+            for (const Instruction &inst : block) {
+                const auto *branch = dyn_cast<BranchInst>(&inst);
+                size.instructions++;
+                size.operations += !isa<PHINode>(inst) && !(branch && branch->isUnconditional());
+            }
+    return size;
+}
+
 unsigned pointer_index_width(LLVMTargetDataRef layout, unsigned address_space)
 {
     return unwrap(layout)->getIndexSizeInBits(address_space);

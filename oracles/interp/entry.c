@@ -54,6 +54,11 @@ static void fill_object(struct machine *m, struct object *object, const struct i
     uint64_t filled = MIN((uint64_t)given->cell_count * 8, object->size_bytes);
     for (uint64_t offset = 0; offset < filled; offset += 8)
         write_cell(m, object, offset, &given->cells[offset / 8]);
+    if (given->series.style) {
+        object_fill(object, filled, object->size_bytes - filled, 0, 0);
+        series_fill(given->series, object->bytes, filled, object->size_bytes, m->program->is_big_endian);
+        return;
+    }
     for (; filled && filled < object->size_bytes; filled *= 2)
         place_copy((struct place){.object = object, .offset = filled}, (struct place){.object = object},
                    MIN(filled, object->size_bytes - filled));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "oracles/interp/code.h"
+#include "oracles/interp/series.h"
 
 enum datum_kind { DATUM_NUMBER, DATUM_POISON, DATUM_UNDEF, DATUM_OBJECT, DATUM_SYMBOL, DATUM_FUNCTION };
 
@@ -30,6 +31,7 @@ struct input_object {
     uint8_t skew_bytes; /* how far it lies past an aligned address */
     bool is_constant;
     uint8_t cell_count;
+    struct series series; /* if it has a style, it follows the cells, and they do not repeat */
     struct datum cells[MAX_CELLS];
 };
 

@@ -40,7 +40,8 @@ struct pipeline_run pipeline_run_begin(struct case_state *state, LLVMContextRef 
                                .result = result,
                                .own_context = shared ? NULL : context_new()};
     run.module = state->test_case->build(state->test_case->recipe, shared ? shared : run.own_context);
-    result->instructions = (uint32_t)module_instruction_count(run.module);
+    run.input_size = module_measure(run.module);
+    result->instructions = (uint32_t)run.input_size.instructions;
     return run;
 }
 
@@ -123,7 +124,9 @@ void pipeline_run_verify(struct pipeline_run *run)
         return;
     if (subject_is_in_process(run->state->subject))
         crash_context_return_to_subject();
-    result->changed = !is_strict && module_instruction_count(run->module) != result->instructions;
+    struct module_size size = module_measure(run->module);
+    result->is_preparatory = change_is_preparatory(run->input_size, size);
+    result->changed = !is_strict && size.instructions != run->input_size.instructions;
     if (!result->changed) {
         run->output_print = module_fingerprint(run->module);
         result->changed = run->output_print != run->input_print;

@@ -34,6 +34,7 @@ struct pipeline_run {
     const struct program *source, *target;
     export_vec exports;
     uint64_t input_print, output_print;
+    struct module_size input_size;
 };
 
 /* Builds the module, in a context of its own if `shared` is NULL. `result` must be clear. */

@@ -33,7 +33,8 @@ struct judgement {
     char *key;
     char *detail; /* NULL, or the verifier's or the crashed process's whole message */
     bool changed;
-    bool checked; /* as in struct refinement. It may be inconclusive all the same, for want of runs */
+    bool is_preparatory; /* see change_is_preparatory; it is not stored */
+    bool checked;        /* as in struct refinement. It may be inconclusive all the same, for want of runs */
     uint32_t instructions; /* of the input */
     uint32_t runs_compared;
     uint32_t optnone_functions; /* of the input, where the caller has counted them */

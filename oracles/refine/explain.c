@@ -88,8 +88,30 @@ static void simplify_datum(void *context, struct datum *datum, const struct leaf
     }
 }
 
+/* Cells are easier to read than a series, so its start is tried in their place. */
+static void simplify_series(struct simplifier *s, struct input_object *object)
+{
+    if (!object->series.style)
+        return;
+    uint8_t bytes[MAX_CELLS * 8];
+    series_fill(object->series, bytes, 0, sizeof bytes,
+                s->pair->entry_info->symbol_map->programs[SIDE_SOURCE]->is_big_endian);
+    for (; object->cell_count < MIN(MAX_CELLS, (object->size_bytes + 7) / 8); object->cell_count++) {
+        object->cells[object->cell_count] = (struct datum){0};
+        memcpy(&object->cells[object->cell_count].bits, bytes + 8 * (size_t)object->cell_count, 8);
+    }
+    object->series = (struct series){0};
+    if (attempt(s))
+        return;
+    TRY(s, object->cell_count, 0);
+    for (uint8_t style = SERIES_RISING; style < object->series.style; style++)
+        TRY(s, object->series.style, style);
+    TRY(s, object->series.seed, 0);
+}
+
 static void simplify_object(struct simplifier *s, struct input_object *object, bool is_variable)
 {
+    simplify_series(s, object);
     TRY(s, object->skew_bytes, 0);
     TRY(s, object->is_constant, false);
     for (uint32_t size_bytes = 1; !is_variable && size_bytes < object->size_bytes;

@@ -68,6 +68,16 @@ static GString *with_cells(GString *text, const struct symbol_map *symbol_map, c
     return text;
 }
 
+static GString *with_contents(GString *text, const struct symbol_map *symbol_map,
+                              const struct input_object *object)
+{
+    with_cells(text, symbol_map, object->cells, object->cell_count, NULL);
+    if (!object->series.style)
+        return text;
+    g_autofree char *series = series_spell(object->series);
+    return g_string_append(g_string_append(text, object->cell_count ? "," : ""), series);
+}
+
 static void spell_call(GStrvBuilder *words, const struct symbol_map *symbol_map, const struct input *input,
                        const struct input_call *call)
 {
@@ -136,16 +146,13 @@ char **witness_spell(const struct symbol_map *symbol_map, const struct input *in
         if (object->skew_bytes)
             g_string_append_printf(text, "+%u", object->skew_bytes);
         add_word(words, "--object",
-                 with_cells(g_string_append(text, object->is_constant ? "c:" : ":"), symbol_map,
-                            object->cells, object->cell_count, NULL));
+                 with_contents(g_string_append(text, object->is_constant ? "c:" : ":"), symbol_map, object));
     }
     for (const struct input_object *variable = input->objects + MAX_INPUT_OBJECTS;
          variable < input->objects + MAX_INPUT_OBJECTS + input->variable_count; variable++) {
         GString *text = g_string_new(NULL);
         append_name(text, symbol_name(symbol_map, variable->symbol));
-        add_word(words, "--global",
-                 with_cells(g_string_append_c(text, '='), symbol_map, variable->cells, variable->cell_count,
-                            NULL));
+        add_word(words, "--global", with_contents(g_string_append_c(text, '='), symbol_map, variable));
     }
     spell_world(words, symbol_map, &input->world, with_world || !input->call_count);
     if (vscale_of(symbol_map)) {
@@ -250,7 +257,15 @@ static void tell_contents(struct telling *t, const struct input_object *object)
                                    (unsigned)(cell->bits >> 8 * byte & UINT8_MAX));
         }
     }
-    g_string_append(t->text, object->cell_count * 8u < object->size_bytes ? ", and so on]" : "]");
+    if (object->cell_count * 8u < object->size_bytes) {
+        g_autofree char *series = object->series.style ? series_describe(object->series) : NULL;
+        g_string_append_printf(t->text, "%s%s",
+                               !series              ? ", and so on"
+                               : object->cell_count ? ", then "
+                                                    : "",
+                               series ? series : "");
+    }
+    g_string_append_c(t->text, ']');
 }
 
 static void begin_remark(struct telling *t, bool *is_first)
@@ -270,8 +285,8 @@ static void tell_memory(struct telling *t, bool *is_first)
             g_string_append_printf(t->text, "%c is only %u-byte aligned", object_letter(i),
                                    object->skew_bytes & -object->skew_bytes);
         }
-        if (i < MAX_INPUT_OBJECTS && object->cell_count <= 1 && !object->cells->kind &&
-            !object->cells->bits && !object->cells->poison_bytes)
+        if (i < MAX_INPUT_OBJECTS && !object->series.style && object->cell_count <= 1 &&
+            !object->cells->kind && !object->cells->bits && !object->cells->poison_bytes)
             continue;
         begin_remark(t, is_first);
         if (i < MAX_INPUT_OBJECTS)

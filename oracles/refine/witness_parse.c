@@ -174,6 +174,15 @@ static bool parse_cells(struct parser *p, const char *text, struct datum *cells,
     return true;
 }
 
+/* Cells, a series, or cells and then a series. */
+static bool parse_contents(struct parser *p, const char *text, struct input_object *object)
+{
+    const char *comma = strrchr(text, ',');
+    bool has_series = series_parse(comma ? comma + 1 : text, &object->series);
+    g_autofree char *cells = g_strndup(text, !has_series ? strlen(text) : comma ? (size_t)(comma - text) : 0);
+    return parse_cells(p, cells, object->cells, MAX_CELLS, &object->cell_count);
+}
+
 static bool parse_object(struct parser *p, const char *text)
 {
     g_auto(GStrv) parts =
@@ -188,7 +197,7 @@ static bool parse_object(struct parser *p, const char *text)
     *object = (struct input_object){
         .size_bytes = (uint32_t)size_bytes, .skew_bytes = (uint8_t)skew_bytes, .is_constant = *parts[4]};
     p->defined_objects |= 1u << (*parts[1] - 'A');
-    return !parts[5] || parse_cells(p, parts[5], object->cells, MAX_CELLS, &object->cell_count);
+    return !parts[5] || parse_contents(p, parts[5], object);
 }
 
 static bool parse_global(struct parser *p, const char *text)
@@ -206,7 +215,7 @@ static bool parse_global(struct parser *p, const char *text)
         return fail(p->error, "@%s is not a variable", parts[0]);
     struct input_object *variable = &input->objects[MAX_INPUT_OBJECTS + input->variable_count++];
     *variable = (struct input_object){.symbol = index, .size_bytes = (uint32_t)symbol->size_bytes};
-    return parse_cells(p, parts[1], variable->cells, MAX_CELLS, &variable->cell_count);
+    return parse_contents(p, parts[1], variable);
 }
 
 static int index_in(const char *const *names, int count, const char *name)

@@ -148,7 +148,7 @@ static void choose_denormal_mode(struct builder *b)
             function_set_string_attr((*callee)->function, "denormal-fp-math", mode);
 }
 
-void build_module(struct builder *b, const struct profile *profile)
+static void build_functions(struct builder *b, const struct profile *profile)
 {
     /* The product of two even choices: small modules are the commonest. */
     unsigned span = profile->max_size - profile->min_size;
@@ -168,6 +168,18 @@ void build_module(struct builder *b, const struct profile *profile)
             build_near_copy(b, callee, is_last);
         is_last &= b->instructions >= profile->min_size || tape_is_spent(&b->tape);
     }
+}
+
+static void build_kernels(struct builder *b, const struct profile *profile)
+{
+    do
+        build_kernel(b);
+    while (b->instructions < profile->min_size && !tape_is_spent(&b->tape));
+}
+
+void build_module(struct builder *b, const struct profile *profile)
+{
+    (has(b, FEATURE_ARRAY_LOOPS) ? build_kernels : build_functions)(b, profile);
     VEC_FOR_EACH(callee, &b->definitions)
         add_alias_metadata(b, (*callee)->function);
     choose_denormal_mode(b);

@@ -139,7 +139,8 @@ void choose_processor(struct builder *b, const struct profile *profile)
         apply(b, &(struct processor){profile->cpu, profile->cpu_features, .vscale = profile->vscale});
         return;
     }
-    bool is_vector_code = has(b, FEATURE_VECTORS) || has(b, FEATURE_LANES) || has(b, FEATURE_LOOPS);
+    bool is_vector_code = has(b, FEATURE_VECTORS) || has(b, FEATURE_LANES) || has(b, FEATURE_LOOPS) ||
+                          has(b, FEATURE_ARRAY_LOOPS);
     for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++) {
         const struct processor *processor = g_str_has_prefix(profile->triple, architectures[i].prefix)
                                                 ? pick_processor(b, &architectures[i], is_vector_code)

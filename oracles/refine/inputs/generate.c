@@ -69,12 +69,43 @@ static struct datum generate_cell(struct input_generator *generator, const struc
     return generator->uses_undef && rarely(generator, 100) ? (struct datum){.kind = DATUM_UNDEF} : cell;
 }
 
+/* Cells repeat, so a fault that needs a new maximum in the last rounds of a loop, say, would never show. */
+static void generate_series(struct input_generator *generator, struct input_object *object,
+                            const struct leaf *type)
+{
+    static const uint8_t ordinary[] = {SERIES_SMALL,   SERIES_SMALL,  SERIES_RISING,
+                                       SERIES_FALLING, SERIES_SIGNED, SERIES_SPARSE};
+    uint8_t integer = type->width <= 8    ? SERIES_I8
+                      : type->width <= 16 ? SERIES_I16
+                      : type->width <= 32 ? SERIES_I32
+                                          : SERIES_I64;
+    object->series = (struct series){.style = generator->is_ordinary
+                                                  ? ordinary[below(generator, G_N_ELEMENTS(ordinary))]
+                                                  : (uint8_t)(1 + below(generator, SERIES_STYLE_COUNT - 1)),
+                                     .type = type->kind == LEAF_HALF     ? SERIES_HALF
+                                             : type->kind == LEAF_FLOAT  ? SERIES_FLOAT
+                                             : type->kind == LEAF_DOUBLE ? SERIES_DOUBLE
+                                                                         : integer,
+                                     .seed = (uint16_t)below(generator, 1000)};
+}
+
+static bool wants_series(struct input_generator *generator, const struct input_object *object,
+                         const struct leaf *type)
+{
+    return type->kind != LEAF_POINTER && object->size_bytes > 16 &&
+           (object->size_bytes > USUAL_OBJECT_BYTES ? below(generator, 8) : !below(generator, 6));
+}
+
 static void generate_contents(struct input_generator *generator, struct input_object *object, uint32_t depth)
 {
     const struct leaf *type = any_loaded_type(generator);
     bool is_mixed = !below(generator, 4);
     uint8_t count = MIN(below(generator, 4) ? 3 + below(generator, 3) : 1 + below(generator, MAX_CELLS),
                         MAX((object->size_bytes + 7) / 8, 1));
+    if (wants_series(generator, object, type)) {
+        generate_series(generator, object, type);
+        count = rarely(generator, 4) ? count : 0;
+    }
     for (object->cell_count = 0; object->cell_count < count; object->cell_count++)
         object->cells[object->cell_count] =
             generate_cell(generator, is_mixed ? any_loaded_type(generator) : type, depth);
@@ -311,13 +342,26 @@ static void approach(struct input_generator *generator, const struct pick *pick)
     pick->datum->bits ^= ((old ^ moved) & mask) << pick->shift;
 }
 
+/* One of the input's objects and variables if that holds a series, or else NULL. */
+static struct input_object *some_array(struct input_generator *generator)
+{
+    struct input *input = generator->input;
+    uint32_t count = input->object_count + input->variable_count, pick = below(generator, count);
+    struct input_object *object =
+        &input->objects[pick < input->object_count ? pick : MAX_INPUT_OBJECTS + pick - input->object_count];
+    return count && object->series.style ? object : NULL;
+}
+
 static void vary_once(struct input_generator *generator, const struct comparison *wanted)
 {
     struct pick pick = {.generator = generator, .wanted = wanted};
     input_visit(generator->input, generator->entry_info->symbol_map, consider, &pick);
     for (int i = 0; generator->entry_info->calls_outside && i < MAX_ANSWERS; i++)
         consider(&pick, &generator->input->world.answers[i], &usual_leaves[2], NULL);
-    if (!pick.datum || (!wanted && !below(generator, 8))) {
+    struct input_object *array = !wanted ? some_array(generator) : NULL;
+    if (array && below(generator, 2)) {
+        generate_series(generator, array, any_loaded_type(generator));
+    } else if (!pick.datum || (!wanted && !below(generator, 8))) {
         generate_world(generator);
     } else if (wanted) {
         approach(generator, &pick);
@@ -362,6 +406,14 @@ static void retarget(void *context, struct datum *datum, const struct leaf *leaf
                                : change->replacement;
 }
 
+static bool holds_pointers(const struct input_object *object)
+{
+    for (uint32_t i = 0; i < object->cell_count; i++)
+        if (object->cells[i].kind > DATUM_UNDEF)
+            return true;
+    return false;
+}
+
 /* Where the code reached before the start of the object, the pointers into it move up. */
 static bool enlarge(struct input_generator *generator, uint32_t index, int64_t needed_bytes)
 {
@@ -375,6 +427,11 @@ static bool enlarge(struct input_generator *generator, uint32_t index, int64_t n
     if (index >= MAX_INPUT_OBJECTS || size_bytes > MAX_REPAIRED_BYTES || needed_bytes < -MAX_REPAIRED_BYTES)
         return false;
     object->size_bytes = (uint32_t)size_bytes;
+    const struct leaf *type = any_loaded_type(generator);
+    if (!object->series.style && !holds_pointers(object) && wants_series(generator, object, type)) {
+        generate_series(generator, object, type);
+        object->cell_count = below(generator, 2) ? object->cell_count : 0;
+    }
     if (shift)
         input_visit(generator->input, generator->entry_info->symbol_map, retarget,
                     &(struct retargeting){.object = index, .shift = shift});
@@ -394,7 +451,9 @@ bool repair_input(struct input_generator *generator, const struct hints *hints)
     if (!hints->pointer_object)
         return false;
     struct input_object *object = &generator->input->objects[hints->pointer_object - 1];
-    object->cells[hints->pointer_offset / 8 % MAX(object->cell_count, 1)] =
+    object->series = (struct series){0};
+    object->cell_count = MAX(object->cell_count, 1);
+    object->cells[hints->pointer_offset / 8 % object->cell_count] =
         new_object(generator, USUAL_OBJECT_BYTES, 1);
     return true;
 }
