@@ -49,8 +49,8 @@
     X(BRANCHES, "branches", 55)                       \
     X(SWITCHES, "switches", 25)                       \
     X(LOOPS, "loops", 35)                             \
-    X(ARRAY_LOOPS, "array-loops", 10)                 \
-    X(LOOP_NESTS, "loop-nests", 22)                   \
+    X(ARRAY_LOOPS, "array-loops", 14)                 \
+    X(LOOP_NESTS, "loop-nests", 30)                   \
     X(ADJACENT_LOOPS, "adjacent-loops", 12)           \
     X(REDUCTIONS, "reductions", 50)                   \
     X(RECURRENCES, "recurrences", 25)                 \

@@ -112,7 +112,8 @@ static struct bounded displaced(struct kernel *k, struct bounded index)
     if (!sometimes(k->b, FEATURE_NEIGHBOURS, 40))
         return index;
     if (!index.low || chance(k->b, 40))
-        return plus(k, index, constant_index(k, PICK(k->b, distances)));
+        return plus(k, index,
+                    constant_index(k, k->is_regular_nest ? between(k->b, 1, 2) : PICK(k->b, distances)));
     unsigned back = between(k->b, 1, MIN(index.low, 2));
     LLVMValueRef inst =
         counted(k, LLVMBuildAdd(k->b->ir, index.value, int_constant(k->b->index->ref, -(int64_t)back), ""));
@@ -145,8 +146,8 @@ static LLVMValueRef grid_address(struct kernel *k, struct array *array, unsigned
                                  struct bounded column)
 {
     LLVMTypeRef row_type = LLVMArrayType2(array->element->ref, length);
-    unsigned spelling = below(k->b, 4);
-    if (spelling == 3)
+    unsigned spelling = chance(k->b, 10) ? below(k->b, SPELLINGS) : k->spelling;
+    if (spelling == SPELLINGS - 1)
         return flat_address(k, array, plus(k, times(k, row, length), column));
     note_reach(array, row.high * length + column.high);
     if (spelling < 2)
@@ -183,13 +184,16 @@ static LLVMValueRef nest_address(struct kernel *k, struct array *array)
     unsigned outer = below(k->b, k->depth - 1);
     struct bounded row = k->counters[outer],
                    column = k->counters[chance(k->b, 20) ? outer + 1 : k->depth - 1];
-    if (column.high < MAX_ROW_LENGTH && chance(k->b, 50)) {
+    if (!array->row_length || chance(k->b, k->is_regular_nest ? 5 : 50))
+        array->is_transposed =
+            column.high < MAX_ROW_LENGTH && chance(k->b, k->spelling == SPELLINGS - 1 ? 20 : 60);
+    if (array->is_transposed) {
         struct bounded inner = column;
         column = row;
         row = inner;
     }
     if (!array->row_length)
-        array->row_length = column.high + 1 + below(k->b, 3);
+        array->row_length = column.high + 1 + (has(k->b, FEATURE_NEIGHBOURS) ? 2 : chance(k->b, 30));
     row = displaced(k, widened(k, row));
     return grid_address(k, array, array->row_length, row, displaced(k, widened(k, column)));
 }
@@ -207,7 +211,7 @@ static LLVMValueRef new_element(struct kernel *k, struct array *array)
     for (const struct scalar *scalar = k->scalars; scalar < k->scalars + k->scalar_count; scalar++)
         if (scalar->kind == SCALAR_CURSOR && scalar->array == array && !chance(k->b, 12))
             return cursor_address(k, scalar);
-    if (k->depth > 1 && k->field < 0 && !chance(k->b, 25))
+    if (k->depth > 1 && k->field < 0 && !chance(k->b, k->is_regular_nest ? 5 : 25))
         return nest_address(k, array);
     struct bounded index = widened(k, k->counters[k->depth - 1]);
     if (sometimes(k->b, FEATURE_INDIRECT_INDEXES, 30))

@@ -35,9 +35,9 @@ static void choose_arrays(struct kernel *k)
     unsigned fields = PICK(b, field_counts);
     k->array_count = 1 + chance(b, 80) + chance(b, 40) + chance(b, 10);
     for (unsigned i = 0; i < k->array_count; i++)
-        k->arrays[i] =
-            (struct array){.element = i && !chance(b, 25) ? k->arrays[0].element : some_element_type(b),
-                           .fields = sometimes(b, FEATURE_RECORD_ARRAYS, i ? 65 : 85) ? fields : 1};
+        k->arrays[i] = (struct array){
+            .element = i && !chance(b, 25) ? k->arrays[0].element : some_element_type(b),
+            .fields = !k->is_regular_nest && sometimes(b, FEATURE_RECORD_ARRAYS, i ? 65 : 85) ? fields : 1};
 }
 
 /* Long enough for the vector body at the narrowest type, or else around one vector, or very short. */
@@ -214,7 +214,7 @@ static void remove_needless_code(LLVMValueRef function)
 static void read_parameters(struct kernel *k, LLVMValueRef function, enum storage storage)
 {
     struct builder *b = k->b;
-    bool is_constant = chance(b, storage == IN_DRIVER ? 10 : 55);
+    bool is_constant = chance(b, storage == IN_DRIVER ? 10 : k->is_regular_nest ? 90 : 55);
     unsigned high = choose_length(k, is_constant || storage != IN_DRIVER);
     LLVMValueRef length = LLVMGetParam(function, PARAM_LENGTH), stride = LLVMGetParam(function, PARAM_STRIDE);
     k->length = (struct bounded){length, is_constant ? high : chance(b, 40), high};
@@ -253,11 +253,13 @@ void build_kernel(struct builder *b)
     /* These would make claims about the data, which is the input's to choose. */
     b->features.has[FEATURE_FLAGS] = b->features.has[FEATURE_METADATA] = b->features.has[FEATURE_ATTRIBUTES] =
         false;
-    k->planned_depth = has(b, FEATURE_LOOP_NESTS) ? 2 + chance(b, 15) : 1;
+    k->is_regular_nest = sometimes(b, FEATURE_LOOP_NESTS, 65);
+    k->planned_depth = has(b, FEATURE_LOOP_NESTS) ? 2 + (!k->is_regular_nest && chance(b, 35)) : 1;
+    k->spelling = below(b, SPELLINGS);
     choose_arrays(k);
-    enum storage storage = chance(b, 45)                       ? IN_DRIVER
-                           : sometimes(b, FEATURE_GLOBALS, 50) ? IN_GLOBALS
-                                                               : IN_PARAMETERS;
+    enum storage storage = !k->is_regular_nest && chance(b, 45) ? IN_DRIVER
+                           : sometimes(b, FEATURE_GLOBALS, 50)  ? IN_GLOBALS
+                                                                : IN_PARAMETERS;
     struct type *returned = has(b, FEATURE_REDUCTIONS) ? k->arrays[0].element : NULL;
     LLVMValueRef function =
         begin_definition(b, "kernel", kernel_type(k, returned, storage == IN_GLOBALS ? 0 : k->array_count));
@@ -265,7 +267,7 @@ void build_kernel(struct builder *b)
     emit_array_loops(k);
     emit_results(k, returned);
     remove_needless_code(function);
-    bool is_restrict = chance(b, 60);
+    bool is_restrict = k->is_regular_nest || chance(b, 60);
     for (unsigned i = 0; i < k->array_count && storage != IN_DRIVER; i++)
         if (storage == IN_GLOBALS)
             size_global(b, &k->arrays[i]);

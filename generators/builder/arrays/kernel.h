@@ -13,12 +13,21 @@
 
 #include "generators/builder/builder.h"
 
-enum { MAX_ARRAYS = 4, MAX_SCALARS = 10, MAX_NEST = 3, MAX_TEMPORARIES = 8, INVARIANTS = 2, MAX_FIELDS = 8 };
+enum {
+    MAX_ARRAYS = 4,
+    MAX_SCALARS = 10,
+    MAX_NEST = 3,
+    MAX_TEMPORARIES = 8,
+    INVARIANTS = 2,
+    MAX_FIELDS = 8,
+    SPELLINGS = 4
+};
 
 struct array {
     struct type *element;
     unsigned fields;     /* elements to a record: 1 for a plain array */
     unsigned row_length; /* 0 until a nest uses it with two indexes */
+    bool is_transposed;  /* the inner counter picks the row */
     unsigned size_bytes; /* that the accesses so far may reach */
     LLVMValueRef base;
 };
@@ -67,6 +76,9 @@ struct kernel {
     struct bounded stride; /* a parameter that is mostly 1 */
     struct value *invariants[INVARIANTS];
     unsigned planned_depth;
+    /* Two rectangular loops over separate matrices: what dependence analysis understands. */
+    bool is_regular_nest;
+    unsigned spelling;          /* of most addresses with two indexes: below SPELLINGS */
     unsigned instruction_limit; /* from there on, expressions are leaves and no further loop begins */
 
     struct bounded counters[MAX_NEST]; /* of the loops around the current point, the outermost first */

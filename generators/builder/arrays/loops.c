@@ -51,7 +51,7 @@ static struct bounded fixed(struct kernel *k, unsigned number)
 static struct bounded some_limit(struct kernel *k)
 {
     struct builder *b = k->b;
-    if (k->depth && k->counters[k->depth - 1].high && chance(b, 20)) /* a triangle */
+    if (k->depth && k->counters[k->depth - 1].high && !k->is_regular_nest && chance(b, 35)) /* a triangle */
         return k->counters[k->depth - 1];
     bool is_long = k->depth + 1 == k->planned_depth || k->length.high <= 8;
     return is_long && !chance(b, k->depth ? 35 : 0) ? k->length
@@ -61,6 +61,12 @@ static struct bounded some_limit(struct kernel *k)
 static struct loop plan_loop(struct kernel *k)
 {
     struct builder *b = k->b;
+    if (k->is_regular_nest && !chance(b, 15))
+        return (struct loop){.type = b->index,
+                             .first = fixed(k, sometimes(b, FEATURE_NEIGHBOURS, 60)),
+                             .limit = some_limit(k),
+                             .step = 1,
+                             .is_signed = chance(b, 50)};
     struct loop loop = {
         .limit = some_limit(k), .first = fixed(k, chance(b, 25) ? between(b, 1, 2) : 0), .step = 1};
     if (k->depth && loop.limit.value != k->counters[k->depth - 1].value && chance(b, 10))

@@ -81,7 +81,7 @@ void declare_scalars(struct kernel *k, unsigned rounds)
         declare_recurrence(k);
     if (is_innermost && has_room_for_two(k) && sometimes(b, FEATURE_EARLY_EXITS, 60))
         declare(k, SCALAR_POSITION, number_as(b, counter_type(b), -1));
-    bool walks = is_innermost && chance(b, 15);
+    bool walks = is_innermost && !k->is_regular_nest && chance(b, 15);
     for (struct array *array = k->arrays; walks && array < k->arrays + k->array_count && has_room_for_two(k);
          array++) {
         struct scalar *cursor = declare(k, SCALAR_CURSOR, constant_value(b, array->base));
@@ -112,8 +112,10 @@ static struct value *reduced(struct kernel *k, struct value *partial)
     if (!chance(b, 15))
         return result;
     term = kernel_expression(k, type, 0);
+    if (!chance(b, 80))
+        return kernel_combine(k, result, term);
     struct tape rest = b->tape;
-    b->tape = chance(b, 80) ? first : rest;
+    b->tape = first;
     result = kernel_combine(k, result, term);
     b->tape = rest;
     return result;

@@ -77,6 +77,7 @@ static void assign_fields(struct kernel *k, struct array *array)
              odd_one = chance(b, 50) ? below(b, count) : count;
     bool stores_last = chance(b, 65);
     struct builder start = *b;
+    const uint8_t *furthest = b->tape.next;
     for (unsigned i = 0; i < count; i++) {
         b->tape = start.tape;
         b->number_count = start.number_count;
@@ -88,7 +89,9 @@ static void assign_fields(struct kernel *k, struct array *array)
             vary_operation(k, values[i]);
         if (!stores_last)
             store_element(k, array, addresses[i], values[i]);
+        furthest = MAX(furthest, b->tape.next);
     }
+    b->tape.next = furthest;
     for (unsigned i = 0; stores_last && i < count; i++)
         store_element(k, array, addresses[i], values[i]);
     k->field = -1;
@@ -170,7 +173,7 @@ void emit_round(struct kernel *k)
     bool is_innermost = k->depth >= k->planned_depth, has_result = false;
     for (unsigned i = 0; i < k->scalar_count; i++)
         has_result |= k->scalars[i].kind <= SCALAR_EXTREME || k->scalars[i].kind == SCALAR_POSITION;
-    unsigned assignments = !is_innermost                 ? chance(b, 15)
+    unsigned assignments = !is_innermost                 ? chance(b, k->is_regular_nest ? 4 : 25)
                            : has_result && chance(b, 60) ? 0
                                                          : 1 + chance(b, 30) + chance(b, 10);
     unsigned exit_at = is_innermost && !k->guard && sometimes(b, FEATURE_EARLY_EXITS, 75)
