@@ -34,7 +34,8 @@ struct leaf {
     uint32_t slot, width;
     uint32_t offset_bytes, bytes, shift;
     uint8_t kind;
-    bool shares_bytes; /* a lane of a vector whose lanes are not whole bytes */
+    uint8_t address_width; /* 0, unless it is a pointer that has more bits than its address */
+    bool shares_bytes;     /* a lane of a vector whose lanes are not whole bytes */
 };
 
 /* A type, flattened. */
@@ -204,7 +205,7 @@ enum opcode {
 /* The complete form of an operation. The comments name the fields that it reads. */
 enum action {
     DO_INTEGER,          /* kind, a, b, c */
-    DO_COMPARE_POINTERS, /* kind, a, b */
+    DO_COMPARE_POINTERS, /* kind, a, b; `width` is that of their address */
     DO_FLOAT,            /* kind, a, b, c, fp */
     DO_MOVE,             /* c slots from a */
     DO_SELECT,           /* c ? a : b */
@@ -227,8 +228,8 @@ enum action {
     DO_POINTER_MASK,     /* a, b; result_width is that of b */
     DO_CAST_POINTER,     /* a, to result_width */
     DO_ALLOCA,           /* a elements of `number` bytes, aligned to 1 << c; kind has enum alloca_trait */
-    DO_LOAD,             /* from a if c; access */
-    DO_STORE,            /* b to a if c; access */
+    DO_LOAD,             /* from a if c; access; kind is 1 if it is atomic */
+    DO_STORE,            /* b to a if c; likewise */
     DO_INITIALIZE,       /* b into the global a, at offset c; shape */
     DO_COPY_MEMORY,      /* c bytes from b to a; kind has enum memory_trait */
     DO_SET_MEMORY,       /* c copies of b to a; likewise */

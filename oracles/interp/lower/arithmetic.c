@@ -126,10 +126,13 @@ void emit_integer_compare(struct lowering *l, LLVMIntPredicate predicate, unsign
                                     INT_ULE, INT_SLT, INT_SLE, INT_SLT, INT_SLE};
     bool swaps = predicate == LLVMIntUGT || predicate == LLVMIntUGE || predicate == LLVMIntSGT ||
                  predicate == LLVMIntSGE;
-    struct op *op =
-        emit_integer(l, kinds[predicate - LLVMIntEQ], flags, leaf->width, dst, swaps ? b : a, swaps ? a : b);
+    struct op *op = emit_integer(l, kinds[predicate - LLVMIntEQ], flags,
+                                 leaf->address_width ? leaf->address_width : leaf->width, dst, swaps ? b : a,
+                                 swaps ? a : b);
     if (leaf->kind == LEAF_POINTER)
         op->action = DO_COMPARE_POINTERS;
+    if (leaf->address_width)
+        op->code = OP_SLOW;
 }
 
 static void lower_pointer_cast(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode,

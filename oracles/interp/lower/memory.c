@@ -214,8 +214,10 @@ static void emit_update(struct lowering *l, LLVMAtomicRMWBinOp kind, const struc
 static struct op *emit_own_access(struct lowering *l, LLVMValueRef inst, enum action action, LLVMTypeRef type,
                                   unsigned pointer, reg value, reg condition)
 {
-    return emit_access(l, action, type, LLVMGetAlignment(inst), LLVMGetVolatile(inst),
-                       register_of(l, operand(inst, pointer)), value, condition);
+    struct op *op = emit_access(l, action, type, LLVMGetAlignment(inst), LLVMGetVolatile(inst),
+                                register_of(l, operand(inst, pointer)), value, condition);
+    op->kind = LLVMIsAtomic(inst) != 0;
+    return op;
 }
 
 static void lower_atomic_update(struct lowering *l, LLVMValueRef inst, reg dst)

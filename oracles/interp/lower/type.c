@@ -31,6 +31,9 @@ static void make_scalar(struct lowering *l, struct shape *shape, LLVMTypeRef typ
     uint32_t width = (uint32_t)LLVMSizeOfTypeInBits(l->layout, type);
     struct leaf *leaf = ARENA_NEW(l->arena, struct leaf, 1);
     *leaf = (struct leaf){.width = width, .bytes = (width + 7) / 8, .kind = kind};
+    uint32_t index_width =
+        kind == LEAF_POINTER ? pointer_index_width(l->layout, LLVMGetPointerAddressSpace(type)) : width;
+    leaf->address_width = index_width < width && index_width <= 64 ? (uint8_t)index_width : 0;
     *shape = (struct shape){.leaves = leaf,
                             .leaf_count = 1,
                             .slots = slots_for(width),

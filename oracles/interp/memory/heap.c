@@ -92,9 +92,12 @@ void call_allocator(struct machine *m, const struct call *call, const struct all
     uint64_t size_bytes = allocator_size(m, call, allocator),
              alignment =
                  allocator->alignment < 0 ? 0 : definite_argument(m, call, (uint32_t)allocator->alignment);
+    const struct object *old =
+        allocator->frees ? pointer_object(m, call->arguments[allocator->pointer]) : NULL;
+    uint64_t kept_bytes = old ? MIN(old->size_bytes, size_bytes) : 0;
     *call->result = allocator->frees
                         ? heap_reallocate(m, call->arguments[allocator->pointer], size_bytes, alignment)
                         : heap_allocate(m, size_bytes, alignment, false);
-    if (allocator->zeroes && !allocator->frees)
-        object_fill(object_of(m, call->result->tag), 0, size_bytes, 0, 0);
+    if (allocator->zeroes && call->result->bits)
+        object_fill(object_of(m, call->result->tag), kept_bytes, size_bytes - kept_bytes, 0, 0);
 }

@@ -303,6 +303,13 @@ bool view_is_uninitialized(const struct object *through, uint64_t offset)
     return false;
 }
 
+/* Code reaches errno by its name, or through a pointer that an unknown function has returned. */
+static bool may_be_errno(const struct object *object)
+{
+    return object->symbol ? g_str_equal(object->symbol->name, "errno")
+                          : object->kind == OBJECT_INPUT && !object->number;
+}
+
 /* What the open `memory` attributes allow through this pointer. What a call made for itself is exempt. */
 static unsigned allowed_effects(const struct machine *m, const struct object *through, uint64_t *work)
 {
@@ -317,6 +324,8 @@ static unsigned allowed_effects(const struct machine *m, const struct object *th
             through = through->parent;
         unsigned on_arguments = memory_effect_on(scope->effects, MEMORY_ARGUMENTS),
                  on_other = memory_effect_on(scope->effects, MEMORY_OTHER);
+        if (!m->setup.is_source && may_be_errno(root))
+            on_other |= memory_effect_on(scope->effects, MEMORY_ERRNO);
         allowed &= ignores_provenance(m)                     ? on_arguments | on_other
                    : through->parent && through->scope == at ? on_arguments
                                                              : on_other;

@@ -211,10 +211,9 @@ static bool are_of_two_objects(const struct machine *m, const struct slot *a, co
     return first != second && first->kind != OBJECT_NOTHING && second->kind != OBJECT_NOTHING;
 }
 
-void do_compare_pointers(struct machine *m, const struct op *op)
+static void compare_addresses(struct machine *m, const struct op *op)
 {
-    struct slot *a = register_at(m, op->a), *b = register_at(m, op->b), *dst = register_at(m, op->dst),
-                saved[2] = {*a, *b};
+    struct slot *a = register_at(m, op->a), *b = register_at(m, op->b), *dst = register_at(m, op->dst);
     if (!m->setup.is_source || (a->tag | b->tag) & TAG_STATE) {
         do_integer(m, op);
         return;
@@ -222,8 +221,6 @@ void do_compare_pointers(struct machine *m, const struct op *op)
     /* LLVM replaces any pointer that equals null by null, whatever its provenance. */
     if (!a->bits && !b->bits && (object_of(m, a->tag)->address || object_of(m, b->tag)->address))
         mark_unmodelled(m, UNMODELLED_OBJECT_AT_NULL);
-    if (op->width > m->program->address_width && (a->bits ^ b->bits) >> 1 >> (m->program->address_width - 1))
-        mark_unmodelled(m, UNMODELLED_NON_ADDRESS_BITS);
     /* Under the weaker rule either may stand for the other from here on, also where a pass folds a load. */
     if (m->setup.relaxations & RELAX_PROVENANCE && a->bits == b->bits && are_of_two_objects(m, a, b))
         m->is_unjudged = true;
@@ -235,12 +232,29 @@ void do_compare_pointers(struct machine *m, const struct op *op)
     }
     a->tag = b->tag = 0;
     do_integer(m, op);
-    *b = saved[1];
-    *a = saved[0];
     if (knowledge != KNOWS_BITS && op->flags)
         scalar_fill(dst, 1, new_poison(m, "the signs may differ despite samesign"));
     else if (knowledge != KNOWS_BITS)
         scalar_forget(dst, 1, TAG_FREE);
+}
+
+void do_compare_pointers(struct machine *m, const struct op *op)
+{
+    struct slot *a = register_at(m, op->a), *b = register_at(m, op->b), saved[2] = {*a, *b};
+    /* Passes put one pointer in place of an equal one, and so change its other bits. */
+    if (m->setup.is_source && !((a->tag | b->tag) & TAG_STATE) &&
+        (a->bits ^ b->bits) >> 1 >> (m->program->address_width - 1))
+        mark_unmodelled(m, UNMODELLED_NON_ADDRESS_BITS);
+    uint64_t address = low_bits(op->width);
+    a->bits &= address;
+    b->bits &= address;
+    a->mask &= address;
+    b->mask &= address;
+    compare_addresses(m, op);
+    struct slot result = *register_at(m, op->dst);
+    *b = saved[1];
+    *a = saved[0];
+    *register_at(m, op->dst) = result;
 }
 
 void do_pointer_to_int(struct machine *m, const struct op *op)

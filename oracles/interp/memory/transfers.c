@@ -63,6 +63,8 @@ void do_load_or_store(struct machine *m, const struct op *op)
     for (uint32_t i = 0; op->action == DO_LOAD && i < access->shape->leaf_count; i++)
         if (access->shape->leaves[i].kind == LEAF_X86_FP80)
             mark_unusual_float(m, register_at(m, op->dst) + access->shape->leaves[i].slot);
+    if (op->kind && m->setup.is_source && view_has_initializes(object_of(m, pointer.tag)))
+        undefined(m, "initializes memory with an atomic access");
     if (!access->is_volatile || !access->shape->store_bytes)
         return;
     note_volatile(m);

@@ -68,7 +68,9 @@ static const char *find_breach(struct machine *m, const struct claims *claims, e
                    ? "in a class that nofpclass excludes"
                    : NULL;
     }
-    if (claims->nonnull && !(settled.bits & ~mask) && !(mask && settled.facts & FACT_NONZERO))
+    /* Only the address counts. The source takes it to be as narrow as any in the module. */
+    uint64_t address = m->setup.is_source ? low_bits(m->program->address_width) : UINT64_MAX;
+    if (claims->nonnull && !(settled.bits & ~mask & address) && !(mask && settled.facts & FACT_NONZERO))
         return "null despite nonnull";
     return claims->alignment && (settled.bits | mask) & (claims->alignment - 1) ? "not as aligned as claimed"
                                                                                 : NULL;
