@@ -27,6 +27,10 @@ static uint128 some_value(struct builder *b, unsigned bits)
     static const uint16_t everyday[] = {3, 5, 6, 7, 9, 10, 12, 15, 17, 24, 31, 48, 100, 127, 255, 1000};
     if (chance(b, 15))
         return PICK(b, everyday);
+    uint128 sign = (uint128)1 << (bits - 1);
+    const uint128 extremes[] = {sign, sign, sign, sign - 1, sign + 1, ~(uint128)0};
+    if (chance(b, 15))
+        return PICK(b, extremes);
     if (chance(b, 15)) { /* any digits, of any length */
         uint64_t digits = 0;
         for (unsigned i = 0; i < MIN(bits, 64); i += 8)

@@ -169,7 +169,7 @@ static LLVMValueRef refine_hole(struct instance *in, char letter, LLVMValueRef v
 /* The holes that take values from outside have them. */
 static void run_instance(struct instance *in, const struct idiom *idiom)
 {
-    for (char letter = 'A'; letter <= 'z'; letter++) {
+    for (int letter = 'A'; letter <= 'z'; letter++) {
         LLVMValueRef *value = value_of(in, letter);
         if (*value)
             *value = refine_hole(in, letter, *value);
@@ -223,7 +223,7 @@ void emit_idiom(struct builder *b)
     struct instance in;
     begin_instance(&in, b, idiom, false);
     value_set taken = 0;
-    for (char letter = 'a'; letter <= 'z'; letter++) {
+    for (int letter = 'a'; letter <= 'z'; letter++) {
         struct type *type = idiom->holes & letter_bit(letter) ? hole_type(&in, letter) : NULL;
         *value_of(&in, letter) = type ? value_in_scope(&in, type, &taken) : NULL;
     }

@@ -1,4 +1,5 @@
 /* math.h, as the operations that the matching intrinsics become. errno is not modelled. */
+#include "ir/bridge.h"
 #include "oracles/interp/libc/libc.h"
 #include "oracles/interp/operations.h"
 
@@ -12,6 +13,9 @@ static void compute(struct machine *m, const struct call *call)
                     .width = leaf->width,
                     .result_width = leaf->width,
                     .fp = call->site->fp};
+    /* C asks fmin and fmax only for the numeric value, which leaves the sign of a zero open. */
+    if ((op.kind == FP_MINNUM || op.kind == FP_MAXNUM) && m->setup.is_source && !m->setup.is_standalone)
+        op.flags |= FLAG_NSZ;
     op.fp.from = op.fp.to = leaf->kind;
     op.fp.test = site->arguments[site->count - 1].shape->leaves->width;
     float_compute(m, &op, call->result,
