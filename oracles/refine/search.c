@@ -19,7 +19,7 @@ static const struct budget budgets[] = {
                       .work = 40000,
                       .work_per_op = 20,
                       .fuel = 10000,
-                      .raised_fuel = 10000,
+                      .raised_fuel = 160000,
                       .program_fuel = 20000000},
     [EFFORT_MODERATE] = {.least_runs = 16,
                          .runs = 256,
@@ -226,7 +226,7 @@ void search_entry(struct search *search, const struct entry_info *entry_info, ui
             break;
         next_input(search, number, bits);
         while (try_input(search) == SOURCE_OUT_OF_FUEL && search->result->runs_compared == compared &&
-               pair->fuel < most_fuel && (is_program || !bits || number == 8)) {
+               pair->fuel < most_fuel && (is_program || !bits || number == MIN(8, budget->least_runs - 1))) {
             pair->fuel = MIN(pair->fuel * FUEL_STEP, most_fuel);
             pair->observer = NULL;
         }
