@@ -282,11 +282,12 @@ static void lower_lane_access(struct lowering *l, LLVMValueRef value, bool inser
 static void lower_shuffle(struct lowering *l, LLVMValueRef value, const struct shape *shape, reg dst)
 {
     uint32_t lanes = shape_of(l, operand(value, 0))->leaf_count;
-    if (!LLVMIsAInstruction(value))
+    /* The mask of a scalable shuffle is all zeros or all poison, and a constant of the latter is folded. */
+    bool is_broadcast = !LLVMIsAInstruction(value) && type_is_scalable(LLVMTypeOf(value));
+    if (!LLVMIsAInstruction(value) && !is_broadcast)
         note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
     for (uint32_t i = 0; i < shape->leaf_count && !l->unmodelled; i++) {
-        /* The mask of a scalable shuffle is the same in every lane. */
-        int pick = LLVMGetMaskValue(value, i % LLVMGetNumMaskElements(value));
+        int pick = is_broadcast ? 0 : LLVMGetMaskValue(value, i % LLVMGetNumMaskElements(value));
         reg from = pick < 0 ? register_of(l, LLVMGetPoison(LLVMGetElementType(LLVMTypeOf(value))))
                             : lane_of(l, operand(value, (uint32_t)pick >= lanes), (uint32_t)pick % lanes);
         emit_move(l, dst + shape->leaves[i].slot * SLOT, from, slots_for(shape->leaves[i].width));

@@ -118,6 +118,7 @@ static void lower_rearrangement(const struct intrinsic_call *c)
 {
     for (uint32_t i = 0; i < c->shape->leaf_count; i++)
         emit_move(c->l, result_leaf(c, i), rearranged_lane(c, i), slots_for(c->shape->leaves[i].width));
+    emit_result_flags(c->l, c->call);
 }
 
 static void lower_compress(const struct intrinsic_call *c)
@@ -125,6 +126,7 @@ static void lower_compress(const struct intrinsic_call *c)
     struct op *op = emit_op(c->l, DO_COMPRESS, c->dst, c->arguments[0], c->arguments[1]);
     op->c = c->arguments[2];
     op->shape = c->shape;
+    emit_result_flags(c->l, c->call);
 }
 
 static void lower_active_lane_mask(const struct intrinsic_call *c)
@@ -205,6 +207,7 @@ static void lower_last_active(const struct intrinsic_call *c)
     emit_move(c->l, c->dst, found, c->shape->slots);
     for (uint32_t i = 0; i < lanes; i++)
         emit_spread_poison(c->l, width, c->dst, argument_lane(c, 1, i));
+    emit_result_flags(c->l, c->call);
 }
 
 static void lower_match(const struct intrinsic_call *c)

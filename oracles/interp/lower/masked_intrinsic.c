@@ -135,6 +135,7 @@ static void lower_masked(const struct intrinsic_call *c)
                     lane_address(&access, i, enabled), stores ? argument_lane(c, 0, i) : result_leaf(c, i),
                     enabled);
     }
+    emit_result_flags(c->l, c->call);
 }
 
 /* Lanes with one address each update it in turn. */

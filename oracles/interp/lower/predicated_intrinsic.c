@@ -56,8 +56,18 @@ static void keep_enabled_lanes(const struct intrinsic_call *c, const struct plai
                     poison_register(c->l, width));
 }
 
+/* The LangRef asks for a constant, but the verifier does not. */
+static bool has_constant_flag(const struct intrinsic_call *c)
+{
+    if (!LLVMIsAConstantInt(operand(c->call, 1)))
+        note_unmodelled(c->l, UNMODELLED_UNUSUAL_OPERATION);
+    return !c->l->unmodelled;
+}
+
 static void lower_vp_integer(const struct intrinsic_call *c)
 {
+    if (c->kind >= INT_ABS && c->kind <= INT_CTTZ && !has_constant_flag(c))
+        return;
     struct plain_call plain = begin_plain(c);
     lower_integer(&plain.call);
     keep_enabled_lanes(c, &plain);
@@ -212,6 +222,7 @@ static void lower_vp_reverse(const struct intrinsic_call *c)
         emit_lane_at(c, result_leaf(&plain.call, i), 0,
                      integer_result(c->l, INT_SUB, 32, plain.length, constant_register(c->l, i + 1)));
     keep_enabled_lanes(c, &plain);
+    emit_result_flags(c->l, c->call);
 }
 
 static void lower_vp_splice(const struct intrinsic_call *c)
@@ -233,10 +244,13 @@ static void lower_vp_splice(const struct intrinsic_call *c)
         emit_choice(l, width, result_leaf(c, i), is_below(l, i, length),
                     choice_result(l, width, argument_lane(c, 3, i), lane, poison_register(l, width)), open);
     }
+    emit_result_flags(c->l, c->call);
 }
 
 static void lower_vp_trailing_zero_lanes(const struct intrinsic_call *c)
 {
+    if (!has_constant_flag(c))
+        return;
     struct plain_call plain = begin_plain(c);
     emit_resize(c->l, INT_ZEXT, 0, 32, c->shape->leaves->width, plain.call.dst, plain.length);
     emit_first_nonzero_lane(c, plain.enabled, plain.call.dst);
