@@ -32,6 +32,8 @@
     X(RARE_FLOATS, "rare-floats", 15)                 \
     X(DENORMAL_MODES, "denormal-modes", 30)           \
     X(VECTORS, "vectors", 20)                         \
+    X(SCALABLE_VECTORS, "scalable-vectors", 5)        \
+    X(VP_INTRINSICS, "vp-intrinsics", 4)              \
     X(LANES, "lanes", 12)                             \
     X(AGGREGATES, "aggregates", 20)                   \
     X(MEMORY, "memory", 55)                           \

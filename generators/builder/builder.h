@@ -330,6 +330,11 @@ void emit_vector(struct builder *b);
 void emit_lanes(struct builder *b);
 void emit_aggregate(struct builder *b);
 
+/* shapes/scalable.c and shapes/predicated.c */
+
+void emit_scalable(struct builder *b);
+void emit_predicated(struct builder *b);
+
 /* shapes/pointers.c */
 
 struct reach object_reach(LLVMValueRef object, struct type *content, unsigned align_bytes);

@@ -59,6 +59,12 @@ uint64_t some_number(struct builder *b, unsigned bits)
 
 LLVMValueRef splat_constant(LLVMTypeRef type, LLVMValueRef scalar)
 {
+    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind) {
+        LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(type));
+        LLVMValueRef first = LLVMConstInsertElement(LLVMGetPoison(type), scalar, LLVMConstNull(i32));
+        return LLVMConstShuffleVector(first, LLVMGetPoison(type),
+                                      LLVMConstNull(LLVMScalableVectorType(i32, LLVMGetVectorSize(type))));
+    }
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
         return scalar;
     unsigned count = LLVMGetVectorSize(type);
@@ -163,6 +169,8 @@ static LLVMValueRef constant(struct builder *b, LLVMTypeRef type, bool defined)
     case LLVMDoubleTypeKind:
     case LLVMX86_FP80TypeKind:
     case LLVMFP128TypeKind: return some_float(b, type);
+    case LLVMScalableVectorTypeKind:
+        return splat_constant(type, defined_constant(b, LLVMGetElementType(type)));
     case LLVMVectorTypeKind: return some_vector(b, type, defined);
     case LLVMStructTypeKind:
     case LLVMArrayTypeKind: return some_aggregate(b, type, defined);

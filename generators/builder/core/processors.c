@@ -90,6 +90,8 @@ static unsigned weight_of(const struct builder *b, const struct processor *proce
 {
     if (processor->since > b->llvm_version)
         return 0;
+    if (has(b, FEATURE_SCALABLE_VECTORS) && processor->vscale.min)
+        return processor->weight * 20;
     return processor->weight * (processor->is_scalar == is_vector_code ? 1 : 3);
 }
 
@@ -140,7 +142,7 @@ void choose_processor(struct builder *b, const struct profile *profile)
         return;
     }
     bool is_vector_code = has(b, FEATURE_VECTORS) || has(b, FEATURE_LANES) || has(b, FEATURE_LOOPS) ||
-                          has(b, FEATURE_ARRAY_LOOPS);
+                          has(b, FEATURE_ARRAY_LOOPS) || has(b, FEATURE_SCALABLE_VECTORS);
     for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++) {
         const struct processor *processor = g_str_has_prefix(profile->triple, architectures[i].prefix)
                                                 ? pick_processor(b, &architectures[i], is_vector_code)

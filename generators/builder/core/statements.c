@@ -46,6 +46,8 @@ static const struct statement {
     PLAIN(emit_intrinsic, 12, INTRINSICS),
     PLAIN(emit_float_arithmetic, 20, FLOATS),
     PLAIN(emit_vector, 22, VECTORS),
+    PLAIN(emit_scalable, 20, SCALABLE_VECTORS),
+    PLAIN(emit_predicated, 16, VP_INTRINSICS),
     PLAIN(emit_lanes, 10, LANES),
     PLAIN(emit_aggregate, 8, AGGREGATES),
     PLAIN(emit_idiom, 20, IDIOMS),
