@@ -238,10 +238,11 @@ void emit_predicated(struct builder *b)
                                                       end_with_reduction, end_with_store, end_with_store,
                                                       end_with_search};
     if (b->llvm_version < CHAINS_SINCE) {
-        emit_vector(b);
+        emit_arithmetic(b);
         return;
     }
-    struct chain c = chain_begin(b, sometimes(b, FEATURE_SCALABLE_VECTORS, 70));
+    struct chain c =
+        chain_begin(b, target_takes_scalable_vectors(b) && sometimes(b, FEATURE_SCALABLE_VECTORS, 70));
     c.mask = chance(b, 50) ? chain_mask(&c) : all_lanes(&c);
     c.length = some_length(&c);
     for (unsigned count = between(b, 1, 3); count; count = has_room(b) ? count - 1 : 0)

@@ -264,8 +264,8 @@ void emit_scalable(struct builder *b)
         step_cast,      step_cast,     step_minimum,  step_regroup,      step_insert,   step_insert,
         step_broadcast, step_reverse,  step_reverse,  step_splice,       step_compress, step_interleave,
         step_subvector, step_spill,    step_spill,    step_masked_access};
-    if (b->llvm_version < CHAINS_SINCE) {
-        emit_vector(b);
+    if (b->llvm_version < CHAINS_SINCE || !target_takes_scalable_vectors(b)) {
+        emit_arithmetic(b);
         return;
     }
     if (chance(b, 12)) { /* for the builder's own arithmetic */

@@ -164,6 +164,13 @@ LLVMValueRef chain_aligned(const struct chain *c, LLVMValueRef call, unsigned in
     return call;
 }
 
+bool target_takes_scalable_vectors(const struct builder *b)
+{
+    const char *triple = LLVMGetTarget(b->module);
+    return !*triple || g_str_has_prefix(triple, "aarch64") || g_str_has_prefix(triple, "arm64") ||
+           g_str_has_prefix(triple, "riscv");
+}
+
 struct chain chain_begin(struct builder *b, bool is_scalable)
 {
     /* The scalable types of real targets have a power of two. */

@@ -30,6 +30,8 @@ struct chain {
     call_intrinsic((c)->b, name, overloads, (LLVMValueRef[]){__VA_ARGS__}, \
                    sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef))
 
+/* The cost models of targets without scalable vectors abort on them. */
+bool target_takes_scalable_vectors(const struct builder *b);
 struct chain chain_begin(struct builder *b, bool is_scalable);
 LLVMTypeRef chain_type(const struct chain *c, const struct type *element);
 LLVMValueRef chain_number(const struct chain *c, unsigned bits, int64_t number);
