@@ -25,13 +25,19 @@ static char *find_function(Elf *elf, Elf_Scn *section, uintptr_t offset)
     return NULL;
 }
 
+/* The program itself has an empty path. */
+static int open_file(const char *path)
+{
+    elf_version(EV_CURRENT);
+    return open(*path ? path : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
+}
+
 /* dladdr knows only exported names. The others are in the file's symbol table, unless it is stripped. */
 static char *local_symbol(const char *path, uintptr_t offset)
 {
-    int descriptor = open(*path ? path : "/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    int descriptor = open_file(path);
     if (descriptor < 0)
         return NULL;
-    elf_version(EV_CURRENT);
     Elf *elf = elf_begin(descriptor, ELF_C_READ, NULL);
     char *name = NULL;
     for (Elf_Scn *section = NULL; !name && (section = elf_nextscn(elf, section));)
@@ -111,4 +117,57 @@ char **symbolize_stack(void *const *frames, int count)
             g_strv_builder_add(names, name);
     }
     return g_strv_builder_end(names);
+}
+
+char *symbolize_demangle(const char *mangled)
+{
+    return without_template_arguments(without_parameters(mangled));
+}
+
+static void function_symbol_free(void *data)
+{
+    struct function_symbol *symbol = data;
+    g_free(symbol->mangled);
+    g_free(symbol->source_file);
+    g_free(symbol);
+}
+
+/* The local symbols of a source file follow a symbol with its name. */
+static void add_functions(Elf *elf, Elf_Scn *section, GHashTable *functions)
+{
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    if (!gelf_getshdr(section, &header) || (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+        return;
+    Elf_Data *symbols = elf_getdata(section, NULL);
+    const char *file = NULL;
+    for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
+            file = name && *name ? name : NULL;
+        if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || !name)
+            continue;
+        bool is_static =
+            GELF_ST_BIND(symbol.st_info) == STB_LOCAL && GELF_ST_VISIBILITY(symbol.st_other) == STV_DEFAULT;
+        struct function_symbol found = {g_strdup(name), is_static ? g_strdup(file) : NULL,
+                                        GELF_ST_BIND(symbol.st_info) == STB_GLOBAL};
+        g_hash_table_insert(functions, GSIZE_TO_POINTER(symbol.st_value), g_memdup2(&found, sizeof found));
+    }
+}
+
+GHashTable *symbolize_functions(const void *address)
+{
+    GHashTable *functions = g_hash_table_new_full(NULL, NULL, NULL, function_symbol_free);
+    Dl_info info;
+    struct link_map *library;
+    int descriptor =
+        dladdr1(address, &info, (void **)&library, RTLD_DL_LINKMAP) ? open_file(library->l_name) : -1;
+    if (descriptor < 0)
+        return functions;
+    Elf *elf = elf_begin(descriptor, ELF_C_READ, NULL);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        add_functions(elf, section, functions);
+    elf_end(elf);
+    close(descriptor);
+    return functions;
 }

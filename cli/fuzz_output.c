@@ -4,6 +4,7 @@
 #include "cli/interrupts.h"
 #include "cli/print.h"
 #include "cli/progress.h"
+#include "cli/reach_output.h"
 #include "cli/summary.h"
 
 #include <inttypes.h>
@@ -107,6 +108,7 @@ static void print_summary_json(const struct campaign_status *status, const struc
                   "blocks", status->blocks, "first_fault_seconds",
                   faulted ? json_real(status->first_fault_seconds) : NULL, "first_fault_case",
                   faulted ? json_integer((json_int_t)status->first_fault_case) : NULL, "this_run", this_run));
+    json_object_set(json, "reach", status->reach ? status->reach : json_null());
     json_object_set(json, "hardly_tested", hardly_tested ? hardly_tested : json_null());
     print_json_line(json);
 }
@@ -139,6 +141,7 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
     if (status->guided)
         printf("The corpus has %u modules, which reach %u blocks of the passes.\n", status->corpus,
                status->blocks);
+    reach_print(status->reach);
     summary_print_findings(output->options->dir);
     hardly_tested_print(hardly_tested);
     json_auto_t *cut_off = hardly_tested_cut_off(&hints);

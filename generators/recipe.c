@@ -9,7 +9,7 @@
 
 const char invalid_case_reason[] = "internal error of passfuzz: it generated an invalid module";
 
-static LLVMModuleRef generate(const struct profile *profile, struct tape *tape, LLVMContextRef context)
+static LLVMModuleRef empty_module(const struct profile *profile, LLVMContextRef context)
 {
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("generated", context);
     LLVMTargetDataRef layout = *profile->triple ? target_layout(profile->triple) : NULL;
@@ -17,6 +17,12 @@ static LLVMModuleRef generate(const struct profile *profile, struct tape *tape, 
         LLVMSetTarget(module, profile->triple);
         LLVMSetModuleDataLayout(module, layout);
     }
+    return module;
+}
+
+static LLVMModuleRef generate(const struct profile *profile, struct tape *tape, LLVMContextRef context)
+{
+    LLVMModuleRef module = empty_module(profile, context);
     struct builder builder;
     builder_start(&builder, profile, *tape, module);
     build_module(&builder, profile);
@@ -25,13 +31,30 @@ static LLVMModuleRef generate(const struct profile *profile, struct tape *tape, 
     return module;
 }
 
+/* An edit may break a rule of some cast or intrinsic. Then the rest of the tape gets a try. */
+static LLVMModuleRef change_pattern(const struct recipe *recipe, struct tape *tape, LLVMContextRef context)
+{
+    for (int tries = recipe->pattern->change == PATTERN_AS_IT_IS ? 0 : 3;; tries--) {
+        LLVMModuleRef module = recipe->base ? module_parse_trusted(context, "pattern", recipe->base, NULL)
+                                            : empty_module(&recipe->profile, context);
+        if (!module || !tries)
+            return module;
+        pattern_change(module, recipe->pattern, &recipe->profile, tape);
+        g_autofree char *problem = module_verify(module);
+        if (!problem)
+            return module;
+        LLVMDisposeModule(module);
+    }
+}
+
 LLVMModuleRef recipe_build(const struct recipe *recipe, LLVMContextRef context, size_t *tape_bytes_read)
 {
     static const uint8_t empty[1];
     const uint8_t *start = recipe->tape ? recipe->tape : empty;
     struct tape tape = {start, start + recipe->tape_bytes};
     LLVMModuleRef module =
-        recipe->base
+        recipe->pattern ? change_pattern(recipe, &tape, context)
+        : recipe->base
             ? mutate(&(struct mutation_input){&recipe->profile, recipe->base, recipe->donor}, &tape, context)
             : generate(&recipe->profile, &tape, context);
     choose_forced_options(module, recipe->profile.forcing_rows, &tape);

@@ -1,6 +1,7 @@
 /* A recipe is all that a generated case depends on: the same recipe always builds the same valid module. */
 #pragma once
 
+#include "generators/patterns/pattern.h"
 #include "generators/profile.h"
 #include "generators/tape.h"
 #include "oracles/judge/case.h"
@@ -15,6 +16,8 @@ struct recipe {
     GBytes *base;
     /* NULL, or another such module, from which a mutation of `base` may splice code. */
     GBytes *donor;
+    /* NULL, or how to change `base` as a pattern instead. Without a base it begins a new pattern. */
+    const struct pattern_step *pattern;
     const uint8_t *tape; /* any bytes; see tape_fill and profile_tape_bytes */
     size_t tape_bytes;
 };

@@ -20,6 +20,8 @@ struct pass_observer {
     bool (*before)(void *context, const char *pass, LLVMValueRef function);
     void (*after)(void *context, const char *pass); /* may be NULL */
     void *context;
+    /* Just before `after`, if the pass says that it has changed something. May be NULL. */
+    void (*reported_change)(void *context, const char *pass);
 };
 
 /* A pass builder and its analysis managers, for one target. `machine` may be NULL and stays the caller's. */
@@ -203,6 +205,11 @@ char *metadata_kind_name(LLVMContextRef context, unsigned kind);
 
 /* Without the suffixes of its types: "llvm.ctpop". */
 char *intrinsic_base_name(unsigned intrinsic);
+bool intrinsic_is_of_target(unsigned intrinsic);
+/* Whether some overload has this function type. The verifier may ask for more. */
+bool intrinsic_has_signature(unsigned intrinsic, LLVMTypeRef type);
+/* That overload, or NULL. */
+LLVMValueRef intrinsic_declare(LLVMModuleRef module, unsigned intrinsic, LLVMTypeRef type);
 /* An unnamed declaration at the end of the module, with all properties of `model` but comdat and metadata. */
 LLVMValueRef function_new_like(LLVMValueRef model, LLVMTypeRef type);
 /* Deletes the blocks, the metadata and the personality, and keeps the linkage. */

@@ -1,15 +1,15 @@
-# The plugin of misbehaving passes with which the tests try the supervision and the invariants.
+# The plugins of the tests: misbehaving passes for the supervision and the invariants, and deep patterns for guidance.
 
-build/misbehave.so: build/obj/tests/plugins/misbehave.o
+build/misbehave.so build/deep.so: build/%.so: build/obj/tests/plugins/%.o
 	@echo "  LINK  $@"
 	@$(LINK) -shared $^ -o $@
 
-build/obj/tests/plugins/misbehave.o: tests/plugins/misbehave.cpp
+build/obj/tests/plugins/%.o: tests/plugins/%.cpp
 	@mkdir -p $(@D)
 	@echo "  CXX   $@"
-	@$(CXX) $(CXX_BASE) -c $< -o $@
+	@$(CXX) $(CXX_BASE) $(if $(filter deep,$*),-O1) -c $< -o $@
 
-test-programs: build/misbehave.so
+test-programs: build/misbehave.so build/deep.so
 
 .PHONY: test-kills
 test-kills: all build/misbehave.so ## kill campaigns 200 times, and compare them with one that ran in peace

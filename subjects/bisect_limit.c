@@ -42,7 +42,7 @@ static void restore_saved(LLVMModuleRef *module, const char *saved)
 
 struct pass_observer bisect_limit_observer(struct bisect_limit *limit)
 {
-    return (struct pass_observer){before_step, after_step, limit};
+    return (struct pass_observer){.before = before_step, .after = after_step, .context = limit};
 }
 
 void bisect_limit_finish(struct bisect_limit *limit, LLVMModuleRef *module)

@@ -45,7 +45,7 @@ static bool parse_flags(const struct command *command, int argc, char **argv, st
         {"generator", 0, 0, text, &flags->generator,
          "Where cases come from (default: mutate with --seeds, else ir)", "ir|mutate|csmith"},
         {"guide", 0, 0, text, &flags->guide,
-         "Keep and vary the cases that reach new code, or do not (default: blind, unless DIR has a corpus)",
+         "Keep and vary the cases that reach new code, or do not (default: coverage for a plugin)",
          "coverage|blind"},
         {"min-size", 0, 0, text, &flags->min_size, "Generate modules of at least this many instructions",
          "N"},

@@ -4,6 +4,7 @@
 #include "fuzzers/campaign/digest.h"
 #include "fuzzers/campaign/dispatch.h"
 #include "fuzzers/coverage/corpus_files.h"
+#include "fuzzers/coverage/reach.h"
 #include "generators/tuner.h"
 
 #include <inttypes.h>
@@ -22,6 +23,7 @@ struct campaign {
     struct state_file *state_file;
     struct resume_point resume_point;
     struct coverage *coverage;
+    struct pass_counts *pass_counts;
     struct corpus *corpus;
     struct schedule *schedule;
     struct triager *triager; /* for the triage workers */
@@ -131,24 +133,26 @@ static void end_phase(struct campaign *campaign, enum startup_phase phase)
 static bool open_guidance(struct campaign *campaign, GError **error)
 {
     const struct campaign_options *options = campaign->options;
-    /* Blind fuzzing finds more (`make bench-guidance`), but a campaign that has a corpus goes on with it. */
-    if (options->guide == GUIDE_BLIND ||
-        (options->guide == GUIDE_DEFAULT && !corpus_files_exist(options->dir)))
+    if (options->guide == GUIDE_BLIND)
         return true;
+    bool has_corpus = corpus_files_exist(options->dir);
+    bool guides = options->guide == GUIDE_COVERAGE || has_corpus ||
+                  guidance_is_default(options->subject, &options->schedule);
     g_autoptr(GError) problem = NULL;
-    campaign->coverage = coverage_new(options->subject, &problem);
+    campaign->coverage = guidance_open_coverage(options->subject, options->guide, guides, &problem);
     if (problem && options->guide == GUIDE_COVERAGE)
         return fail(error, "--guide coverage: %s", problem->message);
-    if (problem) {
+    if (problem && has_corpus)
         note(campaign, "The campaign is blind: %s.", problem->message);
+    if (problem || !guides)
         return true;
-    }
-    campaign->status.guided = true;
     end_phase(campaign, STARTUP_BLOCKS);
-    campaign->corpus =
-        corpus_open(options->dir, campaign->resume_point.subject_digest, campaign->coverage, error);
+    bool is_required = options->guide == GUIDE_COVERAGE || has_corpus;
+    campaign->corpus = corpus_open(options->dir, campaign->resume_point.subject_digest, campaign->coverage,
+                                   is_required ? error : NULL);
     end_phase(campaign, STARTUP_CORPUS);
-    return campaign->corpus != NULL;
+    campaign->status.guided = campaign->corpus != NULL;
+    return campaign->status.guided || !is_required;
 }
 
 static void open_jobs(struct campaign *campaign)
@@ -158,6 +162,7 @@ static void open_jobs(struct campaign *campaign)
                                             .schedule = campaign->schedule,
                                             .corpus = campaign->corpus,
                                             .coverage = campaign->coverage,
+                                            .pass_counts = campaign->pass_counts,
                                             .options = options->triage.judge};
     struct triage_worker triage_worker = {.dir = options->dir,
                                           .subject = options->subject,
@@ -213,6 +218,7 @@ struct campaign *campaign_open(const struct campaign_options *options,
         (struct campaign){.options = options,
                           .listener = listener,
                           .status.first_fault_seconds = -1,
+                          .pass_counts = pass_counts_new(),
                           .checkpoint_gap_us = FIRST_CHECKPOINT_US,
                           .internal_errors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           .state_file = state_file_open(options->dir, error)};
@@ -253,6 +259,8 @@ void campaign_close(struct campaign *campaign)
     g_clear_pointer(&campaign->schedule, schedule_free);
     g_clear_pointer(&campaign->corpus, corpus_close);
     g_clear_pointer(&campaign->coverage, coverage_free);
+    pass_counts_free(campaign->pass_counts);
+    json_decref(campaign->status.reach);
     g_clear_pointer(&campaign->state_file, state_file_close);
     resume_point_clear(&campaign->resume_point);
     totals_clear(&campaign->status.earlier);
@@ -411,6 +419,7 @@ bool campaign_run(struct campaign *campaign, GError **error)
         attend(campaign);
     checkpoint(campaign);
     close_jobs(campaign);
+    campaign->status.reach = reach_to_json(campaign->pass_counts, campaign->coverage);
     totals_add(&campaign->status.round, &campaign->resume_point.round_totals);
     totals_add(&campaign->status.round, &campaign->status.this_run);
     if (!campaign->error)

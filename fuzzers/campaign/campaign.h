@@ -6,12 +6,11 @@
 
 #include "base/worker.h"
 #include "crashes/triage/triage.h"
+#include "fuzzers/campaign/guidance.h"
 #include "fuzzers/campaign/schedule.h"
 #include "fuzzers/campaign/totals.h"
 
 #include <signal.h>
-
-enum guide { GUIDE_DEFAULT, GUIDE_BLIND, GUIDE_COVERAGE };
 
 struct campaign_options {
     const char *dir;
@@ -20,7 +19,7 @@ struct campaign_options {
     bool has_seed;                    /* otherwise it is the folder's, or 0 */
     struct triage_options triage;     /* the campaign sets `campaign` and `deadline` */
     struct worker_limits limits;
-    enum guide guide;
+    enum guidance guide;
     unsigned jobs;
     int64_t began_us; /* on the monotonic clock: when this run began, before it read anything */
     struct deadline deadline;
@@ -51,6 +50,7 @@ struct campaign_status {
     /* Of this run; the seconds are negative while there is none. */
     double first_fault_seconds;
     uint64_t first_fault_case;
+    json_t *reach; /* NULL until the run ends; see reach_to_json */
 };
 
 struct campaign_listener {

@@ -35,6 +35,7 @@ enum case_worker_reply {
 struct lookahead {
     struct recipe recipes[JUDGE_MAX_BATCH];
     struct judge_request requests[JUDGE_MAX_BATCH];
+    struct case_observer observers[JUDGE_MAX_BATCH];
     struct arena tapes;
     unsigned judged, taken;
     bool was_quick;
@@ -43,8 +44,10 @@ struct lookahead {
 struct case_worker {
     struct subject *subject;
     struct schedule *schedule;
-    const struct corpus *corpus; /* NULL, like `coverage`, in a blind campaign */
-    struct coverage *coverage;
+    const struct corpus *corpus; /* NULL, like `guide`, in a blind campaign */
+    struct guide *guide;
+    struct coverage *coverage; /* may be NULL in a blind campaign */
+    struct pass_counts *pass_counts;
     struct judge_options options;
     struct shared_results *results;
 

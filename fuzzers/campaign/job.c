@@ -46,6 +46,8 @@ struct job *job_new(const struct case_worker *case_worker, const struct triage_w
                         .triage_worker = *triage_worker,
                         .events = *events,
                         .timeout_ms = triage_worker->options.timeout_ms};
+    job->case_worker.guide =
+        case_worker->corpus ? guide_new(case_worker->corpus, case_worker->coverage) : NULL;
     job->case_worker.results = shared_memory_new(sizeof *job->case_worker.results);
     workers[0] = job->running = worker_new(case_worker_serve, &job->case_worker, limits);
     workers[1] = job->triaging = worker_new(triage_worker_serve, &job->triage_worker,
@@ -58,6 +60,7 @@ void job_free(struct job *job)
     worker_free(job->running);
     worker_free(job->triaging);
     shared_memory_free(job->case_worker.results, sizeof *job->case_worker.results);
+    g_clear_pointer(&job->case_worker.guide, guide_free);
     judgement_clear(&job->judgement);
     g_free(job);
 }
@@ -95,11 +98,10 @@ static void ask_triage_worker(struct job *job, enum triage_worker_task task)
     triage_worker_send(job->triaging, task, job->id, job->judgement.reason ? &job->judgement : NULL);
 }
 
-/* Coverage belongs to one case at a time, and another opt has batches of its own. */
+/* Another opt has batches of its own. */
 static bool may_batch(const struct job *job)
 {
-    return !job->case_worker.coverage && subject_is_in_process(job->case_worker.subject) &&
-           job->life_cases >= job->cases_before_batching;
+    return subject_is_in_process(job->case_worker.subject) && job->life_cases >= job->cases_before_batching;
 }
 
 static void start_case_worker(struct job *job)
@@ -269,6 +271,8 @@ static void take_triage(struct job *job, const struct triage_worker_reply *reply
     judgement->instructions = reply->instructions;
     if (job->triage_worker.memory)
         json_object_update_new(job->triage_worker.memory, json_loads(strchr(reply->text, '\0') + 1, 0, NULL));
+    if (job->id.plan)
+        guide_learn_fault(job->case_worker.guide, reply->outcome == TRIAGE_NEW);
     if (judgement->verdict == VERDICT_HANG)
         adapt_timeout(job, reply->outcome != TRIAGE_NO_FAULT);
     if (reply->outcome == TRIAGE_UNEXAMINED) {

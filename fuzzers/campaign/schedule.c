@@ -6,8 +6,7 @@
 
 #include <inttypes.h>
 
-/* Of a hundred cases of a guided campaign, this many vary a corpus entry. */
-enum { CORPUS_PERCENT = 40, RECENT_ENTRIES = 64 };
+enum { RECENT_ENTRIES = 64 };
 
 struct schedule {
     struct schedule_options options;
@@ -123,10 +122,10 @@ struct tuner *schedule_tuner(const struct schedule *schedule)
     return schedule->tuned;
 }
 
-static GBytes *hold_module(GBytes **holder, const struct corpus_entry *entry)
+static GBytes *hold_module(GBytes **holder, const char *text)
 {
     g_bytes_unref(*holder);
-    return *holder = g_bytes_new_static(entry->module_text, strlen(entry->module_text));
+    return *holder = g_bytes_new_static(text, strlen(text));
 }
 
 static void draw_replay(struct schedule *schedule, const struct corpus_entry *entry, struct recipe *recipe)
@@ -135,7 +134,8 @@ static void draw_replay(struct schedule *schedule, const struct corpus_entry *en
         *recipe =
             (struct recipe){.profile = entry->profile, .tape = entry->tape, .tape_bytes = entry->tape_bytes};
     else
-        *recipe = (struct recipe){.profile = recipe->profile, .base = hold_module(&schedule->base, entry)};
+        *recipe = (struct recipe){.profile = recipe->profile,
+                                  .base = hold_module(&schedule->base, entry->module_text)};
 }
 
 /* What was found last was hardest to reach, and has been varied least. */
@@ -160,8 +160,9 @@ static void draw_from_corpus(struct schedule *schedule, uint32_t count, struct r
         recipe->tape_bytes =
             tape_mutate(schedule->tape, kept_bytes, schedule->tape_bytes, random_next(random));
     } else {
-        recipe->base = hold_module(&schedule->base, entry);
-        recipe->donor = hold_module(&schedule->donor, pick_entry(schedule->corpus, count, random));
+        recipe->base = hold_module(&schedule->base, entry->module_text);
+        recipe->donor =
+            hold_module(&schedule->donor, pick_entry(schedule->corpus, count, random)->module_text);
     }
 }
 
@@ -189,10 +190,16 @@ static bool draw_from_csmith(struct schedule *schedule, uint64_t number, struct 
     return recipe->base != NULL;
 }
 
-static bool may_use_corpus(const struct schedule *schedule, struct case_id id)
+static void draw_pattern(struct schedule *schedule, const struct guided_plan *plan, struct recipe *recipe)
+{
+    recipe->base = *plan->text ? hold_module(&schedule->base, plan->text) : NULL;
+    recipe->pattern = &plan->step;
+}
+
+bool schedule_is_guided(const struct schedule *schedule, struct case_id id)
 {
     const struct seed_pool *seeds = schedule->options.seeds;
-    return schedule->corpus && id.corpus_count > corpus_stale_count(schedule->corpus) &&
+    return schedule->corpus && !id.is_replay &&
            id.number >= (seeds ? seed_pool_count(seeds) : schedule->calibration_end);
 }
 
@@ -205,8 +212,10 @@ const struct recipe *schedule_draw(struct schedule *schedule, struct case_id id,
     tape_fill(schedule->tape, schedule->tape_bytes, random_next(&random));
     if (id.is_replay)
         draw_replay(schedule, corpus_entry(schedule->corpus, (uint32_t)id.number), recipe);
-    else if (may_use_corpus(schedule, id) && random_below(&random, 100) < CORPUS_PERCENT)
+    else if (id.plan && id.plan->source == SOURCE_CORPUS)
         draw_from_corpus(schedule, id.corpus_count, &random, recipe);
+    else if (id.plan && id.plan->source != SOURCE_BLIND)
+        draw_pattern(schedule, id.plan, recipe);
     else if (schedule->options.generator == GENERATOR_MUTATE)
         draw_from_seeds(schedule->options.seeds, id.number, &random, recipe);
     else if (schedule->options.generator == GENERATOR_CSMITH &&

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "fuzzers/coverage/corpus.h"
+#include "fuzzers/guide/guide.h"
 #include "generators/seeds.h"
 
 enum generator { GENERATOR_IR, GENERATOR_MUTATE, GENERATOR_CSMITH, GENERATOR_COUNT };
@@ -25,8 +25,9 @@ struct schedule_options {
 /* Everything that a case depends on beside the options. */
 struct case_id {
     uint64_t number;
-    uint32_t corpus_count; /* how many entries there were to choose from */
-    bool is_replay;        /* `number` is that of a stale corpus entry */
+    uint32_t corpus_count;          /* how many entries there were to choose from */
+    bool is_replay;                 /* `number` is that of a stale corpus entry */
+    const struct guided_plan *plan; /* NULL, or in the memory that the workers of a job share */
 };
 
 /* The cases that this shard runs from `next` up to `end`. `next` is one of them unless the range is empty. */
@@ -53,10 +54,13 @@ bool schedule_is_calibration(const struct schedule *schedule, uint64_t number);
 void schedule_learn(struct schedule *schedule, uint64_t number, bool responded);
 struct tuner *schedule_tuner(const struct schedule *schedule);
 
+/* Whether a guide chooses the case. It leaves the calibration and the seeds as they are. */
+bool schedule_is_guided(const struct schedule *schedule, struct case_id id);
+
 /* For the other random choices that go with a case. */
 uint64_t schedule_case_seed(const struct schedule *schedule, struct case_id id);
 /*
- * Valid until the next call, but without a corpus its modules last for the rest of the range. Only Csmith can
+ * Valid until the next call, and its modules for as long as the caller holds a reference. Only Csmith can
  * fail.
  */
 const struct recipe *schedule_draw(struct schedule *schedule, struct case_id id, GError **error);

@@ -9,12 +9,15 @@
 #include <stdio.h>
 
 /* Stale entries have a separate allowance of the same size. */
-enum { MAX_ENTRIES = 16384, MAX_BYTES = 64 << 20, MAX_MODULE_BYTES = 32 << 10 };
+enum { MAX_ENTRIES = CORPUS_MAX_COUNT / 2, MAX_BYTES = 64 << 20, MAX_MODULE_BYTES = 32 << 10 };
+enum { MAX_BLOCKS = 1 << 20 };
 
 struct shelf {
     atomic_uint count;
     atomic_size_t used_bytes;
-    struct corpus_entry entries[2 * MAX_ENTRIES];
+    struct corpus_entry entries[CORPUS_MAX_COUNT];
+    uint32_t used_blocks;
+    uint32_t blocks[MAX_BLOCKS];
     char bytes[2 * MAX_BYTES];
 };
 
@@ -52,6 +55,12 @@ static bool shelve(struct corpus *corpus, const char *text, const json_t *header
         g_autofree uint8_t *tape = g_base64_decode(encoded, &entry.tape_bytes);
         entry.tape = shelve_bytes(shelf, tape, entry.tape_bytes);
     }
+    const json_t *blocks = json_object_get(header, "blocks");
+    entry.blocks = shelf->blocks + shelf->used_blocks;
+    for (; entry.block_count < json_array_size(blocks) && shelf->used_blocks < MAX_BLOCKS;
+         entry.block_count++)
+        shelf->blocks[shelf->used_blocks++] =
+            (uint32_t)json_integer_value(json_array_get(blocks, entry.block_count));
     shelf->entries[shelf->count] = entry;
     shelf->count++;
     return true;
@@ -142,7 +151,7 @@ char *corpus_describe(const struct corpus *corpus, const struct recipe *recipe, 
     for (uint32_t i = 0; i < block_count; i++)
         json_array_append_new(numbers, json_integer(blocks[i]));
     json_t *header = json_pack("{s:s, s:o}", "subject", corpus->subject_digest, "blocks", numbers);
-    if (!recipe->base) {
+    if (!recipe->base && !recipe->pattern) {
         g_autofree char *tape = g_base64_encode(recipe->tape, tape_bytes);
         json_object_update_new(header, json_pack("{s:i, s:o, s:s}", "generator", GENERATOR_VERSION, "profile",
                                                  profile_to_json(&recipe->profile), "tape", tape));

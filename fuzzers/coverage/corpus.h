@@ -10,8 +10,13 @@
 #include "fuzzers/coverage/breakpoints.h"
 #include "generators/recipe.h"
 
+/* Stale entries included. */
+enum { CORPUS_MAX_COUNT = 2 * 16384 };
+
 struct corpus_entry {
     const char *module_text;
+    const uint32_t *blocks; /* that it was the first to reach, in that order */
+    uint32_t block_count;
     bool has_recipe; /* otherwise it is a mutant, or older than the generator */
     struct profile profile;
     const uint8_t *tape;

@@ -211,3 +211,17 @@ bool blocks_of_range(const void *start, const void *end, struct code_blocks *blo
     *blocks = find_blocks(&image, (uintptr_t)start, (uintptr_t)end);
     return true;
 }
+
+GArray *blocks_function_starts(const struct code_blocks *blocks)
+{
+    GArray *starts = g_array_new(false, false, sizeof(uint32_t));
+    struct image image;
+    if (!find_image(blocks->base + blocks->offsets[0], &image, NULL))
+        return starts;
+    for (uint32_t i = 0; i < image.unwind->count; i++) {
+        uint32_t offset =
+            (uint32_t)((const uint8_t *)image.unwind + image.unwind->entries[i].code - image.base);
+        g_array_append_val(starts, offset);
+    }
+    return starts;
+}

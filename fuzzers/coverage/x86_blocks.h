@@ -15,3 +15,5 @@ struct code_blocks {
 bool blocks_of_library(const void *address, struct code_blocks *blocks, GError **error);
 /* The blocks of the functions that begin in [start, end). */
 bool blocks_of_range(const void *start, const void *end, struct code_blocks *blocks, GError **error);
+/* Of uint32_t: where the functions of the same library begin, from `base` and ascending. */
+GArray *blocks_function_starts(const struct code_blocks *blocks);

@@ -10,11 +10,13 @@ struct site {
     GBytes *donor; /* may be NULL */
     LLVMValueRef inst, function;
     struct map dominators; /* from each reachable block to its immediate dominator; filled on demand */
+    unsigned wanted_bits;  /* 0, or the width that change_width gives an integer type */
 };
 
 /* mutator.c */
 
 bool is_coroutine_step(LLVMValueRef inst);
+void withdraw_unchecked_claims(LLVMValueRef function);
 
 /* insertion_point.c */
 

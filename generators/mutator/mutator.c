@@ -128,7 +128,7 @@ static value_vec list_sites(struct builder *b, LLVMValueRef only)
 
 /* Drops annotations that the interpreter does not enforce. A mutation could make one false unnoticed, and a
  * pass would rely on it. */
-static void withdraw_unchecked_claims(LLVMValueRef function)
+void withdraw_unchecked_claims(LLVMValueRef function)
 {
     attr_remove_named(function, ATTRS_OF_FUNCTION, "speculatable");
     attr_remove_named(function, ATTRS_OF_FUNCTION, "nosync");

@@ -595,10 +595,12 @@ bool change_width(struct site *site)
     struct builder *b = site->b;
     struct rewrite r;
     LLVMTypeRef type = begin_rewrite(&r, site);
-    if (!type || number_bits(type) == 1)
+    if (!type || (number_bits(type) == 1 && !site->wanted_bits))
         return false;
     r.is_everywhere = !chance(b, 25);
-    if (r.is_everywhere && chance(b, 25))
+    if (site->wanted_bits && has_integer_lanes(type))
+        substitute_scalar(&r.s, lane_type(type), LLVMIntTypeInContext(b->context, site->wanted_bits));
+    else if (r.is_everywhere && chance(b, 25))
         scale_widths(&r, site->function, type);
     else
         substitute_scalar(&r.s, lane_type(type), other_scalar_type(b, lane_type(type)));

@@ -65,6 +65,25 @@ char *intrinsic_base_name(unsigned intrinsic)
     return owned(Intrinsic::getBaseName(intrinsic));
 }
 
+bool intrinsic_is_of_target(unsigned intrinsic)
+{
+    return Intrinsic::isTargetIntrinsic(intrinsic);
+}
+
+bool intrinsic_has_signature(unsigned intrinsic, LLVMTypeRef type)
+{
+    SmallVector<Type *> overloads;
+    return Intrinsic::getIntrinsicSignature(intrinsic, unwrap<FunctionType>(type), overloads);
+}
+
+LLVMValueRef intrinsic_declare(LLVMModuleRef module, unsigned intrinsic, LLVMTypeRef type)
+{
+    SmallVector<Type *> overloads;
+    if (!Intrinsic::getIntrinsicSignature(intrinsic, unwrap<FunctionType>(type), overloads))
+        return nullptr;
+    return wrap(Intrinsic::getOrInsertDeclaration(unwrap(module), intrinsic, overloads));
+}
+
 void global_erase(LLVMValueRef global)
 {
     unwrap<GlobalValue>(global)->eraseFromParent();

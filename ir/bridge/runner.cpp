@@ -50,8 +50,10 @@ struct bridge_runner {
         return !observes(pass) || !observer->before ||
                observer->before(observer->context, pass_name(pass).str().c_str(), function_of(unit));
     }
-    void after(StringRef pass)
+    void after(StringRef pass, const PreservedAnalyses &preserved)
     {
+        if (observes(pass) && observer->reported_change && !preserved.areAllPreserved())
+            observer->reported_change(observer->context, pass_name(pass).str().c_str());
         if (observes(pass) && observer->after)
             observer->after(observer->context, pass_name(pass).str().c_str());
     }
@@ -83,9 +85,9 @@ bridge_runner *bridge_runner_new(LLVMTargetMachineRef machine, const char *const
             self->before(pass, unit);
     });
     self->callbacks.registerAfterPassCallback(
-        [self](StringRef pass, Any, const auto &) { self->after(pass); });
+        [self](StringRef pass, Any, const auto &preserved) { self->after(pass, preserved); });
     self->callbacks.registerAfterPassInvalidatedCallback(
-        [self](StringRef pass, const auto &) { self->after(pass); });
+        [self](StringRef pass, const auto &preserved) { self->after(pass, preserved); });
     self->builder.registerModuleAnalyses(self->modules);
     self->builder.registerCGSCCAnalyses(self->components);
     self->builder.registerFunctionAnalyses(self->functions);

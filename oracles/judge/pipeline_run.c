@@ -32,6 +32,14 @@ static void after_pass(void *context, const char *pass)
         observer->after(observer->context, pass);
 }
 
+static void on_reported_change(void *context, const char *pass)
+{
+    const struct case_state *state = context;
+    const struct pass_observer *observer = state->options->observer;
+    if (state->run_count == 1 && observer && observer->reported_change)
+        observer->reported_change(observer->context, pass);
+}
+
 struct pipeline_run pipeline_run_begin(struct case_state *state, LLVMContextRef shared,
                                        struct judgement *result)
 {
@@ -91,7 +99,8 @@ void pipeline_run_transform(struct pipeline_run *run)
                                             [SUBJECT_CRASHED] = VERDICT_CRASH,
                                             [SUBJECT_HUNG] = VERDICT_HANG};
     struct case_state *state = run->state;
-    const struct pass_observer observer = {.before = before_pass, .after = after_pass, .context = state};
+    const struct pass_observer observer = {
+        .before = before_pass, .after = after_pass, .context = state, .reported_change = on_reported_change};
     g_autofree char *message =
         subject_spec(state->subject)->verbatim || !(subject_quirks(state->subject) & QUIRK_REFUSES_FORMS)
             ? NULL

@@ -4,6 +4,7 @@
 #include "ir/module.h"
 #include "oracles/interp/libc/libc.h"
 #include "oracles/interp/lower/lower.h"
+#include "oracles/interp/modelled.h"
 
 enum { TAPE_BYTES = 4096 };
 

@@ -1,6 +1,7 @@
 /* math.h, as the operations that the matching intrinsics become. errno is not modelled. */
 #include "ir/bridge.h"
 #include "oracles/interp/libc/libc.h"
+#include "oracles/interp/modelled.h"
 #include "oracles/interp/operations.h"
 
 static void compute(struct machine *m, const struct call *call)
@@ -41,3 +42,11 @@ const struct libc_function libc_math[] = {
     {0},
 };
 /* clang-format on */
+
+const char *interpreter_math_function(unsigned index, const char **type)
+{
+    if (index >= G_N_ELEMENTS(libc_math))
+        return NULL;
+    *type = libc_math[index].type;
+    return libc_math[index].name;
+}

@@ -2,6 +2,7 @@
 #include "oracles/interp/lower/intrinsic.h"
 
 #include "oracles/interp/lower/unenforced.h"
+#include "oracles/interp/modelled.h"
 #include "oracles/interp/value/softfloat.h"
 
 static void lower_nothing(const struct intrinsic_call *c G_GNUC_UNUSED)

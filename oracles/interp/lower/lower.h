@@ -139,7 +139,6 @@ int lower_call(struct lowering *l, LLVMValueRef call, reg dst);
 /* Checks what is claimed of the result once the call has returned. */
 void lower_call_result(struct lowering *l, LLVMValueRef call);
 void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments, reg dst);
-bool intrinsic_is_modelled(unsigned id);
 
 /* control.c, global.c */
 void lower_function(struct lowering *l, LLVMValueRef value, struct function *function);
