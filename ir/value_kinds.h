@@ -6,7 +6,7 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
-/* The opcode of the instructions whose Value::getValueID is `id`, or 0. */
-LLVMOpcode opcode_of_value_id(uint64_t id);
+/* The LLVMOpcode of the instructions whose Value::getValueID is `id`, or 0. */
+unsigned opcode_of_value_id(uint64_t id);
 
 LLVM_C_EXTERN_C_END

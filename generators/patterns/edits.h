@@ -25,8 +25,8 @@ void update_signature(struct pattern_site *site);
 struct operand_source {
     LLVMValueRef position; /* new code goes in front of it */
     LLVMValueRef reused[3];
-    LLVMOpcode opcode; /* 0, or the one that the next instruction should have */
-    unsigned depth;    /* how many levels of new instructions may follow */
+    unsigned opcode; /* 0, or the one that the next instruction should have */
+    unsigned depth;  /* how many levels of new instructions may follow */
 };
 
 /* A scalar of one of the kinds, mostly one that the function has or a common one. */

@@ -290,10 +290,10 @@ static const struct operation {
 
 /* A pass that compares the kind of a value with that of an instruction is looking for that instruction. */
 static const struct operation *compared_operation(struct pattern_site *site, const struct type *type,
-                                                  LLVMOpcode *opcode)
+                                                  unsigned *opcode)
 {
     const struct compared_pair *pair = some_compared_pair(site);
-    LLVMOpcode wanted = pair ? opcode_of_value_id(pair->right) : 0;
+    unsigned wanted = pair ? opcode_of_value_id(pair->right) : 0;
     for (size_t i = 0; wanted < 64 && i < G_N_ELEMENTS(operations); i++) {
         if (operations[i].result_kinds & type->kind && operations[i].opcodes >> wanted & 1) {
             *opcode = wanted;

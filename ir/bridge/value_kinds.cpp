@@ -3,12 +3,12 @@
 
 #include <llvm/IR/Value.h>
 
-LLVMOpcode opcode_of_value_id(uint64_t id)
+unsigned opcode_of_value_id(uint64_t id)
 {
     switch (id - llvm::Value::InstructionVal) {
 #define HANDLE_INST(number, name, class_name) \
     case number: return LLVM##name;
 #include <llvm/IR/Instruction.def>
-    default: return LLVMOpcode{};
+    default: return 0;
     }
 }

@@ -1,7 +1,7 @@
 /* Chooses the edits of a pattern. To add an edit, add a row. */
+#include "generators/patterns/edits.h"
 #include "generators/mutator/mutations.h"
 #include "generators/mutator/mutator.h"
-#include "generators/patterns/edits.h"
 #include "ir/target.h"
 
 enum { MAX_EDITS = 4, MAX_TRIES = 10 };
