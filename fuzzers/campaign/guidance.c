@@ -8,7 +8,7 @@ static bool has_plugin(const struct subject *subject)
     return plugins && *plugins;
 }
 
-/* Guidance wins on plugins (`make bench-guidance`). Patterns are not what --min-size or Csmith ask for. */
+/* Guidance wins on plugins; see docs/benchmarks.md. Patterns are not what --min-size or Csmith ask for. */
 bool guidance_is_default(const struct subject *subject, const struct schedule_options *schedule)
 {
     return has_plugin(subject) && schedule->generator != GENERATOR_CSMITH &&
