@@ -230,7 +230,7 @@ static bool is_listed(const char *list, const char *name)
 /* The verifier has further rules for many intrinsics, so only those are redeclared that take any type. */
 static bool takes_any_type(const struct substitution *s, const char *name, LLVMTypeRef result)
 {
-    static const char lane_by_lane[] = " abs smin smax umin umax ctpop ctlz cttz bitreverse fshl fshr "
+    static const char lane_by_lane[] = " abs smin smax umin umax ctpop ctlz cttz bitreverse fshl fshr clmul "
                                        "sadd.sat uadd.sat ssub.sat usub.sat sshl.sat"
                                        " ushl.sat sadd.with.overflow uadd.with.overflow ssub.with.overflow "
                                        "usub.with.overflow smul.with.overflow"

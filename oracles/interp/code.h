@@ -73,6 +73,7 @@ enum int_kind {
     INT_SSUB_SAT,
     INT_USHL_SAT,
     INT_SSHL_SAT,
+    INT_CLMUL,
     INT_FSHL,
     INT_FSHR, /* these two have a third operand */
     /* one operand; FLAG_NSW makes the special input of the first three poison */

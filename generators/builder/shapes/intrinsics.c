@@ -31,6 +31,7 @@ static const struct intrinsic {
     {"llvm.ssub.sat", BINARY, ANY_INT, 0},
     {"llvm.ushl.sat", BINARY, ANY_INT, 0},
     {"llvm.sshl.sat", BINARY, ANY_INT, 0},
+    {"llvm.clmul", BINARY, ANY_INT, 22},
     {"llvm.abs", WITH_FLAG, ANY_INT, 0},
     {"llvm.ctlz", WITH_FLAG, ANY_INT, 0},
     {"llvm.cttz", WITH_FLAG, ANY_INT, 0},

@@ -222,7 +222,7 @@ static const struct intrinsic intrinsics[] = {
     INT("ucmp", UCMP), INT("ctlz", CTLZ), INT("cttz", CTTZ), INT("ctpop", CTPOP), INT("bswap", BSWAP),
     INT("bitreverse", BITREVERSE), INT("fshl", FSHL), INT("fshr", FSHR), INT("uadd.sat", UADD_SAT),
     INT("sadd.sat", SADD_SAT), INT("usub.sat", USUB_SAT), INT("ssub.sat", SSUB_SAT), INT("ushl.sat", USHL_SAT),
-    INT("sshl.sat", SSHL_SAT),
+    INT("sshl.sat", SSHL_SAT), INT("clmul", CLMUL),
 #define OVERFLOW(name, kind) {"llvm." name ".with.overflow", lower_with_overflow, INT_##kind##_OVERFLOWS}
     OVERFLOW("uadd", UADD), OVERFLOW("sadd", SADD), OVERFLOW("usub", USUB), OVERFLOW("ssub", SSUB),
     OVERFLOW("umul", UMUL), OVERFLOW("smul", SMUL),

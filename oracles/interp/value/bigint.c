@@ -119,6 +119,15 @@ static void funnel_shift(const struct op *op, mpz_t result, mpz_srcptr a, mpz_sr
     mpz_fdiv_q_2exp(result, result, op->kind == INT_FSHL ? op->width - amount : amount);
 }
 
+static void carryless_multiply(mpz_t result, mpz_srcptr a, mpz_srcptr b, uint32_t width)
+{
+    mpz_set_ui(result, 0);
+    for (mp_bitcnt_t bit = mpz_scan1(b, 0); bit < width; bit = mpz_scan1(b, bit + 1)) {
+        mpz_mul_2exp(scratch, a, bit);
+        mpz_xor(result, result, scratch);
+    }
+}
+
 static void reverse(mpz_t result, mpz_srcptr a, uint32_t width, uint32_t group)
 {
     mpz_set_ui(result, 0);
@@ -204,6 +213,7 @@ static const char *evaluate_total(const struct op *op, mpz_t result, mpz_srcptr 
         exactly(INT_ADD + (kind - INT_UADD_SAT) / 2, result, a, b, (kind - INT_UADD_SAT) % 2);
         saturate(result, op->width, (kind - INT_UADD_SAT) % 2);
         return NULL;
+    case INT_CLMUL: carryless_multiply(result, a, b, op->width); return NULL;
     case INT_FSHL:
     case INT_FSHR: funnel_shift(op, result, a, b, c); return NULL;
     default: return shift(op, result, a, b);

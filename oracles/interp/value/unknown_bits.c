@@ -208,6 +208,7 @@ static void apply_rule(const struct op *op, struct operand *result, const struct
     switch (op->kind) {
     case INT_ADD:
     case INT_SUB: add_masks(op, result, operands); break;
+    case INT_CLMUL: /* it has no more bits than the product, and as many trailing zeros */
     case INT_MUL: multiply_masks(op, result, operands); break;
     case INT_UDIV:
     case INT_SDIV:

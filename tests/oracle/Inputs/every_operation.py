@@ -63,7 +63,7 @@ def integer_operations(t: str) -> Iterator[Operation]:
     for name in "eq ne ult ule ugt uge slt sle sgt sge".split():
         yield t, flag, f"%r = icmp {name} {t} %a, %b"
     yield t, t, f"%p = icmp ult {t} %a, %b\n%s = select {flag} %p, {t} %b, {t} %c\n%r = freeze {t} %s"
-    for name in "smin smax umin umax uadd.sat sadd.sat usub.sat ssub.sat".split():
+    for name in "smin smax umin umax uadd.sat sadd.sat usub.sat ssub.sat clmul".split():
         yield intrinsic(name, t, t, 2)
     for name in "fshl fshr".split():
         yield intrinsic(name, t, t, 3)
