@@ -413,6 +413,10 @@ void emit_block_address(struct builder *b);
 void emit_loop(struct builder *b);
 void emit_irreducible_loop(struct builder *b);
 
+/* shapes/state_machines.c */
+
+void emit_state_machine(struct builder *b);
+
 /* core/annotations.c. Toggling adds what is missing, and changes or removes what is there; false if it
  * cannot. */
 

@@ -78,6 +78,7 @@ static const struct statement {
     NESTING(emit_try, 9, EXCEPTIONS),
     NESTING(emit_recursion, 8, RECURSION),
     {emit_lifetime, 7, true, FEATURE_LIFETIMES, FEATURE_MEMORY},
+    {emit_state_machine, 4, true, FEATURE_SWITCHES, FEATURE_LOOPS},
 };
 
 static size_t some_statement(struct builder *b)
