@@ -300,6 +300,16 @@ static const char *describe_unknown(struct lowering *l, const char *name)
     return arena_printf(l->arena, "the intrinsic llvm.%.*s", (int)length, family);
 }
 
+/* The verifier lets these intrinsics have types that the LangRef forbids. */
+static bool is_well_typed(const struct intrinsic_call *c, const char *name)
+{
+    bool counts = strstr(name, ".cttz.elts") || strstr(name, ".vscale") || strstr(name, ".objectsize");
+    bool takes_count = strstr(name, ".get.vector.length") || strstr(name, ".get.active.lane.mask");
+    if (strstr(name, ".reduce.") && c->shape->leaf_count)
+        return (c->shape->leaves->kind > LEAF_POINTER) == (strstr(name, ".reduce.f") != NULL);
+    return counts ? !c->shape->is_vector : !takes_count || !argument_shape(c, 0)->is_vector;
+}
+
 void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments, reg dst)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
@@ -309,11 +319,17 @@ void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments
         note_unmodelled(l, UNMODELLED_INTRINSIC);
         return;
     }
-    intrinsic->lower(&(struct intrinsic_call){.l = l,
-                                              .call = call,
-                                              .arguments = arguments,
-                                              .count = LLVMGetNumArgOperands(call),
-                                              .shape = shape_of(l, call),
-                                              .dst = dst,
-                                              .kind = intrinsic->kind});
+    struct intrinsic_call c = {.l = l,
+                               .call = call,
+                               .arguments = arguments,
+                               .count = LLVMGetNumArgOperands(call),
+                               .shape = shape_of(l, call),
+                               .dst = dst,
+                               .kind = intrinsic->kind};
+    if (is_well_typed(&c, intrinsic->name)) {
+        intrinsic->lower(&c);
+        return;
+    }
+    l->intrinsic_family = "an intrinsic with types that the LangRef forbids";
+    note_unmodelled(l, UNMODELLED_INTRINSIC);
 }
