@@ -231,10 +231,11 @@ enum action {
     DO_ALLOCA,           /* a elements of `number` bytes, aligned to 1 << c; kind has enum alloca_trait */
     DO_LOAD,             /* from a if c; access; kind is 1 if it is atomic */
     DO_STORE,            /* b to a if c; likewise */
-    DO_INITIALIZE,       /* b into the global a, at offset c; shape */
-    DO_COPY_MEMORY,      /* c bytes from b to a; kind has enum memory_trait */
-    DO_SET_MEMORY,       /* c copies of b to a; likewise */
-    DO_LIFETIME,         /* a; kind is 1 for the start */
+    DO_CHECK_SCOPES, /* of the access through a that has just run; scopes, which are NULL at a declaration */
+    DO_INITIALIZE,   /* b into the global a, at offset c; shape */
+    DO_COPY_MEMORY,  /* c bytes from b to a; kind has enum memory_trait */
+    DO_SET_MEMORY,   /* c copies of b to a; likewise */
+    DO_LIFETIME,     /* a; kind is 1 for the start */
     DO_STACK_SAVE,
     DO_STACK_RESTORE,          /* a */
     DO_VA_START,               /* a */
@@ -283,6 +284,7 @@ struct op {
         const struct claims *claims;
         const struct gep *gep;
         const struct access *access;
+        const struct alias_scopes *scopes;
         const struct cases *cases;
         const struct call_site *call;
         const struct landing_pad *pad;
@@ -302,6 +304,18 @@ struct access {
     const struct shape *shape;
     uint64_t alignment;
     bool is_volatile;
+};
+
+/* A load or store with `!alias.scope` or `!noalias`. */
+struct alias_scopes {
+    const struct shape *shape;
+    bool is_store;
+    struct alias_scope_list {
+        const struct alias_scope {
+            uintptr_t id, domain;
+        } *items;
+        uint32_t count;
+    } within, apart_from;
 };
 
 struct gep_step {

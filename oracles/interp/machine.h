@@ -42,6 +42,7 @@ struct frame {
     uint64_t birth;              /* objects with a later one were made during the call */
     uint32_t stack_mark;         /* the stack objects from here on are its own */
     uint32_t variable_arguments; /* a provenance */
+    uint32_t scope_period; /* 0, or that of the machine when the call last made an access with alias scopes */
     bool has_scope;
     bool is_plain; /* there is nothing to check when it returns */
     struct slot slots[];
@@ -70,6 +71,12 @@ struct scope {
     uint16_t effects, promises;
     struct slot *returned; /* NULL, or a copy of the argument that must be the result */
     const struct shape *result;
+};
+
+enum { MAX_SCOPED_ACCESSES = 16 };
+struct scoped_access {
+    const struct op *op;
+    uint64_t address, object_birth;
 };
 
 struct exception {
@@ -157,6 +164,11 @@ struct machine {
     bool is_initializing;
     VEC(struct scope) scopes;
     uint32_t restriction; /* 0, or one more than the index of the innermost scope with a `memory` attribute */
+
+    struct {
+        uint32_t period, count; /* a new period begins whenever the accesses are forgotten */
+        struct scoped_access accesses[MAX_SCOPED_ACCESSES];
+    } scoped;
 
     struct exception exception;
     bool is_unwinding; /* how the last frame that was entered from outside was left */

@@ -44,6 +44,9 @@ void check_claims(struct machine *m, const struct claims *claims, enum leaf_kind
 void check_value_claims(struct machine *m, const struct claims *claims, const struct shape *shape,
                         struct slot *scalars);
 
+/* memory/alias_scopes.c */
+void do_check_scopes(struct machine *m, const struct op *op);
+
 /* memory/transfers.c */
 void do_alloca(struct machine *m, const struct op *op);
 void do_load_or_store(struct machine *m, const struct op *op);

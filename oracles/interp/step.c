@@ -181,6 +181,7 @@ static void compute(struct machine *m, const struct op *op)
     case DO_ALLOCA: do_alloca(m, op); break;
     case DO_LOAD:
     case DO_STORE: do_load_or_store(m, op); break;
+    case DO_CHECK_SCOPES: do_check_scopes(m, op); break;
     case DO_INITIALIZE:
         place_write(m, (struct place){.object = object_of(m, a->tag), .offset = op->c}, op->shape,
                     register_at(m, op->b));

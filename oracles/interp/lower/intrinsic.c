@@ -9,6 +9,11 @@ static void lower_nothing(const struct intrinsic_call *c G_GNUC_UNUSED)
 {
 }
 
+static void lower_scope_declaration(const struct intrinsic_call *c)
+{
+    emit_op(c->l, DO_CHECK_SCOPES, NO_REG, NO_REG, NO_REG)->scopes = NULL;
+}
+
 static void lower_identity(const struct intrinsic_call *c)
 {
     emit_move(c->l, c->dst, c->arguments[0], c->shape->slots);
@@ -261,8 +266,9 @@ static const struct intrinsic intrinsics[] = {
 #define SAME(name) {"llvm." name, lower_identity, 0}
     SAME("expect"), SAME("expect.with.probability"), SAME("launder.invariant.group"), SAME("strip.invariant.group"),
     SAME("threadlocal.address"), SAME("annotation"), SAME("ptr.annotation"),
+    {"llvm.experimental.noalias.scope.decl", lower_scope_declaration, 0},
 #define NOTHING(name) {"llvm." name, lower_nothing, 0}
-    NOTHING("donothing"), NOTHING("sideeffect"), NOTHING("experimental.noalias.scope.decl"), NOTHING("fake.use"),
+    NOTHING("donothing"), NOTHING("sideeffect"), NOTHING("fake.use"),
     NOTHING("prefetch"), NOTHING("var.annotation"), NOTHING("pseudoprobe"), NOTHING("invariant.end"),
     NOTHING("codeview.annotation"),
     {0},

@@ -220,6 +220,34 @@ static struct op *emit_own_access(struct lowering *l, LLVMValueRef inst, enum ac
     return op;
 }
 
+static struct alias_scope_list lower_scope_list(struct lowering *l, LLVMValueRef inst, const char *kind)
+{
+    LLVMValueRef attached = inst_metadata(inst, kind);
+    LLVMMetadataRef list = attached ? LLVMValueAsMetadata(attached) : NULL;
+    uint32_t count = list ? node_operand_count(list) : 0;
+    struct alias_scope *scopes = ARENA_NEW(l->arena, struct alias_scope, count);
+    for (uint32_t i = 0; i < count; i++) {
+        LLVMMetadataRef scope = node_operand(list, i);
+        scopes[i] = (struct alias_scope){(uintptr_t)scope, (uintptr_t)node_operand(scope, 1)};
+    }
+    return (struct alias_scope_list){scopes, count};
+}
+
+/* `value` is NO_REG for a store. */
+static void emit_scope_check(struct lowering *l, LLVMValueRef inst, LLVMTypeRef type, unsigned pointer,
+                             reg value)
+{
+    if (!inst_has_attachments(inst))
+        return;
+    struct alias_scopes scopes = {.shape = lower_type(l, type),
+                                  .is_store = inst_opcode(inst) == LLVMStore,
+                                  .within = lower_scope_list(l, inst, "alias.scope"),
+                                  .apart_from = lower_scope_list(l, inst, "noalias")};
+    if (scopes.within.count || scopes.apart_from.count)
+        emit_op(l, DO_CHECK_SCOPES, value, register_of(l, operand(inst, pointer)), NO_REG)->scopes =
+            arena_copy(l->arena, &scopes, sizeof scopes);
+}
+
 static void lower_atomic_update(struct lowering *l, LLVMValueRef inst, reg dst)
 {
     const struct shape *shape = shape_of(l, inst);
@@ -255,10 +283,14 @@ bool lower_memory(struct lowering *l, LLVMValueRef inst, LLVMOpcode opcode, reg 
 {
     switch (opcode) {
     case LLVMAlloca: lower_alloca(l, inst, dst); return true;
-    case LLVMLoad: emit_own_access(l, inst, DO_LOAD, LLVMTypeOf(inst), 0, dst, NO_REG); return true;
+    case LLVMLoad:
+        emit_own_access(l, inst, DO_LOAD, LLVMTypeOf(inst), 0, dst, NO_REG);
+        emit_scope_check(l, inst, LLVMTypeOf(inst), 0, dst);
+        return true;
     case LLVMStore:
         emit_own_access(l, inst, DO_STORE, LLVMTypeOf(operand(inst, 0)), 1, register_of(l, operand(inst, 0)),
                         NO_REG);
+        emit_scope_check(l, inst, LLVMTypeOf(operand(inst, 0)), 1, NO_REG);
         return true;
     case LLVMAtomicRMW: lower_atomic_update(l, inst, dst); return true;
     case LLVMAtomicCmpXchg: lower_compare_exchange(l, inst, dst); return true;
