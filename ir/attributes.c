@@ -165,3 +165,18 @@ void attrs_drop_from_intrinsics(LLVMModuleRef module)
         }
     }
 }
+
+bool loop_has_hint(LLVMValueRef branch, const char *wanted)
+{
+    LLVMValueRef loop = inst_has_attachments(branch) ? inst_metadata(branch, "llvm.loop") : NULL;
+    for (unsigned i = 1; loop && i < operand_count(loop); i++) {
+        LLVMValueRef hint = operand(loop, i) ? LLVMIsAMDNode(operand(loop, i)) : NULL;
+        unsigned length;
+        const char *name = hint && operand_count(hint) && operand(hint, 0)
+                               ? LLVMGetMDString(operand(hint, 0), &length)
+                               : NULL;
+        if (name && g_str_equal(name, wanted))
+            return true;
+    }
+    return false;
+}

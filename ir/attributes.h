@@ -64,6 +64,8 @@ unsigned memory_effects(LLVMValueRef holder);
 unsigned metadata_kind_named(LLVMContextRef context, const char *name);
 /* The node, as a value whose operands can be read, or NULL. */
 LLVMValueRef inst_metadata(LLVMValueRef inst, const char *name);
+/* Whether its `!llvm.loop` has an entry such as "llvm.loop.mustprogress". */
+bool loop_has_hint(LLVMValueRef branch, const char *wanted);
 bool global_has_metadata(LLVMValueRef global, const char *name);
 /* A NULL `node` removes the attachment. */
 void inst_set_metadata(LLVMValueRef inst, const char *name, LLVMValueRef node);

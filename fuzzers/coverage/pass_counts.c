@@ -57,11 +57,21 @@ static int compare_names(const void *a, const void *b)
     return strcmp(((const struct pass_count *)a)->name, ((const struct pass_count *)b)->name);
 }
 
+static bool only_manages_analyses(const char *pass)
+{
+    static const char *const prefixes[] = {"RequireAnalysisPass<", "InvalidateAnalysisPass<", "require<",
+                                           "invalidate<"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(pass, prefixes[i]))
+            return true;
+    return false;
+}
+
 unsigned pass_counts_list(const struct pass_counts *counts, struct pass_count list[MAX_COUNTED_PASSES])
 {
     unsigned count = 0;
     for (unsigned slot = 0; slot < MAX_COUNTED_PASSES; slot++)
-        if (counts->slots[slot].ran)
+        if (counts->slots[slot].ran && !only_manages_analyses(counts->slots[slot].name))
             list[count++] = (struct pass_count){counts->slots[slot].name, counts->slots[slot].ran,
                                                 counts->slots[slot].fired};
     qsort(list, count, sizeof *list, compare_names);

@@ -87,10 +87,10 @@ bool series_parse(const char *text, struct series *series)
     guint64 seed;
     if (g_strv_length(parts) != 3 || !g_ascii_string_to_unsigned(parts[2], 10, 0, UINT16_MAX, &seed, NULL))
         return false;
-    for (uint8_t style = 1; style < SERIES_STYLE_COUNT; style++)
-        for (uint8_t type = 0; type < SERIES_TYPE_COUNT; type++)
+    for (unsigned style = 1; style < SERIES_STYLE_COUNT; style++)
+        for (unsigned type = 0; type < SERIES_TYPE_COUNT; type++)
             if (g_str_equal(parts[0], style_names[style]) && g_str_equal(parts[1], formats[type].name)) {
-                *series = (struct series){style, type, (uint16_t)seed};
+                *series = (struct series){(uint8_t)style, (uint8_t)type, (uint16_t)seed};
                 return true;
             }
     return false;

@@ -1,5 +1,6 @@
 /* Finds a defined run of one module alone, from which the mutator learns true facts. */
 #include "oracles/interp/watch.h"
+#include "oracles/refine/refine.h"
 #include "oracles/refine/search.h"
 
 /* Leaves the input of a defined run in the search. */

@@ -96,7 +96,8 @@ static void simplify_series(struct simplifier *s, struct input_object *object)
     uint8_t bytes[MAX_CELLS * 8];
     series_fill(object->series, bytes, 0, sizeof bytes,
                 s->pair->entry_info->symbol_map->programs[SIDE_SOURCE]->is_big_endian);
-    for (; object->cell_count < MIN(MAX_CELLS, (object->size_bytes + 7) / 8); object->cell_count++) {
+    uint8_t count = (uint8_t)MIN(MAX_CELLS, (object->size_bytes + 7) / 8);
+    for (; object->cell_count < count; object->cell_count++) {
         object->cells[object->cell_count] = (struct datum){0};
         memcpy(&object->cells[object->cell_count].bits, bytes + 8 * (size_t)object->cell_count, 8);
     }

@@ -1,5 +1,7 @@
 /* Shares the search among the entry points that lead to changed code, and concludes from what it has shown.
  */
+#include "oracles/refine/refine.h"
+
 #include "oracles/refine/search.h"
 
 enum { MAX_COMPANIONS = 3 };

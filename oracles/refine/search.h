@@ -3,7 +3,7 @@
 
 #include "oracles/refine/changes.h"
 #include "oracles/refine/inputs/feedback.h"
-#include "oracles/refine/refine.h"
+#include "oracles/refine/refinement.h"
 
 enum {
     MAX_REPAIRS = 6,

@@ -17,7 +17,8 @@ static unsigned rounds(unsigned quick)
 static struct recipe recipe_of(uint8_t tape[TAPE_BYTES], uint64_t seed, GBytes *base, GBytes *donor)
 {
     tape_fill(tape, TAPE_BYTES, seed);
-    return (struct recipe){profile_default(), base, donor, tape, TAPE_BYTES};
+    return (struct recipe){
+        .profile = profile_default(), .base = base, .donor = donor, .tape = tape, .tape_bytes = TAPE_BYTES};
 }
 
 static char *text_of(const struct recipe *recipe)

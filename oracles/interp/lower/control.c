@@ -237,21 +237,6 @@ static void lower_invoke(struct flow *flow, LLVMValueRef inst, reg dst)
     emit_edge(flow, inst_block(inst), LLVMGetNormalDest(inst));
 }
 
-static bool loop_must_progress(LLVMValueRef branch)
-{
-    LLVMValueRef loop = inst_has_attachments(branch) ? inst_metadata(branch, "llvm.loop") : NULL;
-    for (unsigned i = 1; loop && i < operand_count(loop); i++) {
-        LLVMValueRef hint = operand(loop, i) ? LLVMIsAMDNode(operand(loop, i)) : NULL;
-        unsigned length;
-        const char *name = hint && operand_count(hint) && operand(hint, 0)
-                               ? LLVMGetMDString(operand(hint, 0), &length)
-                               : NULL;
-        if (name && g_str_equal(name, "llvm.loop.mustprogress"))
-            return true;
-    }
-    return false;
-}
-
 static void lower_branch(struct flow *flow, LLVMValueRef inst)
 {
     if (!LLVMIsConditional(inst)) {
@@ -298,7 +283,7 @@ static void lower_inst(struct flow *flow, LLVMValueRef inst)
         lower_metadata(l, inst);
         return;
     }
-    if (loop_must_progress(inst))
+    if (loop_has_hint(inst, "llvm.loop.mustprogress"))
         l->function->signature.promises |= PROMISE_PROGRESS;
 }
 

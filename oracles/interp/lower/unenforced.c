@@ -143,6 +143,34 @@ static LLVMAttributeRef enabled_string_attribute(LLVMValueRef function, const ch
                : NULL;
 }
 
+static bool asks_for_vectors(LLVMValueRef branch)
+{
+    return branch && (loop_has_hint(branch, "llvm.loop.vectorize.enable") ||
+                      loop_has_hint(branch, "llvm.loop.vectorize.width"));
+}
+
+static bool accumulates_floats(LLVMValueRef inst)
+{
+    LLVMOpcode opcode = inst_opcode(inst);
+    return opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || opcode == LLVMFDiv ||
+           inst_is_intrinsic(inst, "llvm.fmuladd");
+}
+
+/* A hint that asks for vectors also permits the vectorizer to reorder floating-point sums and products. */
+static bool permits_reordering(LLVMValueRef function)
+{
+    bool has_hint = false;
+    FOR_EACH_BLOCK(block, function)
+        has_hint |= asks_for_vectors(LLVMGetBasicBlockTerminator(block));
+    if (!has_hint)
+        return false;
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INST(inst, block)
+            if (accumulates_floats(inst))
+                return true;
+    return false;
+}
+
 const char *function_unenforced_annotation(LLVMValueRef function)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(definition_attributes); i++)
@@ -151,12 +179,16 @@ const char *function_unenforced_annotation(LLVMValueRef function)
     for (size_t i = 0; i < G_N_ELEMENTS(fast_math_attributes); i++)
         if (enabled_string_attribute(function, fast_math_attributes[i]))
             return fast_math_attributes[i];
-    return find_unenforced_attribute(function, false);
+    return permits_reordering(function) ? "llvm.loop.vectorize" : find_unenforced_attribute(function, false);
 }
 
 static void strip_function(LLVMValueRef function)
 {
     find_unenforced_attribute(function, true);
+    bool strips_hints = permits_reordering(function);
+    FOR_EACH_BLOCK(block, function)
+        if (strips_hints && asks_for_vectors(LLVMGetBasicBlockTerminator(block)))
+            inst_set_metadata(LLVMGetBasicBlockTerminator(block), "llvm.loop", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(definition_attributes); i++)
         attr_remove_named(function, ATTRS_OF_FUNCTION, definition_attributes[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(fast_math_attributes); i++)

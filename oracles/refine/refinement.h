@@ -1,0 +1,37 @@
+/* What a search for a counterexample is asked, and what it answers. */
+#pragma once
+
+#include "oracles/refine/compared_code.h"
+#include "oracles/refine/counterexample.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum search_effort {
+    EFFORT_QUICK,    /* a few inputs: fuzzing */
+    EFFORT_MODERATE, /* a few hundred: reduction and blame */
+    EFFORT_THOROUGH, /* `check` */
+};
+
+struct refine_options {
+    enum search_effort effort;
+    uint64_t seed;
+    uint32_t vscale; /* for refine_lower; with 0, the least that the module allows */
+    unsigned ignored_labels;
+    bool tests_interpreter; /* a difference counts even if the source shows one against itself */
+    /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */
+    const char *const *first_input;
+    const struct compared_code *left_out; /* NULL, or functions that the caller knows cannot be compared */
+};
+
+enum refine_outcome { REFINE_AGREES, REFINE_INCONCLUSIVE, REFINE_VIOLATED };
+
+struct refinement {
+    enum refine_outcome outcome; /* it agrees only if every changed function was compared */
+    bool is_checked; /* a run of changed code was compared, and nothing that is not modelled may hide a fault
+                      */
+    struct compared_code code;
+    uint32_t runs_compared;
+    char *reason; /* if inconclusive: a short phrase, fit to be counted, such as "inline assembly" */
+    struct counterexample counterexample; /* if violated */
+};
