@@ -33,7 +33,7 @@ def measure(flags: list[str], count: int) -> tuple[int, int]:
     with tempfile.TemporaryDirectory() as work:
         run([PASSFUZZ, "gen", "-passes=loop-vectorize", "--count", count, "-o", work, *flags])
         for module in sorted(Path(work).glob("*.ll")):
-            after = attempt([PASSFUZZ, "opt", "-passes=loop-vectorize", module, *flags]).output
+            after = attempt([PASSFUZZ, "opt", "-S", "-passes=loop-vectorize", module, *flags]).output
             if VECTOR_BODY.search(after) and len(WIDE_ACCESS.findall(after)) > len(
                 WIDE_ACCESS.findall(module.read_text())
             ):
