@@ -190,8 +190,9 @@ static void test_tuner_learns_what_a_pass_needs(void)
     static const struct {
         const char *pass;
         enum feature feature;
-    } needs[] = {
-        {"mergefunc", FEATURE_TWINS}, {"lower-atomic", FEATURE_ATOMICS}, {"loop-rotate", FEATURE_LOOPS}};
+    } needs[] = {{"mergefunc", FEATURE_TWINS},
+                 {"lower-atomic", FEATURE_ATOMICS},
+                 {"loop-vectorize", FEATURE_ARRAY_LOOPS}};
     struct profile start = profile_default();
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
         g_autoptr(scoped_subject) subject =

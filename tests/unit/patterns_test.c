@@ -1,3 +1,4 @@
+// RUN: %unit
 #include "generators/recipe.h"
 #include "ir/module.h"
 

@@ -1,3 +1,4 @@
+// RUN: %unit
 #include "fuzzers/guide/shares.h"
 
 #include <glib.h>
