@@ -189,6 +189,8 @@ void choose_processor(struct builder *b, const struct profile *profile);
 
 /* core/types.c */
 
+/* 0 unless it is a floating-point type that the builder computes with. */
+unsigned float_bits(LLVMTypeKind kind);
 /* NULL for a type that the builder does not compute with. */
 struct type *type_of(struct builder *b, LLVMTypeRef ref);
 struct type *int_type(struct builder *b, unsigned bits);

@@ -24,17 +24,9 @@ unsigned number_bits(LLVMTypeRef type)
     if (lane_count(type) > MAX_NUMBER_LANES)
         return 0;
     type = lane_type(type);
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMIntegerTypeKind:
-        return LLVMGetIntTypeWidth(type) <= MAX_NUMBER_BITS ? LLVMGetIntTypeWidth(type) : 0;
-    case LLVMHalfTypeKind:
-    case LLVMBFloatTypeKind: return 16;
-    case LLVMFloatTypeKind: return 32;
-    case LLVMDoubleTypeKind: return 64;
-    case LLVMX86_FP80TypeKind: return 80;
-    case LLVMFP128TypeKind: return 128;
-    default: return 0;
-    }
+    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
+        return float_bits(LLVMGetTypeKind(type));
+    return LLVMGetIntTypeWidth(type) <= MAX_NUMBER_BITS ? LLVMGetIntTypeWidth(type) : 0;
 }
 
 bool has_integer_lanes(LLVMTypeRef type)

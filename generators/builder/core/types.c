@@ -3,7 +3,7 @@
 
 enum { MAX_LANES = 64, MAX_TYPE_BYTES = 8192 };
 
-static unsigned float_bits(LLVMTypeKind kind)
+unsigned float_bits(LLVMTypeKind kind)
 {
     switch (kind) {
     case LLVMHalfTypeKind:
