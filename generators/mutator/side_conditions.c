@@ -204,9 +204,10 @@ bool free_operand(struct site *site)
     if (index >= operand_count(inst) || !operand_is_free(inst, index) ||
         !type_of(site->b, LLVMTypeOf(operand(inst, index))))
         return false;
-    LLVMValueRef old = operand(inst, index), param = add_parameter(site, LLVMTypeOf(old));
+    LLVMValueRef param = add_parameter(site, LLVMTypeOf(operand(inst, index)));
     if (!param)
         return false;
+    LLVMValueRef old = operand(inst, index); /* only now, since add_parameter deletes the old parameters */
     set_operand(inst, index, param);
     if (LLVMIsConstant(old) && chance(site->b, 40))
         FOR_EACH_INST_IN_FUNCTION(other, site->function)
