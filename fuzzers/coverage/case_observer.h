@@ -1,8 +1,8 @@
 /* What the passes did in one case of a batch: which ran and fired, and which blocks they reached. */
 #pragma once
 
-#include "fuzzers/coverage/breakpoints.h"
 #include "fuzzers/coverage/pass_counts.h"
+#include "subjects/coverage/breakpoints.h"
 
 struct case_observer {
     struct pass_counts *pass_counts;

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "fuzzers/coverage/breakpoints.h"
 #include "generators/patterns/pattern.h"
+#include "subjects/coverage/breakpoints.h"
 
 /* In a worker, once `coverage` is armed. */
 struct compare_log *compare_log_new(struct coverage *coverage);

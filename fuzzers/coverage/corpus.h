@@ -7,8 +7,8 @@
  */
 #pragma once
 
-#include "fuzzers/coverage/breakpoints.h"
 #include "generators/recipe.h"
+#include "subjects/coverage/breakpoints.h"
 
 /* Stale entries included. */
 enum { CORPUS_MAX_COUNT = 2 * 16384 };

@@ -1,8 +1,8 @@
 /* How much of the passes a campaign has reached, so that the user can judge one that found nothing. */
 #pragma once
 
-#include "fuzzers/coverage/breakpoints.h"
 #include "fuzzers/coverage/pass_counts.h"
+#include "subjects/coverage/breakpoints.h"
 
 #include <jansson.h>
 

@@ -2,11 +2,11 @@
 
 #include "base/shared_memory.h"
 #include "base/worker.h"
-#include "fuzzers/coverage/breakpoints.h"
 #include "generators/recipe.h"
 #include "ir/module.h"
 #include "ir/pass.h"
 #include "oracles/judge/judge.h"
+#include "subjects/coverage/breakpoints.h"
 
 #include <stdio.h>
 #include <stdlib.h>

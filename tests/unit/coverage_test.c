@@ -1,7 +1,7 @@
 // RUN: env XDG_CACHE_HOME=%t.cache %unit
-#include "fuzzers/coverage/breakpoints.h"
-#include "fuzzers/coverage/x86_blocks.h"
 #include "ir/module.h"
+#include "subjects/coverage/breakpoints.h"
+#include "subjects/coverage/x86_blocks.h"
 
 #include <signal.h>
 #include <sys/wait.h>

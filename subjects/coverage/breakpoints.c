@@ -6,9 +6,9 @@
  * Only the subject's code is patched: libLLVM, the plugins, and the section that holds passes/. The handler
  * lies outside them all and calls nothing in them.
  */
-#include "fuzzers/coverage/breakpoints.h"
+#include "subjects/coverage/breakpoints.h"
 
-#include "fuzzers/coverage/x86_blocks.h"
+#include "subjects/coverage/x86_blocks.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "fuzzers/coverage/x86_blocks.h"
+#include "subjects/coverage/x86_blocks.h"
 #include "subjects/subject.h"
 
 #include <signal.h>

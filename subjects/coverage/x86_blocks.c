@@ -7,7 +7,7 @@
  * libLLVM has nearly three million blocks, which take seconds to find. They are kept in the user's cache
  * folder under the library's build id.
  */
-#include "fuzzers/coverage/x86_blocks.h"
+#include "subjects/coverage/x86_blocks.h"
 
 #include "base/random.h"
 
