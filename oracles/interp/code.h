@@ -45,7 +45,6 @@ struct shape {
     uint64_t store_bytes;
     uint64_t hash; /* equal for types that are passed alike */
     bool is_scalar, is_vector, has_padding;
-    bool has_open_layout; /* it holds a scalable vector, such as <vscale x 2 x i1>, that is not whole bytes */
     enum unmodelled unmodelled; /* why values of this type are not modelled, if they are not */
 };
 
@@ -137,6 +136,7 @@ enum float_kind {
     FP_ROUND,
     FP_ROUNDEVEN,
     FP_CANONICALIZE,
+    FP_INEXACT, /* the operand, with an error of up to `test` halves of an ulp */
     FP_FREXP,
     FP_FREXP_EXPONENT,
     FP_MODF,
@@ -150,6 +150,8 @@ enum float_kind {
     FP_LRINT,
     FP_SIN,
     FP_COS,
+    FP_SINPI,
+    FP_COSPI,
     FP_TAN,
     FP_ASIN,
     FP_ACOS,
@@ -176,11 +178,14 @@ enum float_kind {
 
 enum denormal_mode { DENORMAL_IEEE, DENORMAL_PRESERVE_SIGN, DENORMAL_POSITIVE_ZERO, DENORMAL_DYNAMIC };
 
+enum rounding { ROUND_TO_NEAREST, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN };
+
 struct float_detail {
     uint8_t from, to; /* enum leaf_kind */
     uint8_t denormal_input, denormal_output;
-    uint32_t test; /* a predicate or a class mask */
+    uint32_t test; /* a predicate, a class mask, the width of an integer operand, or IN_REDUCTION */
 };
+enum { IN_REDUCTION = 1 }; /* of a minimum or maximum: the order of the lanes is open */
 
 /* Each name has a fast path in execute.c for plain values, which falls back on the slow path named first. */
 /* clang-format off */
@@ -207,7 +212,7 @@ enum opcode {
 enum action {
     DO_INTEGER,          /* kind, a, b, c */
     DO_COMPARE_POINTERS, /* kind, a, b; `width` is that of their address */
-    DO_FLOAT,            /* kind, a, b, c, fp */
+    DO_FLOAT,            /* kind, a, b, c, fp; `number` is the enum rounding */
     DO_MOVE,             /* c slots from a */
     DO_SELECT,           /* c ? a : b */
     DO_FREEZE,           /* a */
@@ -235,6 +240,7 @@ enum action {
     DO_INITIALIZE,   /* b into the global a, at offset c; shape */
     DO_COPY_MEMORY,  /* c bytes from b to a; kind has enum memory_trait */
     DO_SET_MEMORY,   /* c copies of b to a; likewise */
+    DO_SET_PATTERN,  /* c copies of b to a, `number` bytes apart; access */
     DO_LIFETIME,     /* a; kind is 1 for the start */
     DO_STACK_SAVE,
     DO_STACK_RESTORE,          /* a */
@@ -246,6 +252,8 @@ enum action {
     DO_ASSUME_DEREFERENCEABLE, /* b bytes at a */
     DO_GUARD,                  /* a */
     DO_ANY_VALUE,              /* a is the natural choice */
+    DO_CHOOSE,                 /* in the source, any number below `number`; else 0 */
+    DO_DEVIATE,                /* a is another legal value for dst, which a concrete run may take */
     DO_TYPE_ID,                /* a */
     DO_MARK_UNMODELLED,        /* c is the enum unmodelled; it applies if a is as the kind says */
     DO_PASS_BLOCK,             /* notes that the run has come through block c of the program */
@@ -541,6 +549,8 @@ struct program {
     VEC(struct entry) entries;
     VEC(const struct function *) constructors, destructors; /* in the order of running */
     bool is_big_endian, loads_odd_widths;
+    bool has_plain_nans;               /* the target makes no NaN payloads of its own */
+    const struct symbol *errno_symbol; /* NULL unless the module asks where errno is */
     uint8_t va_list_layout;
     uint32_t pointer_width;    /* of address space 0 */
     uint32_t address_width;    /* the narrowest pointer or index in use */

@@ -213,7 +213,7 @@ FMULADD64: {
     OPERANDS();
     double addend = to_double(AT(op->c)->bits), value = to_double(a) * to_double(b) + addend;
     REQUIRE(!AT(op->c)->tag && !isnan(value));
-    REQUIRE(!m->setup.is_source || from_double(fma(to_double(a), to_double(b), addend)) == from_double(value));
+    REQUIRE(from_double(fma(to_double(a), to_double(b), addend)) == from_double(value));
     GIVE(from_double(value));
 }
 SITOFP64: REQUIRE(!A->tag); GIVE(from_double((double)SIGNED(A->bits)));

@@ -171,6 +171,14 @@ uint64_t pick_bits(struct machine *m, uint32_t word, uint32_t width)
     return bits % 4 ? random_next(&m->random) : bits & 4 ? UINT64_MAX : bits >> 62;
 }
 
+bool deviates(struct machine *m)
+{
+    if (m->setup.is_source)
+        return false;
+    m->has_picked = true;
+    return m->setup.input->world.policy == POLICY_ONES || m->setup.input->world.policy == POLICY_RANDOM;
+}
+
 void pick_value(struct machine *m, struct slot *scalar, uint32_t width)
 {
     for (uint32_t i = 0; i < slots_for(width); i++) {

@@ -216,6 +216,9 @@ uint32_t choose(struct machine *m, uint32_t width);
 bool choices_advance(struct choices *choices);
 /* Concrete machines only: an adversarial choice for word `word` of a value of `width` bits. */
 uint64_t pick_bits(struct machine *m, uint32_t word, uint32_t width);
+/* Whether a concrete run takes the less usual of two legal results, such as a fused fmuladd. The answer is
+ * the same throughout a run, as a compiler's would be for copies of one operation. */
+bool deviates(struct machine *m);
 /* Concrete machines only: settles the undef bits of a scalar. */
 void pick_value(struct machine *m, struct slot *scalar, uint32_t width);
 /* The value of a slot that decides control flow or a size, where poison and undef are undefined behaviour. In

@@ -10,8 +10,9 @@ void do_integer(struct machine *m, const struct op *op);
 void float_compute(struct machine *m, const struct op *op, struct slot *result,
                    const struct slot *const given[3]);
 
-/* Folding an x86_fp80 of an encoding that the processor never makes changes its bits. */
-void mark_unusual_float(struct machine *m, const struct slot *scalar);
+/* An x86_fp80 of an encoding that the processor never makes has no stated meaning, and folding it changes its
+ * bits. In the source it becomes any value. */
+void free_malformed_float(const struct machine *m, struct slot *scalar);
 
 /* value/lanes.c */
 void do_select(struct machine *m, const struct op *op);
@@ -51,6 +52,7 @@ void do_check_scopes(struct machine *m, const struct op *op);
 void do_alloca(struct machine *m, const struct op *op);
 void do_load_or_store(struct machine *m, const struct op *op);
 void do_memory_transfer(struct machine *m, const struct op *op);
+void do_set_pattern(struct machine *m, const struct op *op);
 void do_lifetime(struct machine *m, const struct op *op);
 void do_stack_save(struct machine *m, const struct op *op);
 void do_stack_restore(struct machine *m, const struct op *op);

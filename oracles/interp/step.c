@@ -188,6 +188,7 @@ static void compute(struct machine *m, const struct op *op)
         break;
     case DO_COPY_MEMORY:
     case DO_SET_MEMORY: do_memory_transfer(m, op); break;
+    case DO_SET_PATTERN: do_set_pattern(m, op); break;
     case DO_LIFETIME: do_lifetime(m, op); break;
     case DO_STACK_SAVE: do_stack_save(m, op); break;
     case DO_STACK_RESTORE: do_stack_restore(m, op); break;
@@ -204,6 +205,11 @@ static void compute(struct machine *m, const struct op *op)
         scalar_copy(dst, a, op->width);
         if (m->setup.is_source)
             scalar_forget(dst, op->width, TAG_FREE);
+        break;
+    case DO_CHOOSE: *dst = slot_of(m->setup.is_source ? choose(m, (uint32_t)op->number) : 0); break;
+    case DO_DEVIATE:
+        if (!(dst->tag & TAG_POISON) && deviates(m))
+            scalar_copy(dst, a, op->width);
         break;
     case DO_MARK_UNMODELLED:
         if (condition_holds(m, op->kind, a))

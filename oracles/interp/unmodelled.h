@@ -20,7 +20,6 @@ enum unmodelled_effect {
     X(INLINE_ASSEMBLY, STOPS_RUN, "inline assembly") \
     X(INTRINSIC, STOPS_RUN, "an intrinsic that is not modelled") \
     X(EXCLUDED_VSCALE, STOPS_RUN, "functions that disagree about vscale") \
-    X(SCALABLE_BITS, STOPS_RUN, "an access to a scalable vector that is not whole bytes") \
     X(PPC_FP128, STOPS_RUN, "the type ppc_fp128") \
     X(TARGET_TYPE, STOPS_RUN, "a target-specific or opaque type") \
     X(UNUSUAL_OPERATION, STOPS_RUN, "an unusual constant or instruction") \
@@ -34,14 +33,9 @@ enum unmodelled_effect {
     X(WIDE_INDEX, STOPS_RUN, "a pointer with an index of more than 64 bits") \
     X(UNEVEN_CAST, STOPS_RUN, "a cast between vectors of different lengths") \
     X(MASKED_BITS, STOPS_RUN, "a masked access to lanes that are not whole bytes") \
-    X(ASSUMED_ALIGNMENT, STOPS_RUN, "an assumed alignment that is not a constant power of two") \
     X(FAILING_GUARD, STOPS_RUN, "a guard that fails") \
     X(UNPAIRED_STACKRESTORE, STOPS_RUN, "a stackrestore that matches no stacksave") \
-    X(FP80_OPERAND, STOPS_SOME_RUNS, "arithmetic on an x86_fp80 that is not a number") \
-    X(FP80_VALUE, WEAKENS_RUN, "an x86_fp80 that is not a number") \
     X(WEAK_CMPXCHG, WEAKENS_SOURCE_RUN, "a weak cmpxchg, which may always fail") \
-    X(SIGNALLING_REDUCTION, WEAKENS_SOURCE_RUN, "a reduction over a signalling NaN") \
-    X(PARTIAL_REDUCTION, WEAKENS_SOURCE_RUN, "a partial reduction, which may group lanes in any way") \
     /* Pointers and memory */ \
     X(ACCESS_PROVENANCE, STOPS_SOME_RUNS, "an access through a pointer of unknown provenance") \
     X(CALL_PROVENANCE, STOPS_SOME_RUNS, "a call through a pointer of unknown provenance") \
@@ -52,7 +46,6 @@ enum unmodelled_effect {
     X(NON_ADDRESS_BITS, WEAKENS_RUN, "pointers that differ outside their address") \
     X(INBOUNDS_FROM_NULL, WEAKENS_SOURCE_RUN, "an inbounds offset from null") \
     X(ODD_WIDTH_LOAD, WEAKENS_SOURCE_RUN, "a load of an odd width that another type may have stored") \
-    X(MASKED_POISON, WEAKENS_SOURCE_RUN, "a masked access through poison") \
     /* Calls and attributes */ \
     X(EXTERNAL_FUNCTION, STOPS_RUN, "an external function") \
     X(NEW_DECLARATION, STOPS_RUN, "a call of a function that only the output declares") \
@@ -78,13 +71,6 @@ enum unmodelled_effect {
     X(FORBIDDEN_EXIT, WEAKENS_SOURCE_RUN, "an exit that a memory attribute forbids") \
     X(ANNOTATION, WEAKENS_SOURCE_RUN, "an annotation that is not enforced") \
     /* The C and C++ libraries */ \
-    X(UNUSUAL_ARGUMENT, STOPS_SOME_RUNS, "a library call with an unusual argument") \
-    X(UNUSUAL_ALIGNMENT, STOPS_SOME_RUNS, "an allocation with an unusual alignment") \
-    X(REALLOC_TO_ZERO, STOPS_SOME_RUNS, "realloc to size zero") \
-    X(OVERLAPPING_STRING, STOPS_SOME_RUNS, "a string copied within one object") \
-    X(LONG_ATOI, STOPS_SOME_RUNS, "a number too long for atoi") \
-    X(FORMAT_MISMATCH, STOPS_SOME_RUNS, "a format that does not match its arguments") \
-    X(UNUSUAL_CONVERSION, STOPS_SOME_RUNS, "an unusual printf conversion") \
     X(PRINTED_FREE_CHOICE, STOPS_SOME_RUNS, "printing what depends on a free choice") \
     X(EXTERNAL_CALLBACK, STOPS_SOME_RUNS, "a callback that the module does not define") \
     X(UNUSUAL_CALLBACK, STOPS_SOME_RUNS, "a callback of an unusual type") \
@@ -93,11 +79,8 @@ enum unmodelled_effect {
     X(EXCEPTION_IN_LIBRARY, STOPS_RUN, "an exception that passes through the C library") \
     X(UNCAUGHT_EXCEPTION, STOPS_RUN, "an exception that nothing catches") \
     X(LIBRARY_FUNCTION, WEAKENS_RUN, "a library function that is not modelled") \
-    X(OVERLAPPING_PRINT, WEAKENS_RUN, "a string printed into its own object") \
     X(UNUSUAL_RESUME, WEAKENS_RUN, "a resume of what is not an exception") \
-    X(UNDEFINED_ARGUMENT, WEAKENS_SOURCE_RUN, "an undefined argument of a library function") \
     X(ALLOCATION_OVERFLOW, WEAKENS_SOURCE_RUN, "an allocation whose size overflows") \
-    X(QSORT_TIE, WEAKENS_SOURCE_RUN, "the order of equal elements in qsort") \
     /* Limits */ \
     X(MEMORY_LIMIT, STOPS_SOME_RUNS, "the interpreter's memory limit") \
     X(ADDRESS_SPACE_FULL, STOPS_SOME_RUNS, "more memory than the address space holds") \
@@ -107,7 +90,6 @@ enum unmodelled_effect {
     X(LARGE_SIGNATURE, STOPS_RUN, "arguments of more than 4096 scalars") \
     X(DEEP_NESTING, STOPS_RUN, "a type or constant nested more than 1000 deep") \
     X(DEEP_CALLBACKS, STOPS_SOME_RUNS, "callbacks nested more than 200 deep") \
-    X(WIDE_FIELD, STOPS_SOME_RUNS, "a field of more than 65536 characters") \
     X(MANY_CHOICES, STOPS_RUN, "too many free choices") \
     X(OUT_OF_FUEL, STOPS_SOME_RUNS, "out of fuel") \
     /* Changes that no run shows */ \

@@ -35,8 +35,8 @@ const struct libc_function *libc_find(const char *name, const struct signature *
     static GHashTable *by_name;
     if (!by_name) {
         by_name = g_hash_table_new(g_str_hash, g_str_equal);
-        const struct libc_function *const tables[] = {libc_strings, libc_output, libc_runtime,
-                                                      libc_exceptions, libc_math};
+        const struct libc_function *const tables[] = {libc_strings,    libc_output, libc_runtime,
+                                                      libc_exceptions, libc_math,   libc_errno};
         for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
             for (const struct libc_function *libc = tables[i]; libc->name; libc++)
                 g_hash_table_insert(by_name, (char *)libc->name, (void *)libc);
@@ -51,9 +51,9 @@ bool libc_call(struct machine *m, const struct call *call)
         m->library = ARENA_NEW(&m->arena, struct library, 1);
     spend_fuel(m, 16);
     /* Passes mark the parameters noundef, also those that a model has no need to read. */
-    for (uint32_t i = 0; i < call->callee->signature.count; i++)
+    for (uint32_t i = 0; m->setup.is_source && i < call->callee->signature.count; i++)
         if (call->arguments[i]->tag & (TAG_POISON | TAG_UNDEF))
-            mark_unmodelled(m, UNMODELLED_UNDEFINED_ARGUMENT);
+            undefined_by_poison(m, call->arguments[i]->tag, "passes poison or undef to the library");
     call->callee->libc->run(m, call);
     bool throws = m->library->is_throwing;
     m->library->is_throwing = false;
@@ -95,4 +95,12 @@ uint64_t string_length(struct machine *m, const struct slot *pointer, uint64_t l
     while (length < limit && read_byte(m, pointer, length))
         length++;
     return length;
+}
+
+void require_apart(struct machine *m, const struct slot *written, uint64_t written_bytes,
+                   const struct slot *read, uint64_t read_bytes)
+{
+    if (written_bytes && read_bytes && object_of(m, written->tag)->root == object_of(m, read->tag)->root &&
+        (read->bits - written->bits < written_bytes || written->bits - read->bits < read_bytes))
+        undefined(m, "copies between ranges that overlap");
 }

@@ -17,7 +17,7 @@ struct libc_function {
 
 /* Each ends with an entry without a name. */
 extern const struct libc_function libc_strings[], libc_output[], libc_runtime[], libc_exceptions[],
-    libc_math[];
+    libc_math[], libc_errno[];
 
 struct exit_handler {
     struct slot function, argument;
@@ -50,3 +50,16 @@ struct slot pointer_plus(const struct slot *pointer, uint64_t offset);
 uint8_t read_byte(struct machine *m, const struct slot *pointer, uint64_t offset);
 /* Up to the first zero, or `limit`. */
 uint64_t string_length(struct machine *m, const struct slot *pointer, uint64_t limit);
+/* For the `restrict` parameters of the standard. */
+void require_apart(struct machine *m, const struct slot *written, uint64_t written_bytes,
+                   const struct slot *read, uint64_t read_bytes);
+
+/* errno.c */
+/* The numbers that Linux, the BSDs and Windows share. */
+enum { ERRNO_DOMAIN = 33, ERRNO_RANGE = 34 };
+/* Whether the function returns the address of errno. */
+bool locates_errno(const struct libc_function *function);
+/* Null where the module cannot see errno. */
+struct slot errno_pointer(struct machine *m);
+/* Sets errno unless `code` is 0. With `is_open`, another library might leave any other value. */
+void report_errno(struct machine *m, int code, bool is_open);

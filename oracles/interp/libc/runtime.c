@@ -25,7 +25,14 @@ static void allocate(struct machine *m, const struct call *call)
 
 static void reallocate(struct machine *m, const struct call *call)
 {
-    *call->result = heap_reallocate(m, call->arguments[0], definite_argument(m, call, 1), 0);
+    uint64_t size_bytes = definite_argument(m, call, 1);
+    /* For size 0, a library may also free the object and return null, as glibc does. */
+    if (!size_bytes && definite_argument(m, call, 0) && !(m->setup.is_source && choose(m, 2))) {
+        heap_free(m, call->arguments[0]);
+        *call->result = slot_of(0);
+        return;
+    }
+    *call->result = heap_reallocate(m, call->arguments[0], size_bytes, 0);
 }
 
 static void deallocate(struct machine *m, const struct call *call)
@@ -79,7 +86,8 @@ static int64_t call_comparison(struct machine *m, const struct call *call, struc
     return (int32_t)definite(m, &order, "sorts by");
 }
 
-/* A merge sort, as in glibc, so that equal elements end up in the same order. */
+/* A merge sort, as in glibc, so that equal elements naturally end up in the same order. The source may choose
+ * any other. */
 static void sort_range(struct machine *m, const struct call *call, const struct slot *spare, uint64_t first,
                        uint64_t count)
 {
@@ -94,9 +102,7 @@ static void sort_range(struct machine *m, const struct call *call, const struct 
                     other = pointer_plus(call->arguments[0], right * size_bytes),
                     to = pointer_plus(spare, done * size_bytes);
         int64_t order = right == end ? -1 : call_comparison(m, call, one, other);
-        bool takes_left = order <= 0;
-        if (!order)
-            mark_unmodelled(m, UNMODELLED_QSORT_TIE);
+        bool takes_left = order ? order < 0 : !(m->setup.is_source && choose(m, 2));
         memory_copy(m, &to, takes_left ? &one : &other, size_bytes, false);
         ++*(takes_left ? &left : &right);
     }

@@ -126,8 +126,7 @@ static void copy_string(struct machine *m, const struct call *call)
     struct slot to = pointer_plus(call->arguments[0],
                                   appends ? string_length(m, call->arguments[0], UINT64_MAX) : 0),
                 end = pointer_plus(&to, length);
-    if (m->setup.is_source && object_of(m, to.tag)->root == object_of(m, call->arguments[1]->tag)->root)
-        stop_unmodelled(m, UNMODELLED_OVERLAPPING_STRING);
+    require_apart(m, &to, pads ? bound : length + 1, call->arguments[1], MIN(length + 1, bound));
     memory_copy(m, &to, call->arguments[1], length, false);
     memory_set(m, &end, &(struct slot){0}, pads ? bound - length : 1);
     *call->result = variant_of(call) & RETURNS_END ? end : *call->arguments[0];
@@ -146,15 +145,21 @@ static void duplicate_string(struct machine *m, const struct call *call)
 
 static void parse_integer(struct machine *m, const struct call *call)
 {
-    uint64_t length = string_length(m, call->arguments[0], UINT64_MAX);
-    char text[64] = {0};
-    for (uint64_t i = 0; i < MIN(length, sizeof text - 1); i++)
-        text[i] = (char)read_byte(m, call->arguments[0], i);
-    int64_t number = g_ascii_strtoll(text, NULL, 10);
-    return_number(call, (uint64_t)number);
-    if (length >= sizeof text ||
-        sign_extend(call->result->bits, call->site->signature.result.shape->leaves->width) != number)
-        stop_unmodelled(m, UNMODELLED_LONG_ATOI);
+    const struct slot *text = call->arguments[0];
+    uint64_t at = 0;
+    string_length(m, text, UINT64_MAX);
+    while (g_ascii_isspace(read_byte(m, text, at)) || read_byte(m, text, at) == '\v')
+        at++;
+    bool is_negative = read_byte(m, text, at) == '-';
+    at += is_negative || read_byte(m, text, at) == '+';
+    uint128 number = 0,
+            greatest = low_bits(call->site->signature.result.shape->leaves->width - 1) + is_negative;
+    for (; g_ascii_isdigit(read_byte(m, text, at)); at++) {
+        number = number * 10 + (read_byte(m, text, at) - '0');
+        if (number > greatest)
+            undefined(m, "parses a number that does not fit");
+    }
+    return_number(call, is_negative ? -(uint64_t)number : (uint64_t)number);
 }
 
 static void absolute(struct machine *m, const struct call *call)

@@ -71,7 +71,7 @@ struct op *emit_float(struct lowering *l, enum float_kind kind, unsigned flags, 
 {
     struct op *op = emit_op(l, DO_FLOAT, dst, a, b);
     op->kind = kind;
-    op->flags = flags & FLAGS_FAST_MATH;
+    op->flags = (flags & FLAGS_FAST_MATH) | (kind <= FP_REM ? l->fast_math_flags : 0);
     op->width = from->width;
     op->result_width = to->width;
     op->shift = 64 - MIN(from->width, 64);
@@ -225,6 +225,8 @@ static bool lower_lanes(struct lowering *l, LLVMValueRef value, LLVMOpcode opcod
         if (!lower_lane(l, value, opcode, &from->leaves[i], &shape->leaves[i],
                         dst + shape->leaves[i].slot * SLOT, a + at, second ? b + at : NO_REG))
             return false;
+        if (opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || opcode == LLVMFDiv)
+            emit_rewrite(l, value, &shape->leaves[i], i, dst + at);
     }
     return true;
 }

@@ -316,6 +316,7 @@ static void read_denormal_modes(LLVMValueRef function, const char *key, struct f
 
 void lower_denormal_modes(struct lowering *l, LLVMValueRef function)
 {
+    l->fast_math_flags = function_fast_math_flags(function);
     l->other_modes = (struct float_detail){0};
     read_denormal_modes(function, "denormal-fp-math", &l->other_modes);
     l->float_modes = l->other_modes;
@@ -349,6 +350,7 @@ void lower_metadata(struct lowering *l, LLVMValueRef inst)
         return;
     if (!l->function->unenforced)
         l->function->unenforced = inst_unenforced_annotation(inst);
+    lower_accuracy(l, inst);
     if (inst_opcode(inst) != LLVMLoad && inst_opcode(inst) != LLVMIntToPtr && !inst_is_call(inst))
         return;
     bool is_load = inst_opcode(inst) == LLVMLoad;

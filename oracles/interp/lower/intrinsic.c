@@ -3,7 +3,6 @@
 
 #include "oracles/interp/lower/unenforced.h"
 #include "oracles/interp/modelled.h"
-#include "oracles/interp/value/softfloat.h"
 
 static void lower_nothing(const struct intrinsic_call *c G_GNUC_UNUSED)
 {
@@ -79,27 +78,27 @@ static void lower_integer_reduction(const struct intrinsic_call *c)
         emit_integer(c->l, c->kind, 0, c->shape->leaves->width, c->dst, c->dst, argument_lane(c, 0, i));
 }
 
-/* A signalling NaN may wipe out the lanes that were compared before it, and their order is open. */
-void mark_signalling_lane(const struct intrinsic_call *c, reg lane)
+void emit_reduction_step(const struct intrinsic_call *c, reg sum, reg lane)
 {
-    static const struct leaf boolean = {.width = 1, .bytes = 1};
-    reg signals = new_registers(c->l, 1);
-    emit_float(c->l, FP_IS_CLASS, 0, c->shape->leaves, &boolean, signals, lane, NO_REG)->fp.test =
-        CLASS_SIGNALLING_NAN;
-    emit_unmodelled_if(c->l, IF_TRUE, signals, UNMODELLED_SIGNALLING_REDUCTION);
+    const struct leaf *leaf = c->shape->leaves;
+    emit_float(c->l, c->kind, inst_flags(c->call), leaf, leaf, sum, sum, lane)->fp.test = IN_REDUCTION;
 }
 
 static void lower_float_reduction(const struct intrinsic_call *c)
 {
     unsigned has_start = c->kind == FP_ADD || c->kind == FP_MUL;
-    const struct leaf *leaf = c->shape->leaves;
-    for (uint32_t i = 0;
-         (c->kind == FP_MINNUM || c->kind == FP_MAXNUM) && i < argument_shape(c, 0)->leaf_count; i++)
-        mark_signalling_lane(c, argument_lane(c, 0, i));
+    uint32_t lanes = argument_shape(c, has_start)->leaf_count;
     emit_move(c->l, c->dst, argument_lane(c, 0, 0), c->shape->slots);
-    for (uint32_t i = 0; i < argument_shape(c, has_start)->leaf_count; i++)
-        emit_float(c->l, c->kind, inst_flags(c->call), leaf, leaf, c->dst, c->dst,
-                   argument_lane(c, has_start, i));
+    for (uint32_t i = 0; i < lanes; i++)
+        emit_reduction_step(c, c->dst, argument_lane(c, has_start, i));
+    if (!has_start || !(inst_flags(c->call) & FLAG_REASSOC))
+        return;
+    const struct leaf *leaf = c->shape->leaves;
+    reg backwards = argument_lane(c, 1, lanes - 1);
+    for (uint32_t i = lanes; i--;)
+        backwards =
+            float_result(c->l, c->kind, leaf, backwards, i ? argument_lane(c, 1, i - 1) : c->arguments[0]);
+    emit_deviation(c->l, leaf->width, c->dst, backwards);
 }
 
 reg emit_element_address(const struct intrinsic_call *c, reg base, reg index, uint64_t scale)
@@ -161,6 +160,22 @@ static void emit_assumed_claims(struct lowering *l, LLVMValueRef value, reg at, 
     emit_claims(l, arena_copy(l->arena, &claims, sizeof claims), shape, new_registers(l, shape->slots), at);
 }
 
+void require_in_source(struct lowering *l, const struct shape *shape, reg value)
+{
+    static const struct claims defined = {.noundef = true, .binds_only_source = true};
+    struct op *op = emit_op(l, DO_CLAIM, new_registers(l, shape->slots), value, NO_REG);
+    op->kind = shape->leaves->kind;
+    op->width = shape->leaves->width;
+    op->claims = &defined;
+}
+
+static reg bundle_number(struct lowering *l, LLVMOperandBundleRef bundle, unsigned index,
+                         enum int_kind extension)
+{
+    LLVMValueRef number = LLVMGetOperandBundleArgAtIndex(bundle, index);
+    return resized(l, extension, LLVMGetIntTypeWidth(LLVMTypeOf(number)), 64, register_of(l, number));
+}
+
 /* "align"(pointer, alignment, offset): an alignment that is no power of two holds only of null. */
 static void lower_assumed_alignment(const struct intrinsic_call *c, LLVMOperandBundleRef bundle)
 {
@@ -168,19 +183,22 @@ static void lower_assumed_alignment(const struct intrinsic_call *c, LLVMOperandB
     LLVMValueRef pointer = LLVMGetOperandBundleArgAtIndex(bundle, 0),
                  alignment = LLVMGetOperandBundleArgAtIndex(bundle, 1);
     uint64_t bytes = LLVMIsAConstantInt(alignment) ? *const_int_words(alignment) : 0;
-    if (!bytes || bytes & (bytes - 1)) {
-        note_unmodelled(l, UNMODELLED_ASSUMED_ALIGNMENT);
+    reg at = register_of(l, pointer);
+    if (LLVMGetNumOperandBundleArgs(bundle) > 2)
+        at = emit_element_address(c, at, bundle_number(l, bundle, 2, INT_SEXT), UINT64_MAX);
+    if (bytes && !(bytes & (bytes - 1))) {
+        emit_assumed_claims(l, pointer, at, (struct claims){.noundef = true, .alignment = bytes});
         return;
     }
-    reg at = register_of(l, pointer);
-    if (LLVMGetNumOperandBundleArgs(bundle) > 2) {
-        LLVMValueRef offset = LLVMGetOperandBundleArgAtIndex(bundle, 2);
-        reg wide = new_registers(l, 1);
-        emit_resize(l, INT_SEXT, 0, LLVMGetIntTypeWidth(LLVMTypeOf(offset)), 64, wide,
-                    register_of(l, offset));
-        at = emit_element_address(c, at, wide, UINT64_MAX);
-    }
-    emit_assumed_claims(l, pointer, at, (struct claims){.noundef = true, .alignment = bytes});
+    reg given = bundle_number(l, bundle, 1, INT_ZEXT), one = constant_register(l, 1),
+        address = new_registers(l, 1);
+    reg is_power = integer_result(l, INT_EQ, 64, integer_result(l, INT_CTPOP, 64, given, NO_REG), one);
+    reg mask =
+        choice_result(l, 64, is_power, integer_result(l, INT_SUB, 64, given, one), ones_register(l, 64));
+    lower_lane(l, c->call, LLVMPtrToAddr, shape_of(l, pointer)->leaves, &(struct leaf){.width = 64}, address,
+               at, NO_REG);
+    reg is_aligned = integer_result(l, INT_EQ, 64, integer_result(l, INT_AND, 64, address, mask), NO_REG);
+    emit_op(l, DO_ASSUME, NO_REG, is_aligned, NO_REG);
 }
 
 static void lower_assumed_bundle(const struct intrinsic_call *c, LLVMOperandBundleRef bundle)

@@ -49,14 +49,21 @@ extern const struct intrinsic lane_intrinsics[], masked_intrinsics[], predicated
 /* intrinsic.c */
 void lower_integer(const struct intrinsic_call *c);
 void lower_float(const struct intrinsic_call *c);
-/* For a lane of a minnum or maxnum reduction. */
-void mark_signalling_lane(const struct intrinsic_call *c, reg lane);
+/* One step of a reduction into the result. */
+void emit_reduction_step(const struct intrinsic_call *c, reg sum, reg lane);
+/* Poison or undef in the value is undefined behaviour, but only in the source. */
+void require_in_source(struct lowering *l, const struct shape *shape, reg value);
 /* `index` has 64 bits. */
 reg emit_element_address(const struct intrinsic_call *c, reg base, reg index, uint64_t scale);
 
 /* lane_intrinsic.c. A function that returns a register leaves its result in a new one. */
 reg integer_result(struct lowering *l, enum int_kind kind, uint32_t width, reg a, reg b);
 reg choice_result(struct lowering *l, uint32_t width, reg condition, reg a, reg b);
+reg resized(struct lowering *l, enum int_kind extension, uint32_t from, uint32_t to, reg value);
+reg truncated_constant(struct lowering *l, uint32_t width, uint64_t number);
+reg ones_register(struct lowering *l, uint32_t width);
+/* Lane `index` of a vector, or poison if there is none. The index has 32 bits. */
+reg lane_at(struct lowering *l, const struct shape *shape, reg vector, reg index);
 reg poison_register(struct lowering *l, uint32_t width);
 /* For where the LangRef does not say that poison in `a` reaches `dst`: it does so only in the source. */
 void emit_spread_poison(struct lowering *l, uint32_t width, reg dst, reg a);
@@ -66,6 +73,8 @@ reg checked_length(struct lowering *l, reg length, uint32_t least, uint64_t most
 void emit_first_nonzero_lane(const struct intrinsic_call *c, const reg *enabled, reg none);
 
 /* predicated_intrinsic.c */
+/* For a lane that is called undefined in one place and poison in another. */
+reg undef_or_poison(struct lowering *l, uint32_t width);
 /* The length in argument `index`, checked against the lanes of the mask in argument `mask`. */
 reg explicit_length(const struct intrinsic_call *c, unsigned index, unsigned mask);
 /* For each lane, whether it is below `length` and switched on by the mask. */

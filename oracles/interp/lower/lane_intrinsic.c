@@ -13,6 +13,27 @@ reg choice_result(struct lowering *l, uint32_t width, reg condition, reg a, reg 
     return dst;
 }
 
+reg resized(struct lowering *l, enum int_kind extension, uint32_t from, uint32_t to, reg value)
+{
+    reg result = new_registers(l, slots_for(to));
+    emit_resize(l, extension, 0, from, to, result, value);
+    return result;
+}
+
+reg lane_at(struct lowering *l, const struct shape *shape, reg vector, reg index)
+{
+    struct op *op =
+        emit_op(l, DO_EXTRACT_LANE, new_registers(l, slots_for(shape->leaves->width)), vector, index);
+    op->shape = shape;
+    op->result_width = 32;
+    return op->dst;
+}
+
+reg ones_register(struct lowering *l, uint32_t width)
+{
+    return register_of(l, LLVMConstAllOnes(LLVMIntTypeInContext(l->context, width)));
+}
+
 reg poison_register(struct lowering *l, uint32_t width)
 {
     return register_of(l, LLVMGetPoison(LLVMIntTypeInContext(l->context, width)));
@@ -33,7 +54,7 @@ reg checked_length(struct lowering *l, reg length, uint32_t least, uint64_t most
     return op->dst;
 }
 
-static reg truncated_constant(struct lowering *l, uint32_t width, uint64_t number)
+reg truncated_constant(struct lowering *l, uint32_t width, uint64_t number)
 {
     return register_of(
         l, LLVMConstInt(LLVMIntTypeInContext(l->context, width), number & low_bits(width), false));
@@ -225,20 +246,32 @@ static void lower_match(const struct intrinsic_call *c)
     }
 }
 
-/* Which lanes are added together is open. Here they are neighbours, as in the dot products of Arm. */
+/* The source chooses for each lane of both arguments to which sum it goes. The natural choice keeps the
+ * accumulators in place and adds neighbours, as the dot products of Arm do. */
 static void lower_partial_reduction(const struct intrinsic_call *c)
 {
+    struct lowering *l = c->l;
     const struct leaf *leaf = c->shape->leaves;
-    uint32_t lanes = argument_shape(c, 1)->leaf_count, group = lanes / c->shape->leaf_count;
-    emit_unmodelled_if(c->l, IF_REACHED, NO_REG, UNMODELLED_PARTIAL_REDUCTION);
-    emit_move(c->l, c->dst, c->arguments[0], c->shape->slots);
-    for (uint32_t i = 0; i < lanes; i++) {
-        reg sum = result_leaf(c, i / group);
-        if (leaf->kind == LEAF_INTEGER)
-            emit_integer(c->l, INT_ADD, 0, leaf->width, sum, sum, argument_lane(c, 1, i));
+    uint32_t sums = c->shape->leaf_count, lanes = argument_shape(c, 1)->leaf_count;
+    bool is_integer = leaf->kind == LEAF_INTEGER;
+    LLVMValueRef zeros = LLVMConstNull(LLVMTypeOf(c->call));
+    emit_move(l, c->dst, register_of(l, is_integer ? zeros : LLVMConstReal(LLVMTypeOf(c->call), -0.0)),
+              c->shape->slots);
+    reg count = constant_register(l, sums), way = new_registers(l, 1);
+    for (uint32_t i = 0; i < sums + lanes; i++) {
+        emit_op(l, DO_CHOOSE, way, NO_REG, NO_REG)->number = sums;
+        reg natural = constant_register(l, i < sums ? i : (i - sums) / (lanes / sums)),
+            index = integer_result(l, INT_UREM, 32, integer_result(l, INT_ADD, 32, natural, way), count),
+            sum = lane_at(l, c->shape, c->dst, index),
+            lane = i < sums ? argument_lane(c, 0, i) : argument_lane(c, 1, i - sums);
+        if (is_integer)
+            emit_integer(l, INT_ADD, 0, leaf->width, sum, sum, lane);
         else
-            emit_float(c->l, FP_ADD, inst_flags(c->call) | FLAG_REASSOC, leaf, leaf, sum, sum,
-                       argument_lane(c, 1, i));
+            emit_float(l, FP_ADD, inst_flags(c->call) | FLAG_REASSOC, leaf, leaf, sum, sum, lane);
+        struct op *op = emit_op(l, DO_INSERT_LANE, c->dst, c->dst, index);
+        op->c = sum;
+        op->shape = c->shape;
+        op->result_width = 32;
     }
 }
 

@@ -32,7 +32,8 @@ struct lowering {
     enum unmodelled unmodelled;   /* the first thing in `inst` that is not modelled */
     const char *intrinsic_family; /* the reason to give for UNMODELLED_INTRINSIC */
     struct float_detail float_modes, other_modes;
-    uint32_t depth; /* of the recursion over types and constants */
+    unsigned fast_math_flags; /* that the function's attributes give to its arithmetic */
+    uint32_t depth;           /* of the recursion over types and constants */
 };
 
 static inline void note_unmodelled(struct lowering *l, enum unmodelled what)
@@ -115,6 +116,16 @@ bool lower_lane(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode, const
 void emit_result_flags(struct lowering *l, LLVMValueRef inst);
 /* An instruction or constant expression that only computes a value. False for any other opcode. */
 bool lower_arithmetic(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode, reg dst);
+
+/* fast_math.c */
+/* Without flags, into a new register. */
+reg float_result(struct lowering *l, enum float_kind kind, const struct leaf *leaf, reg a, reg b);
+void emit_deviation(struct lowering *l, uint32_t width, reg dst, reg other);
+/* For one lane of an instruction with fast-math flags, whose plain result is in `dst`. */
+void emit_rewrite(struct lowering *l, LLVMValueRef inst, const struct leaf *leaf, uint32_t lane, reg dst);
+/* Applies !fpmath to the result. */
+void lower_accuracy(struct lowering *l, LLVMValueRef inst);
+unsigned function_fast_math_flags(LLVMValueRef function);
 
 /* memory.c */
 struct op *emit_access(struct lowering *l, enum action action, LLVMTypeRef type, uint64_t alignment,

@@ -109,7 +109,7 @@ static struct masked_access begin_access(const struct intrinsic_call *c)
                             (struct claims){.alignment = LLVMABIAlignmentOfType(l->layout, access.vector)});
     /* With no lane switched on, the LangRef can be read as allowing such a pointer or as not. */
     if (!(c->kind & MASKED_SCATTERED))
-        emit_unmodelled_if(l, IF_POISON, access.base, UNMODELLED_MASKED_POISON);
+        require_in_source(l, argument_shape(c, access.pointer), access.base);
     return access;
 }
 

@@ -23,8 +23,6 @@ static const struct access *access_for(struct lowering *l, LLVMTypeRef type, uin
                                        bool is_volatile)
 {
     const struct shape *shape = lower_type(l, type);
-    if (shape->has_open_layout)
-        note_unmodelled(l, UNMODELLED_SCALABLE_BITS);
     struct access *access = map_get(&l->accesses, type);
     if (!access || access->alignment != alignment || access->is_volatile != is_volatile) {
         access = ARENA_NEW(l->arena, struct access, 1);

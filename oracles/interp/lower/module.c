@@ -64,6 +64,20 @@ static uint64_t least_function_alignment(LLVMModuleRef module)
     return MAX(stated ? g_ascii_strtoull(stated + 2, NULL, 10) / 8 : 0, FUNCTION_ALIGNMENT);
 }
 
+/* Where the name is taken, errno has none, and the outside does not see it. */
+static void declare_errno(struct lowering *l, struct function *locator)
+{
+    if (!l->program->errno_symbol) {
+        bool is_taken = LLVMGetNamedGlobal(l->module, "errno") || LLVMGetNamedFunction(l->module, "errno");
+        struct symbol *symbol = new_symbol(l, locator, SYMBOL_VARIABLE, is_taken ? "" : "errno");
+        symbol->size_bytes = symbol->alignment = 4;
+        symbol->is_set_outside = true;
+        symbol->is_visible = !is_taken;
+        l->program->errno_symbol = symbol;
+    }
+    VEC_PUSH(l->arena, &locator->references, l->program->errno_symbol);
+}
+
 static void declare_function(struct lowering *l, LLVMValueRef value)
 {
     struct symbol *symbol = declare(l, value, SYMBOL_FUNCTION);
@@ -83,6 +97,8 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
     function->is_library_name = symbol->is_visible && function_is_library(value);
     if (!symbol->is_defined && !symbol->unmodelled)
         function->libc = libc_find(symbol->name, &function->signature);
+    if (locates_errno(function->libc))
+        declare_errno(l, function);
 }
 
 static struct function *function_behind(struct lowering *l, LLVMValueRef value)
@@ -153,6 +169,15 @@ static enum va_list_layout va_list_layout_of(const char *triple)
                                                                            : VA_LIST_POINTER;
 }
 
+static bool has_plain_nans(const char *triple)
+{
+    static const char *const prefixes[] = {"x86_64", "i386", "i686", "aarch64", "arm", "thumb", "riscv"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(triple, prefixes[i]))
+            return true;
+    return false;
+}
+
 static void choose_vscale(struct lowering *l, uint32_t given)
 {
     struct program *program = l->program;
@@ -184,6 +209,7 @@ const struct program *program_lower_with(struct arena *arena, LLVMModuleRef modu
                          .accesses = {.arena = &scratch}};
     *program = (struct program){.is_big_endian = LLVMByteOrder(l.layout) == LLVMBigEndian,
                                 .va_list_layout = va_list_layout_of(LLVMGetTarget(module)),
+                                .has_plain_nans = has_plain_nans(LLVMGetTarget(module)),
                                 .pointer_width = LLVMPointerSize(l.layout) * 8,
                                 .address_width = MIN(pointer_index_width(l.layout, 0), 64),
                                 .indirect_effects = MEMORY_ANY_EFFECT,

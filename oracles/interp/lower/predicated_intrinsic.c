@@ -159,24 +159,18 @@ static void lower_vp_reduction(const struct intrinsic_call *c)
 {
     struct plain_call plain = begin_plain(c);
     const struct leaf *leaf = c->shape->leaves;
-    bool may_drop_lanes = leaf->kind != LEAF_INTEGER && (c->kind == FP_MINNUM || c->kind == FP_MAXNUM);
     reg neutral = neutral_value(c);
     emit_move(c->l, c->dst, c->arguments[0], c->shape->slots);
-    if (may_drop_lanes)
-        mark_signalling_lane(c, c->dst);
     for (uint32_t i = 0; i < argument_shape(c, 1)->leaf_count; i++) {
         reg lane = choice_result(c->l, leaf->width, plain.enabled[i], argument_lane(c, 1, i), neutral);
-        if (may_drop_lanes)
-            mark_signalling_lane(c, lane);
         if (leaf->kind == LEAF_INTEGER)
             emit_integer(c->l, c->kind, 0, leaf->width, c->dst, c->dst, lane);
         else
-            emit_float(c->l, c->kind, inst_flags(c->call), leaf, leaf, c->dst, c->dst, lane);
+            emit_reduction_step(c, c->dst, lane);
     }
 }
 
-/* For a lane that the LangRef calls undefined in one place and poison in another. */
-static reg undef_or_poison(struct lowering *l, uint32_t width)
+reg undef_or_poison(struct lowering *l, uint32_t width)
 {
     reg dst = new_registers(l, slots_for(width));
     emit_move(l, dst, register_of(l, LLVMGetUndef(LLVMIntTypeInContext(l->context, width))),
@@ -207,20 +201,14 @@ static void lower_vp_select(const struct intrinsic_call *c)
     emit_result_flags(l, c->call);
 }
 
-/* Lane `index` of an argument that has the type of the result, or poison if there is none. */
-static void emit_lane_at(const struct intrinsic_call *c, reg dst, unsigned argument, reg index)
-{
-    struct op *op = emit_op(c->l, DO_EXTRACT_LANE, dst, c->arguments[argument], index);
-    op->shape = c->shape;
-    op->result_width = 32;
-}
-
 static void lower_vp_reverse(const struct intrinsic_call *c)
 {
     struct plain_call plain = begin_plain(c);
     for (uint32_t i = 0; i < c->shape->leaf_count; i++)
-        emit_lane_at(c, result_leaf(&plain.call, i), 0,
-                     integer_result(c->l, INT_SUB, 32, plain.length, constant_register(c->l, i + 1)));
+        emit_move(c->l, result_leaf(&plain.call, i),
+                  lane_at(c->l, c->shape, c->arguments[0],
+                          integer_result(c->l, INT_SUB, 32, plain.length, constant_register(c->l, i + 1))),
+                  slots_for(c->shape->leaves->width));
     keep_enabled_lanes(c, &plain);
     emit_result_flags(c->l, c->call);
 }
@@ -233,12 +221,12 @@ static void lower_vp_splice(const struct intrinsic_call *c)
     reg first_length = checked_length(l, c->arguments[4], (uint32_t)(offset < 0 ? -offset : offset + 1),
                                       c->shape->leaf_count, length_rule_of(c));
     reg length = explicit_length(c, 5, 3), open = undef_or_poison(l, width);
-    reg of_first = new_registers(l, slots_for(width)), of_second = new_registers(l, slots_for(width));
     for (uint32_t i = 0; i < c->shape->leaf_count; i++) {
         reg index = integer_result(l, INT_ADD, 32, offset < 0 ? first_length : NO_REG,
                                    constant_register(l, (uint32_t)(offset + i)));
-        emit_lane_at(c, of_first, 0, index);
-        emit_lane_at(c, of_second, 1, integer_result(l, INT_SUB, 32, index, first_length));
+        reg of_first = lane_at(l, c->shape, c->arguments[0], index),
+            of_second =
+                lane_at(l, c->shape, c->arguments[1], integer_result(l, INT_SUB, 32, index, first_length));
         reg lane =
             choice_result(l, width, integer_result(l, INT_ULT, 32, index, first_length), of_first, of_second);
         emit_choice(l, width, result_leaf(c, i), is_below(l, i, length),

@@ -43,15 +43,14 @@ static void make_scalar(struct lowering *l, struct shape *shape, LLVMTypeRef typ
 }
 
 /* A vector is stored as one integer, with lane 0 at the lowest address. */
-static void place_lane(const struct lowering *l, const struct shape *vector, uint32_t lanes, uint32_t lane,
-                       struct leaf *leaf)
+static void place_lane(const struct lowering *l, uint32_t lanes, uint32_t lane, struct leaf *leaf)
 {
     if (leaf->width % 8 == 0) {
         leaf->offset_bytes = lane * leaf->bytes;
         return;
     }
     leaf->shares_bytes = true;
-    leaf->bytes = (uint32_t)vector->store_bytes;
+    leaf->bytes = (uint32_t)(((uint64_t)lanes * leaf->width + 7) / 8);
     leaf->shift = (l->program->is_big_endian ? lanes - 1 - lane : lane) * leaf->width;
 }
 
@@ -120,16 +119,15 @@ static void make_composite(struct lowering *l, struct shape *shape, LLVMTypeRef 
             leaf->slot += shape->slots;
             leaf->offset_bytes += (uint32_t)offset;
             if (shape->is_vector)
-                place_lane(l, shape, (uint32_t)count, i, leaf);
+                place_lane(l, (uint32_t)count, i, leaf);
         }
         shape->slots += member->slots;
         shape->hash = hash_add(shape->hash, member->hash);
         shape->has_padding |= member->has_padding;
-        shape->has_open_layout |= member->has_open_layout;
         covered_bytes += member->store_bytes;
     }
-    shape->has_open_layout |=
-        kind == LLVMScalableVectorTypeKind && LLVMGetVectorSize(type) * leaves->width % 8;
+    /* <vscale x 2 x i1> takes vscale bytes, and fills only the first quarter of them. */
+    shape->has_padding |= shape->is_vector && leaves->shares_bytes && leaves->bytes < shape->store_bytes;
     shape->has_padding |= !shape->is_vector && covered_bytes < shape->store_bytes;
 }
 

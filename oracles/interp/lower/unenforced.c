@@ -14,7 +14,6 @@ static const char *const metadata[] = {"!tbaa",
                                        "!llvm.access.group",
                                        "!llvm.mem.parallel_loop_access",
                                        "!callees",
-                                       "!fpmath",
                                        "!captures",
                                        "!nofree"};
 static const char *const definition_attributes[] = {"speculatable", "nocreateundeforpoison", "allockind",
@@ -133,7 +132,7 @@ const char *inst_unenforced_annotation(LLVMValueRef inst)
     return inst_is_intrinsic(inst, "llvm.invariant.start") ? "llvm.invariant.start" : NULL;
 }
 
-static LLVMAttributeRef enabled_string_attribute(LLVMValueRef function, const char *key)
+LLVMAttributeRef enabled_string_attribute(LLVMValueRef function, const char *key)
 {
     LLVMAttributeRef attribute =
         LLVMGetStringAttributeAtIndex(function, ATTRS_OF_FUNCTION, key, (unsigned)strlen(key));

@@ -14,3 +14,5 @@ const char *function_unenforced_annotation(LLVMValueRef function);
 
 /* Removes every annotation that those could name. Returns whether there was one. */
 bool strip_unenforced_annotations(LLVMModuleRef module);
+/* The string attribute of this name if it says "true", or NULL. */
+LLVMAttributeRef enabled_string_attribute(LLVMValueRef function, const char *key);

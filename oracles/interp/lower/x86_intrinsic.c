@@ -2,13 +2,6 @@
  */
 #include "oracles/interp/lower/intrinsic.h"
 
-static reg resized(struct lowering *l, enum int_kind extension, uint32_t from, uint32_t to, reg value)
-{
-    reg result = new_registers(l, 1);
-    emit_resize(l, extension, 0, from, to, result, value);
-    return result;
-}
-
 static reg with_constant(struct lowering *l, enum int_kind kind, reg value, uint64_t number)
 {
     return integer_result(l, kind, 64, value, constant_register(l, number));

@@ -28,8 +28,12 @@ struct slot heap_allocate(struct machine *m, uint64_t size_bytes, uint64_t align
     use_allocator(m);
     if (may_fail && runs_out(m))
         return slot_of(0);
-    if (alignment & (alignment - 1) || alignment > UINT32_MAX)
-        stop_unmodelled(m, UNMODELLED_UNUSUAL_ALIGNMENT);
+    /* An alignment that cannot be had gives null, unless a pass has elided the allocation. */
+    if (alignment & (alignment - 1) || alignment > UINT32_MAX) {
+        if (!m->setup.is_source || !choose(m, 2))
+            return slot_of(0);
+        alignment = 0;
+    }
     return pointer_to(object_new_movable(m, OBJECT_HEAP, size_bytes, MAX(alignment, MALLOC_ALIGNMENT)), 0);
 }
 
@@ -43,8 +47,7 @@ struct slot heap_reallocate(struct machine *m, const struct slot *pointer, uint6
                             uint64_t alignment)
 {
     struct slot old = *pointer;
-    if (definite(m, &old, "reallocates") && !size_bytes)
-        stop_unmodelled(m, UNMODELLED_REALLOC_TO_ZERO);
+    definite(m, &old, "reallocates");
     struct slot moved = heap_allocate(m, size_bytes, alignment, true);
     const struct object *object = pointer_object(m, &old);
     if (moved.bits && object)
@@ -56,15 +59,16 @@ struct slot heap_reallocate(struct machine *m, const struct slot *pointer, uint6
 
 uint64_t definite_argument(struct machine *m, const struct call *call, uint32_t index)
 {
-    const struct shape *shape =
-        index < call->site->signature.count ? call->site->signature.arguments[index].shape : NULL;
-    if (!shape || shape->slots != 1)
-        stop_unmodelled(m, UNMODELLED_UNUSUAL_ARGUMENT);
+    uint32_t width = call->site->signature.arguments[index].shape->leaves->width;
     struct slot value = *call->arguments[index];
-    settle_address(m, &value, shape->leaves->width);
+    settle_address(m, &value, width);
     if (!m->setup.is_source)
-        pick_value(m, &value, shape->leaves->width);
-    return definite(m, &value, "passes to the library");
+        pick_value(m, &value, MIN(width, 64));
+    uint64_t bits = definite(m, &value, "passes to the library");
+    for (uint32_t i = 1; i < slots_for(width); i++)
+        if (definite(m, &call->arguments[index][i], "passes to the library"))
+            bits = UINT64_MAX;
+    return bits;
 }
 
 uint64_t allocator_size(struct machine *m, const struct call *call, const struct allocator *allocator)

@@ -324,7 +324,8 @@ static unsigned allowed_effects(const struct machine *m, const struct object *th
             through = through->parent;
         unsigned on_arguments = memory_effect_on(scope->effects, MEMORY_ARGUMENTS),
                  on_other = memory_effect_on(scope->effects, MEMORY_OTHER);
-        if (!m->setup.is_source && may_be_errno(root))
+        if (m->setup.is_source ? root->symbol && root->symbol == m->program->errno_symbol
+                               : may_be_errno(root))
             on_other |= memory_effect_on(scope->effects, MEMORY_ERRNO);
         allowed &= ignores_provenance(m)                     ? on_arguments | on_other
                    : through->parent && through->scope == at ? on_arguments

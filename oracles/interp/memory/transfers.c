@@ -62,7 +62,7 @@ void do_load_or_store(struct machine *m, const struct op *op)
         memory_store(m, &pointer, access->shape, access->alignment, register_at(m, op->b));
     for (uint32_t i = 0; op->action == DO_LOAD && i < access->shape->leaf_count; i++)
         if (access->shape->leaves[i].kind == LEAF_X86_FP80)
-            mark_unusual_float(m, register_at(m, op->dst) + access->shape->leaves[i].slot);
+            free_malformed_float(m, register_at(m, op->dst) + access->shape->leaves[i].slot);
     if (op->kind && m->setup.is_source && view_has_initializes(object_of(m, pointer.tag)))
         undefined(m, "initializes memory with an atomic access");
     if (!access->is_volatile || !access->shape->store_bytes)
@@ -85,6 +85,19 @@ void do_memory_transfer(struct machine *m, const struct op *op)
         memory_copy(m, to, from, count, op->kind & MEMORY_MAY_OVERLAP);
     if (op->kind & MEMORY_VOLATILE && count)
         trace_volatile_transfer(m, to, op->action == DO_COPY_MEMORY ? from : NULL, count);
+}
+
+void do_set_pattern(struct machine *m, const struct op *op)
+{
+    struct slot to = *register_at(m, op->a);
+    uint64_t count = read_size(m, op->c, op->width, "repeats a pattern a number of times that is");
+    for (uint64_t i = 0; i < count; i++, to.bits += op->number) {
+        memory_store(m, &to, op->access->shape, 1, register_at(m, op->b));
+        if (!op->access->is_volatile)
+            continue;
+        note_volatile(m);
+        trace_volatile(m, &to, op->access->shape, register_at(m, op->b));
+    }
 }
 
 void do_lifetime(struct machine *m, const struct op *op)

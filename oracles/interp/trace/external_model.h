@@ -34,5 +34,6 @@ void heap_free(struct machine *m, const struct slot *pointer);
 uint64_t allocator_size(struct machine *m, const struct call *call, const struct allocator *allocator);
 /* A call of a function that `allockind` describes. */
 void call_allocator(struct machine *m, const struct call *call, const struct allocator *allocator);
-/* The value of an integer argument that decides a size or an action. */
+/* The value of an integer argument that decides a size or an action, or the greatest if it exceeds 64 bits.
+ */
 uint64_t definite_argument(struct machine *m, const struct call *call, uint32_t index);

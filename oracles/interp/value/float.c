@@ -1,7 +1,8 @@
 /*
  * Floating-point operations on slots. The source covers every result that LLVM allows: the bits of a NaN, the
  * sign of a zero under nsz, flushed denormals, fusion and approximation. Each operand is a short list of
- * candidates, and the results of all their combinations are merged.
+ * candidates, and the results of all their combinations are merged. A concrete run that deviates takes the
+ * less usual result where there is a choice, so that a pass which adds such freedom is caught.
  */
 #include "ir/bridge.h"
 #include "oracles/interp/operations.h"
@@ -10,11 +11,7 @@
 
 #include <math.h>
 
-enum {
-    MAX_ENUMERATED_BITS = 2,
-    MAX_CANDIDATES = 12,
-    REWRITE_FLAGS = FLAG_REASSOC | FLAG_ARCP | FLAG_CONTRACT | FLAG_AFN
-};
+enum { MAX_ENUMERATED_BITS = 2, MAX_CANDIDATES = 12 };
 
 struct candidates {
     uint128 list[MAX_CANDIDATES];
@@ -32,6 +29,7 @@ struct evaluation {
     bool has_result;
     uint128 bits, mask; /* of a result of at most 128 bits */
     unsigned classes;
+    uint128 payload; /* the bits that may be set in the payload of a NaN */
 };
 
 static mpz_t integer, limit;
@@ -56,15 +54,28 @@ static bool only_moves_bits(enum float_kind kind)
     return kind == FP_COPYSIGN || (kind >= FP_IDENTITY && kind <= FP_ABS);
 }
 
-/* Whether a library need not round it correctly. */
-static bool is_transcendental(enum float_kind kind)
+/* The flags under which a rewrite can change the result at will. `contract` on a sum has a bound instead. */
+static unsigned freeing_flags(enum float_kind kind)
 {
-    return (kind >= FP_POW && kind <= FP_ATAN2) || (kind >= FP_SIN && kind <= FP_LOG10);
+    if (gives_integer(kind))
+        return 0;
+    if (kind == FP_MUL)
+        return FLAG_REASSOC | FLAG_ARCP;
+    bool is_exact = kind == FP_ADD || kind == FP_SUB || (kind >= FP_MINNUM && kind <= FP_MAXIMUMNUM) ||
+                    (kind >= FP_FLOOR && kind <= FP_CANONICALIZE);
+    return is_exact ? FLAG_REASSOC : FLAGS_REWRITING;
 }
 
 static bool is_approximate(const struct op *op)
 {
-    return op->kind == FP_POWI || (op->flags & REWRITE_FLAGS && !gives_integer(op->kind));
+    return op->kind == FP_POWI || op->flags & freeing_flags(op->kind);
+}
+
+/* No standard bounds the error of pow, sin and the like. This bound, in ulps, admits what passes do without
+ * fast-math flags: the error of exp2(3 * x) for pow(8, x) grows with the range of exponents. */
+static int64_t library_error(const struct float_format *format)
+{
+    return (int64_t)2 << format->exponent_bits;
 }
 
 static const char *breaks_flags(unsigned flags, unsigned classes)
@@ -129,15 +140,19 @@ static void add_candidate(struct candidates *candidates, uint128 bits)
         candidates->list[candidates->count++] = bits;
 }
 
-/* A comparison must treat denormals as its mode says. Elsewhere passes fold as if they were not flushed. */
-static void add_variants(const struct evaluation *e, struct candidates *candidates, uint128 bits)
+/* An operation must treat denormals as its mode says, but a pass may fold one that returns its operand, as
+ * x * 1.0 does. evaluate_float sorts that out for basic arithmetic. Calls are folded as if nothing were
+ * flushed. */
+static void add_variants(struct evaluation *e, struct candidates *candidates, uint128 bits)
 {
+    if (!float_classify(e->from, bits)) {
+        e->is_unknown = true;
+        bits = float_well_formed(e->from, bits);
+    }
     unsigned class = float_classify(e->from, bits),
              mode = e->op->kind == FP_IS_CLASS ? DENORMAL_IEEE : e->op->fp.denormal_input;
     uint128 sign = float_sign_bit(e->from);
     bool is_source = e->m->setup.is_source, flushes = class & CLASS_SUBNORMAL && mode != DENORMAL_IEEE;
-    if (!class)
-        stop_unmodelled(e->m, UNMODELLED_FP80_OPERAND);
     if (flushes && mode != DENORMAL_DYNAMIC)
         add_candidate(candidates, mode == DENORMAL_PRESERVE_SIGN ? bits & sign : 0);
     if (!candidates->count || !flushes ||
@@ -153,7 +168,9 @@ static void add_variants(const struct evaluation *e, struct candidates *candidat
 static void list_candidates(struct evaluation *e, struct candidates *candidates, const struct slot *scalar)
 {
     uint128 bits = scalar_bits(scalar, e->from->width), mask = scalar_mask(scalar, e->from->width),
-            choice = 0;
+            choice = 0, payload = (bits | mask) & (float_quiet_bit(e->from) - 1);
+    if (candidates->classes & CLASS_NAN && payload)
+        e->payload |= e->from == e->to ? payload : ~(uint128)0;
     if (mask && !(candidates->classes & ~CLASS_NAN)) {
         add_candidate(candidates, float_infinity(e->from) | float_quiet_bit(e->from));
         if (candidates->classes & CLASS_SIGNALLING_NAN)
@@ -179,7 +196,8 @@ static void cover(struct evaluation *e, uint128 bits, uint128 mask)
     e->mask |= mask | (bits ^ e->bits);
 }
 
-/* A NaN is quiet unless an operand signals. Its sign and payload are not promised. */
+/* A NaN is quiet unless an operand signals. Its sign is not promised, and its payload is zero, that of an
+ * operand, or on some targets anything. */
 static void cover_float(struct evaluation *e, uint128 bits, bool signals)
 {
     unsigned class = float_classify(e->to, bits);
@@ -191,12 +209,52 @@ static void cover_float(struct evaluation *e, uint128 bits, bool signals)
         cover(e, flips ? bits ^ sign : bits, 0);
         return;
     }
-    cover(e, bits, class & CLASS_NAN ? sign | (quiet - 1) | (signals ? quiet : 0) : 0);
+    cover(e, bits, class & CLASS_NAN ? sign | ((quiet - 1) & e->payload) | (signals ? quiet : 0) : 0);
     bool flushes = class & CLASS_SUBNORMAL && e->op->fp.denormal_output != DENORMAL_IEEE;
     if (flushes)
         cover(e, bits & sign, e->op->fp.denormal_output == DENORMAL_PRESERVE_SIGN ? 0 : bits & sign);
     if (e->op->flags & FLAG_NSZ && (flushes || class & CLASS_ZERO))
         e->mask |= sign;
+}
+
+/* Covers two results and all numbers between them. */
+static void cover_range(struct evaluation *e, uint128 one, uint128 other)
+{
+    cover_float(e, one, false);
+    cover_float(e, other, false);
+    uint128 differing = one ^ other;
+    for (unsigned shift = 1; shift < 128; shift *= 2)
+        differing |= differing >> shift;
+    e->mask |= differing;
+}
+
+static void cover_error(struct evaluation *e, uint128 result, int64_t ulps)
+{
+    if (!(float_classify(e->to, result) & CLASS_NAN))
+        cover_range(e, float_step(e->to, result, -ulps), float_step(e->to, result, ulps));
+}
+
+static uint128 rounded(const struct evaluation *e, enum float_kind kind, const uint128 operands[3])
+{
+    return float_rounded(kind, e->from, e->to, operands, integer, (enum rounding)e->op->number);
+}
+
+/* Either operand of a sum with `contract` may be a product that is not rounded, and so lie up to an ulp away.
+ * One that has overflowed may lie anywhere. */
+static void cover_fusion(struct evaluation *e, const uint128 operands[3])
+{
+    for (unsigned i = 0; i < 2; i++) {
+        unsigned class = float_classify(e->from, operands[i]);
+        bool is_flushed =
+            class & (CLASS_ZERO | CLASS_SUBNORMAL) && (e->op->fp.denormal_input || e->op->fp.denormal_output);
+        e->is_unknown |= class & CLASS_INFINITE || is_flushed;
+        if (class & (CLASS_NAN | CLASS_INFINITE))
+            continue;
+        uint128 ends[2][3] = {{operands[0], operands[1]}, {operands[0], operands[1]}};
+        ends[0][i] = float_step(e->from, operands[i], -1);
+        ends[1][i] = float_step(e->from, operands[i], 1);
+        cover_range(e, rounded(e, e->op->kind, ends[0]), rounded(e, e->op->kind, ends[1]));
+    }
 }
 
 /* Annex F of the C standard fixes these results: pow(-0, 0.5) is +0, exp(0) is 1, and log(-1) is a NaN. */
@@ -210,6 +268,26 @@ static bool is_special_case(const struct float_format *format, unsigned operand_
            (class & CLASS_NAN || (operand_classes & special && (class & special || is_one)));
 }
 
+/* Replaces `result` by a less usual one that is legal too. Returns whether there is one. */
+static bool find_deviation(const struct evaluation *e, const uint128 operands[3], unsigned classes,
+                           uint128 *result)
+{
+    const struct op *op = e->op;
+    bool is_normal = float_classify(e->to, *result) & CLASS_NORMAL;
+    if (op->kind == FP_FMULADD)
+        *result = rounded(e, FP_FMA, operands);
+    else if ((op->kind == FP_MINNUM || op->kind == FP_MAXNUM) && classes & CLASS_SIGNALLING_NAN &&
+             op->fp.test != IN_REDUCTION)
+        *result = float_infinity(e->to) | float_quiet_bit(e->to);
+    else if (op->kind == FP_INEXACT && is_normal && op->fp.test)
+        *result = float_step(e->to, *result, -(int64_t)((op->fp.test - 1) / 2));
+    else if (op->flags & FLAG_AFN && is_normal && (op->kind == FP_SQRT || float_is_transcendental(op->kind)))
+        *result = float_step(e->to, *result, op->kind == FP_SQRT ? -1 : -4 * library_error(e->to));
+    else
+        return false;
+    return true;
+}
+
 static void evaluate_float(struct evaluation *e, const uint128 operands[3])
 {
     enum float_kind kind = e->op->kind;
@@ -217,21 +295,37 @@ static void evaluate_float(struct evaluation *e, const uint128 operands[3])
     for (unsigned i = 0; i < float_arity(kind); i++)
         classes |= float_classify(e->from, operands[i]);
     bool signals = classes & CLASS_SIGNALLING_NAN;
-    uint128 result = float_arithmetic(kind, e->from, e->to, operands, integer);
-    cover_float(e, result, signals);
-    if (!e->m->setup.is_source)
+    uint128 result = rounded(e, kind, operands), other = result;
+    if (!e->m->setup.is_source) {
+        cover_float(e, find_deviation(e, operands, classes, &other) && deviates(e->m) ? other : result,
+                    signals);
         return;
-    e->is_unknown |= is_transcendental(kind) && !is_special_case(e->to, classes, result);
+    }
+    if (kind >= FP_ADD && kind <= FP_DIV && classes & CLASS_SUBNORMAL && e->op->fp.denormal_input &&
+        e->op->fp.denormal_input != DENORMAL_DYNAMIC && !(float_classify(e->to, result) & CLASS_SUBNORMAL))
+        return;
+    cover_float(e, result, signals);
+    if (float_is_transcendental(kind) && !is_special_case(e->to, classes, result)) {
+        e->is_unknown |= signals;
+        cover_error(e, result, library_error(e->to));
+    }
+    if (kind == FP_INEXACT) /* an ulp is twice as large just above a power of two */
+        cover_error(e, result, (int64_t)e->op->fp.test + 2);
+    if ((kind == FP_ADD || kind == FP_SUB) && e->op->flags & FLAG_CONTRACT)
+        cover_fusion(e, operands);
     if (kind == FP_FMULADD) {
-        cover_float(e, float_arithmetic(FP_FMA, e->from, e->to, operands, NULL), signals);
+        cover_float(e, rounded(e, FP_FMA, operands), signals);
         /* The product within an unfused fmuladd may itself be flushed, or overflow. */
-        unsigned product = float_classify(e->to, float_arithmetic(FP_MUL, e->from, e->to, operands, NULL));
+        unsigned product = float_classify(e->to, rounded(e, FP_MUL, operands));
         e->is_unknown |= product & CLASS_SUBNORMAL &&
                          (e->op->fp.denormal_input || e->op->fp.denormal_output || e->op->flags & FLAG_NSZ);
         e->poison = e->poison ? e->poison : breaks_flags(e->op->flags, product);
     }
-    if ((kind == FP_MINNUM || kind == FP_MAXNUM) && signals)
+    if ((kind == FP_MINNUM || kind == FP_MAXNUM) && signals) {
         cover_float(e, float_infinity(e->to) | float_quiet_bit(e->to), true);
+        /* The NaN may wipe out any of the other lanes. */
+        e->is_unknown |= e->op->fp.test == IN_REDUCTION;
+    }
     if ((kind == FP_MINNUM || kind == FP_MAXNUM) && !(classes & ~CLASS_ZERO))
         cover(e, operands[0], operands[0] ^ operands[1]);
 }
@@ -284,7 +378,7 @@ static void evaluate_all(struct evaluation *e)
     for (unsigned i = 0; i < MAX(lists[0].count, 1); i++)
         for (unsigned j = 0; j < MAX(lists[1].count, 1); j++)
             for (unsigned k = 0; k < MAX(lists[2].count, 1); k++) {
-                spend_fuel(e->m, is_approximate(e->op) || is_transcendental(e->op->kind) ? 400 : 60);
+                spend_fuel(e->m, is_approximate(e->op) || float_is_transcendental(e->op->kind) ? 400 : 60);
                 (gives_integer(e->op->kind) ? evaluate_integer : evaluate_float)(
                     e, (uint128[]){lists[0].list[i], lists[1].list[j], lists[2].list[k]});
             }
@@ -353,18 +447,22 @@ static void compute(struct evaluation *e, struct slot *result, const struct slot
     }
 }
 
-void mark_unusual_float(struct machine *m, const struct slot *scalar)
+void free_malformed_float(const struct machine *m, struct slot *scalar)
 {
     const struct float_format *format = float_format(LEAF_X86_FP80);
-    if (m->setup.is_source && !float_classify(format, scalar_bits(scalar, format->width)))
-        mark_unmodelled(m, UNMODELLED_FP80_VALUE);
+    if (m->setup.is_source && !(scalar->tag & TAG_POISON) &&
+        !float_classify(format, scalar_bits(scalar, format->width)))
+        scalar_forget(scalar, format->width, scalar_state(scalar, format->width));
 }
 
 void float_compute(struct machine *m, const struct op *op, struct slot *result,
                    const struct slot *const given[3])
 {
-    struct evaluation e = {
-        .m = m, .op = op, .from = float_format(op->fp.from), .to = float_format(op->fp.to)};
+    struct evaluation e = {.m = m,
+                           .op = op,
+                           .from = float_format(op->fp.from),
+                           .to = float_format(op->fp.to),
+                           .payload = m->program->has_plain_nans ? 0 : ~(uint128)0};
     const struct slot *operands[3] = {given[0], given[1], given[2]};
     struct slot picked[3][2];
     unsigned classes[3] = {0},
@@ -386,7 +484,7 @@ void float_compute(struct machine *m, const struct op *op, struct slot *result,
         else if (op->flags || !only_moves_bits(op->kind))
             pick_value(m, picked[i], op->width);
         if (op->fp.from == LEAF_X86_FP80)
-            mark_unusual_float(m, picked[i]);
+            free_malformed_float(m, picked[i]);
         classes[i] = e.operands[i].classes = classes_of(e.from, picked[i]);
     }
     const char *why = breaks_flags(op->flags, classes[0] | classes[1] | classes[2]);

@@ -1,6 +1,7 @@
 #include "oracles/interp/value/softfloat.h"
 
 #include <mpfr.h>
+#include <stdio.h>
 
 enum { WIDEST_PRECISION = 113 };
 
@@ -81,13 +82,13 @@ static void decode(mpfr_t value, const struct float_format *format, uint128 bits
 }
 
 /* `result` has the format's precision but any exponent. `inexact` is what MPFR said when it rounded it. */
-static uint128 encode(const struct float_format *format, int inexact)
+static uint128 encode(const struct float_format *format, int inexact, mpfr_rnd_t rounding)
 {
     long least_exponent = 1 - bias_of(format) - (long)format->fraction_bits;
     mpfr_exp_t old_least = mpfr_get_emin(), old_greatest = mpfr_get_emax();
     mpfr_set_emin(least_exponent + 1);
     mpfr_set_emax(bias_of(format) + 1);
-    mpfr_subnormalize(result, mpfr_check_range(result, inexact, MPFR_RNDN), MPFR_RNDN);
+    mpfr_subnormalize(result, mpfr_check_range(result, inexact, rounding), rounding);
     mpfr_set_emin(old_least);
     mpfr_set_emax(old_greatest);
     if (mpfr_nan_p(result))
@@ -110,7 +111,7 @@ static long clamped(mpz_srcptr integer)
     return mpz_cmpabs_ui(integer, FAR) > 0 ? mpz_sgn(integer) * FAR : mpz_get_si(integer);
 }
 
-static int compute(enum float_kind kind, mpz_srcptr integer)
+static int compute(enum float_kind kind, mpz_srcptr integer, mpfr_rnd_t rounding)
 {
     static int (*const binary[FP_FROM_UNSIGNED + 1])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t) = {
         [FP_ADD] = mpfr_add,        [FP_SUB] = mpfr_sub,
@@ -131,36 +132,71 @@ static int compute(enum float_kind kind, mpz_srcptr integer)
         [FP_EXP10] = mpfr_exp10,      [FP_LOG] = mpfr_log,          [FP_LOG2] = mpfr_log2,
         [FP_LOG10] = mpfr_log10,      [FP_ASINH] = mpfr_asinh,      [FP_ACOSH] = mpfr_acosh,
         [FP_ATANH] = mpfr_atanh,      [FP_ERF] = mpfr_erf,          [FP_CBRT] = mpfr_cbrt,
-        [FP_EXPM1] = mpfr_expm1,      [FP_LOG1P] = mpfr_log1p};
+        [FP_EXPM1] = mpfr_expm1,      [FP_LOG1P] = mpfr_log1p,      [FP_SINPI] = mpfr_sinpi,
+        [FP_COSPI] = mpfr_cospi};
     mpfr_exp_t exponent;
     if ((kind == FP_MINIMUM || kind == FP_MAXIMUM) && mpfr_unordered_p(values[0], values[1]))
-        return mpfr_add(result, values[0], values[1], MPFR_RNDN);
+        return mpfr_add(result, values[0], values[1], rounding);
     if (binary[kind])
-        return binary[kind](result, values[0], values[1], MPFR_RNDN);
+        return binary[kind](result, values[0], values[1], rounding);
     if (unary[kind])
-        return unary[kind](result, values[0], MPFR_RNDN);
+        return unary[kind](result, values[0], rounding);
     switch (kind) {
-    case FP_FMA: return mpfr_fma(result, values[0], values[1], values[2], MPFR_RNDN);
-    case FP_LDEXP: return mpfr_mul_2si(result, values[0], clamped(integer), MPFR_RNDN);
-    case FP_POWI: return mpfr_pow_z(result, values[0], integer, MPFR_RNDN);
-    case FP_FREXP: return mpfr_frexp(&exponent, result, values[0], MPFR_RNDN);
+    case FP_FMA: return mpfr_fma(result, values[0], values[1], values[2], rounding);
+    case FP_LDEXP: return mpfr_mul_2si(result, values[0], clamped(integer), rounding);
+    case FP_POWI: return mpfr_pow_z(result, values[0], integer, rounding);
+    case FP_FREXP: return mpfr_frexp(&exponent, result, values[0], rounding);
     case FP_FROM_SIGNED:
-    case FP_FROM_UNSIGNED: return mpfr_set_z(result, integer, MPFR_RNDN);
-    default: return mpfr_set(result, values[0], MPFR_RNDN);
+    case FP_FROM_UNSIGNED: return mpfr_set_z(result, integer, rounding);
+    default: return mpfr_set(result, values[0], rounding);
     }
+}
+
+uint128 float_rounded(enum float_kind kind, const struct float_format *from, const struct float_format *to,
+                      const uint128 operands[3], mpz_srcptr integer, enum rounding rounding)
+{
+    static const mpfr_rnd_t modes[] = {[ROUND_TO_NEAREST] = MPFR_RNDN,
+                                       [ROUND_TO_ZERO] = MPFR_RNDZ,
+                                       [ROUND_UP] = MPFR_RNDU,
+                                       [ROUND_DOWN] = MPFR_RNDD};
+    if (kind == FP_FMULADD) {
+        uint128 product = float_rounded(FP_MUL, from, to, operands, NULL, rounding);
+        return float_rounded(FP_ADD, from, to, (uint128[3]){product, operands[2]}, NULL, rounding);
+    }
+    for (int i = 0; i < (kind >= FP_FROM_SIGNED ? 0 : kind == FP_FMA ? 3 : kind < FP_LDEXP ? 2 : 1); i++)
+        decode(values[i], from, operands[i]);
+    mpfr_set_prec(result, to->fraction_bits + 1);
+    return encode(to, compute(kind, integer, modes[rounding]), modes[rounding]);
 }
 
 uint128 float_arithmetic(enum float_kind kind, const struct float_format *from, const struct float_format *to,
                          const uint128 operands[3], mpz_srcptr integer)
 {
-    if (kind == FP_FMULADD) {
-        uint128 product = float_arithmetic(FP_MUL, from, to, operands, NULL);
-        return float_arithmetic(FP_ADD, from, to, (uint128[3]){product, operands[2]}, NULL);
-    }
-    for (int i = 0; i < (kind >= FP_FROM_SIGNED ? 0 : kind == FP_FMA ? 3 : kind < FP_LDEXP ? 2 : 1); i++)
-        decode(values[i], from, operands[i]);
-    mpfr_set_prec(result, to->fraction_bits + 1);
-    return encode(to, compute(kind, integer));
+    return float_rounded(kind, from, to, operands, integer, ROUND_TO_NEAREST);
+}
+
+static uint128 compose(const struct float_format *format, uint128 sign, uint32_t exponent, uint128 fraction)
+{
+    return sign | (uint128)exponent << (format->fraction_bits + format->has_integer_bit) |
+           (uint128)(format->has_integer_bit && exponent) << format->fraction_bits | fraction;
+}
+
+uint128 float_step(const struct float_format *format, uint128 bits, int64_t ulps)
+{
+    uint128 rank = (uint128)exponent_of(format, bits) << format->fraction_bits | fraction_of(format, bits),
+            greatest = (uint128)low_bits(format->exponent_bits) << format->fraction_bits,
+            distance = (uint128)ABS(ulps);
+    rank = ulps < 0 ? rank - MIN(rank, distance) : MIN(rank + distance, greatest);
+    return compose(format, bits & float_sign_bit(format), (uint32_t)(rank >> format->fraction_bits),
+                   fraction_of(format, rank));
+}
+
+/* A pseudo-denormal has the value that it spells. The others are invalid operands. */
+uint128 float_well_formed(const struct float_format *format, uint128 bits)
+{
+    return exponent_of(format, bits)
+               ? float_infinity(format) | float_quiet_bit(format)
+               : compose(format, bits & float_sign_bit(format), 1, fraction_of(format, bits));
 }
 
 unsigned float_relation(const struct float_format *format, uint128 a, uint128 b)
@@ -190,10 +226,31 @@ long double float_to_long_double(const struct float_format *format, uint128 bits
     return mpfr_get_ld(values[0], MPFR_RNDN);
 }
 
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+
+void float_print(char *text, size_t room, const struct float_format *format, uint128 bits, const char *flags,
+                 int width, int precision, char letter)
+{
+    char conversion[24];
+    long double number = float_to_long_double(format, bits);
+    g_snprintf(conversion, sizeof conversion, "%%%s*.*%s%c", flags,
+               format->width == 128  ? "R"
+               : format->width == 80 ? "L"
+                                     : "",
+               letter);
+    if (format->width == 128)
+        mpfr_snprintf(text, room, conversion, width,
+                      precision < 0 && g_ascii_tolower(letter) != 'a' ? 6 : precision, values[0]);
+    else if (format->width == 80)
+        snprintf(text, room, conversion, width, precision, number);
+    else
+        snprintf(text, room, conversion, width, precision, (double)number);
+}
+
 bool float_parse(const struct float_format *format, const char *text, uint128 *bits)
 {
     char *end;
     mpfr_set_prec(result, format->fraction_bits + 1);
-    *bits = encode(format, mpfr_strtofr(result, text, &end, 10, MPFR_RNDN));
+    *bits = encode(format, mpfr_strtofr(result, text, &end, 10, MPFR_RNDN), MPFR_RNDN);
     return end != text && !*end;
 }

@@ -1,6 +1,7 @@
-/* Floating-point arithmetic on known bits, in every format, through MPFR. Rounding is to nearest even. */
+/* Floating-point arithmetic on known bits, in every format, through MPFR. */
 #pragma once
 
+#include "ir/bridge.h"
 #include "oracles/interp/code.h"
 
 #include <gmp.h>
@@ -17,6 +18,8 @@ enum float_class {
     CLASS_NEGATIVE = 0xf << 2,
     CLASS_POSITIVE = 0xf << 6,
 };
+
+enum { FLAGS_REWRITING = FLAG_REASSOC | FLAG_ARCP | FLAG_CONTRACT | FLAG_AFN };
 
 struct float_format {
     uint32_t width, fraction_bits, exponent_bits;
@@ -50,6 +53,12 @@ static inline uint128 scalar_mask(const struct slot *scalar, uint32_t width)
     return slot_mask(scalar) | (width > 64 ? (uint128)slot_mask(scalar + 1) << 64 : 0);
 }
 
+/* Whether a library need not round it correctly. */
+static inline bool float_is_transcendental(enum float_kind kind)
+{
+    return (kind >= FP_POW && kind <= FP_ATAN2) || (kind >= FP_SIN && kind <= FP_LOG10);
+}
+
 /* One bit, or 0 for an encoding of x86_fp80 that is no number. */
 unsigned float_classify(const struct float_format *format, uint128 bits);
 /* The classes that it could have with any choice of the bits of `mask`. */
@@ -59,10 +68,20 @@ unsigned float_classes(const struct float_format *format, uint128 bits, uint128 
  */
 uint128 float_arithmetic(enum float_kind kind, const struct float_format *from, const struct float_format *to,
                          const uint128 operands[3], mpz_srcptr integer);
+/* The same with any rounding, where that one rounds to nearest even. */
+uint128 float_rounded(enum float_kind kind, const struct float_format *from, const struct float_format *to,
+                      const uint128 operands[3], mpz_srcptr integer, enum rounding rounding);
+/* The number that lies `ulps` further from zero, but not beyond zero or infinity. `bits` is no NaN. */
+uint128 float_step(const struct float_format *format, uint128 bits, int64_t ulps);
+/* What the processor takes an x86_fp80 for that float_classify rejects. */
+uint128 float_well_formed(const struct float_format *format, uint128 bits);
 /* One of the four low bits of an fcmp predicate: equal, greater, less or unordered. */
 unsigned float_relation(const struct float_format *format, uint128 a, uint128 b);
 /* For a finite value. The kind says how to round, or asks for the exponent of frexp. */
 void float_to_integer(mpz_t integer, enum float_kind kind, const struct float_format *format, uint128 bits);
 long double float_to_long_double(const struct float_format *format, uint128 bits);
+/* One conversion of printf. */
+void float_print(char *text, size_t room, const struct float_format *format, uint128 bits, const char *flags,
+                 int width, int precision, char letter);
 /* False unless the whole text is a number. */
 bool float_parse(const struct float_format *format, const char *text, uint128 *bits);

@@ -72,8 +72,8 @@ static uint128 magnitude(struct input_generator *generator, const struct float_f
     uint128 one = (uint128)low_bits(format->exponent_bits - 1) << exponent_shift | integer_bit,
             step = (uint128)1 << exponent_shift;
     switch (generator->is_ordinary ? 0 : below(generator, 14)) {
-    case 0:
-    case 1: return one + step * below(generator, 5) - step + unit / 4 * below(generator, 4);
+    case 0: return one + step * below(generator, 5) - step + unit / 4 * below(generator, 4);
+    case 1: return one + step * below(generator, 5) - step + noise; /* sums of these are rounded */
     case 2:
     case 3: return 0;
     case 4: return float_infinity(format);
