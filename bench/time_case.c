@@ -50,9 +50,9 @@ static struct profile tuned_profile(struct subject *subject, unsigned min_instru
     struct profile start = profile_default();
     profile_set_min_size(&start, min_instructions);
     struct tuner tuner;
-    tuner_init(&tuner, &start);
-    tuner_try_subject(&tuner, subject, TUNER_ENOUGH_CASES);
-    return tuner_profile(&tuner);
+    tuner_init(&tuner, &start, TUNER_MOST_CASES);
+    tuner_try_subject(&tuner, subject);
+    return tuner.learnt;
 }
 
 static void print_steps(struct subject *subject, unsigned min_instructions, unsigned cases)

@@ -1,84 +1,139 @@
 #include "generators/tuner.h"
 
+#include "base/shared_memory.h"
 #include "generators/recipe.h"
-#include "ir/module.h"
+#include "oracles/judge/judge.h"
 
-void tuner_init(struct tuner *tuner, const struct profile *start)
+enum {
+    ENOUGH_RESPONSES = 400,
+    PREPARATORY_PERIOD =
+        6, /* one in so many of those changes counts: they matter only if there are no others */
+    STEPS_PER_INSTRUCTION = 600, /* take as long as to generate, transform, verify and lower an instruction */
+    RESPONSE_UNIT = 1000,        /* of `observed` and `expected` */
+};
+
+void tuner_init(struct tuner *tuner, const struct profile *start, unsigned most_cases)
 {
     memset(tuner, 0, sizeof *tuner);
     memcpy(&tuner->start, start, sizeof *start);
+    memcpy(&tuner->learnt, start, sizeof *start);
+    tuner->most_cases = most_cases;
+    tuner->end = MIN(most_cases, TUNER_STAGE_CASES);
 }
 
-/* The share of cases that responded, drawn towards `overall` while there are few. */
-static float response_rate(struct tuner_count count, float overall)
+/* Observed over expected responses, drawn towards 1 while there are few. */
+static double response_ratio(const struct tuner_count *count, double overall_rate)
 {
-    const float prior_cases = 30;
-    return ((float)count.responded + prior_cases * overall) / ((float)count.tried + prior_cases);
+    double prior = RESPONSE_UNIT * (0.5 + 30 * overall_rate);
+    return ((double)count->observed + prior) / ((double)count->expected + prior);
 }
 
-/* Multiplies the odds of a feature by the square of how much likelier it makes a response. */
-static unsigned learnt_percent(const struct tuner *tuner, enum feature feature)
+/* The mean work of a case, drawn towards that of `all` while there are few. */
+static double cost(const struct tuner_count *count, const struct tuner_count *all)
 {
-    const struct tuner_count *counts = tuner->counts[feature];
-    float start = tuner->start.percent[feature];
+    const double prior_cases = 30;
+    double usual = (double)(all->work + 1) / (double)(all->ran + 1);
+    return ((double)count->work + prior_cases * usual) / ((double)count->ran + prior_cases);
+}
+
+/* The share that a feature starts from, while the pipeline responds to next to nothing. */
+static unsigned searching_percent(const struct tuner *tuner, enum feature feature, bool any_responded)
+{
+    unsigned percent = tuner->start.percent[feature];
+    /* It may be looking for some pattern, and idioms offer the most patterns. */
+    if (feature == FEATURE_IDIOM_FUNCTIONS)
+        return MAX(percent, 60);
+    /* Or it needs several rare features at once, which the next stage can show. */
+    return !any_responded && tuner->cases < tuner->end ? MAX(percent, MIN(3 * percent, 50)) : percent;
+}
+
+/* Multiplies the odds of a feature by the square of how much likelier it makes a response, over its cost. */
+static unsigned learnt_percent(const struct tuner *tuner, enum feature feature, const struct tuner_count *all)
+{
+    const struct tuner_count *off = tuner->counts[feature], *on = off + 1;
+    double start = tuner->start.percent[feature], rate = (double)all->observed / RESPONSE_UNIT / tuner->cases;
     if (start == 0 || start == 100)
         return (unsigned)start;
-    float overall = (float)(counts[0].responded + counts[1].responded + 1) /
-                    (float)(counts[0].tried + counts[1].tried + 1);
-    /* A pass that hardly responds is looking for some pattern, and idioms offer the most patterns. */
-    if (feature == FEATURE_IDIOM_FUNCTIONS && overall < 0.01F)
-        start = MAX(start, 60);
-    float lift = response_rate(counts[1], overall) / response_rate(counts[0], overall);
-    float on = start * lift * lift, percent = 100 * on / (on + 100 - start);
-    return (unsigned)(CLAMP(percent, MAX(start / 2, 1), 95) + 0.5F);
+    if (rate < 0.01 && tuner->most_cases != TUNER_ENDLESS)
+        start = searching_percent(tuner, feature, all->observed);
+    double lift = response_ratio(on, rate) / response_ratio(off, rate);
+    double weight = start * lift * lift * cost(off, all) / cost(on, all);
+    return (unsigned)(CLAMP(100 * weight / (weight + 100 - start), MAX(start / 2, 1), 95) + 0.5);
 }
 
-struct profile tuner_profile(const struct tuner *tuner)
+static void forget_a_quarter(struct tuner *tuner)
 {
-    struct profile profile = tuner->start;
-    for (int i = 0; i < FEATURE_COUNT; i++)
-        profile.percent[i] = learnt_percent(tuner, i);
-    return profile;
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        for (struct tuner_count *count = tuner->counts[i]; count < tuner->counts[i] + 2; count++) {
+            count->observed -= count->observed / 4;
+            count->expected -= count->expected / 4;
+        }
+    }
+    tuner->cases -= tuner->cases / 4;
+    tuner->end = tuner->cases + TUNER_STAGE_CASES;
 }
 
-void tuner_learn(struct tuner *tuner, const struct profile *profile, bool responded)
+/*
+ * Each stage is compared with its own rate of responses. Otherwise a feature that was raised by chance would
+ * get the credit for the better rate of later stages.
+ */
+static void end_stage(struct tuner *tuner)
+{
+    const struct tuner_count *off = tuner->counts[0], *on = off + 1;
+    const struct tuner_count all = {.tried = off->tried + on->tried,
+                                    .responded = off->responded + on->responded,
+                                    .ran = off->ran + on->ran,
+                                    .work = off->work + on->work,
+                                    .observed = off->observed + on->observed +
+                                                RESPONSE_UNIT * (off->responded + on->responded)};
+    if (all.observed < ENOUGH_RESPONSES * RESPONSE_UNIT && tuner->end < tuner->most_cases)
+        tuner->end += TUNER_STAGE_CASES;
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        struct tuner_count *counts = tuner->counts[i];
+        for (struct tuner_count *count = counts; count < counts + 2; count++) {
+            count->observed += RESPONSE_UNIT * count->responded;
+            count->expected += RESPONSE_UNIT * count->tried * all.responded / MAX(all.tried, 1);
+        }
+        tuner->learnt.percent[i] = learnt_percent(tuner, i, &all);
+        for (struct tuner_count *count = counts; count < counts + 2; count++)
+            *count = (struct tuner_count){.observed = count->observed, .expected = count->expected};
+    }
+    if (tuner->most_cases == TUNER_ENDLESS)
+        forget_a_quarter(tuner);
+}
+
+void tuner_learn(struct tuner *tuner, uint64_t number, const struct profile *profile,
+                 struct tuner_sample sample)
 {
     for (int i = 0; i < FEATURE_COUNT; i++) {
         struct tuner_count *count = &tuner->counts[i][profile->percent[i] != 0];
-        if (count->tried >= 1U << 30)
-            *count = (struct tuner_count){count->tried / 2, count->responded / 2};
         count->tried++;
-        count->responded += responded;
+        count->responded += sample.responded && (!sample.is_preparatory || number % PREPARATORY_PERIOD == 0);
+        count->ran += sample.steps > 0;
+        count->work +=
+            sample.steps ? sample.steps + (uint64_t)STEPS_PER_INSTRUCTION * sample.instructions : 0;
     }
+    if (++tuner->cases == tuner->end)
+        end_stage(tuner);
 }
 
-static bool subject_responds(struct subject *subject, const struct recipe *recipe, uint64_t number)
-{
-    g_auto(scoped_context) context = context_new();
-    LLVMModuleRef module = recipe_build(recipe, context, NULL);
-    g_autofree char *before = module_to_text(module), *message = NULL;
-    struct module_size size = module_measure(module);
-    if (subject_run(subject, &module, NULL, &message) != SUBJECT_DONE ||
-        !tuner_heeds(change_is_preparatory(size, module_measure(module)), number))
-        return false;
-    g_autofree char *after = module_to_text(module);
-    /* Skips the first line: it names the module, and an external opt renames it. */
-    return g_strcmp0(strchr(before, '\n'), strchr(after, '\n')) != 0 &&
-           !(subject_has_incidental_changes(subject) &&
-             subject_change_is_incidental(subject, recipe_build(recipe, context, NULL), module));
-}
-
-void tuner_try_subject(struct tuner *tuner, struct subject *subject, unsigned cases)
+void tuner_try_subject(struct tuner *tuner, struct subject *subject)
 {
     size_t tape_bytes = profile_tape_bytes(&tuner->start);
     g_autofree uint8_t *tape = g_malloc(tape_bytes);
-    for (uint64_t seed = 0; seed < cases; seed++) {
+    struct judge *judge = judge_new();
+    for (uint64_t seed = tuner->cases; seed < tuner->end; seed++) {
         tape_fill(tape, tape_bytes, seed);
-        struct profile learnt = tuner_profile(tuner);
         struct recipe recipe = {
-            .profile = profile_draw(&learnt, seed), .tape = tape, .tape_bytes = tape_bytes};
-        tuner_learn(tuner, &recipe.profile, subject_responds(subject, &recipe, seed));
+            .profile = profile_draw(&tuner->learnt, seed), .tape = tape, .tape_bytes = tape_bytes};
+        struct test_case test_case = recipe_case(&recipe);
+        g_auto(scoped_judgement) result = {0};
+        judge_case(judge, &test_case, subject, &(struct judge_options){.search.seed = seed}, &result);
+        tuner_learn(
+            tuner, seed, &recipe.profile,
+            (struct tuner_sample){result.checked, result.is_preparatory, result.instructions, result.steps});
     }
+    judge_free(judge);
 }
 
 /* An external opt costs a process for each case. */
@@ -86,51 +141,68 @@ enum { TUNING_CASES_OF_OTHER_OPT = 100 };
 
 struct tuning {
     struct subject *subject;
-    const struct profile *profile;
+    struct tuner *tuner; /* shared */
 };
 
 static GBytes *tune_in_child(void *context, GBytes *request G_GNUC_UNUSED)
 {
     const struct tuning *tuning = context;
-    struct tuner tuner;
-    tuner_init(&tuner, tuning->profile);
-    tuner_try_subject(&tuner, tuning->subject,
-                      subject_is_in_process(tuning->subject) ? TUNER_ENOUGH_CASES
-                                                             : TUNING_CASES_OF_OTHER_OPT);
-    struct profile tuned = tuner_profile(&tuner);
-    return g_bytes_new(&tuned, sizeof tuned);
+    tuner_try_subject(tuning->tuner, tuning->subject);
+    return g_bytes_new(NULL, 0);
 }
 
 bool tuner_shape_profile(struct profile *profile, struct subject *subject, struct death *death)
 {
-    g_autoptr(GBytes) tuned =
-        worker_run_once(tune_in_child, &(struct tuning){subject, profile}, &WORKER_DEFAULT_LIMITS, death);
-    if (tuned)
-        memcpy(profile, g_bytes_get_data(tuned, NULL), sizeof *profile);
-    return tuned != NULL;
+    struct tuner *tuner = shared_memory_new(sizeof *tuner);
+    tuner_init(tuner, profile, subject_is_in_process(subject) ? TUNER_MOST_CASES : TUNING_CASES_OF_OTHER_OPT);
+    g_autoptr(GBytes) done =
+        worker_run_once(tune_in_child, &(struct tuning){subject, tuner}, &WORKER_DEFAULT_LIMITS, death);
+    bool has_learnt = done || tuner->cases >= TUNER_STAGE_CASES;
+    memcpy(profile, &tuner->learnt, sizeof *profile);
+    shared_memory_free(tuner, sizeof *tuner);
+    return has_learnt;
+}
+
+static json_t *count_to_json(const struct tuner_count *count)
+{
+    return json_pack("[IIIIII]", (json_int_t)count->tried, (json_int_t)count->responded,
+                     (json_int_t)count->ran, (json_int_t)count->work, (json_int_t)count->observed,
+                     (json_int_t)count->expected);
 }
 
 json_t *tuner_to_json(const struct tuner *tuner)
 {
-    json_t *json = json_object();
-    for (int i = 0; i < FEATURE_COUNT; i++) {
-        const struct tuner_count *counts = tuner->counts[i];
-        json_object_set_new(
-            json, feature_name(i),
-            json_pack("[iiii]", counts[0].tried, counts[0].responded, counts[1].tried, counts[1].responded));
-    }
-    return json;
+    json_t *features = json_object();
+    for (int i = 0; i < FEATURE_COUNT; i++)
+        json_object_set_new(features, feature_name(i),
+                            json_pack("[ioo]", tuner->learnt.percent[i], count_to_json(&tuner->counts[i][0]),
+                                      count_to_json(&tuner->counts[i][1])));
+    return json_pack("{s:i, s:i, s:o}", "cases", tuner->cases, "end", tuner->end, "features", features);
 }
 
-void tuner_read_counts(struct tuner *tuner, const json_t *json)
+static uint64_t number_at(const json_t *list, size_t index)
 {
+    return (uint64_t)json_integer_value(json_array_get(list, index));
+}
+
+void tuner_read(struct tuner *tuner, const json_t *json)
+{
+    int cases, end;
+    json_t *features;
+    if (json_unpack((json_t *)json, "{s:i, s:i, s:o}", "cases", &cases, "end", &end, "features", &features) ||
+        cases < 0 || cases > end || end > TUNER_MOST_CASES)
+        return;
+    tuner->cases = cases;
+    tuner->end = end;
     for (int i = 0; i < FEATURE_COUNT; i++) {
-        const json_t *numbers = json_object_get(json, feature_name(i));
+        const json_t *row = json_object_get(features, feature_name(i));
+        if (row)
+            tuner->learnt.percent[i] = MIN(number_at(row, 0), 100);
         for (int on = 0; on < 2; on++) {
-            json_int_t tried = json_integer_value(json_array_get(numbers, 2 * on));
-            json_int_t responded = json_integer_value(json_array_get(numbers, 2 * on + 1));
-            if (responded >= 0 && responded <= tried && tried <= 1 << 30)
-                tuner->counts[i][on] = (struct tuner_count){tried, responded};
+            const json_t *list = json_array_get(row, 1 + on);
+            tuner->counts[i][on] =
+                (struct tuner_count){number_at(list, 0), number_at(list, 1), number_at(list, 2),
+                                     number_at(list, 3), number_at(list, 4), number_at(list, 5)};
         }
     }
 }

@@ -148,7 +148,7 @@ bool global_has_attachments(LLVMValueRef global);
 size_t module_instruction_count(LLVMModuleRef module);
 struct module_size {
     size_t instructions,
-        operations; /* an operation is any instruction but a phi or an unconditional branch */
+        operations; /* instructions but phis and jumps; each arm of a conditional branch is one */
 };
 struct module_size module_measure(LLVMModuleRef module);
 

@@ -70,8 +70,9 @@ static void on_case_ended(void *context, struct case_id id, const struct outcome
         return;
     if (schedule_is_calibration(campaign->schedule, id.number))
         schedule_learn(campaign->schedule, id.number,
-                       (campaign->options->triage.judge.no_semantics ? outcome->changed : outcome->checked) &&
-                           tuner_heeds(outcome->is_preparatory, id.number));
+                       (struct tuner_sample){campaign->options->triage.judge.no_semantics ? outcome->changed
+                                                                                          : outcome->checked,
+                                             outcome->is_preparatory, outcome->instructions, outcome->steps});
     if (!schedule_owns(campaign->schedule, id.number))
         return;
     uint64_t *counts = status->this_run.counts;
@@ -239,7 +240,7 @@ struct campaign *campaign_open(const struct campaign_options *options,
     state_file_sum(campaign->state_file, &campaign->status.earlier);
     schedule.round = resume_point->round;
     campaign->schedule = schedule_new(&schedule, campaign->corpus);
-    tuner_read_counts(schedule_tuner(campaign->schedule), resume_point->tuner);
+    tuner_read(schedule_tuner(campaign->schedule), resume_point->tuner);
     open_jobs(campaign);
     return g_steal_pointer(&campaign);
 }

@@ -14,8 +14,8 @@ enum { QUICK_BATCH_US = 50 * 1000 };
 
 struct outcome outcome_of(const struct judgement *judgement)
 {
-    struct outcome outcome = {judgement->instructions, judgement->changed, judgement->checked,
-                              judgement->is_preparatory, ""};
+    struct outcome outcome = {judgement->steps,   judgement->instructions,   judgement->changed,
+                              judgement->checked, judgement->is_preparatory, ""};
     const char *end;
     if (judgement->verdict == VERDICT_INCONCLUSIVE && !judgement->checked) {
         g_strlcpy(outcome.reason, judgement->reason, sizeof outcome.reason);
@@ -46,7 +46,9 @@ static void plan_cases(struct case_worker *self, struct case_range range)
     unsigned count = 0;
     for (; count < JUDGE_MAX_BATCH && range.next < range.end; schedule_advance(self->schedule, &range))
         numbers[count++] = range.next;
-    self->results->current.plan = guide_plan(self->guide, numbers, count, seed);
+    const struct tuner *tuner = schedule_tuner(self->schedule);
+    self->results->current.plan =
+        guide_plan(self->guide, numbers, count, seed, tuner->cases ? &tuner->learnt : NULL);
 }
 
 /* Gives another opt the next cases all at once. */

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 
 struct outcome {
+    uint64_t steps;
     uint32_t instructions;
     bool changed, checked, is_preparatory;
     char reason[121]; /* empty unless the case is inconclusive */

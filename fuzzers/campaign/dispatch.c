@@ -19,7 +19,7 @@ static unsigned range_cases(const struct dispatcher *self)
     const struct schedule_options *options = self->options;
     uint64_t next = self->resume_point->next, limit = options->case_limit;
     uint64_t left = schedule_is_calibration(self->schedule, next)
-                        ? MIN(limit, TUNER_ENOUGH_CASES) - MIN(limit, next)
+                        ? MIN(limit, schedule_tuner(self->schedule)->end) - MIN(limit, next)
                         : (limit - MIN(limit, next)) / options->shard_count;
     return options->generator == GENERATOR_CSMITH ? RANGE_MAX_CASES
                                                   : CLAMP(left / self->job_count, 8, RANGE_MAX_CASES);

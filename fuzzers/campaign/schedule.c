@@ -2,7 +2,6 @@
 
 #include "base/shared_memory.h"
 #include "generators/csmith.h"
-#include "generators/tuner.h"
 
 #include <inttypes.h>
 
@@ -11,10 +10,8 @@ enum { RECENT_ENTRIES = 64 };
 struct schedule {
     struct schedule_options options;
     const struct corpus *corpus;
-    struct tuner *tuned;   /* shared */
-    struct profile learnt; /* set when the first case after the calibration is drawn */
-    uint64_t calibration_end;
-    uint64_t stripe; /* this many cases in a row go to one shard */
+    struct tuner *tuned; /* shared */
+    uint64_t stripe;     /* this many cases in a row go to one shard */
 
     /* What the last recipe points to. */
     struct recipe recipe;
@@ -36,8 +33,11 @@ struct schedule *schedule_new(const struct schedule_options *options, const stru
     schedule->options = *options;
     schedule->corpus = corpus;
     schedule->tuned = shared_memory_new(sizeof *schedule->tuned);
-    tuner_init(schedule->tuned, &options->profile);
-    schedule->calibration_end = options->generator == GENERATOR_IR ? TUNER_ENOUGH_CASES : 0;
+    /* Where a pass seldom fires, a guide does more with the cases than further stages would. */
+    tuner_init(schedule->tuned, &options->profile,
+               options->generator != GENERATOR_IR ? 0
+               : corpus                           ? TUNER_STAGE_CASES
+                                                  : TUNER_MOST_CASES);
     schedule->stripe = options->generator == GENERATOR_CSMITH ? CSMITH_CASES_PER_PROGRAM : 1;
     schedule->tape_bytes = profile_tape_bytes(&options->profile);
     schedule->tape = g_malloc(schedule->tape_bytes);
@@ -61,7 +61,7 @@ bool schedule_owns(const struct schedule *schedule, uint64_t number)
 
 bool schedule_is_calibration(const struct schedule *schedule, uint64_t number)
 {
-    return number < schedule->calibration_end;
+    return number < schedule->tuned->end;
 }
 
 static uint64_t first_to_run(const struct schedule *schedule, uint64_t number)
@@ -82,7 +82,7 @@ struct case_range schedule_range(const struct schedule *schedule, uint64_t from,
     from = first_to_run(schedule, from);
     end = MIN(end, schedule->options.case_limit);
     if (schedule_is_calibration(schedule, from))
-        end = MIN(end, schedule->calibration_end);
+        end = MIN(end, schedule->tuned->end);
     if (schedule->stripe > 1) /* one worker makes the program, and runs all its mutants */
         end = MIN(end, (from / schedule->stripe + 1) * schedule->stripe);
     struct case_range rest = {.next = from};
@@ -102,19 +102,18 @@ uint64_t schedule_case_seed(const struct schedule *schedule, struct case_id id)
     return hash_finish(seed_of(schedule, id.number) + 1);
 }
 
-static struct profile profile_of(struct schedule *schedule, struct case_id id)
+static struct profile profile_of(const struct schedule *schedule, struct case_id id)
 {
-    bool is_early = id.is_replay || schedule_is_calibration(schedule, id.number);
-    if (!is_early && !schedule->learnt.max_size)
-        schedule->learnt = tuner_profile(schedule->tuned);
-    return profile_draw(is_early ? &schedule->options.profile : &schedule->learnt,
-                        seed_of(schedule, id.number));
+    const struct profile *profile = id.is_replay ? &schedule->options.profile
+                                    : id.plan && id.plan->source == SOURCE_RETUNED ? &id.plan->profile
+                                                                                   : &schedule->tuned->learnt;
+    return profile_draw(profile, seed_of(schedule, id.number));
 }
 
-void schedule_learn(struct schedule *schedule, uint64_t number, bool responded)
+void schedule_learn(struct schedule *schedule, uint64_t number, struct tuner_sample sample)
 {
     struct profile profile = profile_of(schedule, (struct case_id){.number = number});
-    tuner_learn(schedule->tuned, &profile, responded);
+    tuner_learn(schedule->tuned, number, &profile, sample);
 }
 
 struct tuner *schedule_tuner(const struct schedule *schedule)
@@ -200,7 +199,7 @@ bool schedule_is_guided(const struct schedule *schedule, struct case_id id)
 {
     const struct seed_pool *seeds = schedule->options.seeds;
     return schedule->corpus && !id.is_replay &&
-           id.number >= (seeds ? seed_pool_count(seeds) : schedule->calibration_end);
+           id.number >= (seeds ? seed_pool_count(seeds) : schedule->tuned->end);
 }
 
 const struct recipe *schedule_draw(struct schedule *schedule, struct case_id id, GError **error)
@@ -214,7 +213,7 @@ const struct recipe *schedule_draw(struct schedule *schedule, struct case_id id,
         draw_replay(schedule, corpus_entry(schedule->corpus, (uint32_t)id.number), recipe);
     else if (id.plan && id.plan->source == SOURCE_CORPUS)
         draw_from_corpus(schedule, id.corpus_count, &random, recipe);
-    else if (id.plan && id.plan->source != SOURCE_BLIND)
+    else if (id.plan && id.plan->source > SOURCE_CORPUS)
         draw_pattern(schedule, id.plan, recipe);
     else if (schedule->options.generator == GENERATOR_MUTATE)
         draw_from_seeds(schedule->options.seeds, id.number, &random, recipe);

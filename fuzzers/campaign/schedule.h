@@ -9,6 +9,7 @@
 
 #include "fuzzers/guide/guide.h"
 #include "generators/seeds.h"
+#include "generators/tuner.h"
 
 enum generator { GENERATOR_IR, GENERATOR_MUTATE, GENERATOR_CSMITH, GENERATOR_COUNT };
 const char *generator_name(enum generator generator);
@@ -49,9 +50,9 @@ void schedule_advance(const struct schedule *schedule, struct case_range *range)
 /* Whether a case counts for this shard. */
 bool schedule_owns(const struct schedule *schedule, uint64_t number);
 
-/* No other case may be drawn until each of these has been learnt from, once. */
+/* No other case may be drawn until each of these has been learnt from, once. That may add a further stage. */
 bool schedule_is_calibration(const struct schedule *schedule, uint64_t number);
-void schedule_learn(struct schedule *schedule, uint64_t number, bool responded);
+void schedule_learn(struct schedule *schedule, uint64_t number, struct tuner_sample sample);
 struct tuner *schedule_tuner(const struct schedule *schedule);
 
 /* Whether a guide chooses the case. It leaves the calibration and the seeds as they are. */

@@ -3,6 +3,7 @@
 #include "base/shared_memory.h"
 #include "fuzzers/coverage/compare_log.h"
 #include "fuzzers/guide/pattern_pool.h"
+#include "generators/tuner.h"
 #include "ir/module.h"
 
 enum {
@@ -35,6 +36,7 @@ struct guide {
     const struct corpus *corpus;
     struct coverage *coverage;
     struct shares shares;
+    struct tuner tuner; /* of SOURCE_RETUNED: a response is a new block */
 
     struct guided_plan plan;
     enum plan_purpose purpose;
@@ -174,14 +176,18 @@ static unsigned available_sources(const struct guide *guide)
 {
     bool can_shrink =
         guide->small.is_active || guide->large.is_active || waiting_entries(guide) || *guide->firing_case;
-    return 1 << SOURCE_NEW_PATTERN | (current_entries(guide) > 0) << SOURCE_CORPUS |
-           (guide->pool.block_count > 0) << SOURCE_GROWTH | guide->pool.any_fires << SOURCE_SWEEP |
-           can_shrink << SOURCE_SHRINKING;
+    return guide->shares.retunes << SOURCE_RETUNED | 1 << SOURCE_NEW_PATTERN |
+           (current_entries(guide) > 0) << SOURCE_CORPUS | (guide->pool.block_count > 0) << SOURCE_GROWTH |
+           guide->pool.any_fires << SOURCE_SWEEP | can_shrink << SOURCE_SHRINKING;
 }
 
 const struct guided_plan *guide_plan(struct guide *guide, const uint64_t *numbers, unsigned count,
-                                     uint64_t seed)
+                                     uint64_t seed, const struct profile *calibrated)
 {
+    guide->shares.retunes =
+        calibrated && coverage_first_llvm_block(guide->coverage) < coverage_total(guide->coverage);
+    if (guide->shares.retunes && !guide->tuner.most_cases)
+        tuner_init(&guide->tuner, calibrated, TUNER_ENDLESS);
     struct random random = {seed};
     struct guided_plan *plan = &guide->plan;
     guide->number_count = 0;
@@ -192,7 +198,9 @@ const struct guided_plan *guide_plan(struct guide *guide, const uint64_t *number
     *plan->text = '\0';
     plan->step =
         (struct pattern_step){.change = plan->source == SOURCE_NEW_PATTERN ? PATTERN_GROW : PATTERN_AS_IT_IS};
-    if (plan->source == SOURCE_SHRINKING)
+    if (plan->source == SOURCE_RETUNED)
+        plan->profile = guide->tuner.learnt;
+    else if (plan->source == SOURCE_SHRINKING)
         plan_shrinking(guide);
     else if (plan->source == SOURCE_GROWTH || plan->source == SOURCE_SWEEP)
         plan_changes(guide, plan->source == SOURCE_GROWTH ? PATTERN_GROW : PATTERN_SWEEP, &random);
@@ -299,7 +307,7 @@ static unsigned estimate_work(const struct guide *guide, const struct judgement 
     unsigned size = result->instructions, work = 25 + 3 * size;
     if (result->changed)
         work += 25 + 4 * size + result->runs_compared * (1 + size / 8);
-    if (guide->plan.source != SOURCE_BLIND)
+    if (guide->plan.source > SOURCE_RETUNED)
         work += (guide->plan.source == SOURCE_SHRINKING ? 100 + 15 * size : 3 * size);
     /* Shrinking has a large share so that a new block is soon followed up. Other shrinking gets less of it.
      */
@@ -315,6 +323,11 @@ void guide_learn(struct guide *guide, const struct recipe *recipe, const struct 
     enum case_source source = guide->plan.source;
     shares_charge(&guide->shares, source, estimate_work(guide, result));
     shares_reward(&guide->shares, source, observer->new_count > 0);
+    if (source == SOURCE_RETUNED)
+        tuner_learn(&guide->tuner, 0, &recipe->profile,
+                    (struct tuner_sample){.responded = observer->new_count > 0,
+                                          .instructions = result->instructions,
+                                          .steps = result->steps});
     if (guide->pattern)
         guide->pattern->discoveries += observer->new_count > 0;
     if (source == SOURCE_SHRINKING)

@@ -17,6 +17,7 @@
 
 struct guided_plan {
     enum case_source source;
+    struct profile profile; /* for SOURCE_RETUNED */
     /* For the sources that make patterns. The text is empty for a new one. */
     char text[SHRINK_MAX_BYTES + 1];
     struct pattern_step step;
@@ -28,9 +29,10 @@ void guide_free(struct guide *guide);
 
 /* The plan that has the case of this number, or NULL. */
 const struct guided_plan *guide_find_plan(const struct guide *guide, uint64_t number);
-/* Replaces the plan by one for the first case of `numbers`, and perhaps for more of them. */
+/* Replaces the plan by one for the first case of `numbers`, and perhaps for more of them. `calibrated` is the
+ * profile of blind cases, or NULL if they are mutants. */
 const struct guided_plan *guide_plan(struct guide *guide, const uint64_t *numbers, unsigned count,
-                                     uint64_t seed);
+                                     uint64_t seed, const struct profile *calibrated);
 
 /* For each case of the plan, just before it is judged. The coverage must be armed. */
 void guide_prepare(struct guide *guide, struct case_observer *observer, struct judge_options *options);

@@ -6,15 +6,26 @@
 /* Yields are halved after this much work. */
 enum { HALF_LIFE_WORK = 4000000 };
 
-static const struct {
+struct weight {
     double usual, least, most;
-} weights[SOURCE_COUNT] = {
+};
+
+/* The mistakes of a new pass are mostly in its matchers, which patterns get through. */
+static const struct weight own_weights[SOURCE_COUNT] = {
     [SOURCE_BLIND] = {40, 40, 120}, [SOURCE_CORPUS] = {6, 3, 12},  [SOURCE_NEW_PATTERN] = {4, 2, 10},
     [SOURCE_GROWTH] = {24, 14, 36}, [SOURCE_SWEEP] = {18, 12, 30}, [SOURCE_SHRINKING] = {28, 28, 28},
 };
 
+/* Those left in upstream's passes mostly need rare types, flags and attributes, which shrinking removes. */
+static const struct weight llvm_weights[SOURCE_COUNT] = {
+    [SOURCE_BLIND] = {10, 10, 20},    [SOURCE_RETUNED] = {70, 60, 120}, [SOURCE_CORPUS] = {12, 6, 20},
+    [SOURCE_NEW_PATTERN] = {1, 1, 2}, [SOURCE_GROWTH] = {2, 1, 4},      [SOURCE_SWEEP] = {3, 2, 6},
+    [SOURCE_SHRINKING] = {3, 3, 3},
+};
+
 static double weight_of(const struct shares *shares, enum case_source source)
 {
+    const struct weight *weights = shares->retunes ? llvm_weights : own_weights;
     double work = 0, yield = 0;
     for (const struct share *share = shares->of; share < shares->of + SOURCE_COUNT; share++) {
         work += share->recent_work;

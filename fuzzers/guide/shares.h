@@ -4,10 +4,12 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum case_source {
     SOURCE_BLIND,       /* what a blind campaign has at this number */
+    SOURCE_RETUNED,     /* a new module, mostly with the features that have lately reached new blocks */
     SOURCE_CORPUS,      /* a variation of a corpus entry */
     SOURCE_NEW_PATTERN, /* a pattern from nothing */
     SOURCE_GROWTH,      /* a change of a pattern, to get further */
@@ -18,6 +20,7 @@ enum case_source {
 
 /* A zeroed one is at the start. */
 struct shares {
+    bool retunes; /* SOURCE_RETUNED is in use, as it is on upstream's passes, and gets most of the work */
     struct share {
         double due;                       /* the source with the least is next */
         double recent_work, recent_yield; /* both fade */

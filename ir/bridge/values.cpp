@@ -68,7 +68,7 @@ struct module_size module_measure(LLVMModuleRef module)
             for (const Instruction &inst : block) {
                 const auto *branch = dyn_cast<BranchInst>(&inst);
                 size.instructions++;
-                size.operations += !isa<PHINode>(inst) && !(branch && branch->isUnconditional());
+                size.operations += branch ? 2 * branch->isConditional() : !isa<PHINode>(inst);
             }
     return size;
 }

@@ -36,6 +36,7 @@ void judgement_from_refinement(struct judgement *result, struct refinement *refi
 {
     uint32_t runs = result->runs_compared = refinement->runs_compared;
     result->checked = refinement->is_checked;
+    result->steps = refinement->steps;
     result->code = refinement->code;
     refinement->code = (struct compared_code){0};
     if (refinement->outcome == REFINE_AGREES) {

@@ -37,6 +37,7 @@ struct judgement {
     bool checked;        /* as in struct refinement. It may be inconclusive all the same, for want of runs */
     uint32_t instructions; /* of the input */
     uint32_t runs_compared;
+    uint64_t steps;             /* as in struct refinement; it is not stored */
     uint32_t optnone_functions; /* of the input, where the caller has counted them */
     struct compared_code code;
     struct counterexample counterexample; /* of a miscompile */

@@ -159,6 +159,7 @@ static const char *why_nothing_was_compared(const struct search *search)
 static void conclude(struct search *search)
 {
     struct refinement *result = search->result;
+    result->steps = search->pair.work;
     struct shortfall shortfall = changes_summarize(search->changes,
                                                    search->is_done        ? "the search ended at a fault"
                                                    : search->is_cut_short ? "the search's budget ran out"

@@ -32,6 +32,7 @@ struct refinement {
                       */
     struct compared_code code;
     uint32_t runs_compared;
-    char *reason; /* if inconclusive: a short phrase, fit to be counted, such as "inline assembly" */
+    uint64_t steps; /* of the interpreter, with a fixed number for the start of each run */
+    char *reason;   /* if inconclusive: a short phrase, fit to be counted, such as "inline assembly" */
     struct counterexample counterexample; /* if violated */
 };

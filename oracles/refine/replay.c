@@ -72,7 +72,7 @@ static void print_events(struct machine *m)
 }
 
 /* Any definition can be called here, not only those that other modules see. */
-static struct symbol_map *link_alone(struct arena *arena, const struct program *program)
+static struct symbol_map *map_all_definitions(struct arena *arena, const struct program *program)
 {
     struct symbol_map *symbol_map = symbol_map_new(arena, program, program);
     VEC_FOR_EACH(symbol, &program->symbols)
@@ -121,7 +121,8 @@ enum replay_outcome replay(LLVMModuleRef module, const struct replay_options *op
     g_auto(scoped_arena) arena = {0};
     uint32_t witnessed = options->calls_entries ? witness_vscale(options->words) : 0;
     const struct lower_options lowering = {.vscale = witnessed ? witnessed : options->vscale};
-    const struct symbol_map *symbol_map = link_alone(&arena, program_lower_with(&arena, module, lowering));
+    const struct symbol_map *symbol_map =
+        map_all_definitions(&arena, program_lower_with(&arena, module, lowering));
     struct witness witness = {.input = input_new(&arena, symbol_map)};
     if (options->calls_entries ? !witness_parse(&witness, symbol_map, options->words, error)
                                : !call_main(symbol_map, witness.input, error))

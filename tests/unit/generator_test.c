@@ -198,9 +198,9 @@ static void test_tuner_learns_what_a_pass_needs(void)
         g_autoptr(scoped_subject) subject =
             subject_open(&(struct subject_spec){.passes = needs[i].pass}, NULL);
         struct tuner tuner;
-        tuner_init(&tuner, &start);
-        tuner_try_subject(&tuner, subject, TUNER_ENOUGH_CASES);
-        struct profile tuned = tuner_profile(&tuner);
+        tuner_init(&tuner, &start, TUNER_STAGE_CASES);
+        tuner_try_subject(&tuner, subject);
+        struct profile tuned = tuner.learnt;
         g_assert_cmpuint(tuned.percent[needs[i].feature], >=, 80);
         for (int feature = 0; feature < FEATURE_COUNT; feature++)
             g_assert_cmpuint(tuned.percent[feature], >, 0);
