@@ -179,6 +179,8 @@ void builder_start(struct builder *b, const struct profile *profile, struct tape
 void builder_finish(struct builder *b);
 /* Forgets the values of the last function. */
 void begin_function(struct builder *b, LLVMValueRef function);
+/* Leaves `from` without a body. The blocks still use its arguments. */
+void move_blocks(LLVMValueRef to, LLVMValueRef from);
 void build_module(struct builder *b, const struct profile *profile);
 LLVMValueRef new_global(struct builder *b, struct type *type, const char *name, unsigned address_space);
 
@@ -421,6 +423,8 @@ void emit_state_machine(struct builder *b);
 
 /* core/annotations.c. Toggling adds what is missing, and changes or removes what is there; false if it
  * cannot. */
+
+enum { NOFPCLASS_NAN = 0x3, NOFPCLASS_INF = 0x204 };
 
 /* Flags that the instruction can carry, if it can carry any. */
 unsigned some_flags(struct builder *b, LLVMValueRef inst);

@@ -129,7 +129,7 @@ static void inherit_parameters_and_globals(struct builder *b, LLVMValueRef funct
 }
 
 /* Makes new code use the types of the existing code, and numbers related to its constants. */
-static void adopt_taste(struct builder *b, LLVMValueRef position)
+static void prefer_existing_types_and_constants(struct builder *b, LLVMValueRef position)
 {
     value_set numbers = values_of_kind(b, ANY_INT | ANY_FLOAT);
     FOR_EACH_VALUE(value, b, numbers) {
@@ -165,7 +165,7 @@ void open_scope(struct site *site, LLVMValueRef position)
     inherit_parameters_and_globals(b, site->function);
     while (count)
         inherit(b, nearest[--count]);
-    adopt_taste(b, position);
+    prefer_existing_types_and_constants(b, position);
     LLVMPositionBuilderBefore(b->ir, position);
 }
 

@@ -118,10 +118,10 @@ static int small_offset(struct builder *b)
     return PICK(b, offsets);
 }
 
-static integer relative_of(struct builder *b, unsigned bits, integer old)
+integer related_integer(struct builder *b, unsigned bits, integer old)
 {
     static const uint8_t narrower[] = {8, 16, 32, 64};
-    switch (below(b, 9)) {
+    switch (below(b, 13)) {
     case 0: return wrapping_add(old, between(b, 1, 2));
     case 1: return wrapping_sub(old, between(b, 1, 2));
     case 2: return wrapping_sub(0, old);
@@ -130,6 +130,10 @@ static integer relative_of(struct builder *b, unsigned bits, integer old)
     case 5: return old / 2;
     case 6: return old ^ power_of_two(bits - 1);
     case 7: return wrapping_add(old, power_of_two(PICK(b, narrower) % bits)); /* equal once truncated */
+    case 8: return wrapping_sub(bits - below(b, 2), old);
+    case 9: return wrapping_sub(power_of_two((unsigned)old % bits), below(b, 2));
+    case 10: return wrapping_sub(0, power_of_two((unsigned)old % bits));
+    case 11: return old ? exact_log2(old & wrapping_sub(0, old)) : (int)bits;
     default: return old ^ power_of_two(below(b, bits));
     }
 }
@@ -156,7 +160,7 @@ static integer unwrapped_integer(struct builder *b, unsigned bits, integer old)
     case 11:
         return chance(b, 30) ? wrapping_mul((integer)(~(natural)0 / 255), tape_byte(&b->tape))
                              : random_bits(b, bits);
-    default: return relative_of(b, bits, old);
+    default: return related_integer(b, bits, old);
     }
 }
 

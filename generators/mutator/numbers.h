@@ -1,4 +1,4 @@
-/* Number types and their constants, as the mutations read and write them. */
+/* Number types and their constants, as mutations and the edits of patterns read and write them. */
 #pragma once
 
 #include "generators/builder/builder.h"
@@ -36,6 +36,8 @@ integer wrapping_add(integer a, integer b);
 integer wrapping_sub(integer a, integer b);
 integer wrapping_mul(integer a, integer b);
 
+/* A neighbour or a multiple of `old`, or what it becomes between a shift amount and a mask. Not truncated. */
+integer related_integer(struct builder *b, unsigned bits, integer old);
 /* Any number of this width, mostly a boundary of some kind or a close relative of `old`. */
 integer broad_integer(struct builder *b, unsigned bits, integer old);
 LLVMValueRef broad_float(struct builder *b, LLVMValueRef old);

@@ -145,10 +145,7 @@ LLVMValueRef move_body(struct builder *b, LLVMValueRef function, LLVMTypeRef typ
     take_over(new, function);
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         value_take_name(LLVMGetParam(new, i), LLVMGetParam(function, i));
-    FOR_EACH_BLOCK_SAFE(block, function) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(new, block);
-    }
+    move_blocks(new, function);
     return new;
 }
 

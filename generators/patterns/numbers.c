@@ -3,6 +3,7 @@
  * meets. But if the pass compared 12 with 32, then adding 20 to one of the constants may well meet it. This
  * is the input-to-state replacement of Redqueen and of AFL++'s CmpLog, with differences as well as values.
  */
+#include "generators/mutator/numbers.h"
 #include "generators/patterns/edits.h"
 
 struct constant_use {
@@ -23,12 +24,10 @@ const struct compared_pair *some_compared_pair(struct pattern_site *site)
 /* The bits of an integer constant or of its first lane, sign-extended or cut to 64. */
 static bool read_number(LLVMValueRef constant, uint64_t *number)
 {
-    if (LLVMIsConstant(constant) && value_type_kind(constant) == LLVMVectorTypeKind)
-        constant = LLVMGetAggregateElement(constant, 0);
-    if (!constant || !LLVMIsAConstantInt(constant))
+    constant = LLVMIsConstant(constant) ? constant_lane(constant, 0) : NULL;
+    if (!is_integer_constant(constant))
         return false;
-    unsigned spare = 64 - MIN(LLVMGetIntTypeWidth(LLVMTypeOf(constant)), 64);
-    *number = (uint64_t)((int64_t)(const_int_words(constant)[0] << spare) >> spare);
+    *number = (uint64_t)integer_of(constant);
     return true;
 }
 
@@ -52,55 +51,19 @@ static constant_uses list_constants(struct pattern_site *site)
     return uses;
 }
 
-static uint64_t random_bits(struct builder *b, unsigned bits)
-{
-    uint64_t number = 0;
-    for (unsigned i = 0; i < bits; i += 8)
-        number = number << 8 | tape_byte(&b->tape);
-    return number & UINT64_MAX >> (64 - bits);
-}
-
 static uint64_t number_from(struct builder *b, uint64_t old, unsigned bits)
 {
-    switch (below(b, 16)) {
-    case 0:
-    case 1:
-    case 2: return old;
-    case 3: return old + 1;
-    case 4: return old - 1;
-    case 5: return -old;
-    case 6: return ~old;
-    case 7: return old << between(b, 1, 3);
-    case 8: return (uint64_t)((int64_t)old >> 1);
-    case 9: return bits - old - below(b, 2);
-    case 10: return (UINT64_C(1) << old % bits) - below(b, 2);
-    case 11: return -(UINT64_C(1) << old % bits);
-    case 12: return old ? (unsigned)__builtin_ctzll(old) : bits;
-    case 13: return old + (UINT64_C(1) << MIN(8U << below(b, 3), bits - 1));
-    default: return old ^ UINT64_C(1) << below(b, bits);
-    }
+    return chance(b, 20) ? old : (uint64_t)related_integer(b, bits, (int64_t)old);
 }
 
 static uint64_t new_number(struct pattern_site *site, unsigned bits)
 {
     struct builder *b = site->b;
-    const struct compared_pair *pair = NULL;
-    switch (below(b, 16)) {
-    case 0:
-    case 1:
-    case 2: return below(b, bits);
-    case 3: return random_bits(b, between(b, 1, bits));
-    case 4: return chance(b, 50) ? random_bits(b, bits) : -random_bits(b, between(b, 1, bits));
-    case 5: /* near the limits of a narrower type */
-        return ((UINT64_C(1) << ((8 << below(b, 3)) - below(b, 2))) - below(b, 3) + chance(b, 20)) *
-               (chance(b, 40) ? UINT64_MAX : 1);
-    case 6: return chance(b, 50) ? bits + below(b, 3) - 1 : UINT64_MAX / 255 * tape_byte(&b->tape);
-    case 7: return (UINT64_C(1) << (bits - 1)) - below(b, 2);
-    case 8:
-    case 9: pair = some_compared_pair(site); break;
-    default: break;
-    }
-    return pair ? pair->right : some_number(b, bits);
+    const struct compared_pair *pair = chance(b, 12) ? some_compared_pair(site) : NULL;
+    if (pair || chance(b, 20))
+        return pair ? pair->right : below(b, bits);
+    uint64_t usual = some_number(b, bits);
+    return chance(b, 60) ? (uint64_t)broad_integer(b, bits, (int64_t)usual) : usual;
 }
 
 /* The pass holds a float as the bits of a double. Small numbers are not such bits. */

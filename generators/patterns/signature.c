@@ -2,6 +2,7 @@
  * A function cannot gain a parameter in place, and replacing it would invalidate the values that an edit
  * holds. So an edit works with placeholders, and the function is replaced once, afterwards.
  */
+#include "generators/mutator/mutations.h"
 #include "generators/patterns/edits.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -10,8 +11,7 @@ enum { MAX_PATTERN_PARAMS = 10 };
 
 static bool signature_is_free(LLVMValueRef function)
 {
-    return !value_has_uses(function) && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) &&
-           !LLVMGetSubprogram(function) && !g_str_equal(value_name(function), "main") &&
+    return !value_has_uses(function) && has_free_signature(function) && !LLVMGetSubprogram(function) &&
            LLVMCountParams(function) < MAX_PATTERN_PARAMS;
 }
 
@@ -66,10 +66,7 @@ static void replace_function(struct pattern_site *site, value_vec params, LLVMTy
     site->function = function_new_like(old, LLVMFunctionType(result, types, params.count, false));
     if (attributes_identity(old))
         move_attributes(arena, site->function, old);
-    FOR_EACH_BLOCK_SAFE(block, old) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(site->function, block);
-    }
+    move_blocks(site->function, old);
     for (unsigned i = 0; i < params.count; i++)
         LLVMReplaceAllUsesWith(params.items[i], LLVMGetParam(site->function, i));
     value_take_name(site->function, old);

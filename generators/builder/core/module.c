@@ -37,6 +37,14 @@ void begin_function(struct builder *b, LLVMValueRef function)
         type->values = 0;
 }
 
+void move_blocks(LLVMValueRef to, LLVMValueRef from)
+{
+    FOR_EACH_BLOCK_SAFE(block, from) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(to, block);
+    }
+}
+
 static void add_parameters_and_globals(struct builder *b, struct callee *self)
 {
     for (unsigned i = 0; i < self->param_count; i++) {
