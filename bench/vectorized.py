@@ -21,10 +21,14 @@ ENTERED_TARGET = 0.9
 
 
 def is_entered(before: Path, after: str) -> bool:
-    """Puts undefined behaviour into each vector body. `check` reports it only if a compared run gets there."""
+    """Puts undefined behaviour into each vector body. `check` sees a difference only if a compared run gets there.
+
+    Where the run has passed an annotation that is not enforced, it says that the two differ but gives no verdict.
+    """
     broken = before.with_suffix(".broken")
     broken.write_text(VECTOR_BODY.sub(r"\g<0>  call void @llvm.assume(i1 false)\n", after))
-    return run([PASSFUZZ, "check", before, broken], statuses=(0, 1, 3)).status == 1
+    result = run([PASSFUZZ, "check", before, broken], statuses=(0, 1, 3))
+    return result.status == 1 or result.output.startswith("inconclusive: differs")
 
 
 def measure(flags: list[str], count: int) -> tuple[int, int]:

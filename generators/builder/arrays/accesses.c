@@ -68,6 +68,12 @@ static struct bounded times(struct kernel *k, struct bounded index, unsigned fac
                             index.high * factor};
 }
 
+static struct bounded product(struct kernel *k, struct bounded left, struct bounded right)
+{
+    return (struct bounded){compute(k, LLVMMul, left.value, right.value), left.low * right.low,
+                            left.high * right.high};
+}
+
 static struct bounded masked(struct kernel *k, LLVMValueRef value, unsigned mask)
 {
     return (struct bounded){compute(k, LLVMAnd, value, constant_index(k, mask).value), 0, mask};
@@ -94,10 +100,7 @@ static struct bounded strided_index(struct kernel *k, struct bounded index)
         LLVMValueRef last = constant_index(k, index.high).value;
         return (struct bounded){compute(k, LLVMSub, last, index.value), 0, index.high - index.low};
     }
-    case 2: {
-        struct bounded stride = widened(k, k->stride);
-        return (struct bounded){compute(k, LLVMMul, index.value, stride.value), 0, index.high * stride.high};
-    }
+    case 2: return product(k, index, widened(k, k->stride));
     case 3:
         return (struct bounded){compute(k, LLVMLShr, index.value, constant_index(k, 1).value), 0,
                                 index.high / 2};
@@ -181,6 +184,11 @@ static LLVMValueRef cursor_address(struct kernel *k, const struct scalar *cursor
 /* By the counters of two loops, in either order. */
 static LLVMValueRef nest_address(struct kernel *k, struct array *array)
 {
+    if (k->has_dense_rows) {
+        struct bounded row = widened(k, k->counters[k->depth - 2]),
+                       start = product(k, row, widened(k, k->limit));
+        return flat_address(k, array, displaced(k, plus(k, start, widened(k, k->counters[k->depth - 1]))));
+    }
     unsigned outer = below(k->b, k->depth - 1);
     struct bounded row = k->counters[outer],
                    column = k->counters[chance(k->b, 20) ? outer + 1 : k->depth - 1];

@@ -32,26 +32,30 @@ static void choose_arrays(struct kernel *k)
 {
     static const uint8_t field_counts[] = {2, 2, 2, 2, 3, 3, 4, 4, 5, 8};
     struct builder *b = k->b;
-    unsigned fields = PICK(b, field_counts);
+    struct type *first = some_element_type(b);
+    /* Complex numbers, points and pixels often fill a vector register exactly. */
+    unsigned fields = first->size_bytes >= 4 && first->size_bytes <= 8 && chance(b, 35)
+                          ? 16 / first->size_bytes
+                          : PICK(b, field_counts);
     k->array_count = 1 + chance(b, 80) + chance(b, 40) + chance(b, 10);
     for (unsigned i = 0; i < k->array_count; i++)
         k->arrays[i] = (struct array){
-            .element = i && !chance(b, 25) ? k->arrays[0].element : some_element_type(b),
+            .element = i && chance(b, 25) ? some_element_type(b) : first,
             .fields = !k->is_regular_nest && sometimes(b, FEATURE_RECORD_ARRAYS, i ? 65 : 85) ? fields : 1};
 }
 
 /* Long enough for the vector body at the narrowest type, or else around one vector, or very short. */
-static unsigned choose_length(struct kernel *k, bool is_known)
+static unsigned choose_length(struct kernel *k, unsigned short_percent)
 {
     struct builder *b = k->b;
     if (k->planned_depth > 1)
-        return k->planned_depth > 2 || chance(b, 70) ? between(b, 2, 8) : between(b, 9, 40);
+        return k->planned_depth > 2 || chance(b, 70) ? between(b, 2, 8) : between(b, 9, 70);
     unsigned narrowest = 4, fields = 1;
     for (unsigned i = 0; i < k->array_count; i++) {
         narrowest = MIN(narrowest, k->arrays[i].element->size_bytes);
         fields = MAX(fields, k->arrays[i].fields);
     }
-    if (is_known && chance(b, 55))
+    if (chance(b, short_percent))
         return chance(b, 50) ? (4u << below(b, 4)) + below(b, 3) - 1 : between(b, 1, 40);
     if (fields == 1 && !has(b, FEATURE_ADJACENT_LOOPS) && chance(b, 20))
         return chance(b, 50) ? 255 + below(b, 3) : between(b, 100, 330);
@@ -215,7 +219,7 @@ static void read_parameters(struct kernel *k, LLVMValueRef function, enum storag
 {
     struct builder *b = k->b;
     bool is_constant = chance(b, storage == IN_DRIVER ? 10 : k->is_regular_nest ? 90 : 55);
-    unsigned high = choose_length(k, is_constant || storage != IN_DRIVER);
+    unsigned high = choose_length(k, is_constant ? 55 : storage == IN_DRIVER ? 0 : 20);
     LLVMValueRef length = LLVMGetParam(function, PARAM_LENGTH), stride = LLVMGetParam(function, PARAM_STRIDE);
     k->length = (struct bounded){length, is_constant ? high : chance(b, 40), high};
     k->stride = (struct bounded){storage == IN_DRIVER ? stride : bounded_stride(b, stride), 1, MAX_STRIDE};
@@ -256,6 +260,7 @@ void build_kernel(struct builder *b)
     k->is_regular_nest = sometimes(b, FEATURE_LOOP_NESTS, 65);
     k->planned_depth = has(b, FEATURE_LOOP_NESTS) ? 2 + (!k->is_regular_nest && chance(b, 35)) : 1;
     k->spelling = below(b, SPELLINGS);
+    k->has_dense_rows = chance(b, 30);
     choose_arrays(k);
     enum storage storage = !k->is_regular_nest && chance(b, 45) ? IN_DRIVER
                            : sometimes(b, FEATURE_GLOBALS, 50)  ? IN_GLOBALS

@@ -79,9 +79,11 @@ struct kernel {
     /* Two rectangular loops over separate matrices: what dependence analysis understands. */
     bool is_regular_nest;
     unsigned spelling;          /* of most addresses with two indexes: below SPELLINGS */
+    bool has_dense_rows;        /* a[i * n + j], where n is the limit of j */
     unsigned instruction_limit; /* from there on, expressions are leaves and no further loop begins */
 
     struct bounded counters[MAX_NEST]; /* of the loops around the current point, the outermost first */
+    struct bounded limit;              /* of the innermost loop */
     unsigned depth;
     struct join *exit; /* of the innermost loop */
     struct scalar scalars[MAX_SCALARS];

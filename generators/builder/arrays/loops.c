@@ -232,6 +232,7 @@ static void emit_array_loop(struct kernel *k, struct loop loop)
     declare_scalars(k, counter.high - counter.low + 1);
     struct join exit = join_new(k), header = join_new(k), *outer_exit = k->exit;
     struct value *outer_guard = k->guard;
+    struct bounded outer_limit = k->limit;
     LLVMValueRef start = emit_preheader(k, &loop, &exit);
     join_add_edge(k, &header);
     emit(b, LLVMBuildBr(b->ir, header.block));
@@ -240,6 +241,7 @@ static void emit_array_loop(struct kernel *k, struct loop loop)
     phi_add_entry(counter.value, start, header.edges.items[0].from);
     k->counters[k->depth++] = counter;
     k->exit = &exit;
+    k->limit = loop.limit;
     memset(k->addresses, 0, sizeof k->addresses);
     k->guard = overruns ? constant_value(b, range_test(k, &loop, counter.value, false, false)) : NULL;
     if (loop.form == FORM_TOP_TEST) {
@@ -260,6 +262,7 @@ static void emit_array_loop(struct kernel *k, struct loop loop)
         phi_add_entry(phi, k->scalars[i].value->ref, current_block(b));
     k->depth--;
     k->exit = outer_exit;
+    k->limit = outer_limit;
     memset(k->addresses, 0, sizeof k->addresses);
     k->guard = outer_guard;
     k->temporary_count = outer_temporaries;

@@ -49,7 +49,7 @@ static struct value *new_contents(struct kernel *k, const struct array *array, L
     }
 }
 
-/* Fields are seldom treated exactly alike: one operation has other flags, or is a subtraction. */
+/* Fields are seldom treated exactly alike: an operation has other flags, or is a subtraction. */
 static void vary_operation(struct kernel *k, struct value *value)
 {
     struct builder *b = k->b;
@@ -73,8 +73,9 @@ static void assign_fields(struct kernel *k, struct array *array)
     struct builder *b = k->b;
     LLVMValueRef addresses[MAX_FIELDS];
     struct value *values[MAX_FIELDS];
-    unsigned count = array->fields - (array->fields > 2 && chance(b, 15)),
-             odd_one = chance(b, 50) ? below(b, count) : count;
+    unsigned count = array->fields - (array->fields > 2 && chance(b, 15));
+    /* One bit for each field that differs: a single one, or any, as where some are signed and some not. */
+    unsigned varied = chance(b, 35) ? 1u << below(b, count) : chance(b, 50) ? below(b, 1u << count) : 0;
     bool stores_last = chance(b, 65);
     struct builder start = *b;
     const uint8_t *furthest = b->tape.next;
@@ -85,7 +86,7 @@ static void assign_fields(struct kernel *k, struct array *array)
         k->field = (int)i;
         addresses[i] = some_element(k, array);
         values[i] = constant_value(b, new_contents(k, array, addresses[i])->ref);
-        if (i == odd_one)
+        if (varied >> i & 1)
             vary_operation(k, values[i]);
         if (!stores_last)
             store_element(k, array, addresses[i], values[i]);

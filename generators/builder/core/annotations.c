@@ -154,7 +154,8 @@ static bool toggle_pointer_attribute(struct builder *b, LLVMValueRef holder, LLV
 bool toggle_value_attribute(struct builder *b, LLVMValueRef holder, LLVMAttributeIndex index,
                             LLVMTypeRef type, unsigned size_bytes)
 {
-    static const uint16_t float_classes[] = {0x3, 0x204, 0x207, 0x60, 0x20, 0x3c, 0x90};
+    static const uint16_t float_classes[] = {
+        NOFPCLASS_NAN, NOFPCLASS_INF, NOFPCLASS_NAN | NOFPCLASS_INF, 0x60, 0x20, 0x3c, 0x90};
     const struct type *known = type_of(b, type);
     if (!known || attr_get(holder, index, "immarg"))
         return false;

@@ -6,7 +6,7 @@
 
 enum { MAX_HOLES = 24, LEAST_FUNCTIONS = 5 };
 
-/* What an integer hole may hold in place of a plain value, and what may be done with an integer result. */
+/* What a hole may hold in place of a plain value, and what may be done with an integer result. */
 static const char *const operand_lines[] = {"x & C",
                                             "x & M",
                                             "x | C",
@@ -23,6 +23,8 @@ static const char *const operand_lines[] = {"x & C",
                                             "sext:T(trunc:H(x))",
                                             "freeze(x)",
                                             "minmax(x, C)"};
+static const char *const float_operand_lines[] = {
+    "fabs(f)", "-f", "f * f", "f + A", "sqrt(f)", "fminmax(f, A)", "rounding(f)", "copysign(A, f)"};
 static const char *const user_lines[] = {"equal(x, 0)", "cmp(x, C)", "x <s 0",   "x & M",
                                          "trunc:H(x)",  "ext:W(x)",  "op(x, C)", "shift(x, K)"};
 
@@ -137,7 +139,7 @@ static struct type *hole_type(struct instance *in, char letter)
                                      : NULL;
 }
 
-/* The result of a line whose one variable is `x`. */
+/* The result of a line whose one variable is `x` or `f`. */
 static LLVMValueRef apply_line(const struct instance *outer, const char *line, LLVMValueRef x)
 {
     const struct idiom *idiom = idiom_parse(line);
@@ -145,8 +147,9 @@ static LLVMValueRef apply_line(const struct instance *outer, const char *line, L
                           .integer = outer->integer,
                           .narrow = outer->narrow,
                           .wide = outer->wide,
+                          .real = outer->real,
                           .lanes = outer->lanes};
-    *value_of(&in, 'x') = x;
+    *value_of(&in, 'x') = *value_of(&in, 'f') = x;
     choose_constants(&in, idiom);
     return evaluate_node(&in, idiom->statements, NULL);
 }
@@ -163,6 +166,8 @@ static LLVMValueRef refine_hole(struct instance *in, char letter, LLVMValueRef v
         return apply_line(in, in->integer->bits & (in->integer->bits - 1) ? "x % w" : "x & w - 1", value);
     if (strchr("xyzu", letter) && chance(b, 12))
         return apply_line(in, PICK(b, operand_lines), value);
+    if (strchr("fgh", letter) && chance(b, 10))
+        return apply_line(in, PICK(b, float_operand_lines), value);
     return strchr("yzbgh", letter) && chance(b, 10) ? some_constant(b, LLVMTypeOf(value)) : value;
 }
 
@@ -244,10 +249,7 @@ static LLVMValueRef finish_function(struct builder *b, LLVMValueRef draft, LLVMT
     LLVMTypeRef type =
         LLVMFunctionType(LLVMTypeOf(result ? result : end), params, LLVMCountParams(draft), false);
     LLVMValueRef function = LLVMAddFunction(b->module, "f", type);
-    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(draft));) {
-        LLVMRemoveBasicBlockFromParent(block);
-        LLVMAppendExistingBasicBlock(function, block);
-    }
+    move_blocks(function, draft);
     for (unsigned i = 0; i < LLVMCountParams(draft); i++)
         LLVMReplaceAllUsesWith(LLVMGetParam(draft, i), LLVMGetParam(function, i));
     LLVMDeleteFunction(draft);
@@ -257,13 +259,21 @@ static LLVMValueRef finish_function(struct builder *b, LLVMValueRef draft, LLVMT
 static void annotate_parameters(struct builder *b, LLVMValueRef function, const char *letters)
 {
     bool is_dereferenceable = strpbrk(letters, "pq") && chance(b, 70);
+    /* As with -fno-honor-nans, -fno-honor-infinities, or both. */
+    static const uint16_t ruled_out[] = {NOFPCLASS_NAN, NOFPCLASS_INF, NOFPCLASS_NAN | NOFPCLASS_INF};
+    unsigned classes =
+        strpbrk(letters, "fgh") && b->llvm_version >= 17 && chance(b, 35) ? PICK(b, ruled_out) : 0;
     for (unsigned i = 0; letters[i]; i++) {
         LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(function, i));
+        if (classes && strchr("fgh", letters[i]))
+            attr_add_named(function, attrs_of_param(i), "nofpclass", classes);
         if (type != b->pointer->ref && sometimes(b, FEATURE_ATTRIBUTES, 20))
             toggle_value_attribute(b, function, attrs_of_param(i), type, 0);
         /* The attribute also tells the search for inputs how large an object to pass. */
         if (type == b->pointer->ref && (is_dereferenceable || !strchr("pq", letters[i])))
             attr_add_named(function, attrs_of_param(i), "dereferenceable", BUFFER_BYTES);
+        else if (type == b->pointer->ref && chance(b, 40))
+            attr_add_named(function, attrs_of_param(i), "nonnull", 0);
         if (type == b->pointer->ref && chance(b, letters[i] == 'o' ? 80 : 15))
             attr_add_named(function, attrs_of_param(i), "noalias", 0);
     }

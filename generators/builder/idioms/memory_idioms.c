@@ -80,6 +80,7 @@ static const char *const pointers[] = {
     "p + (-ptrtoint(p) & 7)", "equal(ptrtoint(p + C) & M, 0)", "inttoptr(ptrtoint(p) + N)[0]:8",
     "ptrtoint(p + x)", "ptrtoint(inttoptr(x))", "ptrtoint:T(p)", "cmp(ptrtoint(p), ptrtoint(q))", "p + x - p",
     "element(p, x) - element(p, y)", "exact(shr(inbounds(element:32(p, x & 7)) - p, 2))", "p + (p + N - p)",
+    "p + (q - p)", "equal(p + (q - p), q)", "equal(p + (q - p), 0)",
     "p + C + D", "inbounds(inbounds(p + (K & 15)) + -(L & 15))", "inbounds(p + x) + y",
     "inbounds(inbounds(p + x) + y)", "element(element(p, x), C)", "element(p, x + C)",
     "element(p, nowrap(x + C))", "element(p, ext:Z(x + C))", "element(p, ext:Z(nowrap(x + y)))", "p + x * P",

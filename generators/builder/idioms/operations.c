@@ -498,6 +498,7 @@ static struct group groups[] = {
     GROUP("exponential", "exp exp2 exp10 expm1"), GROUP("logarithm", "log log2 log10 log1p"),
     GROUP("trig", "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf cbrt"),
     GROUP("scale", "ldexp ldexp scalbn"), GROUP("libm", "pow atan2 fmod remainder fdim hypot copysign"),
+    GROUP("modulo", "fmod fmod remainder"),
     GROUP("parts", "frexp modf sincos"), GROUP("memcompare", "memcmp memcmp bcmp strncmp"),
     GROUP("memfind", "memchr memrchr"), GROUP("strfind", "strchr strrchr"), GROUP("span", "strspn strcspn"),
     GROUP("search", "strstr strpbrk"), GROUP("strcopy", "strcpy stpcpy strcat"),

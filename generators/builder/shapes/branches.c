@@ -288,7 +288,7 @@ void emit_goto(struct builder *b)
 }
 
 /* An instruction that uses itself, which is valid in an unreachable block. */
-static void tie_knot(struct builder *b)
+static void make_self_referential(struct builder *b)
 {
     LLVMValueRef inst = LLVMGetLastInstruction(current_block(b));
     if (inst && LLVMIsABinaryOperator(inst))
@@ -312,7 +312,7 @@ void emit_unreachable(struct builder *b)
         place(b, dead);
         emit_body(b, 0, 2);
         if (chance(b, 30))
-            tie_knot(b);
+            make_self_referential(b);
         struct block_label *target = chance(b, 50) ? some_pending_label(b) : NULL;
         if (chance(b, 20)) {
             LLVMValueRef again = condition(b)->ref;

@@ -3,7 +3,7 @@
 
 enum { MAX_CARRIED = 4, MAX_NODES = 4 };
 
-enum update { UPDATE_STEP, UPDATE_REDUCE, UPDATE_ANY };
+enum update { UPDATE_STEP, UPDATE_REDUCE, UPDATE_ALLOCATE, UPDATE_ANY };
 
 /* A phi in the header. */
 struct carried {
@@ -22,6 +22,7 @@ struct loop {
     int64_t bias;
     unsigned bound;
     bool tests_at_top;
+    struct value *mode; /* NULL, or a condition from before the loop under which reductions advance */
 };
 
 static struct value *number_of(struct builder *b, struct type *type, int64_t number)
@@ -104,6 +105,11 @@ static void plan_carried(struct builder *b, struct loop *loop)
         carried->step = near_copy ? counter->step : operand_of(b, type);
         return;
     }
+    if (has(b, FEATURE_MEMORY) && sometimes(b, FEATURE_LIFETIMES, 35) &&
+        !layout_alloca_address_space(b->layout)) {
+        *carried = (struct carried){.update = UPDATE_ALLOCATE, .start = new_object(b, counter->start->type)};
+        return;
+    }
     struct type *type = loop->count > 2 && chance(b, 50)   ? carried[-1].start->type
                         : sometimes(b, FEATURE_MEMORY, 15) ? b->pointer
                                                            : some_type(b);
@@ -127,6 +133,10 @@ static void plan_loop(struct builder *b, struct loop *loop)
     loop->count = 1;
     for (unsigned percent = 65; loop->count < MAX_CARRIED && chance(b, percent); percent -= 15)
         plan_carried(b, loop);
+    if (loop->count > 1 && sometimes(b, FEATURE_SELECTS, 25))
+        loop->mode = sometimes(b, FEATURE_FREEZE, 60)
+                         ? emit(b, LLVMBuildFreeze(b->ir, use(b, condition(b)), ""))
+                         : condition(b);
 }
 
 static void open_header(struct builder *b, struct loop *loop, LLVMBasicBlockRef preheader)
@@ -149,6 +159,23 @@ static void open_header(struct builder *b, struct loop *loop, LLVMBasicBlockRef 
     }
 }
 
+/* As a list that is built with alloca(): each round fills a new node, and reads that of the round before. */
+static void allocate_nodes(struct builder *b, struct loop *loop)
+{
+    struct value *counter = loop->carried[0].phi;
+    for (struct carried *carried = loop->carried; carried < loop->carried + loop->count; carried++) {
+        if (carried->update != UPDATE_ALLOCATE)
+            continue;
+        carried->next = emit(b, LLVMBuildAlloca(b->ir, counter->type->ref, ""));
+        carried->next->reach =
+            object_reach(carried->next->ref, counter->type, LLVMGetAlignment(carried->next->ref));
+        carried->next->reach.local = true;
+        carried->phi->reach = common_reach(carried->phi->reach, carried->next->reach);
+        store(b, counter, carried->next);
+        load(b, carried->phi, counter->type);
+    }
+}
+
 static struct value *next_value(struct builder *b, const struct loop *loop, const struct carried *carried)
 {
     struct type *type = carried->phi->type;
@@ -166,8 +193,13 @@ static struct value *next_value(struct builder *b, const struct loop *loop, cons
     if (carried->update == UPDATE_REDUCE) {
         b->frame.unused &= ~carried->phi->bit;
         LLVMOpcode opcode = some_opcode(b, type);
-        return binary(b, opcode, carried->phi, right_operand(b, opcode, type));
+        struct value *next = binary(b, opcode, carried->phi, right_operand(b, opcode, type));
+        return loop->mode
+                   ? emit(b, LLVMBuildSelect(b->ir, use(b, loop->mode), use(b, next), carried->phi->ref, ""))
+                   : next;
     }
+    if (carried->update == UPDATE_ALLOCATE)
+        return carried->next;
     if (type->kind == KIND_POINTER) {
         value_set fitting = pointers_reaching(b, (unsigned)carried->phi->reach.after_bytes, false);
         return pick_or_constant(b, type,
@@ -296,6 +328,7 @@ void emit_loop(struct builder *b)
     value_set postponed = chance(b, 40) ? b->frame.unused & b->frame.computed : 0;
     b->frame.unused &= ~postponed;
     open_header(b, &loop, current_block(b));
+    allocate_nodes(b, &loop);
     b->frame.loops++;
     bool may_skip_body = loop.tests_at_top && (loop.limit->bit || loop.carried[0].start->bit) &&
                          loop.limit->type->kind == KIND_INT;

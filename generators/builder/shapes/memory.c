@@ -267,7 +267,10 @@ static void use_briefly(struct builder *b, struct value *object, value_set older
     if (!chance(b, has(b, FEATURE_UNDEF) ? 50 : 15))
         store(b, operand_of(b, object->reach.content), object);
     b->frame.unused |= object->bit;
-    emit_body(b, 1, 4);
+    if (sometimes(b, FEATURE_LOOPS, 40)) /* a temporary buffer is often there for a loop */
+        emit_loop(b);
+    else
+        emit_body(b, 1, 4);
     value_set pointers = values_of_kind(b, KIND_POINTER) & ~older & ~b->frame.everywhere;
     value_set written = (pointers & b->frame.unused) | object->bit;
     FOR_EACH_VALUE(pointer, b, written)

@@ -60,7 +60,8 @@ struct value *new_alloca(struct builder *b, struct type *type)
     return value;
 }
 
-/* Mostly with a first value, which is stored at once so that it is there on every path. */
+/* Mostly with a first value. That is stored on entry so that it is there on every path, or else, outside all
+ * other statements, where the variable is declared. */
 static struct value *new_local(struct builder *b, struct type *type)
 {
     value_set parameters = b->frame.everywhere & ~b->frame.computed;
@@ -83,7 +84,7 @@ static struct value *new_local(struct builder *b, struct type *type)
     do
         position = LLVMGetNextInstruction(position);
     while (inst_opcode(position) == LLVMAlloca);
-    if (position != first)
+    if (position != first && (b->frame.depth || !b->frame.self || !chance(b, 35)))
         inst_move_before(first, position);
     emit(b, first);
     return pointer;
