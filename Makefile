@@ -13,7 +13,7 @@ PREFIX ?= /usr/local
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 # Expanded on first use, because `make setup all` installs these tools after make has read this file.
-LIBRARIES := glib-2.0 gio-2.0 jansson gmp mpfr libelf
+LIBRARIES := glib-2.0 gio-2.0 jansson gmp mpfr libelf z3
 LLVM_BIN = $(eval LLVM_BIN := $(shell $(LLVM_CONFIG) --bindir))$(LLVM_BIN)
 LLVM_LIB = $(eval LLVM_LIB := $(shell $(LLVM_CONFIG) --libdir))$(LLVM_LIB)
 INCLUDES = $(eval INCLUDES := -I. -isystem $(shell $(LLVM_CONFIG) --includedir) \

@@ -22,6 +22,7 @@ LAYERS = [
     "oracles/judge",
     "oracles/invariants",
     "oracles/refine",
+    "oracles/solve",
     "oracles/interp",
     "passes",
     "subjects",

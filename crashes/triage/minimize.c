@@ -85,12 +85,25 @@ static bool still_fails(void *context, const struct candidate *candidate)
     return true;
 }
 
+/* Whether sampling alone misses the fault. Then most edits lose it, as they move the one input that shows it.
+ */
+static bool needs_solver(struct subject_process *process, const reproducer *self)
+{
+    if (self->judgement.verdict != VERDICT_MISCOMPILE)
+        return false;
+    g_auto(reproducer) sampled = reproducer_new(process, self->text, self->pipeline, NULL);
+    return sampled.judgement.verdict != VERDICT_MISCOMPILE;
+}
+
 static void minimize_module(struct minimizer *minimizer)
 {
     g_autofree char *text = g_strdup(minimizer->best->text);
     /* Without a triple, passfuzz lends codegenprepare the host's target, and stock opt would not. */
     bool keep_target = pipeline_quirks(minimizer->best->pipeline) & QUIRK_NEEDS_TARGET;
+    struct refine_options *search = &subject_process_options(minimizer->process)->search;
+    search->solves = needs_solver(minimizer->process, minimizer->best);
     reduce_module(text, &(struct reduction_test){still_fails, minimizer, keep_target, &minimizer->is_done});
+    search->solves = false;
 }
 
 /* A witness is kept all through a reduction, and a fresh search on the result may find a plainer one. */

@@ -70,6 +70,9 @@ static void prefetch(struct case_worker *self, struct case_range range)
     subject_prefetch(self->subject, modules, count);
 }
 
+/* A case takes about 40 times as long with the solver, so it gets one in so many. */
+enum { SOLVER_SAMPLE = 3000 };
+
 static struct judge_options options_of(const struct case_worker *self, struct case_id id)
 {
     struct judge_options options = self->options;
@@ -77,6 +80,7 @@ static struct judge_options options_of(const struct case_worker *self, struct ca
     uint64_t sample = CLAMP(id.number / CASES_PER_SAMPLE_STEP, FIRST_INVARIANT_SAMPLE, LAST_INVARIANT_SAMPLE);
     /* With another opt, a rerun cannot use the batch's result and starts a process, so sample less often. */
     sample *= subject_batch_size(self->subject);
+    options.search.solves = (options.search.seed >> 8) % SOLVER_SAMPLE == 0;
     options.rerun_invariants = (options.search.seed >> 32) % sample == 0;
     return options;
 }

@@ -236,6 +236,8 @@ void guide_prepare(struct guide *guide, struct case_observer *observer, struct j
     bool is_pattern = guide->plan.step.change != PATTERN_AS_IT_IS || guide->purpose == PLAN_CLAIM_BLOCKS;
     if (is_pattern && options->search.seed % 4 == 0)
         options->search.effort = MAX(options->search.effort, EFFORT_MODERATE);
+    /* A finished pattern is small, and mostly shows a rewrite that no other pattern does. */
+    options->search.solves |= guide->purpose == PLAN_CLAIM_BLOCKS;
 }
 
 static char *text_of(const struct recipe *recipe)

@@ -71,6 +71,8 @@ static inline void copy_slot(struct slot *to, const struct slot *from)
 
 static void execute_observed(struct machine *m, const struct op *op)
 {
+    if (m->setup.entry_observer)
+        m->setup.entry_observer(m, op);
     while (op) {
         const struct frame *frame = m->frame;
         const struct op *next = step(m, op);

@@ -104,6 +104,8 @@ struct setup {
     int64_t fuel;                     /* the limit on work, roughly in operations executed */
     uint32_t cycle_jumps;             /* how long to look for a repeated state once the fuel is spent */
     step_observer *observer;          /* NULL, or called after each operation, which makes the run slow */
+    /* NULL, or called beside the observer before the first operation of a call from outside the code. */
+    void (*entry_observer)(struct machine *m, const struct op *first);
     void *observer_context;
 };
 

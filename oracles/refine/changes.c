@@ -203,6 +203,11 @@ void changes_note_searched(struct changes *changes, const struct entry_info *ent
         note_unreached(changes, symbol_map->symbols.items[*index].sides[SIDE_TARGET], reason);
 }
 
+bool changes_block_is_compared(const struct changes *changes, enum side side, uint32_t block)
+{
+    return changes->blocks[side][block].is_compared;
+}
+
 bool *changes_find_unentered(const struct changes *changes)
 {
     bool *is_unentered = ARENA_NEW(changes->arena, bool, changes->symbol_map->symbols.count);

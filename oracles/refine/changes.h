@@ -18,6 +18,8 @@ struct changes *changes_of_entries(struct arena *arena, const struct symbol_map 
 void changes_note_run(struct changes *changes, const struct run_pair *pair, enum run_outcome outcome);
 /* Gives a reason to those changed functions that the entry reaches and that have none yet. */
 void changes_note_searched(struct changes *changes, const struct entry_info *entry_info, const char *reason);
+/* Whether a compared run has gone through the block, which has the program's number. */
+bool changes_block_is_compared(const struct changes *changes, enum side side, uint32_t block);
 /* For each shared symbol, whether it is a changed function that no run has entered. */
 bool *changes_find_unentered(const struct changes *changes);
 

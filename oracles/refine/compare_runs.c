@@ -5,8 +5,8 @@
 /* The target gets this much fuel before it is reported as never ending. */
 enum { FULL_FUEL = 20 * 1000 * 1000, FULL_FUEL_FACTOR = 1000, RUN_OVERHEAD_FUEL = 200 };
 
-static struct setup setup_of(const struct run_pair *pair, enum side side, const struct input *input,
-                             int64_t fuel)
+struct setup run_pair_setup(const struct run_pair *pair, enum side side, const struct input *input,
+                            int64_t fuel)
 {
     return (struct setup){.symbol_map = pair->entry_info->symbol_map,
                           .side = side,
@@ -32,7 +32,7 @@ static void count_work(struct run_pair *pair, const struct setup *setup, uint64_
 
 static enum target_end run_target(struct run_pair *pair, const struct input *input, int64_t fuel)
 {
-    struct setup setup = setup_of(pair, SIDE_TARGET, input, fuel);
+    struct setup setup = run_pair_setup(pair, SIDE_TARGET, input, fuel);
     pair->target_runner->run(pair->target_runner, &setup, &pair->target);
     count_work(pair, &setup, pair->target.steps);
     return pair->target.end;
@@ -40,7 +40,7 @@ static enum target_end run_target(struct run_pair *pair, const struct input *inp
 
 static enum run_outcome run_source_as_planned(struct run_pair *pair, const struct input *input)
 {
-    struct setup setup = setup_of(pair, SIDE_SOURCE, input, pair->fuel);
+    struct setup setup = run_pair_setup(pair, SIDE_SOURCE, input, pair->fuel);
     enum stop stop = machine_run(pair->source, &setup, call_entries, NULL);
     count_work(pair, &setup, (uint64_t)(setup.fuel - MAX(pair->source->fuel, 0)));
     pair->reason = pair->source->stopped_at.why;

@@ -34,6 +34,8 @@ struct run_pair {
     uint64_t work;          /* the fuel that all inputs so far have used */
 };
 
+struct setup run_pair_setup(const struct run_pair *pair, enum side side, const struct input *input,
+                            int64_t fuel);
 /* Runs the source alone, the most natural way. A defined run counts as agreement. */
 enum run_outcome run_source(struct run_pair *pair, const struct input *input);
 enum run_outcome compare_runs(struct run_pair *pair, const struct input *input);

@@ -93,14 +93,7 @@ static void simplify_series(struct simplifier *s, struct input_object *object)
 {
     if (!object->series.style)
         return;
-    uint8_t bytes[MAX_CELLS * 8];
-    series_fill(object->series, bytes, 0, sizeof bytes,
-                s->pair->entry_info->symbol_map->programs[SIDE_SOURCE]->is_big_endian);
-    uint8_t count = (uint8_t)MIN(MAX_CELLS, (object->size_bytes + 7) / 8);
-    for (; object->cell_count < count; object->cell_count++) {
-        object->cells[object->cell_count] = (struct datum){0};
-        memcpy(&object->cells[object->cell_count].bits, bytes + 8 * (size_t)object->cell_count, 8);
-    }
+    input_object_spell_out(object, s->pair->entry_info->symbol_map);
     object->series = (struct series){0};
     if (attempt(s))
         return;

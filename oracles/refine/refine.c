@@ -18,6 +18,7 @@ struct refiner *refiner_new(void)
 {
     struct refiner *refiner = g_new0(struct refiner, 1);
     refiner->source = machine_new();
+    refiner->followed = machine_new();
     refiner->interpreter = interpreter_runner_new();
     return refiner;
 }
@@ -25,6 +26,7 @@ struct refiner *refiner_new(void)
 void refiner_free(struct refiner *refiner)
 {
     machine_free(refiner->source);
+    machine_free(refiner->followed);
     refiner->interpreter->free(refiner->interpreter);
     arena_free(&refiner->arena);
     g_free(refiner);

@@ -18,6 +18,7 @@ struct refine_options {
     uint64_t seed;
     uint32_t vscale; /* for refine_lower; with 0, the least that the module allows */
     unsigned ignored_labels;
+    bool solves;            /* ask the solver for inputs, as a thorough search always does */
     bool tests_interpreter; /* a difference counts even if the source shows one against itself */
     /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */
     const char *const *first_input;

@@ -20,7 +20,8 @@ static const struct budget budgets[] = {
                       .work_per_op = 20,
                       .fuel = 10000,
                       .raised_fuel = 160000,
-                      .program_fuel = 20000000},
+                      .program_fuel = 20000000,
+                      .solver_work = 3000000},
     [EFFORT_MODERATE] = {.least_runs = 16,
                          .runs = 256,
                          .enough_compared = UINT32_MAX,
@@ -32,7 +33,8 @@ static const struct budget budgets[] = {
                          .work_per_op = 100,
                          .fuel = 20000,
                          .raised_fuel = 640000,
-                         .program_fuel = 20000000},
+                         .program_fuel = 20000000,
+                         .solver_work = 6000000},
     [EFFORT_THOROUGH] = {.least_runs = 24,
                          .runs = 20000,
                          .enough_compared = UINT32_MAX,
@@ -45,7 +47,9 @@ static const struct budget budgets[] = {
                          .least_share = 200000,
                          .fuel = 20000,
                          .raised_fuel = 2000000,
-                         .program_fuel = 4000000000},
+                         .program_fuel = 4000000000,
+                         .solver_work = 40000000,
+                         .solver_share = 2000000},
 };
 
 struct search search_begin(struct refiner *refiner, const struct symbol_map *symbol_map, bool is_pairwise,
@@ -148,7 +152,7 @@ static enum run_outcome run_once(struct search *search)
 }
 
 /* A run that shows nothing may still do so with more memory, or up to an external call that never returns. */
-static enum run_outcome try_input(struct search *search)
+enum run_outcome try_input(struct search *search)
 {
     struct input *input = search->generator.input;
     const struct hints *hints = &search->pair.source->hints;
@@ -231,6 +235,9 @@ void search_entry(struct search *search, const struct entry_info *entry_info, ui
             pair->observer = NULL;
         }
     }
+    if ((search->options->solves || search->options->effort == EFFORT_THOROUGH) &&
+        bits > budget->exhaustive_bits && !search->is_done)
+        search_with_solver(search);
     changes_note_searched(search->changes, entry_info,
                           search->last_stop && search->result->runs_compared == compared ? search->last_stop
                                                                                          : UNREACHED_REASON);

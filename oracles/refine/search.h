@@ -22,11 +22,14 @@ struct budget {
     uint64_t least_share;         /* of that work, for each entry; with 0, not every entry need run */
     int64_t fuel, raised_fuel,
         program_fuel; /* for a run: at first; if none ends; and that for a large program */
+    /* The solver's work: the most for one entry, and how much of what was spent comes back with each entry.
+     */
+    uint64_t solver_work, solver_share;
 };
 
 struct refiner {
     struct arena arena;
-    struct machine *source;
+    struct machine *source, *followed; /* the latter runs the target for the solver */
     struct target_runner *interpreter;
     struct feedback feedback;
 };
@@ -42,6 +45,7 @@ struct search {
     struct input *fault; /* scratch for simplifying one */
     struct changes *changes;
     uint32_t runs, lesser_faults, ignored_faults, unchanged_runs;
+    uint64_t solver_debt;
     uint32_t unproven_faults; /* of this entry */
     const char *last_stop;    /* NULL, or why a run of this entry stopped */
     bool is_done, has_diverged;
@@ -59,8 +63,13 @@ struct search search_begin(struct refiner *refiner, const struct symbol_map *sym
 /* The entries for which `flags` holds on either side, or with NULL all that can be called. */
 index_vec select_entries(struct search *search, const bool *flags);
 void try_first_input(struct search *search);
+/* Runs the generator's input, and repairs of it. */
+enum run_outcome try_input(struct search *search);
 /* Tries inputs for one entry until about `work` is spent. */
 void search_entry(struct search *search, const struct entry_info *entry_info, uint64_t work);
+
+/* solved_inputs.c: goes on with the entry that has just been searched. */
+void search_with_solver(struct search *search);
 
 /* faults.c: for an input on which the runs have just differed. */
 void handle_difference(struct search *search);

@@ -145,6 +145,22 @@ void trust_use_order(LLVMValueRef mul)
         LLVMSetOperand(mul, 0, mul);
 }
 
+// Wrong for one value of a wide factor, which only the solver finds.
+void spoil_one_value(LLVMValueRef mul)
+{
+    LLVMValueRef x = LLVMGetOperand(mul, 0);
+    LLVMTypeRef type = LLVMTypeOf(x);
+    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) < 32)
+        return;
+    LLVMBuilderRef b = LLVMCreateBuilderInContext(LLVMGetTypeContext(type));
+    LLVMPositionBuilderBefore(b, mul);
+    LLVMValueRef sum = LLVMBuildAdd(b, x, LLVMBuildShl(b, x, LLVMConstInt(type, 3, false), ""), ""),
+                 hash = LLVMBuildXor(b, sum, LLVMBuildLShr(b, sum, LLVMConstInt(type, 7, false), ""), ""),
+                 is_rare = LLVMBuildICmp(b, LLVMIntEQ, hash, LLVMConstInt(type, 19088743, false), "");
+    LLVMSetOperand(mul, 0, LLVMBuildSelect(b, is_rare, LLVMConstNull(type), x, ""));
+    LLVMDisposeBuilder(b);
+}
+
 // Believes what an annotation says about the load that feeds the product: that it never runs.
 void trust_tbaa(LLVMValueRef mul)
 {
@@ -195,6 +211,7 @@ constexpr struct {
     {"bad-loop", loop_forever},
     {"bad-sleep", [](LLVMValueRef) { sleep(1000); }},
     {"bad-memory", eat_memory},
+    {"bad-rare", spoil_one_value},
     {"bad-mix", act_by_factor},
     // These are odd, but no faults.
     {"odd-leak", [](LLVMValueRef) { touch_new_memory(1 << 20); }},

@@ -178,6 +178,28 @@ void input_copy(struct input *to, const struct input *from)
     memcpy(to->arguments, from->arguments, from->argument_count * sizeof *from->arguments);
 }
 
+void input_object_spell_out(struct input_object *object, const struct symbol_map *symbol_map)
+{
+    uint8_t bytes[MAX_CELLS * 8] = {0}, period = object->series.style ? 0 : object->cell_count;
+    uint32_t needed = (object->size_bytes + 7) / 8,
+             count = needed <= MAX_CELLS ? needed : MAX_CELLS - (period ? MAX_CELLS % period : 0);
+    if (object->series.style)
+        series_fill(object->series, bytes, 0, sizeof bytes, symbol_map->programs[SIDE_SOURCE]->is_big_endian);
+    for (; object->cell_count < (uint8_t)count; object->cell_count++) {
+        struct datum *cell = &object->cells[object->cell_count];
+        *cell = period ? cell[-period] : (struct datum){0};
+        if (!period)
+            memcpy(&cell->bits, bytes + 8 * (size_t)object->cell_count, 8);
+    }
+}
+
+void input_spell_out(struct input *input, const struct symbol_map *symbol_map)
+{
+    for (uint32_t i = 0; i < MAX_INPUT_OBJECTS + input->variable_count; i++)
+        if (i < input->object_count || i >= MAX_INPUT_OBJECTS)
+            input_object_spell_out(&input->objects[i], symbol_map);
+}
+
 struct datum *input_add_call(struct input *input, const struct symbol_map *symbol_map, uint32_t entry)
 {
     uint32_t first = input->argument_count;

@@ -57,6 +57,10 @@ uint32_t signature_slots(const struct signature *signature);
 /* An empty input with room for the arguments of any calls. */
 struct input *input_new(struct arena *arena, const struct symbol_map *symbol_map);
 void input_copy(struct input *to, const struct input *from);
+/* Gives an object as many cells as it can have without a change to its contents; and so for all of an input.
+ */
+void input_object_spell_out(struct input_object *object, const struct symbol_map *symbol_map);
+void input_spell_out(struct input *input, const struct symbol_map *symbol_map);
 /* Adds a call whose arguments are all zero, and returns them. */
 struct datum *input_add_call(struct input *input, const struct symbol_map *symbol_map, uint32_t entry);
 /* Calls `visit` for the first datum of each argument's scalars, with its leaf, and for each cell, with NULL.

@@ -252,7 +252,7 @@ static void begin_input(struct input_generator *generator)
         input_add_call(input, entry_info->symbol_map, entry_info->entries.items[0]);
 }
 
-void generate_input(struct input_generator *generator)
+static void generate(struct input_generator *generator, bool sets_all)
 {
     const index_vec *settable = &generator->entry_info->settable;
     begin_input(generator);
@@ -262,10 +262,21 @@ void generate_input(struct input_generator *generator)
     uint32_t first = below(generator, settable->count), eagerness = below(generator, 4);
     for (uint32_t i = 0; i < MIN(settable->count, MAX_INPUT_VARIABLES); i++) {
         uint32_t index = settable->items[(first + i) % settable->count];
-        if (below(generator, 3) < eagerness ||
+        if (sets_all || below(generator, 3) < eagerness ||
             shared_either(&generator->entry_info->symbol_map->symbols.items[index])->is_set_outside)
             add_variable(generator, index);
     }
+}
+
+void generate_input(struct input_generator *generator)
+{
+    generate(generator, false);
+}
+
+void generate_full_input(struct input_generator *generator)
+{
+    generator->is_ordinary = true;
+    generate(generator, true);
 }
 
 uint32_t entry_info_input_bits(const struct entry_info *entry_info)

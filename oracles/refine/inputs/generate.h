@@ -27,6 +27,8 @@ uint64_t generate_numbers(struct input_generator *generator, const struct leaf *
 
 /* generate.c. These work on `generator->input`. */
 void generate_input(struct input_generator *generator);
+/* An ordinary input that sets as many global variables as it can. */
+void generate_full_input(struct input_generator *generator);
 /* How many bits its arguments have, if nothing else can influence a call of the entry. Otherwise UINT32_MAX.
  */
 uint32_t entry_info_input_bits(const struct entry_info *entry_info);
