@@ -34,6 +34,10 @@
     X(VECTORS, "vectors", 20)                         \
     X(SCALABLE_VECTORS, "scalable-vectors", 5)        \
     X(VP_INTRINSICS, "vp-intrinsics", 4)              \
+    X(TARGET_INTRINSICS, "target-intrinsics", 6)      \
+    X(MATRICES, "matrices", 1)                        \
+    X(FLOAT_ENVIRONMENT, "float-environment", 10)     \
+    X(FIXED_POINT, "fixed-point", 10)                 \
     X(LANES, "lanes", 12)                             \
     X(AGGREGATES, "aggregates", 20)                   \
     X(MEMORY, "memory", 55)                           \

@@ -119,7 +119,9 @@ struct builder {
     struct tape tape;
     struct feature_set features;
     unsigned llvm_version;
-    bool has_sse2;
+    bool has_sse2, has_vector_unit; /* the latter on any target: nothing has switched it off */
+    const char *named_features;     /* of the processor that the user chose, or NULL */
+    const char *needed_features;    /* by the intrinsics so far, where the user chose none */
     struct arena arena;
     LLVMContextRef context;
     LLVMModuleRef module;
@@ -338,6 +340,14 @@ void emit_aggregate(struct builder *b);
 
 void emit_scalable(struct builder *b);
 void emit_predicated(struct builder *b);
+
+/* shapes/target_intrinsics.c, matrices.c, float_environment.c and element_transfers.c */
+
+void emit_target_intrinsic(struct builder *b);
+void emit_matrix(struct builder *b);
+void emit_strict_function(struct builder *b);
+void emit_stated_accuracy(struct builder *b);
+void emit_element_transfer(struct builder *b);
 
 /* shapes/pointers.c */
 

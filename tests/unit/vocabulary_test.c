@@ -20,7 +20,7 @@ static void note_callees(GHashTable *names, LLVMModuleRef module)
 static GHashTable *generated_callees(void)
 {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct profile profiles[] = {profile_default(), profile_default()};
+    struct profile profiles[] = {profile_default(), profile_default(), profile_default(), profile_default()};
     memset(profiles[0].percent, 60, sizeof profiles[0].percent);
     profiles[0].percent[FEATURE_IDIOM_FUNCTIONS] = 0;
     for (int feature = FEATURE_IDIOM_FUNCTIONS; feature <= FEATURE_RUNTIME_IDIOMS; feature++)
@@ -29,11 +29,19 @@ static GHashTable *generated_callees(void)
                                                                           : 5;
     profiles[1].percent[FEATURE_FLOATS] = profiles[1].percent[FEATURE_VECTORS] = 60;
     profiles[1].percent[FEATURE_LIBRARY_CALLS] = 80;
-    for (uint64_t seed = 0; seed < 20000; seed++) {
+    for (int i = 2; i < 4; i++) {
+        g_assert_true(
+            profile_set_triple(&profiles[i], i == 2 ? "x86_64-linux-gnu" : "aarch64-linux-gnu", NULL));
+        profiles[i].percent[FEATURE_TARGET_INTRINSICS] = 100;
+        profiles[i].percent[FEATURE_FLOATS] = profiles[i].percent[FEATURE_FLOAT_ENVIRONMENT] = 70;
+    }
+    for (uint64_t seed = 0; seed < 28000; seed++) {
         uint8_t tape[TAPE_BYTES];
         tape_fill(tape, sizeof tape, seed);
         g_auto(scoped_context) context = context_new();
-        struct recipe recipe = {.profile = profiles[seed % 3 != 0], .tape = tape, .tape_bytes = sizeof tape};
+        struct recipe recipe = {.profile = profiles[seed < 20000 ? seed % 3 != 0 : 2 + seed % 2],
+                                .tape = tape,
+                                .tape_bytes = sizeof tape};
         note_callees(names, recipe_build(&recipe, context, NULL));
     }
     return names;
@@ -42,8 +50,9 @@ static GHashTable *generated_callees(void)
 /* What only a front end has a use for, or only a pass writes. */
 static const char *const left_out[] = {
     "llvm.*annotation", "llvm.pseudoprobe", "llvm.fake.use", "llvm.threadlocal.address", "llvm.eh.typeid.for",
-    "llvm.va_copy", "llvm.invariant.*", "llvm.experimental.guard", "llvm.allow.runtime.check", "v*printf",
-    "__*", "_Z*St*", "_Zn?j", "atexit", "qsort", "bsearch",
+    "llvm.va_copy", "llvm.invariant.*", "llvm.experimental.guard", "llvm.allow.runtime.check",
+    "llvm.allow.sanitize.*", "llvm.ssa.copy", "llvm.preserve.static.offset", "llvm.start.loop.iterations",
+    "llvm.loop.decrement.reg", "v*printf", "__*", "_Z*St*", "_Zn?j", "atexit", "qsort", "bsearch",
     /* The interpreter has these for the output of the loop vectorizer. */
     "llvm.vp.*", "llvm.experimental.vp.*", "llvm.experimental.vector.*", "llvm.experimental.cttz.elts",
     "llvm.experimental.get.vector.length", "llvm.loop.dependence.*", "llvm.vector.*interleave3",

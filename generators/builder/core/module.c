@@ -8,9 +8,13 @@ void builder_start(struct builder *b, const struct profile *profile, struct tape
     *b = (struct builder){.tape = tape, .llvm_version = profile->llvm_version, .module = module};
     b->context = LLVMGetModuleContext(module);
     b->layout = LLVMGetModuleDataLayout(module);
-    /* Every x86-64 processor has it, unless a feature is switched off. A seed's functions may do that. */
-    b->has_sse2 = g_str_has_prefix(LLVMGetTarget(module), "x86_64") && !LLVMGetFirstFunction(module) &&
-                  !strstr(profile->cpu_features, "-sse") && !strstr(profile->cpu_features, "soft-float");
+    /* Every x86-64 or AArch64 processor has one, unless a feature is switched off. A seed's functions may do
+     * that. */
+    b->has_vector_unit = !LLVMGetFirstFunction(module) && *profile->cpu_features != '-' &&
+                         !strstr(profile->cpu_features, ",-") && !strstr(profile->cpu_features, "soft-float");
+    b->has_sse2 = b->has_vector_unit && g_str_has_prefix(LLVMGetTarget(module), "x86_64");
+    b->named_features = *profile->cpu || *profile->cpu_features ? profile->cpu_features : NULL;
+    b->needed_features = "";
     b->ir = literal_builder_new(b->context);
     for (int i = 0; i < FEATURE_COUNT; i++)
         b->features.has[i] = chance(b, profile->percent[i]);

@@ -141,6 +141,11 @@ void choose_processor(struct builder *b, const struct profile *profile)
         apply(b, &(struct processor){profile->cpu, profile->cpu_features, .vscale = profile->vscale});
         return;
     }
+    if (*b->needed_features) {
+        bool has_sve = strstr(b->needed_features, "+sve") != NULL;
+        apply(b, &(struct processor){"", b->needed_features, .vscale = {has_sve, 16}});
+        return;
+    }
     bool is_vector_code = has(b, FEATURE_VECTORS) || has(b, FEATURE_LANES) || has(b, FEATURE_LOOPS) ||
                           has(b, FEATURE_ARRAY_LOOPS) || has(b, FEATURE_SCALABLE_VECTORS);
     for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++) {

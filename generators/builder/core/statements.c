@@ -79,6 +79,11 @@ static const struct statement {
     NESTING(emit_recursion, 8, RECURSION),
     {emit_lifetime, 7, true, FEATURE_LIFETIMES, FEATURE_MEMORY},
     {emit_state_machine, 4, true, FEATURE_SWITCHES, FEATURE_LOOPS},
+    PLAIN(emit_target_intrinsic, 30, TARGET_INTRINSICS),
+    PLAIN(emit_matrix, 10, MATRICES),
+    {emit_strict_function, 10, false, FEATURE_FLOAT_ENVIRONMENT, FEATURE_FLOATS},
+    {emit_stated_accuracy, 6, false, FEATURE_FLOAT_ENVIRONMENT, FEATURE_FLOATS},
+    {emit_element_transfer, 4, false, FEATURE_ATOMICS, FEATURE_BULK_MEMORY},
 };
 
 static size_t some_statement(struct builder *b)

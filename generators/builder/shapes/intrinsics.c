@@ -13,6 +13,7 @@ enum form {
     WITH_EXPONENT,
     REDUCTION,
     ORDERED_REDUCTION, /* has a start value */
+    WITH_SCALE,
 };
 
 static const struct intrinsic {
@@ -48,6 +49,14 @@ static const struct intrinsic {
     {"llvm.smul.with.overflow", WITH_OVERFLOW, ANY_INT, 0},
     {"llvm.scmp", THREE_WAY, ANY_INT, 19},
     {"llvm.ucmp", THREE_WAY, ANY_INT, 19},
+    {"llvm.smul.fix", WITH_SCALE, ANY_INT, 0},
+    {"llvm.smul.fix.sat", WITH_SCALE, ANY_INT, 0},
+    {"llvm.umul.fix", WITH_SCALE, ANY_INT, 0},
+    {"llvm.umul.fix.sat", WITH_SCALE, ANY_INT, 0},
+    {"llvm.sdiv.fix", WITH_SCALE, ANY_INT, 0},
+    {"llvm.sdiv.fix.sat", WITH_SCALE, ANY_INT, 0},
+    {"llvm.udiv.fix", WITH_SCALE, ANY_INT, 0},
+    {"llvm.udiv.fix.sat", WITH_SCALE, ANY_INT, 0},
     {"llvm.expect", BINARY, KIND_INT | KIND_BOOL, 0},
     {"llvm.fabs", UNARY, ANY_FLOAT, 0},
     {"llvm.fabs", UNARY, ANY_FLOAT, 0},
@@ -111,7 +120,8 @@ static const struct intrinsic *some_intrinsic(struct builder *b, const struct ty
     const struct intrinsic *fitting[G_N_ELEMENTS(intrinsics)];
     unsigned count = 0;
     for (const struct intrinsic *row = intrinsics; row < intrinsics + G_N_ELEMENTS(intrinsics); row++)
-        if (row->kinds & type->kind && row->since <= b->llvm_version && (!form || row->form == *form) &&
+        if (row->kinds & type->kind && row->since <= b->llvm_version &&
+            (form ? row->form == *form : row->form != WITH_SCALE) &&
             (type->bits % 16 == 0 || row->form != UNARY || !g_str_equal(row->name, "llvm.bswap")))
             fitting[count++] = row;
     return count ? fitting[below(b, count)] : NULL;
@@ -164,6 +174,12 @@ static void emit_intrinsic_on(struct builder *b, const struct intrinsic *intrins
         arguments[0] = operand_of(b, type->scalar)->ref;
         count++;
         break;
+    case WITH_SCALE:
+        arguments[count++] =
+            (strstr(intrinsic->name, "div") ? right_operand(b, LLVMUDiv, type) : operand_of(b, type))->ref;
+        arguments[count++] =
+            int_constant(i32->ref, below(b, type->bits + (intrinsic->name[strlen("llvm.")] == 'u')));
+        break;
     case UNARY:
     case REDUCTION: break;
     }
@@ -188,7 +204,9 @@ void emit_intrinsic(struct builder *b)
     struct value *value = variable_like(b, ANY_INT | ANY_FLOAT, some_number_type(b));
     if (sometimes(b, FEATURE_CONSTANTS, 30))
         value = constant_value(b, some_constant(b, value->type->ref));
-    emit_intrinsic_on(b, some_intrinsic(b, value->type, NULL), value);
+    bool is_fixed_point = value->type->kind & ANY_INT && sometimes(b, FEATURE_FIXED_POINT, 50);
+    emit_intrinsic_on(b, some_intrinsic(b, value->type, is_fixed_point ? &(enum form){WITH_SCALE} : NULL),
+                      value);
 }
 
 /* An equality would leave almost no input defined, so the assumption is an order or an inequality. */

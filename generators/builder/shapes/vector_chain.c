@@ -54,6 +54,11 @@ void chain_observe(struct chain *c, LLVMValueRef vector)
     call_external(c, "use", LLVMVoidTypeInContext(c->b->context), vector);
 }
 
+LLVMValueRef chain_input(struct chain *c, struct type *element)
+{
+    return call_external(c, "vector", chain_type(c, element), NULL);
+}
+
 static LLVMValueRef new_vector(struct chain *c, struct type *element)
 {
     struct builder *b = c->b;
@@ -63,7 +68,7 @@ static LLVMValueRef new_vector(struct chain *c, struct type *element)
     if (element->kind == KIND_INT && element->bits >= 8 && c->is_scalable && chance(b, 25))
         return chain_keep(c, call_intrinsic(b, "llvm.stepvector", &type, 1, NULL, 0));
     if (c->is_scalable && chance(b, 75))
-        return call_external(c, "vector", type, NULL);
+        return chain_input(c, element);
     LLVMValueRef part = variable_of(b, vector_type(b, element, c->lanes))->ref;
     if (!c->is_scalable)
         return part;

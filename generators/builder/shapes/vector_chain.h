@@ -39,6 +39,8 @@ LLVMValueRef chain_number(const struct chain *c, unsigned bits, int64_t number);
 LLVMValueRef chain_keep(struct chain *c, LLVMValueRef inst);
 /* The same, and the chain goes on from it. */
 void chain_advance(struct chain *c, LLVMValueRef inst);
+/* A vector that an external function returns. */
+LLVMValueRef chain_input(struct chain *c, struct type *element);
 /* An earlier vector with these elements, or a new one. */
 LLVMValueRef chain_operand(struct chain *c, struct type *element);
 /* A second operand for `last` with which `opcode` is mostly defined. */

@@ -4,6 +4,31 @@
 #include "oracles/interp/lower/unenforced.h"
 #include "oracles/interp/modelled.h"
 
+static const char ILL_TYPED[] = "an intrinsic with types that the LangRef forbids";
+
+void refuse_intrinsic(const struct intrinsic_call *c, const char *reason)
+{
+    c->l->intrinsic_family = reason;
+    note_unmodelled(c->l, UNMODELLED_INTRINSIC);
+}
+
+unsigned metadata_index(const struct intrinsic_call *c, unsigned argument, const char *const *names)
+{
+    unsigned length, index = 0;
+    const char *name = LLVMGetMDString(operand(c->call, argument), &length);
+    while (names[index] && (strlen(names[index]) != length || strncmp(names[index], name, length) != 0))
+        index++;
+    hash_into_function(c->l, index);
+    return index;
+}
+
+LLVMRealPredicate float_predicate(const struct intrinsic_call *c, unsigned argument)
+{
+    static const char *const names[] = {"oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno",
+                                        "ueq", "ugt", "uge", "ult", "ule", "une", NULL};
+    return LLVMRealOEQ + metadata_index(c, argument, names);
+}
+
 static void lower_nothing(const struct intrinsic_call *c G_GNUC_UNUSED)
 {
 }
@@ -67,8 +92,21 @@ static void lower_float_pair(const struct intrinsic_call *c)
     emit_float_lanes(c,
                      c->kind == FP_FREXP  ? FP_FREXP_EXPONENT
                      : c->kind == FP_MODF ? FP_TRUNC
-                                          : FP_COS,
+                     : c->kind == FP_SIN  ? FP_COS
+                                          : FP_COSPI,
                      c->shape->leaf_count / 2);
+}
+
+/* Between a float and the bits of a half. */
+static void lower_half_conversion(const struct intrinsic_call *c)
+{
+    static const struct leaf half = {.width = 16, .bytes = 2, .kind = LEAF_HALF};
+    const struct leaf *from = argument_shape(c, 0)->leaves, *to = c->shape->leaves;
+    if (argument_shape(c, 0)->is_vector || c->shape->is_vector)
+        refuse_intrinsic(c, ILL_TYPED);
+    else
+        emit_float(c->l, FP_CONVERT, inst_flags(c->call), from->kind == LEAF_INTEGER ? &half : from,
+                   to->kind == LEAF_INTEGER ? &half : to, c->dst, c->arguments[0], NO_REG);
 }
 
 static void lower_integer_reduction(const struct intrinsic_call *c)
@@ -113,14 +151,37 @@ reg emit_element_address(const struct intrinsic_call *c, reg base, reg index, ui
     return op->dst;
 }
 
+enum transfer_trait { TRANSFER_SETS = 1 << 8, TRANSFER_ELEMENTS = 1 << 9 }; /* beside enum memory_trait */
+
+/* The last argument is whether it is volatile, or else the size of the elements, which must divide the
+ * length. */
 static void lower_memory_transfer(const struct intrinsic_call *c)
 {
-    bool sets = c->kind == UINT8_MAX;
-    struct op *op =
-        emit_op(c->l, sets ? DO_SET_MEMORY : DO_COPY_MEMORY, NO_REG, c->arguments[0], c->arguments[1]);
+    struct lowering *l = c->l;
+    uint32_t width = argument_shape(c, 2)->leaves->width;
+    if (c->kind & TRANSFER_ELEMENTS) {
+        reg excess = integer_result(l, INT_AND, width, c->arguments[2],
+                                    truncated_constant(l, width, immediate(c, 3) - 1));
+        emit_op(l, DO_ASSUME, NO_REG,
+                integer_result(l, INT_EQ, width, excess, truncated_constant(l, width, 0)), NO_REG);
+    }
+    struct op *op = emit_op(l, c->kind & TRANSFER_SETS ? DO_SET_MEMORY : DO_COPY_MEMORY, NO_REG,
+                            c->arguments[0], c->arguments[1]);
     op->c = c->arguments[2];
+    op->width = width;
+    op->kind = (c->kind & MEMORY_MAY_OVERLAP) |
+               (!(c->kind & TRANSFER_ELEMENTS) && immediate(c, 3) ? MEMORY_VOLATILE : 0);
+}
+
+static void lower_pattern(const struct intrinsic_call *c)
+{
+    LLVMTypeRef type = LLVMTypeOf(operand(c->call, 1));
+    uint64_t stride = allocated_bytes_of(c->l, type);
+    struct op *op = emit_access(c->l, DO_STORE, type, 1, immediate(c, 3), c->arguments[0], c->arguments[1],
+                                c->arguments[2]);
+    op->action = DO_SET_PATTERN;
     op->width = argument_shape(c, 2)->leaves->width;
-    op->kind = (sets ? 0 : c->kind) | (immediate(c, 3) ? MEMORY_VOLATILE : 0);
+    op->number = stride;
 }
 
 static void lower_action(const struct intrinsic_call *c)
@@ -245,7 +306,7 @@ static const struct intrinsic intrinsics[] = {
     INT("ucmp", UCMP), INT("ctlz", CTLZ), INT("cttz", CTTZ), INT("ctpop", CTPOP), INT("bswap", BSWAP),
     INT("bitreverse", BITREVERSE), INT("fshl", FSHL), INT("fshr", FSHR), INT("uadd.sat", UADD_SAT),
     INT("sadd.sat", SADD_SAT), INT("usub.sat", USUB_SAT), INT("ssub.sat", SSUB_SAT), INT("ushl.sat", USHL_SAT),
-    INT("sshl.sat", SSHL_SAT), INT("clmul", CLMUL),
+    INT("sshl.sat", SSHL_SAT), INT("clmul", CLMUL), INT("loop.decrement.reg", SUB),
 #define OVERFLOW(name, kind) {"llvm." name ".with.overflow", lower_with_overflow, INT_##kind##_OVERFLOWS}
     OVERFLOW("uadd", UADD), OVERFLOW("sadd", SADD), OVERFLOW("usub", USUB), OVERFLOW("ssub", SSUB),
     OVERFLOW("umul", UMUL), OVERFLOW("smul", SMUL),
@@ -261,7 +322,8 @@ static const struct intrinsic intrinsics[] = {
     FP("cosh", COSH), FP("tanh", TANH), FP("exp", EXP), FP("exp2", EXP2), FP("exp10", EXP10), FP("log", LOG),
     FP("log2", LOG2), FP("log10", LOG10), FP("arithmetic.fence", IDENTITY),
     {"llvm.frexp", lower_float_pair, FP_FREXP}, {"llvm.modf", lower_float_pair, FP_MODF},
-    {"llvm.sincos", lower_float_pair, FP_SIN},
+    {"llvm.sincos", lower_float_pair, FP_SIN}, {"llvm.sincospi", lower_float_pair, FP_SINPI},
+    {"llvm.convert.to.fp16", lower_half_conversion, 0}, {"llvm.convert.from.fp16", lower_half_conversion, 0},
 #define REDUCE(name, kind) {"llvm.vector.reduce." name, lower_integer_reduction, INT_##kind}
     REDUCE("add", ADD), REDUCE("mul", MUL), REDUCE("and", AND), REDUCE("or", OR), REDUCE("xor", XOR),
     REDUCE("smin", SMIN), REDUCE("smax", SMAX), REDUCE("umin", UMIN), REDUCE("umax", UMAX),
@@ -270,7 +332,10 @@ static const struct intrinsic intrinsics[] = {
     REDUCE_FP("fminimum", MINIMUM), REDUCE_FP("fmaximum", MAXIMUM),
 #define TRANSFER(name, traits) {"llvm." name, lower_memory_transfer, traits}
     TRANSFER("memcpy", 0), TRANSFER("memcpy.inline", 0), TRANSFER("memmove", MEMORY_MAY_OVERLAP),
-    TRANSFER("memset", UINT8_MAX), TRANSFER("memset.inline", UINT8_MAX),
+    TRANSFER("memset", TRANSFER_SETS), TRANSFER("memset.inline", TRANSFER_SETS),
+#define ELEMENTS(name, traits) TRANSFER(name ".element.unordered.atomic", TRANSFER_ELEMENTS | (traits))
+    ELEMENTS("memcpy", 0), ELEMENTS("memmove", MEMORY_MAY_OVERLAP), ELEMENTS("memset", TRANSFER_SETS),
+    {"llvm.experimental.memset.pattern", lower_pattern, 0},
 #define ACTION(name, action) {"llvm." name, lower_action, DO_##action}
     ACTION("stacksave", STACK_SAVE), ACTION("stackrestore", STACK_RESTORE), ACTION("va_start", VA_START),
     ACTION("va_copy", VA_COPY), ACTION("va_end", VA_END), ACTION("trap", TRAP), ACTION("ubsantrap", TRAP),
@@ -280,10 +345,13 @@ static const struct intrinsic intrinsics[] = {
     {"llvm.invariant.start", lower_invariant_start, 0},
     {"llvm.objectsize", lower_any_value, 0}, {"llvm.is.constant", lower_any_value, 0},
     {"llvm.experimental.widenable.condition", lower_any_value, 1}, {"llvm.allow.runtime.check", lower_any_value, 1},
-    {"llvm.allow.ubsan.check", lower_any_value, 1},
+    {"llvm.allow.ubsan.check", lower_any_value, 1}, {"llvm.allow.sanitize.address", lower_any_value, 1},
+    {"llvm.allow.sanitize.hwaddress", lower_any_value, 1}, {"llvm.allow.sanitize.memory", lower_any_value, 1},
+    {"llvm.allow.sanitize.thread", lower_any_value, 1},
 #define SAME(name) {"llvm." name, lower_identity, 0}
     SAME("expect"), SAME("expect.with.probability"), SAME("launder.invariant.group"), SAME("strip.invariant.group"),
-    SAME("threadlocal.address"), SAME("annotation"), SAME("ptr.annotation"),
+    SAME("threadlocal.address"), SAME("annotation"), SAME("ptr.annotation"), SAME("ssa.copy"),
+    SAME("preserve.static.offset"), SAME("start.loop.iterations"),
     {"llvm.experimental.noalias.scope.decl", lower_scope_declaration, 0},
 #define NOTHING(name) {"llvm." name, lower_nothing, 0}
     NOTHING("donothing"), NOTHING("sideeffect"), NOTHING("fake.use"),
@@ -297,15 +365,21 @@ static const struct intrinsic *find_intrinsic(unsigned id)
 {
     static struct arena arena;
     static struct map by_id = {.arena = &arena};
-    static const struct intrinsic *const tables[] = {intrinsics, lane_intrinsics, masked_intrinsics,
-                                                     predicated_intrinsics, x86_intrinsics};
+    static const struct intrinsic *const tables[] = {intrinsics,
+                                                     lane_intrinsics,
+                                                     masked_intrinsics,
+                                                     predicated_intrinsics,
+                                                     fixed_point_intrinsics,
+                                                     constrained_intrinsics,
+                                                     matrix_intrinsics};
     for (size_t i = by_id.count ? G_N_ELEMENTS(tables) : 0; i < G_N_ELEMENTS(tables); i++)
         for (const struct intrinsic *row = tables[i]; row->name; row++) {
             unsigned known = LLVMLookupIntrinsicID(row->name, strlen(row->name));
             g_assert(known != 0);
             map_put(&by_id, GUINT_TO_POINTER(known), (void *)row);
         }
-    return id ? map_get(&by_id, GUINT_TO_POINTER(id)) : NULL;
+    const struct intrinsic *row = id ? map_get(&by_id, GUINT_TO_POINTER(id)) : NULL;
+    return row || !id ? row : find_target_intrinsic(id);
 }
 
 bool intrinsic_is_modelled(unsigned id)
@@ -319,8 +393,6 @@ static const char *describe_unknown(struct lowering *l, const char *name)
     const char *family = name + strlen("llvm.");
     size_t length = g_str_has_prefix(family, "experimental.") ? strlen("experimental.") : 0;
     length += strcspn(family + length, ".");
-    if (g_str_has_prefix(family + length, ".element.unordered.atomic"))
-        return "an element-wise atomic memory intrinsic";
     return arena_printf(l->arena, "the intrinsic llvm.%.*s", (int)length, family);
 }
 
@@ -350,10 +422,10 @@ void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments
                                .shape = shape_of(l, call),
                                .dst = dst,
                                .kind = intrinsic->kind};
-    if (is_well_typed(&c, intrinsic->name)) {
+    if (intrinsic_is_of_target(LLVMGetIntrinsicID(callee)))
+        lower_target_intrinsic(&c);
+    else if (is_well_typed(&c, intrinsic->name))
         intrinsic->lower(&c);
-        return;
-    }
-    l->intrinsic_family = "an intrinsic with types that the LangRef forbids";
-    note_unmodelled(l, UNMODELLED_INTRINSIC);
+    else
+        refuse_intrinsic(&c, ILL_TYPED);
 }

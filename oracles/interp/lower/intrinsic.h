@@ -44,11 +44,16 @@ struct intrinsic {
 };
 
 extern const struct intrinsic lane_intrinsics[], masked_intrinsics[], predicated_intrinsics[],
-    x86_intrinsics[];
+    fixed_point_intrinsics[], constrained_intrinsics[], matrix_intrinsics[];
 
 /* intrinsic.c */
 void lower_integer(const struct intrinsic_call *c);
 void lower_float(const struct intrinsic_call *c);
+/* The run stops at this call, for this reason. */
+void refuse_intrinsic(const struct intrinsic_call *c, const char *reason);
+/* The position of a metadata argument among `names`, or that of the NULL which ends them. */
+unsigned metadata_index(const struct intrinsic_call *c, unsigned argument, const char *const *names);
+LLVMRealPredicate float_predicate(const struct intrinsic_call *c, unsigned argument);
 /* One step of a reduction into the result. */
 void emit_reduction_step(const struct intrinsic_call *c, reg sum, reg lane);
 /* Poison or undef in the value is undefined behaviour, but only in the source. */
@@ -60,6 +65,8 @@ reg emit_element_address(const struct intrinsic_call *c, reg base, reg index, ui
 reg integer_result(struct lowering *l, enum int_kind kind, uint32_t width, reg a, reg b);
 reg choice_result(struct lowering *l, uint32_t width, reg condition, reg a, reg b);
 reg resized(struct lowering *l, enum int_kind extension, uint32_t from, uint32_t to, reg value);
+/* A signed number, clamped to the narrower width. */
+reg saturated(struct lowering *l, uint32_t from, uint32_t to, bool is_signed, reg value);
 reg truncated_constant(struct lowering *l, uint32_t width, uint64_t number);
 reg ones_register(struct lowering *l, uint32_t width);
 /* Lane `index` of a vector, or poison if there is none. The index has 32 bits. */
@@ -79,3 +86,13 @@ reg undef_or_poison(struct lowering *l, uint32_t width);
 reg explicit_length(const struct intrinsic_call *c, unsigned index, unsigned mask);
 /* For each lane, whether it is below `length` and switched on by the mask. */
 reg *enabled_lanes(const struct intrinsic_call *c, unsigned mask, reg length);
+
+/* constrained_intrinsic.c */
+/* For the floating-point operations that were emitted from `first_op` on. */
+void set_rounding(struct lowering *l, uint32_t first_op, enum rounding rounding);
+enum float_kind rounding_to_integer(enum rounding rounding);
+
+/* target_intrinsic.c */
+/* NULL unless the interpreter models this intrinsic of a target. */
+const struct intrinsic *find_target_intrinsic(unsigned id);
+void lower_target_intrinsic(const struct intrinsic_call *c);

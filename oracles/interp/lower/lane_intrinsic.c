@@ -34,6 +34,17 @@ reg ones_register(struct lowering *l, uint32_t width)
     return register_of(l, LLVMConstAllOnes(LLVMIntTypeInContext(l->context, width)));
 }
 
+reg saturated(struct lowering *l, uint32_t from, uint32_t to, bool is_signed, reg value)
+{
+    reg greatest = integer_result(l, INT_LSHR, from, ones_register(l, from),
+                                  truncated_constant(l, from, from - to + is_signed)),
+        least = is_signed ? integer_result(l, INT_XOR, from, greatest, ones_register(l, from))
+                          : truncated_constant(l, from, 0);
+    return resized(
+        l, INT_ZEXT, from, to,
+        integer_result(l, INT_SMAX, from, integer_result(l, INT_SMIN, from, value, greatest), least));
+}
+
 reg poison_register(struct lowering *l, uint32_t width)
 {
     return register_of(l, LLVMGetPoison(LLVMIntTypeInContext(l->context, width)));

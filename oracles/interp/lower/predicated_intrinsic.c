@@ -110,33 +110,21 @@ static void lower_vp_cast(const struct intrinsic_call *c)
     keep_enabled_lanes(c, &plain);
 }
 
-/* The position of the call's predicate among `names`, where the verifier has found it. */
-static unsigned predicate_index(const struct intrinsic_call *c, const char *const *names)
-{
-    unsigned length, index = 0;
-    const char *name = LLVMGetMDString(operand(c->call, 2), &length);
-    while (names[index + 1] && (strlen(names[index]) != length || strncmp(names[index], name, length) != 0))
-        index++;
-    hash_into_function(c->l, index);
-    return index;
-}
-
 static void lower_vp_compare(const struct intrinsic_call *c)
 {
     static const char *const of_integers[] = {"eq",  "ne",  "ugt", "uge", "ult", "ule",
                                               "sgt", "sge", "slt", "sle", NULL};
-    static const char *const of_floats[] = {"oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno",
-                                            "ueq", "ugt", "uge", "ult", "ule", "une", NULL};
     struct plain_call plain = begin_plain(c);
     const struct leaf *leaf = argument_shape(c, 0)->leaves;
-    unsigned index = predicate_index(c, c->kind == LLVMICmp ? of_integers : of_floats);
+    unsigned predicate =
+        c->kind == LLVMICmp ? LLVMIntEQ + metadata_index(c, 2, of_integers) : float_predicate(c, 2);
     for (uint32_t i = 0; i < c->shape->leaf_count; i++) {
         reg dst = result_leaf(&plain.call, i), a = argument_lane(c, 0, i), b = argument_lane(c, 1, i);
         if (c->kind == LLVMICmp)
-            emit_integer_compare(c->l, LLVMIntEQ + index, 0, leaf, dst, a, b);
+            emit_integer_compare(c->l, predicate, 0, leaf, dst, a, b);
         else
             emit_float(c->l, FP_COMPARE, inst_flags(c->call), leaf, c->shape->leaves, dst, a, b)->fp.test =
-                LLVMRealOEQ + index;
+                predicate;
     }
     keep_enabled_lanes(c, &plain);
 }
