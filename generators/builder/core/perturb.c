@@ -20,6 +20,10 @@ static bool argument_is_free(LLVMValueRef call, unsigned index)
     for (size_t i = 0; i < G_N_ELEMENTS(binding); i++)
         if (call_attr_get(call, attrs_of_param(index), binding[i]))
             return false;
+    /* The verifier compares a constant stride with the number of rows. */
+    if (g_str_has_prefix(value_name(LLVMGetCalledValue(call)), "llvm.matrix.column.major.") &&
+        value_type_kind(operand(call, index)) == LLVMIntegerTypeKind)
+        return false;
     /* Many intrinsics want a particular kind of pointer, such as an alloca. */
     return !LLVMGetIntrinsicID(LLVMGetCalledValue(call)) || LLVMIsAMemIntrinsic(call) ||
            value_type_kind(operand(call, index)) != LLVMPointerTypeKind;
