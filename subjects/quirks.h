@@ -11,6 +11,7 @@ enum quirk {
     QUIRK_REWRITES_EXPORTS = 1 << 5,  /* its job is to hide, rename or pad symbols */
     QUIRK_OPENS_FILES = 1 << 6,       /* or starts a viewer, and the module chooses the path */
     QUIRK_REFUSES_FORMS = 1 << 7,     /* see `refuses` */
+    QUIRK_LOWERS_ATOMICS = 1 << 8,    /* for one thread, or for the memory model of one processor */
 };
 
 /* Forms of control flow. The back ends for GPUs run passes that remove them one by one, and each of those

@@ -76,7 +76,8 @@ struct callee {
     struct value params[MAX_PARAMS];
     unsigned param_count;
     struct type *extra; /* NULL, or the type of the variable arguments, of which calls pass two or more */
-    unsigned calls;
+    const char *extension; /* NULL, or "signext" or "zeroext" for its integers of up to 32 bits */
+unsigned calls;
     struct callee *near_copy; /* NULL, or a near copy */
 };
 
@@ -410,6 +411,12 @@ void emit_recursion(struct builder *b);
 void emit_try(struct builder *b);
 void emit_library_call(struct builder *b);
 void emit_inline_assembly(struct builder *b);
+
+/* shapes/environment.c */
+
+void emit_handover(struct builder *b);
+void emit_callback(struct builder *b);
+void emit_setjmp(struct builder *b);
 
 /* shapes/branches.c and shapes/loops.c */
 

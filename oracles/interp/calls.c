@@ -19,7 +19,7 @@ static struct frame *frame_new(struct machine *m, const struct function *functio
         VEC_PUSH(&m->arena, &m->coverage.entered_functions, function);
     m->pools[function->index].was_used = true;
     if (!m->unenforced)
-        m->unenforced = function->unenforced;
+        m->unenforced = function->unenforced || m->access_log ? function->unenforced : function->annotation;
     return frame;
 }
 
@@ -32,6 +32,14 @@ static bool needs_scope(const struct signature *signature, bool has_stack_object
            (signature->promises & PROMISE_TAIL && has_stack_objects);
 }
 
+/* Every call between a function and its recursive call is part of the cycle. */
+static void check_cycle(struct machine *m, const struct function *function)
+{
+    for (const struct frame *frame = m->frame; frame->function != function; frame = frame->caller, m->fuel--)
+        if (frame_promises(frame) & PROMISE_NORECURSE)
+            undefined(m, "is part of a recursion despite norecurse");
+}
+
 static const struct op *frame_enter(struct machine *m, const struct call *call, const struct op *op)
 {
     const struct function *function = call->callee;
@@ -39,6 +47,8 @@ static const struct op *frame_enter(struct machine *m, const struct call *call, 
     struct frame_pool *pool = &m->pools[function->index];
     if (pool->active && (signature->promises | site->promises) & PROMISE_NORECURSE)
         undefined(m, "calls a norecurse function that is already running");
+    if (pool->active && m->setup.is_source && m->is_in_callback)
+        check_cycle(m, function);
     bool is_new = !pool->idle;
     struct frame *frame = is_new ? frame_new(m, function) : pool->idle;
     pool->idle = is_new ? NULL : frame->caller;
@@ -51,7 +61,8 @@ static const struct op *frame_enter(struct machine *m, const struct call *call, 
                             .stack_mark = m->stack.count,
                             .has_scope = needs_scope(site, op && m->stack.count > m->frame->stack_mark) ||
                                          needs_scope(signature, false)};
-    frame->is_plain = op && !frame->has_scope && site->result.shape->slots <= 1 &&
+    frame->is_plain = op && !frame->has_scope && !site->result.usage && !signature->result.usage &&
+                      site->result.shape->slots <= 1 &&
                       !((signature->promises | site->promises) & PROMISE_NORETURN) &&
                       site->pointer_hash == signature->pointer_hash;
     if (frame->has_scope)
@@ -75,6 +86,8 @@ void frame_leave(struct machine *m, struct slot *result)
         stack_release_from(m, frame->stack_mark);
     if (frame == m->cycle.frame)
         m->cycle.frame = NULL;
+    if (frame == m->jump_point.frame)
+        m->jump_point.frame = NULL;
     m->frame = frame->caller;
     frame->caller = pool->idle;
     pool->idle = frame;
@@ -92,6 +105,21 @@ static void convert(struct slot *value, const struct shape *from, const struct s
     }
 }
 
+void convert_arguments(struct slot *row, const struct signature *from, const struct signature *to)
+{
+    for (uint32_t i = 0; i < to->count; row += to->arguments[i++].shape->slots)
+        convert(row, from->arguments[i].shape, to->arguments[i].shape);
+}
+
+static void check_new_result(struct machine *m, const struct shape *shape, const struct slot *result,
+                             uint64_t births)
+{
+    const struct object *object = object_of(m, result->tag)->root;
+    if (shape_is_pointer(shape) && !(result->tag & TAG_STATE) && result->bits &&
+        object->kind != OBJECT_NOTHING && object->birth <= births)
+        undefined(m, "returns what is not a new object despite noalias");
+}
+
 const struct op *do_return(struct machine *m, const struct op *op)
 {
     struct frame *frame = m->frame;
@@ -103,6 +131,8 @@ const struct op *do_return(struct machine *m, const struct op *op)
         op->c ? memcpy(frame->result, register_at(m, op->a), (size_t)op->c * SLOT) : register_at(m, NO_REG);
     if (call)
         convert(result, frame->function->signature.result.shape, call->call->signature.result.shape);
+    if (frame->function->signature.result.usage || (call && call->call->signature.result.usage))
+        check_new_result(m, frame->function->signature.result.shape, result, frame->birth);
     frame_leave(m, result);
     /* Its own stack objects are gone by now. */
     const struct argument *declared = &frame->function->signature.result;
@@ -112,8 +142,7 @@ const struct op *do_return(struct machine *m, const struct op *op)
     return call ? call + 1 : NULL;
 }
 
-/* NULL for the placeholder that stands for any function passed in by the module's caller. */
-static const struct function *function_at(struct machine *m, const struct slot *pointer)
+const struct function *function_at(struct machine *m, const struct slot *pointer)
 {
     struct slot chosen = *pointer;
     definite(m, &chosen, "calls");
@@ -164,10 +193,41 @@ void do_joint_result(struct machine *m, const struct op *op)
         check_value_claims(m, &joint, op->shape, register_at(m, op->b));
 }
 
-static bool is_older(const struct machine *m, const struct slot *pointer, uint64_t births)
+static bool has_undefined_scalar(const struct shape *shape, const struct slot *value)
 {
-    const struct object *object = object_of(m, pointer->tag)->root;
-    return object->kind != OBJECT_NOTHING && object->birth <= births;
+    for (uint32_t i = 0; i < shape->slots; i++)
+        if (value[i].tag & (TAG_POISON | TAG_UNDEF))
+            return true;
+    return false;
+}
+
+/* The model of an unknown function knows nothing of these promises, so a run in which it breaks one is void.
+ */
+static void check_outside_result(struct machine *m, const struct call *call, unsigned promises,
+                                 uint64_t births)
+{
+    const struct signature *site = &call->site->signature;
+    bool had_undefined = false;
+    for (uint32_t i = 0; promises & PROMISE_NO_NEW_POISON && i < site->count; i++)
+        had_undefined |= has_undefined_scalar(site->arguments[i].shape, call->arguments[i]);
+    if (promises & PROMISE_NO_NEW_POISON && !had_undefined &&
+        has_undefined_scalar(site->result.shape, call->result))
+        undefined(m, "returns poison or undef despite nocreateundeforpoison");
+    if (site->result.usage || (call->callee && call->callee->signature.result.usage))
+        check_new_result(m, site->result.shape, call->result, births);
+    if (call->callee && call->callee->aligning_parameter >= 0 && site->result.shape->is_scalar) {
+        uint64_t alignment = call->arguments[call->callee->aligning_parameter]->bits;
+        if (call->result->bits & (alignment - 1) || (call->result->bits && alignment & (alignment - 1)))
+            undefined(m, "returns what is not aligned as allocalign says");
+    }
+}
+
+/* Whether the input has put a function of its own in place of the library's. */
+static bool is_replaced(const struct machine *m, const struct function *callee)
+{
+    const struct symbol *source =
+        symbol_map_find(m->setup.symbol_map, m->setup.side, callee->symbol)->sides[SIDE_SOURCE];
+    return world_has(m, WORLD_INTERPOSES) && source && source->function->is_nobuiltin;
 }
 
 /* A definition checks its own claims. Those of a declaration are checked here. */
@@ -183,15 +243,18 @@ static bool call_declaration(struct machine *m, const struct call *call)
     for (uint32_t i = 0; i < callee->count; i++)
         check_value_claims(m, callee->arguments[i].claims, callee->arguments[i].shape, call->arguments[i]);
     scope_open(m, site, callee, call->arguments);
-    bool returns = call->callee && call->callee->libc ? libc_call(m, call) : call_outside(m, call);
-    if ((site->promises | callee->promises) & (returns ? PROMISE_NORETURN : PROMISE_NOUNWIND))
+    bool returns = call->callee && call->callee->libc && !is_replaced(m, call->callee)
+                       ? libc_call(m, call)
+                       : call_outside(m, call);
+    if (!m->is_jumping &&
+        (site->promises | callee->promises) & (returns ? PROMISE_NORETURN : PROMISE_NOUNWIND))
         undefined(m, returns ? "returns despite noreturn" : "unwinds despite nounwind");
     scope_close(m, returns ? call->result : NULL);
     stack_release_from(m, stack_mark);
     if (returns)
         check_value_claims(m, callee->result.claims, site->result.shape, call->result);
-    if (returns && (site->result.usage || callee->result.usage) && is_older(m, call->result, births))
-        mark_unmodelled(m, UNMODELLED_OLD_NOALIAS_RESULT);
+    if (returns && m->setup.is_source)
+        check_outside_result(m, call, site->promises | callee->promises, births);
     return returns;
 }
 
@@ -218,6 +281,16 @@ static struct slot **copy_arguments(struct machine *m, const struct signature *s
     return arguments;
 }
 
+static void check_callees(struct machine *m, const struct call *call)
+{
+    bool is_listed = !call->site->callees.count;
+    VEC_FOR_EACH(symbol, &call->site->callees)
+        is_listed |= (*symbol)->function == call->callee;
+
+    if (!is_listed)
+        undefined(m, "calls a function that its !callees does not list");
+}
+
 const struct op *do_call(struct machine *m, const struct op *op)
 {
     const struct signature *site = &op->call->signature;
@@ -227,15 +300,17 @@ const struct op *do_call(struct machine *m, const struct op *op)
                         .callee = function_at(m, register_at(m, op->a)),
                         .arguments = copy_arguments(m, site, NULL),
                         .result = register_at(m, op->dst)};
+    check_callees(m, &call);
     if (call.callee) {
         check_signature(m, &call);
         check_joint_arguments(m, &call);
-        if (call.callee->is_library_name && !call.callee->libc)
+        if (call.callee->is_library_name && !call.callee->libc && !is_replaced(m, call.callee))
             mark_unmodelled(m, UNMODELLED_LIBRARY_FUNCTION);
     }
     bool has_body = call.callee && call.callee->ops && !symbol_is_interposed(m, call.callee->symbol);
     const struct op *next = has_body                     ? frame_enter(m, &call, op)
                             : call_declaration(m, &call) ? op + 1
+                            : m->is_jumping              ? jump_back(m)
                                                          : unwind(m, op);
     block_free(m, call.arguments, arguments_bytes(site));
     return next;
@@ -244,8 +319,7 @@ const struct op *do_call(struct machine *m, const struct op *op)
 bool call_back(struct machine *m, const struct function *function, const struct slot *arguments,
                struct slot *result)
 {
-    if (!function->ops)
-        stop_unmodelled(m, UNMODELLED_EXTERNAL_CALLBACK);
+
     if (++m->depth > MAX_CALLBACK_DEPTH)
         stop_unmodelled(m, UNMODELLED_DEEP_CALLBACKS);
     struct call_site site = {.signature = function->signature};
@@ -253,9 +327,12 @@ bool call_back(struct machine *m, const struct function *function, const struct 
                         .callee = function,
                         .arguments = copy_arguments(m, &site.signature, arguments),
                         .result = result};
-    const struct op *outer = m->op, *first = frame_enter(m, &call, NULL);
+    const struct op *outer = m->op;
+    if (function->ops)
+        execute(m, frame_enter(m, &call, NULL));
+    else
+        m->is_unwinding = !call_declaration(m, &call);
     block_free(m, call.arguments, arguments_bytes(&site.signature));
-    execute(m, first);
     m->op = outer;
     m->depth--;
     return !m->is_unwinding;
@@ -272,8 +349,8 @@ bool call_pointer(struct machine *m, const struct slot *pointer, const struct sl
                function->signature.arguments[i].shape->leaves->kind == LEAF_POINTER;
     if (!fits)
         stop_unmodelled(m, UNMODELLED_UNUSUAL_CALLBACK);
-    if (m->scopes.count && VEC_LAST(&m->scopes).promises & PROMISE_NOCALLBACK)
-        mark_unmodelled(m, UNMODELLED_NOCALLBACK);
+    if (m->scopes.count && VEC_LAST(&m->scopes).promises & PROMISE_NOCALLBACK && m->setup.is_source)
+        undefined(m, "calls back despite nocallback");
     *result = slot_of(0);
     return call_back(m, function, arguments, result);
 }
@@ -291,7 +368,8 @@ void never_return(struct machine *m, enum stop stop)
     unsigned promises = active_promises(m, 0);
     if (promises & PROMISE_WILLRETURN)
         undefined(m, "never returns, despite willreturn");
-    if (stop == STOP_DIVERGED && promises & PROMISE_PROGRESS && m->setup.is_source)
+    if (stop == STOP_DIVERGED && promises & PROMISE_PROGRESS && m->setup.is_source &&
+        !m->cycle.makes_progress)
         undefined(m, "never ends, despite mustprogress");
     stop_run(m, stop, "never returns");
 }

@@ -30,13 +30,17 @@ const struct op *do_return(struct machine *m, const struct op *op);
 void do_joint_result(struct machine *m, const struct op *op);
 /* `result` is NULL where the frame unwinds. */
 void frame_leave(struct machine *m, struct slot *result);
-/* Calls a definition with the slots of all its arguments in a row. False if it unwinds. */
+/* Calls a function with the slots of all its arguments in a row. False if it unwinds. */
 bool call_back(struct machine *m, const struct function *function, const struct slot *arguments,
                struct slot *result);
-/* The same for the library: `count` pointers go to the function that `pointer` points to. Its result is a
- * slot. */
+/* NULL for the placeholder that stands for any function passed in by the module's caller. */
+const struct function *function_at(struct machine *m, const struct slot *pointer);
+/* The same as call_back for the library: `count` pointers go to the function that `pointer` points to. Its
+ * result is a slot. */
 bool call_pointer(struct machine *m, const struct slot *pointer, const struct slot *arguments, uint32_t count,
                   struct slot *result);
+/* Fits the slots of all arguments in a row to a signature that differs only in where it has pointers. */
+void convert_arguments(struct slot *row, const struct signature *from, const struct signature *to);
 /* A global constructor or destructor. */
 void call_structor(struct machine *m, const struct function *function);
 /* Ends the run without returning, which may break a promise of the active calls. */
@@ -48,7 +52,8 @@ _Noreturn void never_return(struct machine *m, enum stop stop);
 const struct op *unwind(struct machine *m, const struct op *call);
 void do_landing_pad(struct machine *m, const struct op *op);
 const struct op *do_resume(struct machine *m, const struct op *op);
-uint64_t exception_type_id(const struct machine *m, const struct slot *type);
+/* `type` is null for a handler of all exceptions. */
+bool exception_is_caught_by(struct machine *m, const struct slot *type);
 
 /* varargs.c */
 /* Lays the variable arguments out in a stack object, and returns its provenance. */
@@ -59,3 +64,5 @@ void varargs_next(struct machine *m, const struct slot *list, const struct shape
 
 /* trace/external_calls.c: a call of a function whose body is not known. False if it unwinds. */
 bool call_outside(struct machine *m, const struct call *call);
+/* trace/external_control.c: goes back to the jump point, once a call has ended with `m->is_jumping`. */
+const struct op *jump_back(struct machine *m);

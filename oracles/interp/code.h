@@ -48,6 +48,11 @@ struct shape {
     enum unmodelled unmodelled; /* why values of this type are not modelled, if they are not */
 };
 
+static inline bool shape_is_pointer(const struct shape *shape)
+{
+    return shape->is_scalar && shape->leaves->kind == LEAF_POINTER;
+}
+
 enum int_kind {
     INT_ADD,
     INT_SUB,
@@ -229,14 +234,18 @@ enum action {
     DO_JOINT_RESULT,     /* b is the result of a call of a; shape */
     DO_SYMBOL,           /* c */
     DO_GEP,              /* a, gep */
-    DO_POINTER_TO_INT,   /* a */
+    DO_POINTER_TO_INT,   /* a; kind is 1 if it exposes the provenance */
     DO_INT_TO_POINTER,   /* a */
     DO_POINTER_MASK,     /* a, b; result_width is that of b */
-    DO_CAST_POINTER,     /* a, to result_width */
+    DO_CAST_POINTER,     /* a, to result_width; kind is 1 if null may change */
     DO_ALLOCA,           /* a elements of `number` bytes, aligned to 1 << c; kind has enum alloca_trait */
-    DO_LOAD,             /* from a if c; access; kind is 1 if it is atomic */
+    DO_LOAD,             /* from a if c; access; kind is the LLVMAtomicOrdering */
     DO_STORE,            /* b to a if c; likewise */
-    DO_CHECK_SCOPES, /* of the access through a that has just run; scopes, which are NULL at a declaration */
+    DO_DECLARE_SCOPE,    /* scope */
+    DO_SYNCHRONIZE,      /* a fence, or `number` bytes at a are about to be accessed if c; kind has enum
+                            sync_trait, and flags is 1 if the result is unused */
+    DO_SIDE_EFFECT,
+    DO_WEAK_SUCCESS, /* a, unless a weak cmpxchg fails for no reason */
     DO_INITIALIZE,   /* b into the global a, at offset c; shape */
     DO_COPY_MEMORY,  /* c bytes from b to a; kind has enum memory_trait */
     DO_SET_MEMORY,   /* c copies of b to a; likewise */
@@ -255,6 +264,8 @@ enum action {
     DO_CHOOSE,                 /* in the source, any number below `number`; else 0 */
     DO_DEVIATE,                /* a is another legal value for dst, which a concrete run may take */
     DO_TYPE_ID,                /* a */
+    DO_CATCHES,                /* whether the handler for the type a takes the exception */
+    DO_PICK_LABEL,             /* which of `number` successors a callbr of a takes */
     DO_MARK_UNMODELLED,        /* c is the enum unmodelled; it applies if a is as the kind says */
     DO_PASS_BLOCK,             /* notes that the run has come through block c of the program */
     DO_TRAP,
@@ -267,9 +278,19 @@ enum action {
     DO_CALL,            /* a, call; an exception goes to c unless that is 0 */
     DO_RETURN,          /* c slots from a */
     DO_LANDING_PAD,     /* pad */
-    DO_RESUME,          /* a, shape */
+    DO_RESUME,          /* a, shape; kind is 1 if it leaves a funclet that may unwind elsewhere */
 };
 
+enum sync_trait {
+    SYNC_ACQUIRE = 1 << 0,
+    SYNC_RELEASE = 1 << 1,
+    SYNC_TOTAL_ORDER = 1 << 2, /* seq_cst */
+    SYNC_INDIVISIBLE = 1 << 3, /* the load of an atomicrmw or a cmpxchg */
+    SYNC_ALL_THREADS = 1 << 4, /* it has no syncscope */
+    SYNC_ON_SUCCESS = 1 << 5,  /* a cmpxchg that acquires only if it succeeds */
+    SYNC_WRITES = 1 << 6,
+    SYNC_FENCE = 1 << 7,
+};
 enum alloca_trait { ALLOCA_STARTS_DEAD = 1, ALLOCA_STATIC = 2 };
 enum unmodelled_condition { IF_REACHED, IF_IN_FRAME, IF_POISON, IF_TRUE };
 /* A vector length out of range is undefined in the source. This is what it is in the target. */
@@ -292,7 +313,7 @@ struct op {
         const struct claims *claims;
         const struct gep *gep;
         const struct access *access;
-        const struct alias_scopes *scopes;
+        uintptr_t scope;
         const struct cases *cases;
         const struct call_site *call;
         const struct landing_pad *pad;
@@ -310,20 +331,27 @@ static inline const struct op *jump_target(const struct op *op, reg distance)
 
 struct access {
     const struct shape *shape;
+    const struct annotations *annotations; /* NULL for none */
     uint64_t alignment;
     bool is_volatile;
+    bool null_is_valid; /* in its address space */
 };
 
-/* A load or store with `!alias.scope` or `!noalias`. */
-struct alias_scopes {
-    const struct shape *shape;
-    bool is_store;
+/* What the metadata of a load or store says about other accesses to its bytes. */
+struct annotations {
+
+    bool is_invariant;
     struct alias_scope_list {
         const struct alias_scope {
             uintptr_t id, domain;
         } *items;
         uint32_t count;
     } within, apart_from;
+    /* The !tbaa tag, and then its parents up to the root */
+    VEC(struct typed_offset {
+        uintptr_t type;
+        uint64_t offset;
+    }) types;
 };
 
 struct gep_step {
@@ -428,6 +456,7 @@ struct argument {
     const struct shape *shape;
     const struct claims *claims; /* NULL for none; a definition checks its own in its code */
     const struct usage *usage;   /* NULL for none */
+    uint8_t abi;                 /* one bit for each of signext, zeroext, inreg and the like */
 };
 
 enum promise {
@@ -439,6 +468,10 @@ enum promise {
     PROMISE_NOFREE = 1 << 5,
     PROMISE_TAIL = 1 << 6,
     PROMISE_NOCALLBACK = 1 << 7,
+    PROMISE_NOSYNC = 1 << 8,
+    PROMISE_NO_NEW_POISON = 1 << 9, /* nocreateundeforpoison */
+    PROMISE_IN_FUNCLET = 1 << 10,
+    PROMISE_RETURNS_TWICE = 1 << 11, /* only of a call that is in no loop */
 };
 
 /* One side of a call: the call site, or the function. */
@@ -457,9 +490,11 @@ struct signature {
 
 struct call_site {
     struct signature signature;
-    const struct function *callee; /* if it is a plain call of a plain definition */
-    uint16_t flags;                /* enum inst_flag */
-    struct float_detail fp;        /* the caller's denormal modes, for the math library */
+    const struct function *callee;      /* if it is a plain call of a plain definition */
+    uint16_t flags;                     /* enum inst_flag */
+    struct float_detail fp;             /* the caller's denormal modes, for the math library */
+    VEC(struct argument) bundled;       /* the operands of its bundles, with those of "deopt" first */
+    VEC(const struct symbol *) callees; /* as `!callees` lists them */
 };
 
 /* How `allockind` and its companions describe a declaration. Parameter numbers are -1 for none. */
@@ -473,7 +508,8 @@ struct basic_block {
     uint64_t fingerprint;
     const uint32_t *successors;
     uint32_t successor_count;
-    const char *stop_reason; /* NULL, or what in it is not modelled */
+    const char *stop_reason;   /* NULL, or what in it is not modelled */
+    const char *opaque_reason; /* NULL, or an intrinsic in it that runs as an unknown function */
 };
 
 struct function {
@@ -495,9 +531,14 @@ struct function {
     const uint32_t *block_of_op;       /* for the operations before the prologue */
     uint32_t block_count, first_block; /* the latter counts through the whole program */
     bool null_is_valid, calls_indirectly;
-    bool is_library_name;           /* LLVM knows what a function of this name and type does */
-    const char *unenforced;         /* NULL, or an annotation in it that the interpreter does not check */
-    enum unmodelled unkept_promise; /* of a declaration: a promise that the model of external calls ignores */
+    bool is_library_name;   /* LLVM knows what a function of this name and type does */
+    const char *unenforced; /* NULL, or an annotation in it that the interpreter does not check */
+    const char *annotation; /* NULL, or one that it checks only in some runs */
+    bool is_nobuiltin;      /* a declaration that need not be the library's function of its name */
+    uint16_t traits;        /* enum world_trait: those that its own code can notice */
+    int aligning_parameter; /* of a declaration: the one with allocalign, or -1 */
+    /* Of a declaration: what the model of external calls does not know of it */
+    enum unmodelled unkept_promise;
     const struct libc_function *libc;
     const struct allocator *allocator;
     uint16_t called_effects; /* what it and all its direct calls allow */
@@ -507,6 +548,8 @@ struct function {
 };
 
 enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_FUNCTION, SYMBOL_LABEL };
+
+#define ASSEMBLY_PREFIX "asm " /* of the name that inline assembly gets */
 
 struct symbol {
     const char *name; /* empty if it has none */
@@ -549,6 +592,8 @@ struct program {
     VEC(struct entry) entries;
     VEC(const struct function *) constructors, destructors; /* in the order of running */
     bool is_big_endian, loads_odd_widths;
+    bool has_annotations, has_invariant_loads, has_volatile_transfers, has_inline_assembly;
+    bool has_address_spaces;           /* a pointer outside address space 0 */
     bool has_plain_nans;               /* the target makes no NaN payloads of its own */
     const struct symbol *errno_symbol; /* NULL unless the module asks where errno is */
     uint8_t va_list_layout;

@@ -114,13 +114,24 @@ static void run_constructors(struct machine *m)
         call_structor(m, *constructor);
 }
 
+static bool is_passed_alike(const struct signature *one, const struct signature *other)
+{
+    bool is_alike = one->result.abi == other->result.abi;
+    for (uint32_t i = 0; i < one->count; i++)
+        is_alike &= one->arguments[i].abi == other->arguments[i].abi;
+    return is_alike;
+}
+
 static void call_entry(struct machine *m, const struct input_call *call)
 {
-    const struct function *function = m->setup.symbol_map->entries.items[call->entry].sides[m->setup.side];
+    const struct shared_entry *entry = &m->setup.symbol_map->entries.items[call->entry];
+    const struct function *function = entry->sides[m->setup.side];
     const struct signature *signature = &function->signature;
     VEC(struct slot) arguments = {0};
     if (function->symbol->unmodelled)
         stop_unmodelled(m, function->symbol->unmodelled);
+    if (m->checker && !is_passed_alike(signature, &entry->sides[SIDE_SOURCE]->signature))
+        undefined(m, "has changed a signext, zeroext, inreg or similar attribute that its callers rely on");
     for (uint32_t i = 0; i < signature->count; i++) {
         const struct shape *shape = signature->arguments[i].shape;
         for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++) {

@@ -46,21 +46,30 @@ enum policy { POLICY_ZERO, POLICY_ONES, POLICY_SIGN, POLICY_RANDOM, POLICY_COUNT
 /* The world is the part of an input that decides how the environment behaves: external functions, the
  * allocator and the placement of objects. */
 enum world_trait {
-    WORLD_PACKED = 1 << 0,     /* objects lie side by side */
-    WORLD_INTERPOSES = 1 << 1, /* weak definitions are replaced, and extern_weak symbols are absent */
-    WORLD_NO_MEMORY = 1 << 2,  /* malloc fails */
-    WORLD_READS = 1 << 3,      /* external functions without side effects depend on memory */
-    WORLD_WRITES = 1 << 4,     /* external functions write where they may */
-    WORLD_FREES = 1 << 5,      /* and free what they may */
-    WORLD_STALLS = 1 << 6,     /* some of those without side effects unwind or never return */
-    WORLD_AT_NULL = 1 << 7,    /* the first object lies at address 0 */
-    WORLD_TRAIT_COUNT = 8,
+    WORLD_PACKED = 1 << 0,      /* objects lie side by side */
+    WORLD_INTERPOSES = 1 << 1,  /* weak definitions are replaced, and extern_weak symbols are absent */
+    WORLD_NO_MEMORY = 1 << 2,   /* malloc fails */
+    WORLD_READS = 1 << 3,       /* external functions without side effects depend on memory */
+    WORLD_WRITES = 1 << 4,      /* external functions write where they may */
+    WORLD_FREES = 1 << 5,       /* and free what they may */
+    WORLD_STALLS = 1 << 6,      /* some of those without side effects unwind or never return */
+    WORLD_AT_NULL = 1 << 7,     /* the first object lies at address 0 */
+    WORLD_CALLS_BACK = 1 << 8,  /* external functions call into the module */
+    WORLD_CASTS = 1 << 9,       /* and use the addresses that they get as integers */
+    WORLD_JUMPS = 1 << 10,      /* and make a returns_twice call return again */
+    WORLD_DEVICES = 1 << 11,    /* volatile accesses reach device registers, which are not memory */
+    WORLD_THREADS = 1 << 12,    /* another thread uses the caller's memory wherever the source allows it */
+    WORLD_NULL_MOVES = 1 << 13, /* null is all ones outside address space 0 */
+    WORLD_ERRNO = 1 << 14,      /* the first object is errno, if it is an int */
+    WORLD_TRAIT_COUNT = 15,
 };
 
 struct world {
     uint32_t seed;
     uint32_t halting_call, unwinding_call; /* external calls count from 1; 0 is none */
-    uint8_t traits, policy;
+    uint32_t callback; /* 0, or one more than the shared symbol of the function to call back */
+    uint16_t traits;
+    uint8_t policy;
     struct datum answers[MAX_ANSWERS]; /* what the first external calls return, where that is a number */
 };
 

@@ -42,11 +42,16 @@ struct frame {
     uint64_t birth;              /* objects with a later one were made during the call */
     uint32_t stack_mark;         /* the stack objects from here on are its own */
     uint32_t variable_arguments; /* a provenance */
-    uint32_t scope_period; /* 0, or that of the machine when the call last made an access with alias scopes */
+    uint32_t number;             /* 0, until something needs to tell this call from others */
     bool has_scope;
     bool is_plain; /* there is nothing to check when it returns */
     struct slot slots[];
 };
+
+static inline unsigned frame_promises(const struct frame *frame)
+{
+    return frame->function->signature.promises | (frame->call ? frame->call->call->signature.promises : 0);
+}
 
 /* Frames are kept for the next call, with their constants in place. */
 struct frame_pool {
@@ -73,10 +78,11 @@ struct scope {
     const struct shape *result;
 };
 
-enum { MAX_SCOPED_ACCESSES = 16 };
-struct scoped_access {
-    const struct op *op;
-    uint64_t address, object_birth;
+/* The last call of a returns_twice function, while its caller runs. */
+struct jump_point {
+    struct frame *frame; /* NULL for none */
+    const struct op *call;
+    uint64_t birth;
 };
 
 struct exception {
@@ -93,9 +99,10 @@ struct setup {
     const struct symbol_map *symbol_map;
     enum side side;
     bool is_source;
-    bool is_standalone; /* output is printed, and limits are those of a whole program */
-    bool has_world;     /* or else the first external call stops the run */
-    bool explains;      /* a mismatch is put into words */
+    bool is_standalone;      /* output is printed, and limits are those of a whole program */
+    bool has_world;          /* or else the first external call stops the run */
+    bool explains;           /* a mismatch is put into words */
+    bool checks_annotations; /* !tbaa and the like are enforced, which makes loads and stores slow */
     uint8_t relaxations;
     uint8_t failing_allocations; /* bit i fails the i-th fallible allocation; the last bit covers the rest */
     const struct input *input;
@@ -131,7 +138,7 @@ struct machine {
     const struct op *op; /* kept up to date only outside the fast paths */
     int64_t fuel;
     object_vec objects;       /* by provenance */
-    uint32_t fast_provenance; /* a mask: 0 while each access must be checked against a `memory` attribute */
+    uint32_t fast_provenance; /* a mask: 0 while no access may take a fast path */
     object_vec stack;
     uint64_t births;
     struct frame_pool *pools; /* by function */
@@ -167,12 +174,15 @@ struct machine {
     VEC(struct scope) scopes;
     uint32_t restriction; /* 0, or one more than the index of the innermost scope with a `memory` attribute */
 
-    struct {
-        uint32_t period, count; /* a new period begins whenever the accesses are forgotten */
-        struct scoped_access accesses[MAX_SCOPED_ACCESSES];
-    } scoped;
+    struct access_log *access_log; /* NULL unless annotations are being enforced */
+    bool has_threads;              /* accesses to the caller's memory are recorded or checked */
+    bool has_failed_weakly;        /* a weak cmpxchg has */
 
     struct exception exception;
+    struct jump_point jump_point;
+    unsigned outside_promises; /* of the external call that is calling back */
+    uint32_t callbacks;
+    bool is_in_callback, is_jumping;
     bool is_unwinding; /* how the last frame that was entered from outside was left */
     struct library *library;
     struct trace *trace;                /* of a run that records */
@@ -183,6 +193,7 @@ struct machine {
         const struct op *op;
         uint64_t hash;
         uint32_t jumps;
+        bool makes_progress; /* in the sense of mustprogress */
     } cycle;
 
     /* These outlive a run. */
@@ -255,6 +266,12 @@ static inline struct slot *register_at(const struct machine *m, reg at)
 static inline bool world_has(const struct machine *m, enum world_trait trait)
 {
     return m->setup.input->world.traits & trait;
+}
+
+/* Call this after a change to whether each access needs more than its object can tell. */
+static inline void update_fast_paths(struct machine *m)
+{
+    m->fast_provenance = m->restriction || m->access_log || m->has_threads ? 0 : UINT32_MAX;
 }
 
 static inline bool ignores_provenance(const struct machine *m)

@@ -45,14 +45,12 @@ void check_claims(struct machine *m, const struct claims *claims, enum leaf_kind
 void check_value_claims(struct machine *m, const struct claims *claims, const struct shape *shape,
                         struct slot *scalars);
 
-/* memory/alias_scopes.c */
-void do_check_scopes(struct machine *m, const struct op *op);
-
 /* memory/transfers.c */
 void do_alloca(struct machine *m, const struct op *op);
 void do_load_or_store(struct machine *m, const struct op *op);
 void do_memory_transfer(struct machine *m, const struct op *op);
 void do_set_pattern(struct machine *m, const struct op *op);
+void do_weak_success(struct machine *m, const struct op *op);
 void do_lifetime(struct machine *m, const struct op *op);
 void do_stack_save(struct machine *m, const struct op *op);
 void do_stack_restore(struct machine *m, const struct op *op);

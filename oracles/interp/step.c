@@ -44,6 +44,7 @@ static void look_for_cycle(struct machine *m, const struct op *op)
         m->frame->is_plain = false;
         m->cycle.frame = m->frame;
         m->cycle.op = op;
+        m->cycle.makes_progress = false;
         m->cycle.hash = hash_state(m);
     } else if (op == m->cycle.op && hash_state(m) == m->cycle.hash) {
         never_return(m, STOP_DIVERGED);
@@ -181,7 +182,14 @@ static void compute(struct machine *m, const struct op *op)
     case DO_ALLOCA: do_alloca(m, op); break;
     case DO_LOAD:
     case DO_STORE: do_load_or_store(m, op); break;
-    case DO_CHECK_SCOPES: do_check_scopes(m, op); break;
+    case DO_DECLARE_SCOPE: do_declare_scope(m, op); break;
+    case DO_SYNCHRONIZE: do_synchronize(m, op); break;
+    case DO_WEAK_SUCCESS: do_weak_success(m, op); break;
+    case DO_SIDE_EFFECT: m->cycle.makes_progress |= !m->restriction; break;
+    case DO_CATCHES: *dst = slot_of(exception_is_caught_by(m, a)); break;
+    case DO_PICK_LABEL:
+        *dst = slot_of(hash_finish(symbol_number(m, a) + m->setup.input->world.seed) % op->number);
+        break;
     case DO_INITIALIZE:
         place_write(m, (struct place){.object = object_of(m, a->tag), .offset = op->c}, op->shape,
                     register_at(m, op->b));
@@ -216,7 +224,7 @@ static void compute(struct machine *m, const struct op *op)
             mark_unmodelled(m, op->c);
         break;
     case DO_PASS_BLOCK: pass_block(m, op->c); break;
-    case DO_TYPE_ID: *dst = slot_of(exception_type_id(m, a)); break;
+    case DO_TYPE_ID: *dst = slot_of(symbol_number(m, a)); break;
     case DO_LANDING_PAD: do_landing_pad(m, op); break;
     case DO_TRAP: trace_exit(m, EXIT_BY_TRAP);
     case DO_UNREACHABLE: undefined(m, "reaches unreachable");

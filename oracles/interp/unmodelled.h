@@ -17,13 +17,12 @@ enum unmodelled_effect {
 /* clang-format off */
 #define UNMODELLED_TABLE(X) \
     /* Types, instructions and symbols */ \
-    X(INLINE_ASSEMBLY, STOPS_RUN, "inline assembly") \
     X(INTRINSIC, STOPS_RUN, "an intrinsic that is not modelled") \
+    X(OPAQUE_INTRINSIC, WEAKENS_RUN, "an intrinsic that runs as an unknown function") \
     X(EXCLUDED_VSCALE, STOPS_RUN, "functions that disagree about vscale") \
     X(PPC_FP128, STOPS_RUN, "the type ppc_fp128") \
     X(TARGET_TYPE, STOPS_RUN, "a target-specific or opaque type") \
     X(UNUSUAL_OPERATION, STOPS_RUN, "an unusual constant or instruction") \
-    X(FUNCLET, STOPS_RUN, "a funclet") \
     X(OPERAND_BUNDLE, STOPS_RUN, "an operand bundle") \
     X(INALLOCA, STOPS_RUN, "an inalloca or preallocated argument") \
     X(MUSTTAIL_VARARGS, STOPS_RUN, "a musttail call that forwards variable arguments") \
@@ -35,13 +34,13 @@ enum unmodelled_effect {
     X(MASKED_BITS, STOPS_RUN, "a masked access to lanes that are not whole bytes") \
     X(FAILING_GUARD, STOPS_RUN, "a guard that fails") \
     X(UNPAIRED_STACKRESTORE, STOPS_RUN, "a stackrestore that matches no stacksave") \
-    X(WEAK_CMPXCHG, WEAKENS_SOURCE_RUN, "a weak cmpxchg, which may always fail") \
     /* Pointers and memory */ \
     X(ACCESS_PROVENANCE, STOPS_SOME_RUNS, "an access through a pointer of unknown provenance") \
     X(CALL_PROVENANCE, STOPS_SOME_RUNS, "a call through a pointer of unknown provenance") \
     X(LOSSY_ADDRSPACECAST, STOPS_SOME_RUNS, "an addrspacecast that loses bits") \
     X(FREE_ADDRESS, STOPS_SOME_RUNS, "a free choice decides an address or a size") \
     X(AMBIGUOUS_VOLATILES, STOPS_RUN, "volatile memory intrinsics that cannot be told apart") \
+    X(OTHER_ATOMICS, STOPS_RUN, "atomic accesses that were merged, deleted or reordered") \
     X(OBJECT_AT_NULL, WEAKENS_RUN, "a pointer into an object that equals null") \
     X(NON_ADDRESS_BITS, WEAKENS_RUN, "pointers that differ outside their address") \
     X(INBOUNDS_FROM_NULL, WEAKENS_SOURCE_RUN, "an inbounds offset from null") \
@@ -56,23 +55,16 @@ enum unmodelled_effect {
     X(NEW_CALLEE, WEAKENS_RUN, "a call of a function that only the output uses") \
     X(LOST_DEFINITION, WEAKENS_RUN, "a definition that only the input has") \
     X(CONSTRUCTOR_ORDER, WEAKENS_RUN, "constructors whose order is not defined") \
-    X(BYVAL_MISMATCH, WEAKENS_RUN, "a call that disagrees with its callee about byval") \
     X(PURE_NOALIAS, WEAKENS_RUN, "a noalias result of a function without side effects") \
     X(PURE_ALLOCSIZE, WEAKENS_RUN, "allocsize on a function without side effects") \
-    X(ALLOCALIGN, WEAKENS_SOURCE_RUN, "allocalign on a function that is no allocator") \
     X(BYVAL_DEREFERENCEABLE, WEAKENS_SOURCE_RUN, "a byval argument that is dereferenceable beyond its copy") \
-    X(OLD_NOALIAS_RESULT, WEAKENS_SOURCE_RUN, "a noalias result that is no new object") \
     X(CALL_DESCRIBES_CALLEE, WEAKENS_SOURCE_RUN, "a call that says more than its callee") \
     X(INTRINSIC_ATTRIBUTE, WEAKENS_SOURCE_RUN, "an attribute on the call of an intrinsic") \
     X(INTRINSIC_TAIL_CALL, WEAKENS_SOURCE_RUN, "a tail call of an intrinsic on its caller's stack") \
-    X(NOCREATEUNDEFORPOISON, WEAKENS_SOURCE_RUN, "a declaration with nocreateundeforpoison") \
     X(CALLBACK_METADATA, WEAKENS_SOURCE_RUN, "a declaration with !callback") \
-    X(NOCALLBACK, WEAKENS_SOURCE_RUN, "a callback despite nocallback") \
-    X(FORBIDDEN_EXIT, WEAKENS_SOURCE_RUN, "an exit that a memory attribute forbids") \
     X(ANNOTATION, WEAKENS_SOURCE_RUN, "an annotation that is not enforced") \
     /* The C and C++ libraries */ \
     X(PRINTED_FREE_CHOICE, STOPS_SOME_RUNS, "printing what depends on a free choice") \
-    X(EXTERNAL_CALLBACK, STOPS_SOME_RUNS, "a callback that the module does not define") \
     X(UNUSUAL_CALLBACK, STOPS_SOME_RUNS, "a callback of an unusual type") \
     X(UNUSUAL_EXCEPTION, STOPS_SOME_RUNS, "an exception that was not thrown in the usual way") \
     X(EXCEPTION_BASES, STOPS_RUN, "an exception of a class with several or virtual bases") \

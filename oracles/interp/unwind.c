@@ -2,12 +2,6 @@
  */
 #include "oracles/interp/calls.h"
 
-uint64_t exception_type_id(const struct machine *m, const struct slot *type)
-{
-    const struct symbol *symbol = object_of(m, type->tag)->root->symbol;
-    return (symbol ? hash_finish(hash_bytes(0, symbol->name, strlen(symbol->name))) >> 34 : 0) + 1;
-}
-
 /* The type_info of a class with one base holds that base's in its third word. */
 static bool derives_from(struct machine *m, struct slot type, const struct object *base)
 {
@@ -26,14 +20,14 @@ static bool derives_from(struct machine *m, struct slot type, const struct objec
     return false;
 }
 
-static bool is_caught_by(struct machine *m, const struct slot *type)
+bool exception_is_caught_by(struct machine *m, const struct slot *type)
 {
     const struct thrown *thrown = object_of(m, m->exception.pointer.tag)->root->thrown;
     if (!type->bits)
         return true;
     if (thrown && thrown->type.bits)
         return derives_from(m, thrown->type, object_of(m, type->tag)->root);
-    return hash_finish(exception_type_id(m, type) + m->setup.input->world.seed) & 1;
+    return hash_finish(symbol_number(m, type) + m->setup.input->world.seed) & 1;
 }
 
 /* The selector of the first clause that takes the exception, or 0. */
@@ -43,9 +37,9 @@ static int64_t find_clause(struct machine *m, const struct landing_pad *pad)
         const struct slot *types = register_at(m, clause->types);
         bool is_listed = false;
         for (uint32_t i = 0; i < clause->type_count; i++)
-            is_listed |= is_caught_by(m, &types[i]);
+            is_listed |= exception_is_caught_by(m, &types[i]);
         if (is_listed != clause->is_filter)
-            return clause->is_filter ? -1 : (int64_t)exception_type_id(m, types);
+            return clause->is_filter ? -1 : (int64_t)symbol_number(m, types);
     }
     return 0;
 }
@@ -68,6 +62,9 @@ const struct op *unwind(struct machine *m, const struct op *call)
             m->op = call;
             if (call->kind & PROMISE_NOUNWIND)
                 undefined(m, "unwinds despite nounwind");
+            /* It may have to unwind where its funclet does. */
+            if (!call->c && m->setup.is_source && call->call->signature.promises & PROMISE_IN_FUNCLET)
+                undefined(m, "unwinds out of a funclet");
             if (call->c && enters_pad(m, jump_target(call, call->c)))
                 return jump_target(call, call->c);
         }
@@ -104,6 +101,8 @@ void do_landing_pad(struct machine *m, const struct op *op)
 const struct op *do_resume(struct machine *m, const struct op *op)
 {
     const struct slot *value = register_at(m, op->a);
+    if (op->kind && m->setup.is_source)
+        undefined(m, "unwinds out of a funclet");
     m->exception.resumed_tag = TAG_FREE;
     for (uint32_t i = op->shape->leaf_count; i--;) {
         const struct leaf *leaf = &op->shape->leaves[i];

@@ -3,6 +3,7 @@
 #include "base/crash_context.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "oracles/interp/input.h"
 #include "oracles/interp/vscale.h"
 #include "oracles/invariants/preconditions.h"
 #include "oracles/judge/comparison.h"
@@ -176,7 +177,10 @@ void pipeline_run_execute(struct pipeline_run *run)
         .source = {run->source, run->scalable_input},
         .target = {run->target, run->module},
         .excluded_vscales = ~llvm_option_vscales(subject_spec(run->state->subject)->llvm_options)};
-    comparison_run(&comparison, run->state->refiner, run->search, &refinement);
+    struct refine_options search = *run->search;
+    if (subject_quirks(run->state->subject) & QUIRK_LOWERS_ATOMICS)
+        search.excluded_traits |= WORLD_THREADS;
+    comparison_run(&comparison, run->state->refiner, &search, &refinement);
     judgement_from_refinement(run->result, &refinement);
 }
 

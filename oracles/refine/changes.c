@@ -286,6 +286,8 @@ static const char *find_obstacle(struct arena *arena, const struct function *fun
     for (uint32_t i = 0; i < count; i++) {
         bool stops_all = states[i].stop_reason && (states[i].is_blocked || !states[i].is_compared);
         unmodelled[i] = stops_all ? states[i].stop_reason : function->blocks[i].stop_reason;
+        if (!unmodelled[i] && !states[i].is_compared)
+            unmodelled[i] = function->blocks[i].opaque_reason;
         stops[i] = states[i].stop_reason;
         has_compared |= is_changed[i] && states[i].is_compared;
         after_change[i] = is_changed[i] ? "" : NULL;

@@ -13,6 +13,7 @@ struct setup run_pair_setup(const struct run_pair *pair, enum side side, const s
                           .is_source = side == SIDE_SOURCE,
                           .has_world = true,
                           .explains = pair->explains,
+                          .checks_annotations = pair->checks_annotations,
                           .relaxations = pair->relaxations,
                           .failing_allocations = side == SIDE_SOURCE ? pair->failing_allocations : 0,
                           .input = input,
@@ -160,7 +161,7 @@ static bool matches_failed_allocation(struct run_pair *pair, const struct input 
     return matches;
 }
 
-enum run_outcome compare_runs(struct run_pair *pair, const struct input *input)
+static enum run_outcome compare_with_allocations(struct run_pair *pair, const struct input *input)
 {
     enum target_fuel amount = FUEL_SHORT;
     enum run_outcome outcome = try_all_ways(pair, input, &amount);
@@ -170,6 +171,17 @@ enum run_outcome compare_runs(struct run_pair *pair, const struct input *input)
     return matches_failed_allocation(pair, input, allocations)
                ? RUNS_AGREE
                : try_all_ways(pair, input, &(enum target_fuel){FUEL_FULL});
+}
+
+/* Annotations are slow to enforce. A share of the inputs does it, and any other where the runs differ. */
+enum run_outcome compare_runs(struct run_pair *pair, const struct input *input)
+{
+    pair->checks_annotations = input->world.seed % 4 == 0;
+    enum run_outcome outcome = compare_with_allocations(pair, input);
+    if (outcome < DIFFERENCE_SET_ASIDE || pair->checks_annotations || !pair->source->program->has_annotations)
+        return outcome;
+    pair->checks_annotations = true;
+    return compare_with_allocations(pair, input);
 }
 
 bool ran_changed_code(const struct run_pair *pair)

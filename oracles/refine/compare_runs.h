@@ -23,7 +23,7 @@ struct run_pair {
     int64_t fuel; /* of the source */
     uint32_t max_variants, cycle_jumps;
     uint8_t relaxations, failing_allocations; /* as in struct setup */
-    bool explains;
+    bool explains, checks_annotations;
     step_observer *observer;
     void *observer_context;
 

@@ -37,6 +37,7 @@ static void simplify_world(struct simplifier *s)
         return;
     for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
         TRY(s, world->traits, world->traits & ~(1u << i));
+    TRY(s, world->callback, 0);
     TRY(s, world->halting_call, 0);
     TRY(s, world->unwinding_call, 0);
     for (uint8_t policy = 0; policy < world->policy; policy++)

@@ -59,7 +59,10 @@ static void run(struct target_runner *self, const struct setup *setup, struct ta
                                                                            setup->source_trace->output.count,
                                   .has_picked = m->has_picked,
                                   .coverage = m->coverage};
-    if (stop == STOP_MISMATCH) {
+    if (threads_are_out_of_step(m)) {
+        result->end = TARGET_STOPPED;
+        result->reason = unmodelled_reason(UNMODELLED_OTHER_ATOMICS);
+    } else if (stop == STOP_MISMATCH) {
         result->end = TARGET_DIFFERED;
         result->mismatch = m->checker->mismatch;
     } else if (stop == STOP_UNMODELLED) {

@@ -22,6 +22,7 @@ struct refine_options {
     bool tests_interpreter; /* a difference counts even if the source shows one against itself */
     /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */
     const char *const *first_input;
+    uint16_t excluded_traits;             /* enum world_trait: those that no input may have */
     const struct compared_code *left_out; /* NULL, or functions that the caller knows cannot be compared */
 };
 

@@ -129,6 +129,7 @@ enum replay_outcome replay(LLVMModuleRef module, const struct replay_options *op
         return REPLAY_REFUSED;
     struct tracer tracer = {.texts = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     struct setup setup = {.symbol_map = symbol_map,
+                          .checks_annotations = options->calls_entries,
                           .side = SIDE_TARGET,
                           .is_standalone = true,
                           .has_world = witness.has_world,

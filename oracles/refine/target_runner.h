@@ -1,7 +1,9 @@
 /*
  * A run of the target. The source always runs in the interpreter, and records a trace of what the outside
  * sees. A target runner takes the same input and checks the target against that trace. It may interpret the
- * target, or run it as machine code.
+ * target, or run it as machine code. Machine code cannot follow the traits from WORLD_CALLS_BACK on, so its
+ * search lists those in `excluded_traits`. It must not run a program that `has_inline_assembly`, or a
+ * function with a `stop_reason`.
  */
 #pragma once
 

@@ -5,8 +5,9 @@
 
 #include <inttypes.h>
 
-const char *const world_trait_names[WORLD_TRAIT_COUNT] = {"packed", "interposes", "no-memory", "reads",
-                                                          "writes", "frees",      "stalls",    "at-null"};
+const char *const world_trait_names[WORLD_TRAIT_COUNT] = {
+    "packed",     "interposes", "no-memory", "reads",   "writes",  "frees",      "stalls", "at-null",
+    "calls-back", "casts",      "jumps",     "devices", "threads", "null-moves", "errno"};
 const char *const policy_names[POLICY_COUNT] = {"zero", "ones", "sign", "random"};
 
 static const char *symbol_name(const struct symbol_map *symbol_map, uint32_t index)
@@ -113,6 +114,10 @@ static void spell_world(GStrvBuilder *words, const struct symbol_map *symbol_map
     for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
         if (world->traits >> i & 1)
             g_string_append_printf(text, ",%s", world_trait_names[i]);
+    if (world->callback) {
+        g_string_append(text, ",callback=");
+        append_name(text, symbol_name(symbol_map, world->callback - 1));
+    }
     if (world->halting_call)
         g_string_append_printf(text, ",halt=%u", world->halting_call);
     if (world->unwinding_call)
@@ -299,20 +304,33 @@ static void tell_memory(struct telling *t, bool *is_first)
 
 static void tell_world(struct telling *t, bool *is_first)
 {
-    static const char *const remarks[WORLD_TRAIT_COUNT] = {"objects lie side by side",
-                                                           "weak symbols are replaced or absent",
-                                                           "malloc fails",
-                                                           "external functions read what they may",
-                                                           "external functions write where they may",
-                                                           "an external function frees its argument",
-                                                           "an external function unwinds or never returns",
-                                                           "A lies at null"};
+    static const char *const remarks[WORLD_TRAIT_COUNT] = {
+        "objects lie side by side",
+        "weak symbols are replaced or absent",
+        "malloc fails",
+        "external functions read what they may",
+        "the outside writes where it may",
+        "an external function frees its argument",
+        "an external function unwinds or never returns",
+        "A lies at null",
+        "external functions call back",
+        "external functions use the addresses that they get as integers",
+        "an external function makes a returns_twice call return again",
+        "volatile accesses reach a device",
+        "another thread shares the caller's memory",
+        "null is all ones outside address space 0",
+        "A is errno"};
     const struct world *world = &t->input->world;
     for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
         if (world->traits >> i & 1) {
             begin_remark(t, is_first);
             g_string_append(t->text, remarks[i]);
         }
+    if (world->callback) {
+        begin_remark(t, is_first);
+        g_string_append_printf(t->text, "what they call is @%s",
+                               symbol_name(t->symbol_map, world->callback - 1));
+    }
     for (uint32_t i = 0; i < answer_count(world); i++)
         if (world->answers[i].bits || world->answers[i].kind) {
             begin_remark(t, is_first);

@@ -226,6 +226,17 @@ static int index_in(const char *const *names, int count, const char *name)
     return -1;
 }
 
+static bool parse_callback(struct parser *p, const char *name)
+{
+    uint32_t index;
+    if (!find_symbol(p, name, &index))
+        return false;
+    if (shared_either(&p->symbol_map->symbols.items[index])->kind != SYMBOL_FUNCTION)
+        return fail(p->error, "@%s is not a function", name);
+    p->witness->input->world.callback = index + 1;
+    return true;
+}
+
 static bool parse_world(struct parser *p, const char *text)
 {
     struct world *world = &p->witness->input->world;
@@ -237,13 +248,18 @@ static bool parse_world(struct parser *p, const char *text)
                           : g_str_has_prefix(*item, "unwind=") ? &world->unwinding_call
                                                                : &world->seed;
         uint64_t number;
+        bool is_read = true;
         if (trait >= 0)
             world->traits |= 1u << trait;
+        else if (g_str_has_prefix(*item, "callback="))
+            is_read = parse_callback(p, strchr(*item, '=') + 1);
         else if (field == &world->seed && !g_ascii_isdigit(**item))
             return fail(p->error, "'%s' is nothing that a world can have", *item);
         else if (parse_count(p, field == &world->seed ? *item : strchr(*item, '=') + 1, UINT32_MAX, &number))
             *field = (uint32_t)number;
         else
+            is_read = false;
+        if (!is_read)
             return false;
     }
     return true;

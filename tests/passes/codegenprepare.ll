@@ -1,7 +1,6 @@
 ; RUN: passfuzz opt -passes=pf-codegenprepare -stats -S %s 2>%t.stats | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=STATS < %t.stats
-; RUN: passfuzz check -passes=pf-codegenprepare %s | grep 'not compared' > %t.left
-; RUN: echo '  not compared (inline assembly): @assembly' | diff - %t.left
+; RUN: passfuzz check --strict -passes=pf-codegenprepare %s
 ; RUN: passfuzz opt -passes=pf-codegenprepare -mtriple=riscv64 -S %s | FileCheck %s --check-prefix=RISCV
 
 ; STATS-DAG: 3 pf-codegenprepare{{.*}}compares sunk

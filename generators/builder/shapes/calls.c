@@ -39,13 +39,24 @@ static void choose_signature(struct builder *b, struct callee *callee, bool is_e
         callee->result = callee->params[0].type;
     if (sometimes(b, FEATURE_VARARGS, is_entry ? 20 : 60))
         callee->extra = int_type(b, chance(b, 50) ? 64 : 32);
+    if (sometimes(b, FEATURE_ATTRIBUTES, 25))
+        callee->extension = chance(b, 50) ? "signext" : "zeroext";
+}
+
+static bool is_extended(const struct callee *callee, const struct type *type)
+{
+    return callee->extension && type && type->kind & (KIND_INT | KIND_BOOL) && type->bits <= 32;
 }
 
 /* A call must repeat these. */
 static void add_abi_attributes(struct builder *b, LLVMValueRef holder, const struct callee *callee)
 {
+    if (is_extended(callee, callee->result))
+        attr_add_named(holder, ATTRS_OF_RESULT, callee->extension, 0);
     for (unsigned i = 0; i < callee->param_count; i++) {
         const struct reach *reach = &callee->params[i].reach;
+        if (is_extended(callee, callee->params[i].type))
+            attr_add_named(holder, attrs_of_param(i), callee->extension, 0);
         if (!reach->local)
             continue;
         attr_add(holder, attrs_of_param(i),
@@ -95,7 +106,7 @@ static struct callee *some_external(struct builder *b)
 static bool are_called_alike(const struct callee *a, const struct callee *b)
 {
     if (LLVMGlobalGetValueType(a->function) != LLVMGlobalGetValueType(b->function) ||
-        LLVMGetFunctionCallConv(a->function) != LLVMGetFunctionCallConv(b->function))
+        LLVMGetFunctionCallConv(a->function) != LLVMGetFunctionCallConv(b->function) || a->extension != b->extension)
         return false;
     for (unsigned i = 0; i < a->param_count; i++) {
         const struct reach *first = &a->params[i].reach, *second = &b->params[i].reach;
@@ -278,7 +289,8 @@ bool emit_tail_call(struct builder *b)
     LLVMValueRef inst = LLVMBuildCall2(b->ir, LLVMGlobalGetValueType(callee->function), callee->function,
                                        arguments, self->param_count, "");
     LLVMSetInstructionCallConv(inst, LLVMGetFunctionCallConv(callee->function));
-    LLVMSetTailCallKind(inst, chance(b, 70) ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
+    add_abi_attributes(b, inst, callee);
+LLVMSetTailCallKind(inst, chance(b, 70) ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
     callee->calls++;
     b->instructions++;
     emit(b, LLVMBuildRet(b->ir, self->result ? inst : NULL));

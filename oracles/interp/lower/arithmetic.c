@@ -135,6 +135,17 @@ void emit_integer_compare(struct lowering *l, LLVMIntPredicate predicate, unsign
         op->code = OP_SLOW;
 }
 
+static unsigned address_space_of(LLVMValueRef value)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(value));
+}
+
+/* The passes of a named target may know what its casts do. */
+static bool may_move_null(const struct lowering *l, LLVMValueRef cast)
+{
+    return !*LLVMGetTarget(l->module) && !address_space_of(cast) != !address_space_of(operand(cast, 0));
+}
+
 static void lower_pointer_cast(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode,
                                const struct leaf *from, const struct leaf *to, reg dst, reg a)
 {
@@ -142,12 +153,17 @@ static void lower_pointer_cast(struct lowering *l, LLVMValueRef value, LLVMOpcod
         struct op *op = emit_op(l, DO_CAST_POINTER, dst, a, NO_REG);
         op->width = from->width;
         op->result_width = to->width;
+        op->kind = may_move_null(l, value);
+        l->function->traits |= op->kind ? WORLD_NULL_MOVES : 0;
     } else if (opcode == LLVMIntToPtr) {
         emit_resize(l, INT_ZEXT, 0, from->width, to->width, dst, a);
         emit_op(l, DO_INT_TO_POINTER, dst, dst, NO_REG)->width = to->width;
     } else {
         reg whole = from->width == to->width ? dst : new_registers(l, slots_for(from->width));
-        emit_op(l, DO_POINTER_TO_INT, whole, a, NO_REG)->width = from->width;
+        struct op *op = emit_op(l, DO_POINTER_TO_INT, whole, a, NO_REG);
+        op->width = from->width;
+        op->kind = opcode == LLVMPtrToInt;
+        l->function->traits |= op->kind ? WORLD_CASTS : 0;
         emit_resize(l, INT_ZEXT, inst_flags(value), from->width, to->width, dst, whole);
     }
 }

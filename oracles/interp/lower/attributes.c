@@ -3,12 +3,14 @@
 #include "oracles/interp/lower/lower.h"
 #include "oracles/interp/lower/unenforced.h"
 
+/* Those from signext on decide how a value is passed. */
 /* clang-format off */
 #define KNOWN_ATTRIBUTES(X) \
     X(noundef) X(nonnull) X(align) X(dereferenceable) X(dereferenceable_or_null) X(range) X(nofpclass) X(writable) \
     X(sret) X(byref) X(byval) X(inalloca) X(preallocated) X(readnone) X(readonly) X(writeonly) X(nofree) X(noalias) \
     X(captures) X(initializes) X(dead_on_unwind) X(dead_on_return) X(returned) X(noreturn) X(nounwind) X(willreturn) \
-    X(mustprogress) X(norecurse) X(nocallback) X(memory)
+    X(mustprogress) X(norecurse) X(nocallback) X(memory) X(nosync) X(nocreateundeforpoison) \
+    X(signext) X(zeroext) X(inreg) X(nest) X(swiftself) X(swiftasync) X(swifterror)
 /* clang-format on */
 #define ENUMERATOR(name) ATTRIBUTE_##name,
 enum known_attribute { ATTRIBUTE_OTHER, KNOWN_ATTRIBUTES(ENUMERATOR) };
@@ -151,6 +153,8 @@ static void lower_argument(struct lowering *l, LLVMValueRef holder, LLVMAttribut
         enum known_attribute kind = identify(*attribute);
         has_claims |= add_claim(l, &claims, kind, *attribute);
         has_usage |= add_usage(l, &usage, kind, *attribute);
+        if (kind >= ATTRIBUTE_signext)
+            argument->abi |= 1 << (kind - ATTRIBUTE_signext);
         hash_attribute(l, index, kind, *attribute);
     }
     if (usage.is_byval && claims.alignment)
@@ -175,6 +179,8 @@ static void lower_promises(struct lowering *l, LLVMValueRef holder, struct signa
         case ATTRIBUTE_norecurse: signature->promises |= PROMISE_NORECURSE; break;
         case ATTRIBUTE_nocallback: signature->promises |= PROMISE_NOCALLBACK; break;
         case ATTRIBUTE_nofree: signature->promises |= PROMISE_NOFREE; break;
+        case ATTRIBUTE_nosync: signature->promises |= PROMISE_NOSYNC; break;
+        case ATTRIBUTE_nocreateundeforpoison: signature->promises |= PROMISE_NO_NEW_POISON; break;
         case ATTRIBUTE_memory: signature->effects = (uint16_t)LLVMGetEnumAttributeValue(*attribute); break;
         default: break;
         }
@@ -219,7 +225,8 @@ void lower_signature(struct lowering *l, LLVMValueRef holder, struct signature *
             lower_argument(l, holder, attrs_of_param(i), &arguments[i]);
         add_to_signature(signature, &arguments[i], i < signature->fixed_count);
     }
-    signature->is_plain &= !signature->is_variadic && signature->effects == MEMORY_ANY_EFFECT &&
+    signature->is_plain &= !signature->is_variadic && !signature->result.usage &&
+                           signature->effects == MEMORY_ANY_EFFECT &&
                            !(signature->promises & PROMISE_NORETURN);
     hash_into_function(l, signature->type_hash + signature->convention);
 }
@@ -256,21 +263,13 @@ static void make_speculatable(struct lowering *l, struct signature *signature)
 {
     signature->promises |= PROMISE_WILLRETURN | PROMISE_NOUNWIND;
     signature->effects &= MEMORY_ALL_READS;
+    signature->is_plain = false;
     for (uint32_t i = 0; i <= signature->count; i++) {
         const struct claims *claims =
             i < signature->count ? signature->arguments[i].claims : signature->result.claims;
         if (signature->promises & PROMISE_NORETURN || is_noundef(claims))
             l->program->unenforced = "speculatable";
     }
-}
-
-static enum unmodelled promise_beyond_the_world(LLVMValueRef declaration, const struct allocator *allocator)
-{
-    if (attr_get(declaration, ATTRS_OF_FUNCTION, "nocreateundeforpoison"))
-        return UNMODELLED_NOCREATEUNDEFORPOISON;
-    return parameter_with(declaration, "allocalign") >= 0 && !(allocator && allocator->allocates)
-               ? UNMODELLED_ALLOCALIGN
-               : UNMODELLED_NOTHING;
 }
 
 void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct function *function)
@@ -282,15 +281,17 @@ void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct fu
     function->null_is_valid = attr_get(value, ATTRS_OF_FUNCTION, "null_pointer_is_valid") != NULL;
     if (LLVMIsDeclaration(value)) {
         function->allocator = lower_allocator(l, value);
-        if (!function->unkept_promise)
-            function->unkept_promise = promise_beyond_the_world(value, function->allocator);
+        function->aligning_parameter = parameter_with(value, "allocalign");
+        function->is_nobuiltin = attr_get(value, ATTRS_OF_FUNCTION, "nobuiltin") != NULL;
         if (attr_get(value, ATTRS_OF_FUNCTION, "speculatable"))
             make_speculatable(l, &function->signature);
         return;
     }
     function->unenforced = function_unenforced_annotation(value);
-    if (attr_get(value, ATTRS_OF_FUNCTION, "speculatable"))
+    if (attr_get(value, ATTRS_OF_FUNCTION, "speculatable")) {
+        make_speculatable(l, &function->signature);
         l->program->unenforced = "speculatable";
+    }
 }
 
 static uint8_t denormal_mode_named(const char *text)

@@ -64,6 +64,12 @@ void block_table_note_stop(struct block_table *table, const char *reason)
         table->blocks[table->current].stop_reason = reason;
 }
 
+void block_table_note_opaque(struct block_table *table, const char *reason)
+{
+    if (table->blocks)
+        table->blocks[table->current].opaque_reason = reason;
+}
+
 void block_table_finish(struct block_table *table)
 {
     if (!table->blocks)

@@ -9,17 +9,66 @@ static bool is_tail_call(LLVMValueRef call)
     return kind == LLVMTailCallKindTail || kind == LLVMTailCallKindMustTail;
 }
 
-/* A "deopt" bundle only lets the callee read more, which it need not do. */
-static void check_bundles(struct lowering *l, LLVMValueRef call)
+/* A bundle only lets the callee do more, which it need not. An unknown callee sees the operands. */
+static void lower_bundle(struct lowering *l, LLVMOperandBundleRef bundle, const char *tag,
+                         struct call_site *site)
 {
-    for (unsigned i = 0; i < LLVMGetNumOperandBundles(call); i++) {
-        LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
+    static const char *const ignored[] = {"kcfi", "cfguardtarget", "gc-live", "convergencectrl", NULL},
+                             *const unmodelled[] = {"ptrauth", "preallocated", "clang.arc.attachedcall",
+                                                    NULL};
+    if (g_str_equal(tag, "funclet"))
+        site->signature.promises |= PROMISE_IN_FUNCLET;
+    if (g_strv_contains(unmodelled, tag))
+        note_unmodelled(l, UNMODELLED_OPERAND_BUNDLE);
+    for (unsigned i = 0; !g_strv_contains(ignored, tag) && i < LLVMGetNumOperandBundleArgs(bundle); i++) {
+        LLVMValueRef value = LLVMGetOperandBundleArgAtIndex(bundle, i);
+        struct argument argument = {.at = register_of(l, value), .shape = shape_of(l, value)};
+        hash_into_function(l, argument.at);
+        if (argument.shape->slots)
+            VEC_PUSH(l->arena, &site->bundled, argument);
+    }
+}
+
+static void lower_bundles(struct lowering *l, LLVMValueRef call, struct call_site *site)
+{
+    for (unsigned count = LLVMGetNumOperandBundles(call), i = 0; i < 2 * count; i++) {
+        LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i % count);
         size_t length;
         const char *tag = LLVMGetOperandBundleTag(bundle, &length);
-        if (!g_str_equal(tag, "deopt") && !g_str_equal(tag, "kcfi"))
-            note_unmodelled(l, g_str_equal(tag, "funclet") ? UNMODELLED_FUNCLET : UNMODELLED_OPERAND_BUNDLE);
+        if (g_str_equal(tag, "deopt") == (i < count))
+            lower_bundle(l, bundle, tag, site);
         LLVMDisposeOperandBundle(bundle);
     }
+}
+
+/* A function that has been deleted leaves a hole in the list, which then says nothing. */
+static void lower_callees(struct lowering *l, LLVMValueRef call, struct call_site *site)
+{
+    LLVMValueRef list = inst_has_attachments(call) ? inst_metadata(call, "callees") : NULL;
+    for (unsigned i = 0; list && i < operand_count(list); i++) {
+        const struct symbol *symbol = operand(list, i) ? map_get(&l->symbols, operand(list, i)) : NULL;
+        if (!symbol) {
+            site->callees.count = 0;
+            l->function->unenforced = "!callees";
+            return;
+        }
+        VEC_PUSH(l->arena, &site->callees, symbol);
+        VEC_PUSH(l->arena, &l->function->references, symbol);
+    }
+}
+
+static bool is_in_loop(struct lowering *l, LLVMBasicBlockRef block)
+{
+    struct map seen = {.arena = l->scratch};
+    VEC(LLVMBasicBlockRef) pending = {0};
+    VEC_PUSH(l->scratch, &pending, block);
+    while (pending.count) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(VEC_POP(&pending));
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+            if (map_add(&seen, LLVMGetSuccessor(terminator, i)))
+                VEC_PUSH(l->scratch, &pending, LLVMGetSuccessor(terminator, i));
+    }
+    return map_has(&seen, block);
 }
 
 static reg checked_argument(struct lowering *l, const struct claims *claims, const struct shape *shape,
@@ -66,15 +115,16 @@ static void mark_promises_of_intrinsic(struct lowering *l, LLVMValueRef call, co
             emit_unmodelled_if(l, IF_IN_FRAME, site->arguments[i].at, UNMODELLED_INTRINSIC_TAIL_CALL);
 }
 
-static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, const struct signature *site, reg dst)
+static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, struct call_site *whole, reg dst)
 {
+    const struct signature *site = &whole->signature;
     if (!l->unmodelled)
         mark_promises_of_intrinsic(l, call, site);
     reg *arguments = ARENA_NEW(l->arena, reg, site->count);
     for (uint32_t i = 0; i < site->count; i++)
         arguments[i] = site->arguments[i].at;
     if (!inst_is_intrinsic(call, "llvm.assume"))
-        check_bundles(l, call);
+        lower_bundles(l, call, whole);
     if (!l->unmodelled)
         lower_intrinsic(l, call, arguments, dst);
 }
@@ -90,8 +140,7 @@ static bool adds_attribute(LLVMValueRef call, LLVMAttributeIndex index, const ch
 static bool describes_callee(LLVMValueRef call)
 {
     bool does = adds_attribute(call, ATTRS_OF_FUNCTION, "allockind") ||
-                adds_attribute(call, ATTRS_OF_FUNCTION, "allocsize") ||
-                adds_attribute(call, ATTRS_OF_FUNCTION, "nocreateundeforpoison");
+                adds_attribute(call, ATTRS_OF_FUNCTION, "allocsize");
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         does |= adds_attribute(call, attrs_of_param(i), "allocalign");
     return does;
@@ -100,7 +149,8 @@ static bool describes_callee(LLVMValueRef call)
 static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *site, reg dst)
 {
     struct signature *signature = &site->signature;
-    check_bundles(l, call);
+    lower_bundles(l, call, site);
+    lower_callees(l, call, site);
     if (is_tail_call(call))
         signature->promises |= PROMISE_TAIL;
     if (inst_opcode(call) == LLVMCall && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail &&
@@ -116,6 +166,16 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
         ((struct symbol *)symbol)->is_interposable = false;
     *(callee ? &callee->called_effects : &l->program->indirect_effects) &= signature->effects;
     l->function->calls_indirectly |= !callee;
+    if (callee && callee->is_nobuiltin && attr_get(call, ATTRS_OF_FUNCTION, "builtin"))
+        callee->is_nobuiltin = false;
+    if (callee && !symbol->is_defined && call_attr_get(call, ATTRS_OF_FUNCTION, "returns_twice") &&
+        !is_in_loop(l, inst_block(call))) {
+        signature->promises |= PROMISE_RETURNS_TWICE;
+        l->function->traits |= WORLD_JUMPS;
+    }
+    if (callee && callee->unkept_promise == UNMODELLED_OPAQUE_INTRINSIC &&
+        g_str_has_prefix(symbol->name, "llvm."))
+        l->opaque_reason = describe_intrinsic(l, symbol->name);
     if ((!signature->is_plain || signature->result.usage) && !l->function->unenforced)
         l->function->unenforced = call_unenforced_annotation(call);
     if (attributes_identity(call) && !(callee && callee->libc) && describes_callee(call))
@@ -124,11 +184,11 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
         !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
         callee->signature.type_hash == signature->type_hash &&
         callee->signature.pointer_hash == signature->pointer_hash &&
-        callee->signature.convention == signature->convention)
+        callee->signature.convention == signature->convention && !site->callees.count)
         site->callee = callee;
     struct op *op = emit_op(l, DO_CALL, dst, register_of(l, LLVMGetCalledValue(call)), NO_REG);
     op->call = site;
-    op->kind = signature->promises;
+    op->kind = (uint8_t)signature->promises;
     op->code = site->callee ? OP_CALL : OP_SLOW;
 }
 
@@ -163,12 +223,11 @@ void lower_call_result(struct lowering *l, LLVMValueRef call)
 
 int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
 {
-    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
-        note_unmodelled(l, UNMODELLED_INLINE_ASSEMBLY);
-        return -1;
-    }
+
     struct call_site *site = ARENA_NEW(l->arena, struct call_site, 1);
     lower_signature(l, call, &site->signature);
+    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+        declare_assembly(l, call, &site->signature);
     site->signature.result.at = dst;
     for (uint32_t i = 0; i < site->signature.count && !l->unmodelled; i++) {
         struct argument *argument = (struct argument *)&site->signature.arguments[i];
@@ -185,8 +244,8 @@ int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
     }
     int unwinding = -1;
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
-    if (callee && g_str_has_prefix(value_name(callee), "llvm.")) {
-        lower_intrinsic_call(l, call, &site->signature, dst);
+    if (callee && g_str_has_prefix(value_name(callee), "llvm.") && !map_has(&l->symbols, callee)) {
+        lower_intrinsic_call(l, call, site, dst);
     } else {
         emit_call(l, call, site, dst);
         unwinding = (int)l->body.ops.count - 1;

@@ -237,6 +237,58 @@ static void lower_invoke(struct flow *flow, LLVMValueRef inst, reg dst)
     emit_edge(flow, inst_block(inst), LLVMGetNormalDest(inst));
 }
 
+static void emit_funclet_pad(struct lowering *l, LLVMValueRef inst)
+{
+    struct landing_pad pad = {.shape = shape_of(l, inst), .is_cleanup = true};
+    emit_op(l, DO_LANDING_PAD, NO_REG, NO_REG, NO_REG)->pad = arena_copy(l->arena, &pad, sizeof pad);
+}
+
+static void emit_further_unwinding(struct flow *flow, LLVMValueRef inst, bool is_nested)
+{
+    if (LLVMGetUnwindDest(inst)) {
+        emit_edge(flow, inst_block(inst), LLVMGetUnwindDest(inst));
+        return;
+    }
+    struct op *op = emit_op(flow->l, DO_RESUME, NO_REG, NO_REG, NO_REG);
+    op->shape = shape_of(flow->l, inst);
+    op->kind = is_nested;
+}
+
+/* A handler takes every exception, unless its first operand names a type. */
+static void lower_catch_switch(struct flow *flow, LLVMValueRef inst)
+{
+    struct lowering *l = flow->l;
+    reg catches = new_registers(l, 1);
+    emit_funclet_pad(l, inst);
+    for (unsigned i = LLVMGetUnwindDest(inst) != NULL; i < LLVMGetNumSuccessors(inst); i++) {
+        LLVMValueRef pad = LLVMGetFirstInstruction(LLVMGetSuccessor(inst, i));
+        while (LLVMIsAPHINode(pad))
+            pad = LLVMGetNextInstruction(pad);
+        LLVMValueRef type = LLVMIsAGlobalValue(operand(pad, 0));
+        emit_op(l, DO_CATCHES, catches, type ? register_of(l, type) : NO_REG, NO_REG);
+        emit_branch(flow, catches, inst_block(inst), inst_block(pad), NULL);
+    }
+    emit_further_unwinding(flow, inst, !LLVMIsConstant(operand(inst, 0)));
+}
+
+static void lower_call_branch(struct flow *flow, LLVMValueRef inst, reg dst)
+{
+    struct lowering *l = flow->l;
+    lower_call(l, inst, dst);
+    reg label = new_registers(l, 1), matches = new_registers(l, 1);
+    if (!LLVMIsAInlineAsm(LLVMGetCalledValue(inst)))
+        note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
+    if (l->unmodelled)
+        return;
+    emit_op(l, DO_PICK_LABEL, label, register_of(l, LLVMGetCalledValue(inst)), NO_REG)->number =
+        LLVMGetNumSuccessors(inst);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(inst); i++) {
+        emit_integer(l, INT_EQ, 0, 64, matches, label, constant_register(l, i));
+        emit_branch(flow, matches, inst_block(inst), LLVMGetSuccessor(inst, i), NULL);
+    }
+    emit_edge(flow, inst_block(inst), LLVMGetSuccessor(inst, 0));
+}
+
 static void lower_branch(struct flow *flow, LLVMValueRef inst)
 {
     if (!LLVMIsConditional(inst)) {
@@ -267,12 +319,12 @@ static void lower_inst(struct flow *flow, LLVMValueRef inst)
         emit_op(l, DO_RESUME, NO_REG, register_of(l, operand(inst, 0)), NO_REG)->shape = shape;
         return;
     }
-    case LLVMCallBr: note_unmodelled(l, UNMODELLED_INLINE_ASSEMBLY); return;
-    case LLVMCleanupPad:
-    case LLVMCleanupRet:
-    case LLVMCatchPad:
-    case LLVMCatchRet:
-    case LLVMCatchSwitch: note_unmodelled(l, UNMODELLED_FUNCLET); return;
+    case LLVMCallBr: lower_call_branch(flow, inst, dst); break;
+    case LLVMCleanupPad: emit_funclet_pad(l, inst); return;
+    case LLVMCleanupRet: emit_further_unwinding(flow, inst, false); return;
+    case LLVMCatchSwitch: lower_catch_switch(flow, inst); return;
+    case LLVMCatchPad: return;
+    case LLVMCatchRet: emit_edge(flow, inst_block(inst), LLVMGetSuccessor(inst, 0)); return;
     case LLVMCall:
         lower_call(l, inst, dst);
         lower_call_result(l, inst);
@@ -301,6 +353,10 @@ static void lower_block(struct flow *flow, LLVMBasicBlockRef block)
         uint32_t first_op = l->body.ops.count, first_patch = flow->patches.count;
         l->inst = inst;
         lower_inst(flow, inst);
+        if (l->opaque_reason) {
+            block_table_note_opaque(&flow->blocks, l->opaque_reason);
+            l->function->stop_reason = g_steal_pointer(&l->opaque_reason);
+        }
         if (l->unmodelled) {
             flow->patches.count = first_patch;
             emit_stop(flow, first_op);

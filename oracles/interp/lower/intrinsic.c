@@ -35,7 +35,8 @@ static void lower_nothing(const struct intrinsic_call *c G_GNUC_UNUSED)
 
 static void lower_scope_declaration(const struct intrinsic_call *c)
 {
-    emit_op(c->l, DO_CHECK_SCOPES, NO_REG, NO_REG, NO_REG)->scopes = NULL;
+    emit_op(c->l, DO_DECLARE_SCOPE, NO_REG, NO_REG, NO_REG)->scope =
+        (uintptr_t)node_operand(LLVMValueAsMetadata(operand(c->call, 0)), 0);
 }
 
 static void lower_identity(const struct intrinsic_call *c)
@@ -171,6 +172,7 @@ static void lower_memory_transfer(const struct intrinsic_call *c)
     op->width = width;
     op->kind = (c->kind & MEMORY_MAY_OVERLAP) |
                (!(c->kind & TRANSFER_ELEMENTS) && immediate(c, 3) ? MEMORY_VOLATILE : 0);
+    l->program->has_volatile_transfers |= (op->kind & MEMORY_VOLATILE) != 0;
 }
 
 static void lower_pattern(const struct intrinsic_call *c)
@@ -339,7 +341,7 @@ static const struct intrinsic intrinsics[] = {
 #define ACTION(name, action) {"llvm." name, lower_action, DO_##action}
     ACTION("stacksave", STACK_SAVE), ACTION("stackrestore", STACK_RESTORE), ACTION("va_start", VA_START),
     ACTION("va_copy", VA_COPY), ACTION("va_end", VA_END), ACTION("trap", TRAP), ACTION("ubsantrap", TRAP),
-    ACTION("eh.typeid.for", TYPE_ID), ACTION("experimental.guard", GUARD),
+    ACTION("eh.typeid.for", TYPE_ID), ACTION("sideeffect", SIDE_EFFECT), ACTION("experimental.guard", GUARD),
     {"llvm.lifetime.start", lower_lifetime, 1}, {"llvm.lifetime.end", lower_lifetime, 0},
     {"llvm.ptrmask", lower_pointer_mask, 0}, {"llvm.assume", lower_assume, 0},
     {"llvm.invariant.start", lower_invariant_start, 0},
@@ -354,7 +356,7 @@ static const struct intrinsic intrinsics[] = {
     SAME("preserve.static.offset"), SAME("start.loop.iterations"),
     {"llvm.experimental.noalias.scope.decl", lower_scope_declaration, 0},
 #define NOTHING(name) {"llvm." name, lower_nothing, 0}
-    NOTHING("donothing"), NOTHING("sideeffect"), NOTHING("fake.use"),
+    NOTHING("donothing"),  NOTHING("fake.use"),
     NOTHING("prefetch"), NOTHING("var.annotation"), NOTHING("pseudoprobe"), NOTHING("invariant.end"),
     NOTHING("codeview.annotation"),
     {0},
@@ -387,15 +389,6 @@ bool intrinsic_is_modelled(unsigned id)
     return find_intrinsic(id) != NULL;
 }
 
-/* Names a whole family, so that reasons can be counted. */
-static const char *describe_unknown(struct lowering *l, const char *name)
-{
-    const char *family = name + strlen("llvm.");
-    size_t length = g_str_has_prefix(family, "experimental.") ? strlen("experimental.") : 0;
-    length += strcspn(family + length, ".");
-    return arena_printf(l->arena, "the intrinsic llvm.%.*s", (int)length, family);
-}
-
 /* The verifier lets these intrinsics have types that the LangRef forbids. */
 static bool is_well_typed(const struct intrinsic_call *c, const char *name)
 {
@@ -411,7 +404,7 @@ void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments
     LLVMValueRef callee = LLVMGetCalledValue(call);
     const struct intrinsic *intrinsic = find_intrinsic(LLVMGetIntrinsicID(callee));
     if (!intrinsic) {
-        l->intrinsic_family = describe_unknown(l, value_name(callee));
+        l->intrinsic_family = describe_intrinsic(l, value_name(callee));
         note_unmodelled(l, UNMODELLED_INTRINSIC);
         return;
     }

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "ir/attributes.h"
-#include "oracles/interp/code.h"
+#include "oracles/interp/input.h"
 
 /* Operations, each with the instruction that it came from. */
 struct code {
@@ -31,6 +31,7 @@ struct lowering {
     LLVMValueRef inst;
     enum unmodelled unmodelled;   /* the first thing in `inst` that is not modelled */
     const char *intrinsic_family; /* the reason to give for UNMODELLED_INTRINSIC */
+    const char *opaque_reason;    /* NULL, or the intrinsic that `inst` runs as an unknown function */
     struct float_detail float_modes, other_modes;
     unsigned fast_math_flags; /* that the function's attributes give to its arithmetic */
     uint32_t depth;           /* of the recursion over types and constants */
@@ -130,8 +131,27 @@ unsigned function_fast_math_flags(LLVMValueRef function);
 /* memory.c */
 struct op *emit_access(struct lowering *l, enum action action, LLVMTypeRef type, uint64_t alignment,
                        bool is_volatile, reg pointer, reg value, reg condition);
+/* The access of a load, store or atomic instruction, whose operand `pointer` is the address. */
+void emit_own_access(struct lowering *l, LLVMValueRef inst, enum action action, LLVMTypeRef type,
+                     unsigned pointer, reg value);
 void lower_gep(struct lowering *l, LLVMValueRef value, reg dst);
 bool lower_memory(struct lowering *l, LLVMValueRef inst, LLVMOpcode opcode, reg dst);
+
+/* atomics.c. False for an instruction that is neither atomicrmw, cmpxchg nor fence. */
+bool lower_atomic(struct lowering *l, LLVMValueRef inst, LLVMOpcode opcode, reg dst);
+/* For a load or store, before its access. */
+void emit_ordering(struct lowering *l, LLVMValueRef inst);
+
+/* annotations.c. NULL where the load or store has none. */
+const struct annotations *lower_annotations(struct lowering *l, LLVMValueRef inst);
+
+/* opaque_call.c */
+/* Whether a declaration is an intrinsic that has no model, and that an unknown function can stand for. */
+bool intrinsic_runs_as_unknown(LLVMValueRef function);
+/* Gives the inline assembly that `call` runs a symbol, as if it were a declaration. */
+void declare_assembly(struct lowering *l, LLVMValueRef call, const struct signature *site);
+/* Names the whole family of an intrinsic, so that reasons can be counted. */
+const char *describe_intrinsic(struct lowering *l, const char *name);
 
 /* attributes.c */
 void lower_signature(struct lowering *l, LLVMValueRef holder, struct signature *signature);
@@ -169,6 +189,7 @@ void block_table_begin(struct block_table *table, struct lowering *l, LLVMValueR
 LLVMValueRef block_table_enter(struct block_table *table, LLVMBasicBlockRef block);
 void block_table_emit_mark(struct block_table *table);
 void block_table_note_stop(struct block_table *table, const char *reason);
+void block_table_note_opaque(struct block_table *table, const char *reason);
 void block_table_finish(struct block_table *table);
 
 /* unobserved.c */

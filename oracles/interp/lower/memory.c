@@ -1,4 +1,4 @@
-/* Instructions that compute addresses or touch memory. Atomics become the loads and stores of one thread. */
+/* Instructions that compute addresses or touch memory. */
 #include "base/random.h"
 #include "oracles/interp/lower/lower.h"
 
@@ -151,130 +151,24 @@ static void lower_alloca(struct lowering *l, LLVMValueRef inst, reg dst)
             op->kind |= ALLOCA_STARTS_DEAD;
 }
 
-/* The updates of atomicrmw that are more than one operation. */
-static void emit_counter_update(struct lowering *l, LLVMAtomicRMWBinOp kind, uint32_t width, reg dst, reg old,
-                                reg value)
+void emit_own_access(struct lowering *l, LLVMValueRef inst, enum action action, LLVMTypeRef type,
+                     unsigned pointer, reg value)
 {
-    reg test = new_registers(l, 1), stepped = new_registers(l, slots_for(width)),
-        zero = new_registers(l, slots_for(width));
-    reg one = register_of(l, LLVMConstInt(LLVMIntTypeInContext(l->context, width), 1, false));
-    if (kind == LLVMAtomicRMWBinOpUIncWrap) {
-        emit_integer(l, INT_ADD, 0, width, stepped, old, one);
-        emit_integer(l, INT_ULT, 0, width, test, old, value);
-        emit_choice(l, width, dst, test, stepped, zero);
-    } else if (kind == LLVMAtomicRMWBinOpUDecWrap) {
-        /* Subtracting first wraps a zero to the top, which folds both conditions into one. */
-        emit_integer(l, INT_SUB, 0, width, stepped, old, one);
-        emit_integer(l, INT_ULT, 0, width, test, stepped, value);
-        emit_choice(l, width, dst, test, stepped, value);
-    } else if (kind == LLVMAtomicRMWBinOpUSubCond) {
-        emit_integer(l, INT_SUB, 0, width, stepped, old, value);
-        emit_integer(l, INT_ULE, 0, width, test, value, old);
-        emit_choice(l, width, dst, test, stepped, old);
-    } else {
-        emit_integer(l, INT_AND, 0, width, stepped, old, value);
-        emit_integer(l, INT_XOR, 0, width, dst, stepped,
-                     register_of(l, LLVMConstAllOnes(LLVMIntTypeInContext(l->context, width))));
-    }
-}
-
-static void emit_update(struct lowering *l, LLVMAtomicRMWBinOp kind, const struct leaf *leaf, reg dst,
-                        reg old, reg value)
-{
-#define INTEGER(name, as) \
-    case LLVMAtomicRMWBinOp##name: emit_integer(l, as, 0, leaf->width, dst, old, value); break
-#define FLOAT(name, as) \
-    case LLVMAtomicRMWBinOp##name: emit_float(l, as, 0, leaf, leaf, dst, old, value); break
-    switch (kind) {
-        INTEGER(Add, INT_ADD);
-        INTEGER(Sub, INT_SUB);
-        INTEGER(And, INT_AND);
-        INTEGER(Or, INT_OR);
-        INTEGER(Xor, INT_XOR);
-        INTEGER(Max, INT_SMAX);
-        INTEGER(Min, INT_SMIN);
-        INTEGER(UMax, INT_UMAX);
-        INTEGER(UMin, INT_UMIN);
-        INTEGER(USubSat, INT_USUB_SAT);
-        FLOAT(FAdd, FP_ADD);
-        FLOAT(FSub, FP_SUB);
-        FLOAT(FMax, FP_MAXNUM);
-        FLOAT(FMin, FP_MINNUM);
-        FLOAT(FMaximum, FP_MAXIMUM);
-        FLOAT(FMinimum, FP_MINIMUM);
-    case LLVMAtomicRMWBinOpXchg: emit_move(l, dst, value, slots_for(leaf->width)); break;
-    default: emit_counter_update(l, kind, leaf->width, dst, old, value); break;
-    }
-#undef INTEGER
-#undef FLOAT
-}
-
-static struct op *emit_own_access(struct lowering *l, LLVMValueRef inst, enum action action, LLVMTypeRef type,
-                                  unsigned pointer, reg value, reg condition)
-{
+    LLVMOpcode opcode = inst_opcode(inst);
+    bool is_simple = opcode == LLVMLoad || opcode == LLVMStore,
+         null_is_valid = LLVMGetPointerAddressSpace(LLVMTypeOf(operand(inst, pointer)));
+    const struct annotations *annotations = is_simple ? lower_annotations(l, inst) : NULL;
     struct op *op = emit_access(l, action, type, LLVMGetAlignment(inst), LLVMGetVolatile(inst),
-                                register_of(l, operand(inst, pointer)), value, condition);
-    op->kind = LLVMIsAtomic(inst) != 0;
-    return op;
-}
-
-static struct alias_scope_list lower_scope_list(struct lowering *l, LLVMValueRef inst, const char *kind)
-{
-    LLVMValueRef attached = inst_metadata(inst, kind);
-    LLVMMetadataRef list = attached ? LLVMValueAsMetadata(attached) : NULL;
-    uint32_t count = list ? node_operand_count(list) : 0;
-    struct alias_scope *scopes = ARENA_NEW(l->arena, struct alias_scope, count);
-    for (uint32_t i = 0; i < count; i++) {
-        LLVMMetadataRef scope = node_operand(list, i);
-        scopes[i] = (struct alias_scope){(uintptr_t)scope, (uintptr_t)node_operand(scope, 1)};
-    }
-    return (struct alias_scope_list){scopes, count};
-}
-
-/* `value` is NO_REG for a store. */
-static void emit_scope_check(struct lowering *l, LLVMValueRef inst, LLVMTypeRef type, unsigned pointer,
-                             reg value)
-{
-    if (!inst_has_attachments(inst))
+                                register_of(l, operand(inst, pointer)), value, NO_REG);
+    op->kind = is_simple ? LLVMGetOrdering(inst) : LLVMAtomicOrderingMonotonic;
+    l->function->traits |=
+        (null_is_valid ? WORLD_AT_NULL : 0) | (op->access->is_volatile ? WORLD_DEVICES : 0);
+    if (!annotations && !null_is_valid)
         return;
-    struct alias_scopes scopes = {.shape = lower_type(l, type),
-                                  .is_store = inst_opcode(inst) == LLVMStore,
-                                  .within = lower_scope_list(l, inst, "alias.scope"),
-                                  .apart_from = lower_scope_list(l, inst, "noalias")};
-    if (scopes.within.count || scopes.apart_from.count)
-        emit_op(l, DO_CHECK_SCOPES, value, register_of(l, operand(inst, pointer)), NO_REG)->scopes =
-            arena_copy(l->arena, &scopes, sizeof scopes);
-}
-
-static void lower_atomic_update(struct lowering *l, LLVMValueRef inst, reg dst)
-{
-    const struct shape *shape = shape_of(l, inst);
-    reg value = register_of(l, operand(inst, 1)), updated = new_registers(l, shape->slots);
-    emit_own_access(l, inst, DO_LOAD, LLVMTypeOf(inst), 0, dst, NO_REG);
-    for (uint32_t i = 0; i < shape->leaf_count; i++) {
-        reg at = shape->leaves[i].slot * SLOT;
-        emit_update(l, LLVMGetAtomicRMWBinOp(inst), &shape->leaves[i], updated + at, dst + at, value + at);
-    }
-    emit_own_access(l, inst, DO_STORE, LLVMTypeOf(inst), 0, updated, NO_REG);
-}
-
-/* A failed exchange writes the old value back, as the expansion for one thread does. */
-static void lower_compare_exchange(struct lowering *l, LLVMValueRef inst, reg dst)
-{
-    LLVMTypeRef type = LLVMTypeOf(operand(inst, 1));
-    const struct shape *shape = lower_type(l, type);
-    if (l->unmodelled)
-        return;
-    reg matches = dst + shape->slots * SLOT, updated = new_registers(l, shape->slots);
-    emit_own_access(l, inst, DO_LOAD, type, 0, dst, NO_REG);
-    struct op *compare =
-        emit_integer(l, INT_EQ, 0, shape->leaves->width, matches, dst, register_of(l, operand(inst, 1)));
-    if (shape->leaves->kind == LEAF_POINTER)
-        compare->action = DO_COMPARE_POINTERS;
-    if (LLVMGetWeak(inst))
-        emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_WEAK_CMPXCHG);
-    emit_choice(l, shape->leaves->width, updated, matches, register_of(l, operand(inst, 2)), dst);
-    emit_own_access(l, inst, DO_STORE, type, 0, updated, NO_REG);
+    struct access *own = arena_copy(l->arena, op->access, sizeof *own);
+    own->annotations = annotations;
+    own->null_is_valid = null_is_valid;
+    op->access = own;
 }
 
 bool lower_memory(struct lowering *l, LLVMValueRef inst, LLVMOpcode opcode, reg dst)
@@ -282,20 +176,16 @@ bool lower_memory(struct lowering *l, LLVMValueRef inst, LLVMOpcode opcode, reg 
     switch (opcode) {
     case LLVMAlloca: lower_alloca(l, inst, dst); return true;
     case LLVMLoad:
-        emit_own_access(l, inst, DO_LOAD, LLVMTypeOf(inst), 0, dst, NO_REG);
-        emit_scope_check(l, inst, LLVMTypeOf(inst), 0, dst);
+        emit_ordering(l, inst);
+        emit_own_access(l, inst, DO_LOAD, LLVMTypeOf(inst), 0, dst);
         return true;
     case LLVMStore:
-        emit_own_access(l, inst, DO_STORE, LLVMTypeOf(operand(inst, 0)), 1, register_of(l, operand(inst, 0)),
-                        NO_REG);
-        emit_scope_check(l, inst, LLVMTypeOf(operand(inst, 0)), 1, NO_REG);
+        emit_ordering(l, inst);
+        emit_own_access(l, inst, DO_STORE, LLVMTypeOf(operand(inst, 0)), 1, register_of(l, operand(inst, 0)));
         return true;
-    case LLVMAtomicRMW: lower_atomic_update(l, inst, dst); return true;
-    case LLVMAtomicCmpXchg: lower_compare_exchange(l, inst, dst); return true;
     case LLVMVAArg:
         emit_access(l, DO_VA_ARG, LLVMTypeOf(inst), 1, false, register_of(l, operand(inst, 0)), dst, NO_REG);
         return true;
-    case LLVMFence: return true;
-    default: return false;
+    default: return lower_atomic(l, inst, opcode, dst);
     }
 }

@@ -87,6 +87,7 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
     /* The attribute asks for this very body. */
     symbol->is_interposable &= !attr_get(value, ATTRS_OF_FUNCTION, "alwaysinline");
     function->symbol = symbol;
+    function->aligning_parameter = -1;
     function->index = l->program->functions.count;
     VEC_PUSH(l->arena, &l->program->functions, function);
     l->unmodelled = UNMODELLED_NOTHING;
@@ -94,6 +95,10 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
     lower_function_attributes(l, value, function);
     symbol->unmodelled = l->unmodelled;
     function->called_effects = function->signature.effects;
+    if (LLVMGetIntrinsicID(value)) {
+        symbol->is_visible = false;
+        function->unkept_promise = UNMODELLED_OPAQUE_INTRINSIC;
+    }
     function->is_library_name = symbol->is_visible && function_is_library(value);
     if (!symbol->is_defined && !symbol->unmodelled)
         function->libc = libc_find(symbol->name, &function->signature);
@@ -219,7 +224,7 @@ const struct program *program_lower_with(struct arena *arena, LLVMModuleRef modu
     FOR_EACH_GLOBAL(global, module)
         declare_variable(&l, global);
     FOR_EACH_FUNCTION(function, module)
-        if (!LLVMGetIntrinsicID(function))
+        if (!LLVMGetIntrinsicID(function) || intrinsic_runs_as_unknown(function))
             declare_function(&l, function);
     FOR_EACH_GLOBAL(global, module) {
         struct symbol *symbol = map_get(&l.symbols, global);

@@ -144,6 +144,7 @@ static void make_shape(struct lowering *l, struct shape *shape, LLVMTypeRef type
     case LLVMPointerTypeKind:
         make_scalar(l, shape, type, LEAF_POINTER);
         note_address_space(l, type);
+        l->program->has_address_spaces |= LLVMGetPointerAddressSpace(type) != 0;
         break;
     case LLVMStructTypeKind:
     case LLVMArrayTypeKind:

@@ -4,16 +4,18 @@
 #include "ir/attributes.h"
 #include "ir/edit.h"
 
+/* The first few are enforced on loads and stores, as long as the run is short. */
+enum { ENFORCED_ON_ACCESSES = 4 };
 static const char *const metadata[] = {"!tbaa",
-                                       "!tbaa.struct",
                                        "!alias.scope",
                                        "!noalias",
-                                       "!noalias.addrspace",
                                        "!invariant.load",
+                                       "!tbaa.struct",
+                                       "!noalias.addrspace",
                                        "!invariant.group",
                                        "!llvm.access.group",
                                        "!llvm.mem.parallel_loop_access",
-                                       "!callees",
+
                                        "!captures",
                                        "!nofree"};
 static const char *const definition_attributes[] = {"speculatable", "nocreateundeforpoison", "allockind",
@@ -126,7 +128,9 @@ const char *call_unenforced_annotation(LLVMValueRef call)
 
 const char *inst_unenforced_annotation(LLVMValueRef inst)
 {
-    for (size_t i = 0; inst_has_attachments(inst) && i < G_N_ELEMENTS(metadata); i++)
+    bool is_access = inst_opcode(inst) == LLVMLoad || inst_opcode(inst) == LLVMStore;
+    for (size_t i = is_access ? ENFORCED_ON_ACCESSES : 0;
+         inst_has_attachments(inst) && i < G_N_ELEMENTS(metadata); i++)
         if (inst_metadata(inst, metadata[i] + 1))
             return metadata[i];
     return inst_is_intrinsic(inst, "llvm.invariant.start") ? "llvm.invariant.start" : NULL;
@@ -195,16 +199,20 @@ static void strip_function(LLVMValueRef function)
                                          (unsigned)strlen(fast_math_attributes[i]));
 }
 
-static void strip_inst(LLVMValueRef inst)
+static bool strip_inst(LLVMValueRef inst)
 {
     if (inst_is_intrinsic(inst, "llvm.invariant.start")) {
         inst_erase_with_uses(inst);
-        return;
+        return true;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(metadata); i++)
+    bool stripped = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(metadata); i++) {
+        stripped |= inst_metadata(inst, metadata[i] + 1) != NULL;
         inst_set_metadata(inst, metadata[i] + 1, NULL);
+    }
     if (inst_is_call(inst))
         attr_remove_named(inst, ATTRS_OF_FUNCTION, "speculatable");
+    return stripped;
 }
 
 static bool strip_once(LLVMModuleRef module)
@@ -217,9 +225,9 @@ static bool strip_once(LLVMModuleRef module)
         stripped |= is_annotated;
         FOR_EACH_BLOCK(block, function)
             FOR_EACH_INST_SAFE(inst, block) {
-                stripped |= inst_unenforced_annotation(inst) != NULL;
+
                 stripped |= inst_is_call(inst) && find_unenforced_attribute(inst, true);
-                strip_inst(inst);
+                stripped |= strip_inst(inst);
             }
     }
     return stripped;

@@ -53,10 +53,10 @@ static uint64_t hash_visibility(LLVMValueRef global)
     return LLVMGetVisibility(global) * hash_text(1, value_name(global));
 }
 
-/* The attributes that decide how arguments and the result are passed. */
+/* The attributes that pass an argument or the result in memory. */
 static uint64_t hash_abi(LLVMValueRef function)
 {
-    static const char *const names[] = {"signext", "zeroext", "inreg", "byval", "byref", "sret", "nest"};
+    static const char *const names[] = {"byval", "byref", "sret"};
     uint64_t sum = 0;
     for (LLVMAttributeIndex index = ATTRS_OF_RESULT; index <= LLVMCountParams(function); index++)
         for (size_t i = 0; i < G_N_ELEMENTS(names); i++)

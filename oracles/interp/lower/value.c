@@ -194,6 +194,7 @@ static void lower_constant_kind(struct lowering *l, LLVMValueRef constant, const
     case LLVMConstantVectorValueKind:
     case LLVMConstantDataArrayValueKind:
     case LLVMConstantDataVectorValueKind: lower_members(l, constant, shape, dst); break;
+    case LLVMInlineAsmValueKind:
     case LLVMFunctionValueKind:
     case LLVMGlobalVariableValueKind: emit_symbol(l, map_get(&l->symbols, constant), dst); break;
     case LLVMGlobalAliasValueKind: lower_constant(l, LLVMAliasGetAliasee(constant), dst); break;
@@ -207,7 +208,7 @@ static void lower_constant_kind(struct lowering *l, LLVMValueRef constant, const
             note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
         break;
     case LLVMGlobalIFuncValueKind: note_unmodelled(l, UNMODELLED_IFUNC); break;
-    case LLVMInlineAsmValueKind: note_unmodelled(l, UNMODELLED_INLINE_ASSEMBLY); break;
+
     default: note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION); break;
     }
 }

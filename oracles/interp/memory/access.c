@@ -23,7 +23,10 @@ struct object *pointer_object(struct machine *m, const struct slot *pointer)
 
 static bool null_is_valid(const struct machine *m)
 {
-    return !m->frame || m->frame->function->null_is_valid;
+    if (!m->frame || m->frame->function->null_is_valid)
+        return true;
+    return m->setup.is_source ? current_access(m) && current_access(m)->null_is_valid
+                              : m->program->has_address_spaces;
 }
 
 static struct object *bounded_object(struct machine *m, const struct slot *pointer, uint64_t size_bytes)
@@ -67,16 +70,21 @@ struct place memory_access(struct machine *m, const struct slot *pointer, uint64
         undefined(m, "makes a misaligned access");
     if (mode == ACCESS_WRITE && object->is_constant)
         undefined(m, "writes to constant memory");
+    /* Passes delete a store of what a volatile load has read, and of what was there before. */
+    if (mode == ACCESS_WRITE && object->is_device && !(current_access(m) && current_access(m)->is_volatile))
+        undefined(m, "writes to a device without volatile");
     if (!object->is_alive)
         place.poison = check_dead(m, object, mode);
     else if (own->root == object && (own != object || m->restriction || object->watchers || object->hidden))
         place.poison = scopes_check_access(m, own, place.offset, size_bytes, mode);
     else if (own->root != object && mode == ACCESS_WRITE)
         scopes_note_write(m, object, place.offset, size_bytes);
-    if (mode == ACCESS_WRITE && (object->is_clean || object->is_pristine)) {
-        object->is_clean = object->is_pristine = false;
-        object_update_limits(object);
-    }
+    uint32_t by_annotations = m->access_log ? annotations_check_access(m, place, size_bytes, mode) : 0,
+             by_threads = m->has_threads ? threads_check_access(m, place, size_bytes, mode) : 0;
+    if (!place.poison)
+        place.poison = by_annotations ? by_annotations : by_threads;
+    if (mode == ACCESS_WRITE)
+        object_note_write(m, object);
     spend_fuel(m, 2 + size_bytes / 16);
     return place;
 }
@@ -159,7 +167,7 @@ void require_dereferenceable(struct machine *m, const struct slot *pointer, uint
     if (!object || (object->is_released && !was_promised) ||
         (m->setup.is_source && (!object->is_alive || (!object->address && !null_is_valid(m)))))
         undefined(m, "claims that a pointer is dereferenceable, which it is not");
-    if (writable && m->setup.is_source && !scopes_allow(m, through, ACCESS_WRITE))
+    if (writable && (m->setup.is_source ? !scopes_allow(m, through, ACCESS_WRITE) : object->is_constant))
         undefined(m, "claims that constant memory is writable");
     object->is_pinned = true;
 }

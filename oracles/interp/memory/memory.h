@@ -21,6 +21,7 @@ struct object {
 
     uint8_t *masks;
     uint64_t birth;
+    uint64_t written_at; /* the count of births at the last write that took no fast path */
     uint32_t provenance;
     uint8_t kind;
     bool is_alive;    /* of a view: its call is still running */
@@ -29,6 +30,10 @@ struct object {
     bool is_pinned;   /* something has claimed that it is dereferenceable */
     bool is_clean;    /* not written since the outside last saw it */
     bool is_pristine; /* not written in this run; kept only for a source that loads odd widths */
+    bool notes_write; /* the next write must set `written_at` */
+    bool is_exposed;  /* by a ptrtoint */
+    bool is_device;   /* a volatile load has read something else than its contents */
+    bool is_visible;  /* a symbol that the caller can name on both sides */
     bool is_static;   /* an alloca in the entry block */
     bool is_kept;     /* the library points to it */
     bool is_marked;
@@ -64,10 +69,22 @@ static inline struct slot pointer_to(const struct object *object, uint64_t offse
     return slot_pointer(object->address + offset, object->provenance);
 }
 
+/* NULL unless the current operation is a load or a store. */
+static inline const struct access *current_access(const struct machine *m)
+{
+    return m->op && (m->op->action == DO_LOAD || m->op->action == DO_STORE) ? m->op->access : NULL;
+}
+
 /* Whether the source knows its address only as an offset from an unknown base. */
 static inline bool is_movable(const struct object *object)
 {
     return object->root->unknown_alignment != 0;
+}
+
+/* Whether other code can change it, and finds it at the same address on both sides. */
+static inline bool is_shared(const struct object *object)
+{
+    return !object->is_constant && (object->is_visible || object->kind == OBJECT_INPUT);
 }
 
 /* Call this after changing anything that the limits of the fast paths depend on. */
@@ -75,9 +92,30 @@ static inline void object_update_limits(struct object *object)
 {
     bool is_plain = object->is_alive && !object->hidden && !object->watchers && object->address;
     object->readable_bytes = is_plain ? object->size_bytes : 0;
-    object->writable_bytes = is_plain && !object->is_constant && !object->is_clean && !object->is_pristine
-                                 ? object->size_bytes
-                                 : 0;
+    object->writable_bytes =
+        is_plain && !object->is_constant && !object->is_clean && !object->is_pristine && !object->notes_write
+            ? object->size_bytes
+            : 0;
+}
+
+static inline void object_note_write(const struct machine *m, struct object *object)
+{
+    object->written_at = m->births;
+    object->is_clean = object->is_pristine = object->notes_write = false;
+    object_update_limits(object);
+}
+
+static inline void object_note_next_write(struct object *object)
+{
+    object->notes_write = true;
+    object_update_limits(object);
+}
+
+/* A module may say by !tbaa which accesses cannot be of errno. */
+static inline bool is_errno_argument(const struct machine *m, const struct object *object)
+{
+    return world_has(m, WORLD_ERRNO) && object->number == 1 && object->size_bytes == sizeof(int32_t) &&
+           !m->setup.symbol_map->programs[SIDE_SOURCE]->has_annotations;
 }
 
 /* objects.c */
@@ -104,6 +142,8 @@ void memory_collect(struct machine *m);
 struct slot symbol_pointer(struct machine *m, const struct symbol *symbol);
 /* Like that, but a declaration that this side lacks gets a stand-in. */
 struct slot shared_symbol_pointer(struct machine *m, uint32_t index);
+/* A positive i32 that depends only on the name of the symbol that it points to. */
+uint64_t symbol_number(const struct machine *m, const struct slot *pointer);
 bool symbol_is_interposed(const struct machine *m, const struct symbol *symbol);
 
 /* bytes.c: values in memory, with no checks */
@@ -129,6 +169,13 @@ void memory_free(struct machine *m, const struct slot *pointer);
 struct object *pointer_object(struct machine *m, const struct slot *pointer);
 void require_dereferenceable(struct machine *m, const struct slot *pointer, uint64_t size_bytes,
                              bool writable);
+
+/* annotations.c */
+void annotations_start(struct machine *m);
+/* For a machine with an access log. Returns 0, or the poison that the access reads. */
+uint32_t annotations_check_access(struct machine *m, struct place place, uint64_t size_bytes,
+                                  enum access_mode mode);
+void do_declare_scope(struct machine *m, const struct op *op);
 
 /* pointer_attributes.c */
 /* Opens the scope of a call, and gives views to its pointer arguments. Either signature may say nothing. */

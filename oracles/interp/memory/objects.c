@@ -19,6 +19,7 @@ void memory_start(struct machine *m)
         m->next_address[region] = region_start(m, region);
     m->symbols = ARENA_NEW(&m->arena, struct object *, m->setup.symbol_map->symbols.count);
     m->next_collection = FIRST_COLLECTION;
+    annotations_start(m);
 }
 
 uint64_t region_take(struct machine *m, enum region region, uint64_t size_bytes, uint64_t alignment)

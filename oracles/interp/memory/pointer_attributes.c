@@ -51,6 +51,8 @@ static void add_view(struct machine *m, struct slot *pointer, const struct usage
         view->root->watchers++;
         object_update_limits(view->root);
     }
+    if (usage->rules & USAGE_READ_IS_POISON)
+        object_note_next_write(view->root);
     VEC_PUSH(&m->arena, &m->views, view);
     pointer->tag = (pointer->tag & TAG_STATE) | tag_of(view->provenance);
 }
@@ -113,7 +115,7 @@ static void set_hidden(struct machine *m, const struct scope *scope, int change)
 static void set_restriction(struct machine *m, uint32_t restriction)
 {
     m->restriction = restriction;
-    m->fast_provenance = restriction ? 0 : UINT32_MAX;
+    update_fast_paths(m);
 }
 
 void scope_open(struct machine *m, const struct signature *site, const struct signature *callee,
@@ -132,7 +134,7 @@ void scope_open(struct machine *m, const struct signature *site, const struct si
     for (uint32_t i = 0; i < site->count; i++) {
         const struct usage *at_site = usage_at(site, i), *at_callee = usage_at(callee, i);
         if (at_site->is_byval != at_callee->is_byval && i < callee->count && m->setup.is_source)
-            mark_unmodelled(m, UNMODELLED_BYVAL_MISMATCH);
+            undefined(m, "disagrees with its callee about byval");
         const struct usage *copied = at_callee->is_byval ? at_callee : at_site;
         if (copied->is_byval)
             copy_by_value(m, arguments[i], copied);
@@ -327,6 +329,8 @@ static unsigned allowed_effects(const struct machine *m, const struct object *th
         if (m->setup.is_source ? root->symbol && root->symbol == m->program->errno_symbol
                                : may_be_errno(root))
             on_other |= memory_effect_on(scope->effects, MEMORY_ERRNO);
+        if (is_errno_argument(m, root) && !through->parent)
+            on_other |= memory_effect_on(scope->effects, MEMORY_ERRNO);
         allowed &= ignores_provenance(m)                     ? on_arguments | on_other
                    : through->parent && through->scope == at ? on_arguments
                                                              : on_other;
@@ -416,13 +420,18 @@ uint32_t scopes_check_access(struct machine *m, struct object *through, uint64_t
 {
     uint64_t work = 0;
     const char *denial = find_denial(m, through, mode, &work);
-    bool is_blind = mode == ACCESS_READ && m->setup.is_source && reads_blindly(m, through, &work);
+    bool may_be_written =
+             !m->setup.is_source && (!m->scopes.count || through->root->written_at >= m->scopes.items->birth),
+         is_blind = mode == ACCESS_READ && !may_be_written && reads_blindly(m, through, &work);
     spend_fuel(m, work);
     if (!denial && !ignores_provenance(m) && breaks_noalias(m, through, offset, count, mode))
         denial = "accesses memory that a noalias argument also reaches";
     if (denial && (m->setup.is_source || mode == ACCESS_WRITE))
         undefined(m, denial);
-    if (track_initialization(m, through, offset, count, mode) || is_blind)
+    if (mode == ACCESS_WRITE && count && view_is_uninitialized(through, offset) && current_access(m) &&
+        (current_access(m)->is_volatile || m->op->kind))
+        undefined(m, "initializes memory with a volatile or atomic store");
+    if (track_initialization(m, through, offset, count, mode) || (is_blind && !denial))
         denial = "reads what it promised only to write";
     return denial ? new_poison(m, denial) : 0;
 }
@@ -452,8 +461,8 @@ unsigned active_promises(struct machine *m, uint64_t birth)
     unsigned promises =
         m->scopes.count && VEC_LAST(&m->scopes).birth >= birth ? VEC_LAST(&m->scopes).promises : 0;
     for (const struct frame *frame = m->frame; frame && frame->birth >= birth; frame = frame->caller) {
-        promises |= frame->function->signature.promises | (frame->call ? frame->call->kind : 0);
+        promises |= frame_promises(frame);
         m->fuel--;
     }
-    return promises;
+    return promises | m->outside_promises;
 }

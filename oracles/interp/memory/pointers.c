@@ -263,6 +263,7 @@ void do_pointer_to_int(struct machine *m, const struct op *op)
     scalar_copy(dst, register_at(m, op->a), op->width);
     if (dst->tag & TAG_POISON)
         return;
+    object_of(m, dst->tag)->root->is_exposed |= op->kind;
     if (address_is_hidden(m, dst) || (op->width > 64 && is_movable(object_of(m, dst->tag))))
         scalar_forget(dst, op->width, dst->tag);
     else if (m->setup.is_source && op->width <= 64 && dst->tag >= tag_of(PROVENANCE_FIRST_OBJECT))
@@ -302,10 +303,14 @@ void do_pointer_mask(struct machine *m, const struct op *op)
         scalar_forget(dst, op->width, mask.tag | dst->tag);
 }
 
-/* Address spaces are taken to be one space, which is one of the ways in which a target may lay them out. */
+/* Address spaces are taken to be one space, which is one of the ways in which a target may lay them out. In
+ * some worlds null and the highest address change places, as they do on AMDGPU. */
 void do_cast_pointer(struct machine *m, const struct op *op)
 {
     struct slot pointer = *register_at(m, op->a), *dst = register_at(m, op->dst);
+    if (op->kind && world_has(m, WORLD_NULL_MOVES) && !world_has(m, WORLD_AT_NULL) &&
+        !(pointer.tag & TAG_STATE) && (!pointer.bits || pointer.bits == low_bits(op->width)))
+        pointer = pointer.bits ? slot_of(0) : slot_pointer(low_bits(op->result_width), PROVENANCE_UNKNOWN);
     if (!(pointer.tag & TAG_POISON) && (pointer.bits | slot_mask(&pointer)) > low_bits(op->result_width))
         stop_unmodelled(m, UNMODELLED_LOSSY_ADDRSPACECAST);
     scalar_fill(dst, op->result_width, pointer.tag & TAG_POISON ? pointer.tag : 0);

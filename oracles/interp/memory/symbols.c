@@ -74,6 +74,7 @@ struct slot shared_symbol_pointer(struct machine *m, uint32_t index)
     struct object *object = m->symbols[index] = place_symbol(m, shared, symbol);
     object->symbol = symbol;
     object->birth = 0;
+    object->is_visible = shared->is_visible && shared->is_fixed;
     object->is_constant = symbol->is_constant;
     object->is_mergeable = (symbol->is_unnamed_addr && may_be_constant(symbol)) ||
                            (symbol->kind == SYMBOL_VARIABLE && !symbol->size_bytes);
@@ -89,4 +90,10 @@ struct slot shared_symbol_pointer(struct machine *m, uint32_t index)
 struct slot symbol_pointer(struct machine *m, const struct symbol *symbol)
 {
     return shared_symbol_pointer(m, m->setup.symbol_map->indexes[m->setup.side][symbol->index]);
+}
+
+uint64_t symbol_number(const struct machine *m, const struct slot *pointer)
+{
+    const struct symbol *symbol = object_of(m, pointer->tag)->root->symbol;
+    return (symbol ? hash_finish(hash_bytes(0, symbol->name, strlen(symbol->name))) >> 34 : 0) + 1;
 }

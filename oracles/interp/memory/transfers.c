@@ -50,13 +50,24 @@ static void note_volatile(struct machine *m)
         undefined(m, "makes a volatile access that its memory attribute forbids");
 }
 
+static bool is_device_register(struct machine *m, const struct slot *pointer)
+{
+    return world_has(m, WORLD_DEVICES) && !(pointer->tag & TAG_STATE) &&
+           object_of(m, pointer->tag)->kind == OBJECT_NOTHING && !object_at(m, pointer->bits) &&
+           !(pointer->bits & (m->op->access->alignment - 1));
+}
+
 void do_load_or_store(struct machine *m, const struct op *op)
 {
     const struct access *access = op->access;
     struct slot pointer = *register_at(m, op->a);
     if (op->c && !is_enabled(m, op))
         return;
-    if (op->action == DO_LOAD)
+    if (access->is_volatile && is_device_register(m, &pointer)) {
+        for (uint32_t i = 0; op->action == DO_LOAD && i < access->shape->leaf_count; i++)
+            scalar_fill(register_at(m, op->dst) + access->shape->leaves[i].slot,
+                        access->shape->leaves[i].width, 0);
+    } else if (op->action == DO_LOAD)
         memory_load(m, &pointer, access->shape, access->alignment, register_at(m, op->dst));
     else
         memory_store(m, &pointer, access->shape, access->alignment, register_at(m, op->b));
@@ -70,7 +81,23 @@ void do_load_or_store(struct machine *m, const struct op *op)
     note_volatile(m);
     if (m->setup.is_source && view_has_initializes(object_of(m, pointer.tag)))
         undefined(m, "initializes memory with a volatile access");
-    trace_volatile(m, &pointer, access->shape, op->action == DO_STORE ? register_at(m, op->b) : NULL);
+    trace_volatile(m, &pointer, access->shape, register_at(m, op->action == DO_STORE ? op->b : op->dst),
+                   op->action == DO_STORE);
+}
+
+/* The source may always fail. Where it had no such choice, the target may fail once. */
+void do_weak_success(struct machine *m, const struct op *op)
+{
+    struct slot *succeeds = register_at(m, op->dst);
+    if (succeeds->tag & TAG_POISON || !(succeeds->bits | slot_mask(succeeds)))
+        return;
+    bool may_fail = !m->has_failed_weakly && !(m->checker && m->setup.source_trace->has_weak_success);
+    if (m->trace)
+        m->trace->has_weak_success = true;
+    if (m->setup.is_source ? choose(m, 2) : may_fail && pick_bits(m, 0, 1) & 1) {
+        *succeeds = slot_of(0);
+        m->has_failed_weakly = true;
+    }
 }
 
 void do_memory_transfer(struct machine *m, const struct op *op)
@@ -96,7 +123,7 @@ void do_set_pattern(struct machine *m, const struct op *op)
         if (!op->access->is_volatile)
             continue;
         note_volatile(m);
-        trace_volatile(m, &to, op->access->shape, register_at(m, op->b));
+        trace_volatile(m, &to, op->access->shape, register_at(m, op->b), true);
     }
 }
 
@@ -108,6 +135,8 @@ void do_lifetime(struct machine *m, const struct op *op)
     spend_fuel(m, object->size_bytes / 16);
     if (op->kind)
         object_fill(object, 0, object->size_bytes, 0, undef_tag(m));
+    if (op->kind && m->access_log)
+        annotations_check_access(m, (struct place){.object = object}, object->size_bytes, ACCESS_WRITE);
     /* If it escapes again, that is a new object to the outside. */
     object->handle = 0;
     object->is_clean = false;

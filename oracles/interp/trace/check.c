@@ -295,6 +295,8 @@ static void finish_event(struct machine *m, const struct event *event, struct sl
                  describe_output(m, "", 0));
     if (event == &VEC_LAST(&source_trace->events))
         require_volatiles(m, event->volatile_count);
+    if (event == &VEC_LAST(&source_trace->events) && event->kind != EVENT_CALL && m->has_threads)
+        require_synchronization(m);
     VEC_FOR_EACH(look, &event->looks)
         compare_look(m, event, look, arguments);
     checker->events++;
@@ -335,6 +337,46 @@ static bool share_no_hidden_state(unsigned one, unsigned other)
            !memory_effect_on(one & other, MEMORY_OTHER);
 }
 
+static unsigned abi_of(const struct signature *site, const struct signature *declared, uint32_t index)
+{
+    if (index == site->count)
+        return site->result.abi & (declared ? declared->result.abi : UINT8_MAX);
+    return site->arguments[index].abi &
+           (declared && index < declared->count ? declared->arguments[index].abi : UINT8_MAX);
+}
+
+static void expect_same_passing(struct machine *m, const struct event *event, const struct call *call)
+{
+    const struct signature *site = &call->site->signature;
+    for (uint32_t i = 0; i <= site->count; i++)
+        if (abi_of(event->site, event->declared, i) &
+            ~abi_of(site, call->callee ? &call->callee->signature : NULL, i))
+            MISMATCH(DIFFERENCE_CALL, "an external call lost an ABI attribute",
+                     describe_event(m, m->setup.source_trace, event),
+                     TEXT("makes that call without the signext, zeroext, inreg or similar attribute of %s",
+                          i < site->count ? TEXT("argument %u", i + 1) : "its result"));
+}
+
+/* Inlining puts the caller's "deopt" operands in front. */
+static void expect_bundles(struct machine *m, const struct event *event, const struct call_site *site)
+{
+    uint32_t count = event->whole_site->bundled.count, tag = 0;
+    for (uint32_t i = 1; i <= count; i++) {
+        const struct shape *shape = event->whole_site->bundled.items[count - i].shape;
+        const struct argument *actual =
+            i <= site->bundled.count ? &site->bundled.items[site->bundled.count - i] : NULL;
+        if (!actual || actual->shape->hash != shape->hash ||
+            match_value(m, shape, event->bundled[count - i], register_at(m, actual->at), true, &tag))
+            MISMATCH(DIFFERENCE_CALL, "an operand bundle of an external call changed",
+                     TEXT("%s with %s in a bundle", describe_event(m, m->setup.source_trace, event),
+                          describe_value(m, m->setup.source_trace, shape, event->bundled[count - i])),
+                     actual ? TEXT("has %s there%s",
+                                   describe_value(m, NULL, actual->shape, register_at(m, actual->at)),
+                                   describe_poison(m, tag))
+                            : "has no such operand");
+    }
+}
+
 const struct event *expect_call(struct machine *m, const struct call *call, unsigned effects)
 {
     const struct event *event = expected_event(m);
@@ -357,6 +399,8 @@ const struct event *expect_call(struct machine *m, const struct call *call, unsi
                      TEXT("%s%s", describe_call(m, NULL, callee, site, call->arguments),
                           describe_flaw(m, flaw, tag)));
     }
+    expect_same_passing(m, event, call);
+    expect_bundles(m, event, call->site);
     finish_event(m, event, call->arguments);
     return event;
 }

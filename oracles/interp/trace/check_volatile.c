@@ -67,6 +67,11 @@ static bool add_part(const struct volatile_access *whole, const struct volatile_
            MAX(match->loaded_bytes, match->stored_bytes) <= MAX_OVERLAP_FACTOR * whole->size_bytes;
 }
 
+static bool is_float(const struct shape *shape)
+{
+    return shape->leaf_count && shape->leaves->kind > LEAF_POINTER;
+}
+
 static bool is_same_access(struct machine *m, const struct volatile_access *expected,
                            const struct volatile_access *actual)
 {
@@ -75,7 +80,11 @@ static bool is_same_access(struct machine *m, const struct volatile_access *expe
         (expected->load_address && expected->load_address != actual->load_address) ||
         (expected->store_address && expected->store_address != actual->store_address))
         return false;
-    return !actual->shape || expected->shape->hash != actual->shape->hash ||
+    /* SROA gives the accesses of a stack object that object's new type. */
+    if (actual->shape && (expected->load_address || expected->store_address) &&
+        is_float(expected->shape) != is_float(actual->shape))
+        return false;
+    return !actual->shape || expected->loads || expected->shape->hash != actual->shape->hash ||
            scalar_refines(m, &expected->value, &actual->value, MIN(actual->shape->leaves->width, 64));
 }
 
@@ -92,7 +101,7 @@ static void keep_match(struct trace_checker *checker, struct volatile_match *kep
         checker->has_dropped_matches = true;
 }
 
-void expect_volatile(struct machine *m, const struct volatile_access *access)
+const struct volatile_access *expect_volatile(struct machine *m, const struct volatile_access *access)
 {
     struct trace_checker *checker = m->checker;
     struct volatile_match kept[MAX_VOLATILE_MATCHES];
@@ -110,6 +119,7 @@ void expect_volatile(struct machine *m, const struct volatile_access *access)
         volatiles_differ(m, access);
     memcpy(checker->volatile_matches, kept, count * sizeof *kept);
     checker->volatile_match_count = count;
+    return source_access(m, kept[0].count - 1);
 }
 
 void require_volatiles(struct machine *m, uint32_t count)

@@ -102,7 +102,7 @@ static const char *describe_scalar(struct machine *m, const struct trace *trace,
     uint32_t state = scalar_state(scalar, leaf->width);
     if (state)
         return state & TAG_POISON ? "poison" : describe_uncertain(m, leaf, scalar, state);
-    if (leaf->kind == LEAF_POINTER)
+    if (leaf->kind == LEAF_POINTER || (trace && has_handle(scalar)))
         return describe_pointer(m, trace, scalar);
     return leaf->kind == LEAF_INTEGER ? describe_integer(m, scalar, leaf->width, false)
                                       : describe_float(m, leaf, scalar);
@@ -151,7 +151,9 @@ const char *describe_type(struct machine *m, const struct shape *shape)
 const char *describe_call(struct machine *m, const struct trace *trace, const char *callee,
                           const struct signature *site, struct slot *const *arguments)
 {
-    const char *text = callee ? TEXT("calls @%s(", callee) : "calls the function that it was given (";
+    const char *text = callee
+                           ? TEXT("calls %s%s(", g_str_has_prefix(callee, ASSEMBLY_PREFIX) ? "" : "@", callee)
+                           : "calls the function that it was given (";
     for (uint32_t i = 0; i < site->count; i++) {
         const struct shape *shape = site->arguments[i].shape;
         text = TEXT("%s%s%s%s %s", text, i ? ", " : "",
@@ -169,7 +171,8 @@ const char *describe_exit(struct machine *m, int status)
 
 const char *describe_event(struct machine *m, const struct trace *trace, const struct event *event)
 {
-    static const char *const endings[] = {"", ", which unwinds", ", which never returns"};
+    static const char *const endings[] = {"", ", which unwinds", ", which never returns",
+                                          ", which jumps back"};
     if (!event)
         return "never ends";
     switch (event->kind) {

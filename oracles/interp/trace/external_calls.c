@@ -51,7 +51,7 @@ static bool may_free(const struct decision *d, const struct object *through, uin
 static bool plan_argument(struct decision *d, uint32_t index)
 {
     const struct slot *pointer = d->call->arguments[index];
-    if (!d->event->site->arguments[index].shape->is_scalar || !has_handle(d->event->values[index]))
+    if (!shape_is_pointer(d->event->site->arguments[index].shape) || !has_handle(d->event->values[index]))
         return false;
     const struct object *through = object_of(d->m, pointer->tag);
     uint64_t offset = pointer->bits - through->address;
@@ -108,6 +108,10 @@ static void plan_pointer(struct decision *d, const struct claims *const claims[2
         event->object_bytes = MAX(event->object_bytes, claims[i]->dereferenceable_bytes);
         event->object_alignment = MAX(event->object_alignment, claims[i]->alignment);
     }
+    int aligning = d->call->callee ? d->call->callee->aligning_parameter : -1;
+    uint64_t alignment = aligning < 0 ? 0 : d->call->arguments[aligning]->bits;
+    if (alignment <= UINT32_MAX && !(alignment & (alignment - 1)))
+        event->object_alignment = MAX(event->object_alignment, alignment);
     if (allocator && allocator->size >= 0)
         event->object_bytes = allocator_size(d->m, d->call, allocator);
     if (may_be_null && random_one_in(&d->random, 6))
@@ -159,11 +163,19 @@ static const struct event *decide(struct machine *m, const struct call *call, un
                          .promises = active_promises(m, 0)};
     d.event->effects = (uint16_t)effects;
     record_call(m, d.event, call);
+    uint32_t index = m->trace->events.count - 1;
+    d.event->callback = plan_callback(m, call, d.event);
+    play_callback(m, call, d.event);
+    d.event = &m->trace->events.items[index];
+    d.event->is_jump_point = may_return_twice(m, call, effects);
     if (!(d.promises & PROMISE_WILLRETURN) && number <= MAX_HALTED_CALL)
         m->hints.last_haltable_call = number;
     bool must_leave = VEC_LAST(&m->scopes).promises & PROMISE_NORETURN;
     if (number == world->unwinding_call && !(VEC_LAST(&m->scopes).promises & PROMISE_NOUNWIND))
         d.event->ending = ENDING_UNWINDS;
+    else if (!d.event->is_jump_point && may_jump_back(m, effects) &&
+             (must_leave || random_one_in(&d.random, 2)))
+        d.event->ending = ENDING_JUMPS;
     else if (must_leave || (number == world->halting_call && !(d.promises & PROMISE_WILLRETURN)))
         d.event->ending = ENDING_HALTS;
     if (d.event->ending == ENDING_RETURNS)
@@ -181,15 +193,17 @@ static struct slot own_pointer(const struct machine *m, const struct slot *recor
                                      m->trace->handles.items[handle_in(recorded)].object->provenance);
 }
 
-static void apply_change(struct machine *m, const struct call *call, const struct effect *change)
+struct slot own_start(const struct machine *m, uint32_t handle)
 {
     const struct trace *trace = m->trace ? m->trace : m->setup.source_trace;
-    struct slot recorded =
-        slot_pointer(change->argument < 0 ? trace->handles.items[change->handle].address : 0,
-                     change->handle + PROVENANCE_FIRST_OBJECT);
-    struct slot pointer =
-        change->argument < 0 ? own_pointer(m, &recorded) : *call->arguments[change->argument];
-    if (change->kind == EFFECT_FREE) {
+    struct slot recorded = slot_pointer(trace->handles.items[handle].address, handle + PROVENANCE_FIRST_OBJECT);
+    return own_pointer(m, &recorded);
+}
+
+static void apply_change(struct machine *m, const struct call *call, const struct effect *change)
+{
+    struct slot pointer = change->argument < 0 ? own_start(m, change->handle) : *call->arguments[change->argument];
+if (change->kind == EFFECT_FREE) {
         memory_free(m, &pointer);
     } else if (pointer.tag) {
         struct place place = memory_access(m, &pointer, change->count, 1, ACCESS_WRITE);
@@ -230,6 +244,12 @@ static bool play(struct machine *m, const struct call *call, const struct event 
         apply_change(m, call, change);
     if (event->ending == ENDING_UNWINDS)
         return world_throw(m);
+    if (event->ending == ENDING_JUMPS) {
+        m->is_jumping = true;
+        return false;
+    }
+    if (event->is_jump_point)
+        set_jump_point(m);
     if (event->makes_object)
         make_object(m, call, event, m->checker ? m->checker->events : m->trace->events.count);
     else if (event->returned_argument < 0 && shape->is_scalar && has_handle(event->result))
@@ -250,6 +270,9 @@ static const struct function *find_contract(struct machine *m, const struct call
         symbol_map_find(m->setup.symbol_map, m->setup.side, call->callee->symbol);
     const struct function *contract =
         shared->sides[SIDE_SOURCE] ? shared->sides[SIDE_SOURCE]->function : NULL;
+    if (!contract && g_str_has_prefix(call->callee->symbol->name, "llvm."))
+        stop_unmodelled_as(m, UNMODELLED_INTRINSIC,
+                           arena_printf(&m->arena, "the intrinsic %s", call->callee->symbol->name));
     if (!contract || contract->signature.type_hash != call->callee->signature.type_hash)
         stop_unmodelled(m, UNMODELLED_NEW_DECLARATION);
     if (!shared->is_referenced && (!makes_events(contract->called_effects) || contract->allocator))
@@ -278,8 +301,11 @@ bool call_outside(struct machine *m, const struct call *call)
     }
     if (!makes_events(effects & scopes_effects(m)))
         undefined(m, "calls a function with side effects that a memory attribute forbids");
-    bool returns = play(
-        m, call, m->checker ? expect_call(m, call, effects) : decide(m, call, effects & scopes_effects(m)));
+    const struct event *event =
+        m->checker ? expect_call(m, call, effects) : decide(m, call, effects & scopes_effects(m));
+    if (m->checker)
+        play_callback(m, call, event);
+    bool returns = play(m, call, event);
     if (m->checker)
         m->checker->is_in_event = false;
     return returns;

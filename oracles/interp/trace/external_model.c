@@ -33,6 +33,16 @@ struct object *world_object(struct machine *m, uint64_t size_bytes, uint64_t ali
     return object;
 }
 
+struct object *world_spare(struct machine *m)
+{
+    if (!m->spare) {
+        m->spare = object_new(m, OBJECT_INPUT, region_start(m, REGION_WORLD), SPARE_BYTES, 0);
+        m->spare->birth = 0;
+        world_fill(m->spare, 0, SPARE_BYTES, m->setup.input->world.seed);
+    }
+    return m->spare;
+}
+
 void world_number(struct slot *scalar, const struct leaf *leaf, uint64_t number,
                   const struct claims *const claims[2])
 {

@@ -10,6 +10,8 @@ enum { SPARE_BYTES = 256, OPAQUE_FUNCTION_OFFSET = 512, WORLD_RESERVED_BYTES = 1
 /* Mostly small numbers, as a function of the seed. */
 void world_fill(struct object *object, uint64_t offset, uint64_t count, uint64_t seed);
 struct object *world_object(struct machine *m, uint64_t size_bytes, uint64_t alignment, uint64_t seed);
+/* An object that belongs to no call, and that nothing looks at. */
+struct object *world_spare(struct machine *m);
 /* A number for one scalar that satisfies the claims, of which either may be NULL, if it easily can. */
 void world_number(struct slot *scalar, const struct leaf *leaf, uint64_t number,
                   const struct claims *const claims[2]);
@@ -19,10 +21,25 @@ bool world_throw(struct machine *m);
 /* The index of the argument that the signature says is returned, or -1. */
 int returned_argument(const struct signature *signature, const struct shape *result);
 
+
+
+/* external_calls.c: this side's pointer to the start of what a handle stands for. */
+struct slot own_start(const struct machine *m, uint32_t handle);
+
+/* external_control.c. The source plans, within the call's scope, and both sides play. */
+struct callback plan_callback(struct machine *m, const struct call *call, const struct event *event);
+void play_callback(struct machine *m, const struct call *call, const struct event *event);
+bool may_return_twice(const struct machine *m, const struct call *call, unsigned effects);
+bool may_jump_back(struct machine *m, unsigned effects);
+void set_jump_point(struct machine *m);
+
 /* external_pure.c: a call that a pass may delete, merge or move. `contract` is the source's declaration, or
  * NULL. */
 bool call_without_event(struct machine *m, const struct call *call, const struct function *contract,
                         unsigned effects);
+
+/* Whether a function may write errno, but no other variable. */
+bool writes_errno_apart(unsigned effects);
 
 /* ../memory/heap.c */
 /* Null where the world is out of memory and `may_fail`. */

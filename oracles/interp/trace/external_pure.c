@@ -4,6 +4,7 @@
  * inputs must not change the result, so in the source any uncertain input makes the result free.
  */
 #include "ir/attributes.h"
+#include "oracles/interp/libc/libc.h"
 #include "oracles/interp/operations.h"
 #include "oracles/interp/trace/external_model.h"
 
@@ -86,6 +87,22 @@ static void touch_memory(struct digest *digest, enum access_mode mode)
     }
 }
 
+bool writes_errno_apart(unsigned effects)
+{
+    return memory_effect_on(effects, MEMORY_ERRNO) & ~memory_effect_on(effects, MEMORY_OTHER) & MEMORY_WRITE;
+}
+
+static void touch_errno(struct digest *digest)
+{
+    struct machine *m = digest->m;
+    const struct object *first = m->input_objects[0];
+    struct slot pointer = errno_pointer(m);
+    if (!pointer.tag && first && is_errno_argument(m, first))
+        pointer = pointer_to(first, 0);
+    if (pointer.tag)
+        touch(digest, &pointer, ACCESS_WRITE);
+}
+
 /* Events change state that only other external functions can read. */
 static void read_hidden_state(struct digest *digest)
 {
@@ -118,12 +135,8 @@ static void absorb_arguments(struct digest *digest)
 
 static struct slot spare_pointer(struct machine *m, uint64_t hash, const struct claims *claims)
 {
-    if (!m->spare) {
-        m->spare = object_new(m, OBJECT_INPUT, region_start(m, REGION_WORLD), SPARE_BYTES, 0);
-        m->spare->birth = 0;
-        world_fill(m->spare, 0, SPARE_BYTES, m->setup.input->world.seed);
-    }
-    return hash % 4 || claims ? pointer_to(m->spare, hash % 2 * 64) : slot_of(0);
+
+    return hash % 4 || claims ? pointer_to(world_spare(m), hash % 2 * 64) : slot_of(0);
 }
 
 static void make_result(struct digest *digest)
@@ -173,6 +186,8 @@ bool call_without_event(struct machine *m, const struct call *call, const struct
     }
     if (world_has(m, WORLD_WRITES))
         touch_memory(&digest, ACCESS_WRITE);
+    if (world_has(m, WORLD_WRITES) && writes_errno_apart(effects))
+        touch_errno(&digest);
     make_result(&digest);
     return true;
 }

@@ -194,26 +194,59 @@ static bool is_byval(const struct call *call, uint32_t index)
     return (at_site && at_site->is_byval) || (at_callee && at_callee->is_byval);
 }
 
+/* Whether an integer lets the callee reach an object. */
+static bool is_exposed_address(const struct machine *m, const struct shape *shape, const struct slot *value)
+{
+    if (!world_has(m, WORLD_CASTS) || !shape->is_scalar || shape->leaves->kind != LEAF_INTEGER ||
+        shape->leaves->width != m->program->pointer_width || shape->slots != 1 || value->tag & TAG_STATE)
+        return false;
+    const struct object *object = object_of(m, value->tag);
+    return object->is_exposed && object->is_alive && !object->is_constant &&
+           value->bits - object->address < object->size_bytes;
+}
+
+/* Their pointers do not escape, so only the other scalars are kept. */
+static void record_bundles(struct machine *m, struct event *event)
+{
+    const struct call_site *site = event->whole_site;
+    event->bundled = ARENA_NEW(&m->arena, struct slot *, site->bundled.count);
+    for (uint32_t i = 0; i < site->bundled.count; i++) {
+        const struct shape *shape = site->bundled.items[i].shape;
+        struct slot *value =
+            arena_copy(&m->arena, register_at(m, site->bundled.items[i].at), (size_t)shape->slots * SLOT);
+        for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++)
+            if (leaf->kind == LEAF_POINTER)
+                scalar_fill(value + leaf->slot, leaf->width, TAG_POISON);
+        event->bundled[i] = record_value(m, shape, value);
+    }
+}
+
 void record_call(struct machine *m, struct event *event, const struct call *call)
 {
     struct trace *trace = m->trace;
     const struct signature *site = event->site = &call->site->signature;
     uint32_t old_handles = trace->handles.count;
     event->callee = call->callee ? call->callee->symbol->name : NULL;
+    event->declared = call->callee ? &call->callee->signature : NULL;
+    event->whole_site = call->site;
+    record_bundles(m, event);
     event->values = ARENA_NEW(&m->arena, struct slot *, site->count);
     for (uint32_t i = 0; i < site->count; i++) {
         const struct shape *shape = site->arguments[i].shape;
         const struct slot *recorded = event->values[i] =
-            record_slots(m, shape, call->arguments[i], is_byval(call, i));
-        if (shape->is_scalar && has_handle(recorded) && handle_in(recorded) >= old_handles)
+            is_exposed_address(m, shape, call->arguments[i])
+                ? record_slots(m, scalar_shape(m, 0), call->arguments[i], false)
+                : record_slots(m, shape, call->arguments[i], is_byval(call, i));
+        if (shape_is_pointer(shape) && has_handle(recorded) && handle_in(recorded) >= old_handles)
             trace->handles.items[handle_in(recorded)].passed_in_event = trace->events.count;
     }
     /* A constant breaks no `memory` attribute, but a function that reads no argument does not look at one. */
     for (uint32_t i = 0; i < site->count && memory_effect_on(event->effects, MEMORY_ARGUMENTS) & MEMORY_READ;
          i++) {
-        const struct object *through = site->arguments[i].shape->is_scalar && has_handle(event->values[i])
-                                           ? object_of(m, call->arguments[i]->tag)
-                                           : NULL;
+        const struct object *through =
+            shape_is_pointer(site->arguments[i].shape) && has_handle(event->values[i])
+                ? object_of(m, call->arguments[i]->tag)
+                : NULL;
         if (through && through->size_bytes && scopes_allow(m, through, ACCESS_READ))
             look_at(m, event, handle_in(event->values[i]), through, (int)i);
     }

@@ -2,6 +2,7 @@
 
 #include "ir/attributes.h"
 #include "oracles/interp/operations.h"
+#include "oracles/interp/trace/external_model.h"
 
 #include <stdio.h>
 
@@ -12,11 +13,12 @@ void trace_start(struct machine *m)
     const struct trace *source_trace = m->setup.source_trace;
     if (!source_trace) {
         m->trace = ARENA_NEW(&m->arena, struct trace, 1);
-        return;
+    } else {
+        m->checker = ARENA_NEW(&m->arena, struct trace_checker, 1);
+        m->checker->volatile_match_count = 1;
+        m->checker->counterparts = ARENA_NEW(&m->arena, struct counterpart, source_trace->handles.count);
     }
-    m->checker = ARENA_NEW(&m->arena, struct trace_checker, 1);
-    m->checker->volatile_match_count = 1;
-    m->checker->counterparts = ARENA_NEW(&m->arena, struct counterpart, source_trace->handles.count);
+    threads_start(m);
 }
 
 void trace_expose(struct machine *m, struct object *object)
@@ -48,8 +50,8 @@ void trace_return(struct machine *m, const struct shape *shape, struct slot *val
 void trace_exit(struct machine *m, int status)
 {
     m->exit_status = status;
-    if (!(memory_effect_on(scopes_effects(m), MEMORY_INACCESSIBLE) & MEMORY_WRITE))
-        mark_unmodelled(m, UNMODELLED_FORBIDDEN_EXIT);
+    if (!(memory_effect_on(scopes_effects(m), MEMORY_INACCESSIBLE) & MEMORY_WRITE) && m->setup.is_source)
+        undefined(m, "exits where its memory attribute forbids it");
     if (m->checker)
         expect_exit(m, status);
     else if (m->trace)
@@ -78,32 +80,65 @@ static uint64_t volatile_address(const struct machine *m, const struct slot *poi
     return is_chosen ? 0 : pointer->bits;
 }
 
-static void record_or_expect(struct machine *m, const struct volatile_access *access)
+/* Returns the source's access. */
+static const struct volatile_access *record_or_expect(struct machine *m, const struct volatile_access *access)
 {
-    if (m->checker) {
-        expect_volatile(m, access);
-    } else if (m->trace) {
+    if (m->checker)
+        return expect_volatile(m, access);
+    if (m->trace) {
         spend_fuel(m, RECORD_FUEL);
         count_memory(m, 4 * sizeof *access);
         VEC_PUSH(&m->arena, &m->trace->volatiles, *access);
     }
+    return access;
+}
+
+/* The parts into which a pass splits a volatile memcpy could not be told from other loads. */
+static bool reads_device(const struct machine *m, const struct slot *pointer, const struct shape *shape)
+{
+    const struct object *object = object_of(m, pointer->tag)->root;
+    return world_has(m, WORLD_DEVICES) && m->trace && !m->program->has_volatile_transfers &&
+           shape->is_scalar && shape->slots == 1 && shape->leaves->kind == LEAF_INTEGER &&
+           !(pointer->tag & TAG_STATE) && (object->kind == OBJECT_NOTHING || is_shared(object));
+}
+
+/* A plain load of these bytes may give what was stored there, or what the device has just answered. */
+static void forget_register(struct machine *m, const struct slot *pointer, const struct shape *shape,
+                            const struct slot *old)
+{
+    struct object *object = object_of(m, pointer->tag)->root;
+    object_fill(object, pointer->bits - object->address, shape->store_bytes, 0,
+                old->tag & TAG_UNDEF ? TAG_UNDEF : TAG_FREE);
+    object_note_write(m, object);
+    object->is_device = true;
 }
 
 void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
-                    const struct slot *value)
+                    struct slot *value, bool stores)
 {
     struct volatile_access access = {.shape = shape,
                                      .size_bytes = shape->store_bytes,
-                                     .loads = !value,
-                                     .stores = value,
+                                     .loads = !stores,
+                                     .stores = stores,
                                      .value = {.tag = TAG_POISON}};
-    *(value ? &access.store_address : &access.load_address) = volatile_address(m, pointer);
-    if (value && shape->is_scalar && shape->slots == 1) {
+    *(stores ? &access.store_address : &access.load_address) = volatile_address(m, pointer);
+    if (stores && shape->is_scalar && shape->slots == 1) {
         access.value = *value;
         settle_address(m, &access.value, shape->leaves->width);
         access.value.tag &= access.value.tag & TAG_POISON ? UINT32_MAX : TAG_STATE;
+    } else if (!stores && !(value->tag & TAG_POISON) && reads_device(m, pointer, shape)) {
+        access.is_from_device = true;
+        access.value =
+            slot_of(world_assorted(hash_add(m->setup.input->world.seed, m->trace->volatiles.count)) &
+                    low_bits(shape->leaves->width));
+        if (m->setup.is_source && object_of(m, pointer->tag)->kind != OBJECT_NOTHING)
+            forget_register(m, pointer, shape, value);
     }
-    record_or_expect(m, &access);
+    const struct volatile_access *recorded = record_or_expect(m, &access);
+    if (recorded->is_from_device && shape->slots == 1 && !(value->tag & TAG_POISON))
+        *value = slot_pointer(recorded->value.bits & low_bits(shape->leaves->width),
+                              shape->leaves->kind == LEAF_POINTER && recorded->value.bits ? PROVENANCE_UNKNOWN
+                                                                                          : PROVENANCE_NONE);
 }
 
 void trace_volatile_transfer(struct machine *m, const struct slot *to, const struct slot *from,

@@ -58,14 +58,25 @@ struct effect {
     uint64_t count, seed;
 };
 
+typedef VEC(struct effect) effect_vec;
+
+/* A call that an external function makes into the module, before it does anything else. */
+struct callback {
+    enum { CALLBACK_NONE, CALLBACK_ARGUMENT, CALLBACK_HANDLE, CALLBACK_EXPORT } kind;
+    uint32_t index;    /* of that argument or handle */
+    int data_argument; /* the one that it passes for each pointer, or -1 */
+};
+
 enum event_kind { EVENT_CALL, EVENT_RETURN, EVENT_UNWIND, EVENT_EXIT };
-enum ending { ENDING_RETURNS, ENDING_UNWINDS, ENDING_HALTS };
+enum ending { ENDING_RETURNS, ENDING_UNWINDS, ENDING_HALTS, ENDING_JUMPS };
 enum { EXIT_BY_TRAP = -1 };
 
 struct event {
     uint8_t kind, ending;
-    const char *callee; /* NULL for a function that the caller passed in */
-    const struct signature *site;
+    const char *callee;                      /* NULL for a function that the caller passed in */
+    const struct signature *site, *declared; /* the latter is NULL where `callee` is */
+    const struct call_site *whole_site;
+    struct slot **bundled;     /* the operands of its bundles */
     const struct shape *shape; /* of the returned value */
     struct slot **values;      /* the arguments, or the returned value */
     int status;
@@ -74,7 +85,9 @@ struct event {
 
     /* What the call does */
     uint16_t effects; /* as memory_effects gives them */
-    VEC(struct effect) changes;
+    struct callback callback;
+    bool is_jump_point;
+    effect_vec changes;
     struct slot *result;
     int returned_argument; /* or -1 */
     bool makes_object;     /* to which the result points */
@@ -87,7 +100,8 @@ struct volatile_access {
     const struct shape *shape; /* NULL for a memory intrinsic */
     uint64_t size_bytes, load_address, store_address;
     bool loads, stores;
-    struct slot value; /* of a stored integer or float of at most 64 bits, or else poison */
+    struct slot value;   /* of a stored integer or float of at most 64 bits, or else poison */
+    bool is_from_device; /* a load that gave `value`, whatever was in memory */
 };
 
 /* One possible matching of the target's volatile accesses so far. */
@@ -103,8 +117,9 @@ struct trace {
     VEC(struct event) events;
     VEC(struct volatile_access) volatiles;
     VEC(char) output;
+    struct thread_trace *threads; /* NULL in a world without threads */
     uint32_t call_count;
-    bool freed_pinned_object;
+    bool freed_pinned_object, has_weak_success;
 };
 
 struct counterpart {
@@ -127,6 +142,7 @@ struct trace_checker {
     bool has_dropped_matches;
     bool has_matched_values; /* the arguments or the result of the next event */
     bool is_in_event;        /* the last one is still being replayed */
+    struct thread_checker *threads;
     struct mismatch mismatch;
 };
 
@@ -148,9 +164,9 @@ void trace_expose(struct machine *m, struct object *object);
 void trace_return(struct machine *m, const struct shape *shape, struct slot *value);
 _Noreturn void trace_exit(struct machine *m, int status);
 void trace_output(struct machine *m, int descriptor, const char *text, size_t size_bytes);
-/* `value` is NULL for a load. */
+/* A load may get another value than the one that it has read. */
 void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
-                    const struct slot *value);
+                    struct slot *value, bool stores);
 
 /* `from` is NULL for a memset. */
 void trace_volatile_transfer(struct machine *m, const struct slot *to, const struct slot *from,
@@ -176,7 +192,18 @@ bool scalar_refines(struct machine *m, const struct slot *expected, const struct
 /* The target's pointer for one of the source's. */
 struct slot translate_pointer(const struct machine *m, const struct slot *recorded);
 
-/* check_volatile.c */
-void expect_volatile(struct machine *m, const struct volatile_access *access);
+/* threads.c */
+void threads_start(struct machine *m);
+void do_synchronize(struct machine *m, const struct op *op);
+/* For a machine that has threads. Returns 0, or the poison that a racing load reads. */
+uint32_t threads_check_access(struct machine *m, struct place place, uint64_t size_bytes,
+                              enum access_mode mode);
+/* At the last event: stops the run if the target has weakened or lost an ordering. */
+void require_synchronization(struct machine *m);
+/* For a run that has ended: whether it proves nothing, because its atomic accesses are not the source's. */
+bool threads_are_out_of_step(const struct machine *m);
+
+/* check_volatile.c. Returns the source's access that it stands for. */
+const struct volatile_access *expect_volatile(struct machine *m, const struct volatile_access *access);
 /* Stops the run unless the target has made the source's first `count` accesses. */
 void require_volatiles(struct machine *m, uint32_t count);

@@ -1,8 +1,9 @@
 #include "oracles/refine/inputs/entry_info.h"
 
 #include "oracles/interp/libc/libc.h"
+#include "oracles/interp/trace/external_model.h"
 
-enum { MAX_LITERALS = 512, MAX_LOADED = 64 };
+enum { MAX_LITERALS = 512, MAX_LOADED = 64, MAX_SURVEYED_CALLBACKS = 64 };
 
 bool is_private_state(const struct shared_symbol *shared)
 {
@@ -14,13 +15,26 @@ static void survey_code(struct arena *arena, struct entry_info *entry_info, cons
 {
     entry_info->op_count += function->op_count;
     entry_info->calls_outside |= function->calls_indirectly || function->signature.is_variadic;
-    entry_info->null_is_valid |= function->null_is_valid;
+    entry_info->null_is_valid |= function->null_is_valid || function->traits & WORLD_AT_NULL;
+    entry_info->traits |= function->traits;
     for (uint32_t i = 0; i < function->literals.count && entry_info->literals.count < MAX_LITERALS; i++)
         VEC_PUSH(arena, &entry_info->literals, function->literals.items[i]);
     for (const struct op *op = function->ops; op < function->ops + function->op_count; op++) {
         if (op->action == DO_LOAD && op->access->shape->leaf_count && entry_info->loaded.count < MAX_LOADED)
             VEC_PUSH(arena, &entry_info->loaded, op->access->shape->leaves);
     }
+}
+
+/* A pass may split such a variable into new ones, which the input could not set. */
+static bool is_initialized_outside(const struct symbol_map *symbol_map, const struct shared_symbol *shared)
+{
+    const struct symbol *source = shared->sides[SIDE_SOURCE];
+    if (!source || !source->is_set_outside || !*source->name || source->unmodelled)
+        return false;
+    VEC_FOR_EACH(other, &symbol_map->symbols)
+        if (!other->sides[SIDE_SOURCE] && other->sides[SIDE_TARGET]->is_set_outside)
+            return false;
+    return !shared->sides[SIDE_TARGET] || shared->is_fixed;
 }
 
 static void survey_symbol(struct arena *arena, struct entry_info *entry_info, uint32_t index)
@@ -37,17 +51,58 @@ static void survey_symbol(struct arena *arena, struct entry_info *entry_info, ui
     if (shared->is_visible)
         VEC_PUSH(arena, symbol->kind == SYMBOL_VARIABLE ? &entry_info->exposed : &entry_info->functions,
                  index);
-    if (shared->is_visible && symbol->kind == SYMBOL_VARIABLE && symbol->size_bytes &&
+    if ((shared->is_visible || is_initialized_outside(entry_info->symbol_map, shared)) &&
+        symbol->kind == SYMBOL_VARIABLE && symbol->size_bytes &&
         (!symbol->is_constant || symbol->is_set_outside || symbol->is_interposable))
         VEC_PUSH(arena, &entry_info->settable, index);
     entry_info->remembers |= is_private_state(shared);
-    if (symbol->is_interposable || symbol->may_be_absent)
+    if (symbol->kind == SYMBOL_FUNCTION && !symbol->is_defined && !symbol->function->libc &&
+        writes_errno_apart(symbol->function->called_effects))
+        entry_info->traits |= WORLD_ERRNO;
+    bool is_nobuiltin = symbol->kind == SYMBOL_FUNCTION && symbol->function->is_nobuiltin;
+    if (symbol->is_interposable || symbol->may_be_absent || is_nobuiltin)
         entry_info->traits |= WORLD_INTERPOSES;
     if (symbol->kind == SYMBOL_FUNCTION && symbol->function->libc && strstr(symbol->name, "alloc"))
         entry_info->traits |= WORLD_NO_MEMORY;
     entry_info->calls_outside |=
         symbol->kind == SYMBOL_FUNCTION &&
-        (symbol->is_interposable || (!symbol->is_defined && !symbol->function->libc));
+        (symbol->is_interposable || is_nobuiltin || (!symbol->is_defined && !symbol->function->libc));
+}
+
+/* Whether it uses a private variable that is marked as reached. Where both sides are one module, a function
+ * that uses an entry would mix them up. */
+static bool shares_state(const struct symbol_map *symbol_map, const struct function *function)
+{
+    bool shares = false;
+    VEC_FOR_EACH(symbol, &function->references) {
+        const struct shared_symbol *shared = symbol_map_find(symbol_map, SIDE_SOURCE, *symbol);
+        shares |= shared->is_reached && is_private_state(shared);
+        if (symbol_map->programs[SIDE_SOURCE] == symbol_map->programs[SIDE_TARGET] &&
+            (*symbol)->kind == SYMBOL_FUNCTION)
+            return false;
+    }
+    return shares;
+}
+
+static bool is_side_of_pair(const struct symbol_map *symbol_map, const struct function *function)
+{
+    if (symbol_map->programs[SIDE_SOURCE] == symbol_map->programs[SIDE_TARGET])
+        VEC_FOR_EACH(entry, &symbol_map->entries)
+            if (entry->sides[SIDE_SOURCE] == function || entry->sides[SIDE_TARGET] == function)
+                return true;
+    return false;
+}
+
+static void find_callbacks(struct arena *arena, struct entry_info *entry_info)
+{
+    const struct symbol_map *symbol_map = entry_info->symbol_map;
+    const struct program *source = symbol_map->programs[SIDE_SOURCE];
+    for (uint32_t i = 0; i < MIN(source->entries.count, MAX_SURVEYED_CALLBACKS); i++) {
+        const struct function *function = source->entries.items[i].function;
+        if (shares_state(symbol_map, function) && !is_side_of_pair(symbol_map, function))
+            VEC_PUSH(arena, &entry_info->callbacks,
+                     symbol_map->indexes[SIDE_SOURCE][function->symbol->index]);
+    }
 }
 
 static int compare_indexes(const void *a, const void *b)
@@ -73,16 +128,21 @@ struct entry_info *entry_info_new(struct arena *arena, const struct symbol_map *
                              &reached);
     for (uint32_t i = 0; extra && i < extra->count; i++)
         symbol_map_reach(arena, symbol_map, extra->items[i], &reached);
-    VEC_FOR_EACH(index, &reached) {
+    VEC_FOR_EACH(index, &reached)
         survey_symbol(arena, entry_info, *index);
+    if (entry_info->calls_outside && entry_info->remembers)
+        find_callbacks(arena, entry_info);
+    VEC_FOR_EACH(index, &reached)
         symbol_map->symbols.items[*index].is_reached = false;
-    }
+    if (!entry_info->calls_outside)
+        entry_info->traits &= ~(unsigned)WORLD_CASTS;
     if (entry_info->exposed.count > 1)
         qsort(entry_info->exposed.items, entry_info->exposed.count, sizeof *entry_info->exposed.items,
               compare_indexes);
-    entry_info->traits |=
-        (entry_info->calls_outside ? WORLD_READS | WORLD_WRITES | WORLD_FREES | WORLD_STALLS : 0) |
-        (entry_info->null_is_valid ? WORLD_AT_NULL : 0);
+    entry_info->traits |= (entry_info->calls_outside
+                               ? WORLD_READS | WORLD_WRITES | WORLD_FREES | WORLD_STALLS | WORLD_CALLS_BACK
+                               : 0) |
+                          (entry_info->null_is_valid ? WORLD_AT_NULL : 0);
     return entry_info;
 }
 

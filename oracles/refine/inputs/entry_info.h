@@ -12,6 +12,7 @@ struct entry_info {
     index_vec exposed;   /* the variables that the caller can name, ascending */
     index_vec settable;  /* those of them whose contents are the caller's to choose */
     index_vec functions; /* that the caller can name */
+    index_vec callbacks; /* exported functions that share private state with it */
     index_vec changed;   /* the symbols that differ between the sides */
     VEC(uint64_t) literals;
     VEC(const struct leaf *) loaded; /* the types in which the code reads memory */

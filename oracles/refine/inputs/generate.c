@@ -205,7 +205,7 @@ static void generate_argument(void *context, struct datum *data, const struct le
 static void generate_world(struct input_generator *generator)
 {
     /* In the order of enum world_trait: each holds in one world out of so many. */
-    static const uint8_t rarity[WORLD_TRAIT_COUNT] = {6, 3, 8, 2, 2, 12, 6, 3};
+    static const uint8_t rarity[WORLD_TRAIT_COUNT] = {6, 3, 8, 2, 2, 12, 6, 3, 3, 2, 2, 4, 2, 3, 4};
     const struct entry_info *entry_info = generator->entry_info;
     struct world *world = &generator->input->world;
     *world = (struct world){.seed = below(generator, 1000),
@@ -213,6 +213,9 @@ static void generate_world(struct input_generator *generator)
     for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
         if (entry_info->traits & 1u << i && !below(generator, rarity[i]))
             world->traits |= 1u << i;
+    world->traits &= ~generator->excluded_traits;
+    if (world->traits & WORLD_CALLS_BACK && entry_info->callbacks.count && below(generator, 3))
+        world->callback = 1 + any_of(generator, &entry_info->callbacks);
     if (!entry_info->calls_outside)
         return;
     if (!below(generator, 4))
@@ -259,6 +262,8 @@ static void generate(struct input_generator *generator, bool sets_all)
     input_visit(generator->input, generator->entry_info->symbol_map, generate_argument, generator);
     if (generator->input->world.traits & WORLD_AT_NULL && !generator->input->object_count)
         new_object(generator, USUAL_OBJECT_BYTES, 0);
+    if (generator->input->world.traits & WORLD_ERRNO && generator->input->object_count)
+        generator->input->objects[0].size_bytes = sizeof(int32_t);
     uint32_t first = below(generator, settable->count), eagerness = below(generator, 4);
     for (uint32_t i = 0; i < MIN(settable->count, MAX_INPUT_VARIABLES); i++) {
         uint32_t index = settable->items[(first + i) % settable->count];

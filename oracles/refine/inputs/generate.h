@@ -14,6 +14,7 @@ struct comparison {
 struct input_generator {
     const struct entry_info *entry_info;
     struct random random;
+    uint16_t excluded_traits;
     bool uses_undef;  /* as an argument */
     bool is_ordinary; /* the input at hand keeps to small numbers and ordinary pointers, as most code expects
                        */
