@@ -75,9 +75,9 @@ struct callee {
     struct type *result; /* NULL for none */
     struct value params[MAX_PARAMS];
     unsigned param_count;
-    struct type *extra; /* NULL, or the type of the variable arguments, of which calls pass two or more */
+    struct type *extra;    /* NULL, or the type of the variable arguments, of which calls pass two or more */
     const char *extension; /* NULL, or "signext" or "zeroext" for its integers of up to 32 bits */
-unsigned calls;
+    unsigned calls;
     struct callee *near_copy; /* NULL, or a near copy */
 };
 

@@ -4,7 +4,8 @@
 static LLVMAtomicOrdering load_ordering(struct builder *b)
 {
     static const LLVMAtomicOrdering orderings[] = {LLVMAtomicOrderingAcquire, LLVMAtomicOrderingAcquire,
-                                                   LLVMAtomicOrderingSequentiallyConsistent, LLVMAtomicOrderingMonotonic};
+                                                   LLVMAtomicOrderingSequentiallyConsistent,
+                                                   LLVMAtomicOrderingMonotonic};
     return PICK(b, orderings);
 }
 
@@ -40,7 +41,8 @@ static void emit_release(struct builder *b, struct value *flag)
         ordering = LLVMAtomicOrderingMonotonic;
     }
     if (chance(b, 30)) {
-        emit(b, LLVMBuildAtomicRMW(b->ir, below(b, LLVMAtomicRMWBinOpXor + 1), flag->ref, value, ordering, false));
+        emit(b, LLVMBuildAtomicRMW(b->ir, below(b, LLVMAtomicRMWBinOpXor + 1), flag->ref, value, ordering,
+                                   false));
         return;
     }
     LLVMValueRef inst = LLVMBuildStore(b->ir, value, flag->ref);
@@ -55,9 +57,10 @@ static struct value *emit_acquire(struct builder *b, struct value *flag)
     LLVMTypeRef type = flag->reach.content->ref;
     bool has_fence = ordering != LLVMAtomicOrderingMonotonic && chance(b, 25), locks = chance(b, 30);
     LLVMAtomicOrdering own = has_fence ? LLVMAtomicOrderingMonotonic : ordering;
-    LLVMValueRef inst = locks ? LLVMBuildAtomicCmpXchg(b->ir, flag->ref, LLVMConstNull(type), int_constant(type, 1), own,
-                                                       LLVMAtomicOrderingMonotonic, false)
-                              : LLVMBuildLoad2(b->ir, type, flag->ref, "");
+    LLVMValueRef inst =
+        locks ? LLVMBuildAtomicCmpXchg(b->ir, flag->ref, LLVMConstNull(type), int_constant(type, 1), own,
+                                       LLVMAtomicOrderingMonotonic, false)
+              : LLVMBuildLoad2(b->ir, type, flag->ref, "");
     if (locks)
         LLVMSetWeak(inst, chance(b, 30));
     else
@@ -65,14 +68,17 @@ static struct value *emit_acquire(struct builder *b, struct value *flag)
     b->instructions++;
     if (has_fence)
         emit(b, LLVMBuildFence(b->ir, ordering, false, ""));
-    return emit(b, locks ? LLVMBuildExtractValue(b->ir, inst, 1, "") : LLVMBuildICmp(b->ir, LLVMIntEQ, inst, LLVMConstNull(type), ""));
+    return emit(b, locks ? LLVMBuildExtractValue(b->ir, inst, 1, "")
+                         : LLVMBuildICmp(b->ir, LLVMIntEQ, inst, LLVMConstNull(type), ""));
 }
 
-/* Data is used, published through a flag, and used again once the flag comes back. Any step may be missing. */
+/* Data is used, published through a flag, and used again once the flag comes back. Any step may be missing.
+ */
 void emit_handover(struct builder *b)
 {
     struct value *flag = new_variable(b, int_type(b, chance(b, 50) ? 32 : 8), "flag", LLVMExternalLinkage);
-    struct value *data = chance(b, 50) ? pointer_to(b, 1, true) : new_variable(b, some_int_type(b), "data", LLVMExternalLinkage);
+    struct value *data = chance(b, 50) ? pointer_to(b, 1, true)
+                                       : new_variable(b, some_int_type(b), "data", LLVMExternalLinkage);
     if (chance(b, 80))
         touch(b, data, 65);
     if (chance(b, 70))
@@ -105,7 +111,6 @@ static LLVMValueRef new_exchanger(struct builder *b, const struct value *state, 
         LLVMBuildStore(ir, chance(b, 50) ? LLVMGetParam(function, 0) : defined_constant(b, type), state->ref);
     LLVMBuildRet(ir, old);
     LLVMDisposeBuilder(ir);
-    b->instructions += 3;
     return function;
 }
 
@@ -113,18 +118,24 @@ static LLVMValueRef new_exchanger(struct builder *b, const struct value *state, 
 void emit_callback(struct builder *b)
 {
     LLVMTypeRef nothing = LLVMVoidTypeInContext(b->context);
-    LLVMValueRef notify = library_function(b, "notify", nothing, &b->pointer->ref, 1);
+    LLVMTypeRef code_pointer = LLVMTypeOf(b->frame.function);
+    LLVMValueRef notify = library_function(b, "notify", nothing, &code_pointer, 1);
     if (!notify)
         return;
     struct value *state = new_variable(b, some_int_type(b), "state", LLVMInternalLinkage);
     bool is_exported = chance(b, 35);
-    LLVMValueRef handler = new_exchanger(b, state, is_exported), argument = is_exported ? LLVMConstNull(b->pointer->ref) : handler;
+    LLVMValueRef handler = new_exchanger(b, state, is_exported),
+                 argument = is_exported ? LLVMConstNull(code_pointer) : handler;
     LLVMTypeRef type = LLVMGlobalGetValueType(handler);
     if (chance(b, 30))
         emit(b, LLVMBuildCall2(b->ir, type, handler, &operand_of(b, state->reach.content)->ref, 1, ""));
     touch(b, state, 80);
-    LLVMOperandBundleRef bundle = chance(b, 20) ? LLVMCreateOperandBundle("deopt", strlen("deopt"), &operand_of(b, some_int_type(b))->ref, 1) : NULL;
-    emit(b, LLVMBuildCallWithOperandBundles(b->ir, LLVMGlobalGetValueType(notify), notify, &argument, 1, &bundle, bundle != NULL, ""));
+    LLVMOperandBundleRef bundle =
+        chance(b, 20)
+            ? LLVMCreateOperandBundle("deopt", strlen("deopt"), &operand_of(b, some_int_type(b))->ref, 1)
+            : NULL;
+    emit(b, LLVMBuildCallWithOperandBundles(b->ir, LLVMGlobalGetValueType(notify), notify, &argument, 1,
+                                            &bundle, bundle != NULL, ""));
     g_clear_pointer(&bundle, LLVMDisposeOperandBundle);
     touch(b, state, 30);
 }
@@ -137,7 +148,8 @@ void emit_setjmp(struct builder *b)
     if (!save)
         return;
     attr_add_named(save, ATTRS_OF_FUNCTION, "returns_twice", 0);
-    struct value *state = new_variable(b, some_int_type(b), "progress", chance(b, 60) ? LLVMInternalLinkage : LLVMExternalLinkage);
+    struct value *state = new_variable(b, some_int_type(b), "progress",
+                                       chance(b, 60) ? LLVMInternalLinkage : LLVMExternalLinkage);
     touch(b, state, 90);
     LLVMValueRef saved = LLVMBuildCall2(b->ir, LLVMGlobalGetValueType(save), save, NULL, 0, "");
     attr_add_named(saved, ATTRS_OF_FUNCTION, "returns_twice", 0);
