@@ -37,6 +37,7 @@
     X(TARGET_INTRINSICS, "target-intrinsics", 6)      \
     X(MATRICES, "matrices", 1)                        \
     X(FLOAT_ENVIRONMENT, "float-environment", 10)     \
+    X(MATH_ERRORS, "math-errors", 30)                 \
     X(FIXED_POINT, "fixed-point", 10)                 \
     X(LANES, "lanes", 12)                             \
     X(AGGREGATES, "aggregates", 20)                   \

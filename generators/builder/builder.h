@@ -350,6 +350,12 @@ void emit_strict_function(struct builder *b);
 void emit_stated_accuracy(struct builder *b);
 void emit_element_transfer(struct builder *b);
 
+/* shapes/math_errors.c */
+
+/* Returns its address, or NULL if the module has another use for the name. */
+LLVMValueRef clear_errno(struct builder *b);
+void emit_checked_math_call(struct builder *b);
+
 /* shapes/pointers.c */
 
 struct reach object_reach(LLVMValueRef object, struct type *content, unsigned align_bytes);

@@ -86,6 +86,7 @@ static const struct statement {
     PLAIN(emit_matrix, 10, MATRICES),
     {emit_strict_function, 10, false, FEATURE_FLOAT_ENVIRONMENT, FEATURE_FLOATS},
     {emit_stated_accuracy, 6, false, FEATURE_FLOAT_ENVIRONMENT, FEATURE_FLOATS},
+    {emit_checked_math_call, 20, false, FEATURE_MATH_ERRORS, FEATURE_FLOATS},
     {emit_element_transfer, 4, false, FEATURE_ATOMICS, FEATURE_BULK_MEMORY},
 };
 

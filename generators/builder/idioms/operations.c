@@ -322,21 +322,6 @@ static const char *libm_suffix(const struct application *c)
     }
 }
 
-/* As code does that checks for errors. From then on the caller sees what the library leaves in errno. */
-static void clear_errno(struct instance *in)
-{
-    struct builder *b = in->b;
-    LLVMValueRef locator = library_function(b, "__errno_location", b->pointer->ref, NULL, 0);
-    if (!locator)
-        return;
-    attr_add_named(locator, ATTRS_OF_FUNCTION, "memory", 0);
-    attr_add_named(locator, ATTRS_OF_FUNCTION, "nounwind", 0);
-    attr_add_named(locator, ATTRS_OF_FUNCTION, "willreturn", 0);
-    LLVMValueRef address =
-        counted(in, LLVMBuildCall2(b->ir, LLVMGlobalGetValueType(locator), locator, NULL, 0, ""));
-    counted(in, LLVMBuildStore(b->ir, LLVMConstNull(int_type(b, 32)->ref), address));
-}
-
 static LLVMValueRef build_math(const struct application *c)
 {
     const struct operation *operation = c->operation;
@@ -347,8 +332,8 @@ static LLVMValueRef build_math(const struct application *c)
     char name[32];
     g_snprintf(name, sizeof name, "%s%s", library_name(operation), suffix ? suffix : "");
     LLVMValueRef callee = suffix ? library_callee(c, name) : NULL;
-    if (callee && !c->in->is_pure && chance(c->in->b, 30))
-        clear_errno(c->in);
+    if (callee && !c->in->is_pure && has(c->in->b, FEATURE_MATH_ERRORS))
+        clear_errno(c->in->b);
     LLVMValueRef call = call_or_skip(c, callee);
     if (callee && c->in->is_pure) { /* as with -fno-math-errno */
         attr_add_named(call, ATTRS_OF_FUNCTION, "memory", 0);
