@@ -28,7 +28,8 @@ C_BASE = -std=c17 -D_GNU_SOURCE -fPIC -fno-plt -fvisibility=hidden -ffp-contract
 CXX_BASE = $(filter-out -I%,$(shell $(LLVM_CONFIG) --cxxflags)) -fPIC $(WARNINGS) $(INCLUDES) $(CPPFLAGS)
 LINK = $(CXX) $(LDFLAGS) -Wl,--as-needed -Wl,-rpath,$(LLVM_LIB)
 
-sources = $(sort $(shell find $(wildcard $(1)) -name '*.c' -not -path 'fuzzers/engines/*' </dev/null))
+sources = $(sort $(shell find $(wildcard $(1)) -name '*.c' -not -path 'fuzzers/engines/*' \
+	-not -path 'oracles/native/runtime/*' </dev/null))
 PASS_SOURCES := $(call sources,passes)
 CORE_SOURCES := $(call sources,base ir subjects oracles generators crashes fuzzers)
 CLI_SOURCES := $(call sources,cli)

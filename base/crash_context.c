@@ -8,11 +8,14 @@
 
 static struct crash_context unsupervised;
 struct crash_context *crash_context = &unsupervised;
+void (*crash_context_before_death)(void);
 
 static void record_signal(int number)
 {
     // NOLINTNEXTLINE(bugprone-signal-handler): safe once the unwinder is loaded
     crash_context->frame_count = backtrace(crash_context->frames, CRASH_CONTEXT_MAX_FRAMES);
+    if (crash_context_before_death)
+        crash_context_before_death();
     raise(number);
 }
 

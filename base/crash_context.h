@@ -21,6 +21,8 @@ struct crash_context {
 };
 
 extern struct crash_context *crash_context;
+/* NULL, or what a dying process calls, in a signal handler, to complete its context. */
+extern void (*crash_context_before_death)(void);
 
 /* Tells the supervisor that a long job is getting somewhere. */
 static inline void crash_context_step(void)

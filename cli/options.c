@@ -107,7 +107,9 @@ static const GOptionEntry *entry_for(const GOptionEntry *entries, const char *wo
             (length == 1 && entry->short_name == *name))
             return entry;
     for (const GOptionEntry *entry = entries; entry->long_name; entry++)
-        if (entry->short_name == word[1] && entry->arg == G_OPTION_ARG_INT && g_ascii_isdigit(word[2])) {
+        if (g_ascii_isdigit(word[2]) &&
+            (entry->arg == G_OPTION_ARG_INT ? entry->short_name == word[1]
+                                            : word[1] == 'O' && g_str_equal(entry->long_name, "O"))) {
             *value = word + 2;
             return entry;
         }
@@ -118,7 +120,7 @@ static bool refuse_unknown(const char *word, unsigned groups, char **argv, GErro
 {
     if (!(groups & OPTIONS_SUBJECT))
         return fail(error, "unknown option %s", word);
-    if (g_regex_match_simple("^--?O[0-3sz]$", word, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("^--?O[sz]$", word, G_REGEX_RAW, 0))
         return fail(error, "unknown option %s; write -passes='default<%s>'", word, strchr(word, 'O'));
     if (llvm_option_exists(word))
         return fail(error, "unknown option %s; LLVM's own options go after --", word);
@@ -233,6 +235,11 @@ static bool check_subject(struct options *options, unsigned groups, GError **err
         return fail(error, "give --opt once; only repro takes several");
     if (spec->target.triple && !target_check(&spec->target, NULL, error))
         return false;
+    if (spec->level && !spec->target.is_compiled && !(groups & OPTIONS_TRUST))
+        return fail(error, "-O%s needs --codegen; for the optimizer write -passes='default<O%s>'",
+                    spec->level, spec->level);
+    if (spec->target.is_compiled && !spec->passes)
+        spec->passes = g_strdup(NO_PASSES);
     spec->shows_reports = groups & OPTIONS_REPORTS && !spec->opt_path;
     const char *idle = llvm_options_find(spec->llvm_options, LLVM_OPTION_IDLE),
                *report = llvm_options_find(spec->llvm_options, LLVM_OPTION_REPORT);

@@ -162,3 +162,12 @@ char *module_to_text_for(LLVMModuleRef module, unsigned major_version, bool keep
     }
     return older;
 }
+
+/* A newer LLVM upgrades old bitcode, but may misread old text: LLVM 23 ignores "denormal-fp-math" there. */
+GBytes *module_serialize_for(LLVMModuleRef module, unsigned major_version)
+{
+    if (major_version > LLVM_VERSION_MAJOR)
+        return module_to_bitcode(module);
+    char *text = module_to_text_for(module, major_version, true);
+    return g_bytes_new_take(text, strlen(text));
+}

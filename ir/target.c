@@ -9,7 +9,7 @@
 /* One unit of vscale is 128 bits in SVE and 64 in RISC-V's V. */
 enum { SVE_MAX_VSCALE = 16, RVV_MAX_VSCALE = 1024, RVV_BITS_PER_VSCALE = 64 };
 
-static LLVMTargetMachineRef machine_for(const char *triple, const char *cpu, const char *features)
+LLVMTargetMachineRef target_machine_for(const char *triple, const char *cpu, const char *features)
 {
     LLVMTargetRef target;
     if (LLVMGetTargetFromTriple(triple, &target, NULL))
@@ -20,7 +20,7 @@ static LLVMTargetMachineRef machine_for(const char *triple, const char *cpu, con
 
 LLVMTargetMachineRef target_machine_new(const char *triple)
 {
-    return machine_for(triple, "", "");
+    return target_machine_for(triple, "", "");
 }
 
 /* Making a target machine costs as much as many modules, so the last answer is kept. */
@@ -43,7 +43,7 @@ LLVMTargetDataRef target_layout(const char *triple)
 
 bool target_is_named(const struct target *target)
 {
-    return target->triple || target->cpu || target->features;
+    return target->triple || target->cpu || target->features || target->is_compiled;
 }
 
 char *target_features(const struct target *target)
@@ -87,7 +87,7 @@ struct processor {
 static GBytes *try_processor(void *data, GBytes *request G_GNUC_UNUSED)
 {
     const struct processor *processor = data;
-    LLVMTargetMachineRef machine = machine_for(processor->triple, processor->cpu, processor->features);
+    LLVMTargetMachineRef machine = target_machine_for(processor->triple, processor->cpu, processor->features);
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = module_from_text(context, "declare void @f()");
     bridge_make_subtarget(machine, LLVMGetFirstFunction(module));
@@ -179,7 +179,7 @@ LLVMModuleRef target_parse(const struct target *target, LLVMContextRef context, 
                                   : *LLVMGetTarget(module) ? LLVMGetTarget(module)
                                                            : LLVM_DEFAULT_TARGET_TRIPLE);
     if (!target->triple &&
-        !target_check(&(struct target){triple, target->cpu, target->features}, NULL, error)) {
+        !target_check(&(struct target){triple, target->cpu, target->features, false}, NULL, error)) {
         g_prefix_error(error, "%s: ", name);
         return NULL;
     }

@@ -13,6 +13,7 @@
 struct target {
     const char *triple, *cpu;
     const char *const *features; /* each as for -mattr, such as "+sve2,-lse"; ends with NULL */
+    gboolean is_compiled;        /* code is generated for it, so a module without a triple gets the host's */
 };
 
 /* Both are 0 for a processor without scalable vectors. */
@@ -22,6 +23,7 @@ struct vscale_range {
 
 /* NULL for an unknown triple. */
 LLVMTargetMachineRef target_machine_new(const char *triple);
+LLVMTargetMachineRef target_machine_for(const char *triple, const char *cpu, const char *features);
 /* Likewise. Valid until the next call. */
 LLVMTargetDataRef target_layout(const char *triple);
 

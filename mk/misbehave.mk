@@ -1,6 +1,7 @@
-# The plugins of the tests: misbehaving passes for the supervision and the invariants, and deep patterns for guidance.
+# The plugins of the tests: misbehaving passes for the supervision and the invariants, deep patterns for guidance,
+# and a machine pass with a planted fault.
 
-build/misbehave.so build/deep.so: build/%.so: build/obj/tests/plugins/%.o
+build/misbehave.so build/deep.so build/forward_spills.so: build/%.so: build/obj/tests/plugins/%.o
 	@echo "  LINK  $@"
 	@$(LINK) -shared $^ -o $@
 
@@ -9,7 +10,7 @@ build/obj/tests/plugins/%.o: tests/plugins/%.cpp
 	@echo "  CXX   $@"
 	@$(CXX) $(CXX_BASE) $(if $(filter deep,$*),-O1) -c $< -o $@
 
-test-programs: build/misbehave.so build/deep.so
+test-programs: build/misbehave.so build/deep.so build/forward_spills.so
 
 .PHONY: test-kills
 test-kills: all build/misbehave.so ## kill campaigns 200 times, and compare them with one that ran in peace

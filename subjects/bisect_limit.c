@@ -51,3 +51,11 @@ void bisect_limit_finish(struct bisect_limit *limit, LLVMModuleRef *module)
         restore_saved(module, limit->saved);
     g_free(limit->saved);
 }
+
+/* "BISECT: running pass (3) NAME on ...", or "NOT running". */
+char *bisect_log_pass(const char *line)
+{
+    const char *name = g_str_has_prefix(line, "BISECT: ") ? strstr(line, ") ") : NULL;
+    const char *end = name ? strstr(name, " on ") : NULL;
+    return end ? g_strndup(name + 2, (size_t)(end - name - 2)) : NULL;
+}

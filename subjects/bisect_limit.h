@@ -16,3 +16,6 @@ struct bisect_limit {
 struct pass_observer bisect_limit_observer(struct bisect_limit *limit);
 /* After the run: makes `*module` what it was at the limit. */
 void bisect_limit_finish(struct bisect_limit *limit, LLVMModuleRef *module);
+
+/* The pass in a line that -opt-bisect-limit prints, or NULL for any other line. The caller frees it. */
+char *bisect_log_pass(const char *line);

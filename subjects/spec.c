@@ -20,6 +20,12 @@ const struct spec_field spec_fields[] = {
      .help = "Features of the processor to turn on or off", .value_name = "+A,-B"},
     {"--verbatim", "verbatim", "verbatim", AT(verbatim), FIELD_SWITCH,
      .help = "Run the pipeline as written, even a spelling that crashes, and on any module"},
+    {"--codegen", "codegen", "codegen", AT(target.is_compiled), FIELD_SWITCH,
+     .help = "Test the code generator: compile each module, after any passes, and run the machine code"},
+    {"-O", "level", "level", AT(level), FIELD_WORD, .help = "With --codegen: -O0 to -O3 (default -O2)",
+     .value_name = "LEVEL"},
+    {"--llc", "llc", "llc", AT(llc_path), FIELD_WORD, .is_path = true, .needs_trust = true,
+     .help = "With --codegen: compile with this llc binary, not with the linked LLVM", .value_name = "PATH"},
     {0},
 };
 
@@ -61,6 +67,11 @@ bool spec_has_any(const struct subject_spec *spec)
         if (field->type != FIELD_SWITCH && spec_has(spec, field))
             return true;
     return false;
+}
+
+bool spec_has_passes(const struct subject_spec *spec)
+{
+    return !spec->target.is_compiled || !g_str_equal(spec->passes, NO_PASSES);
 }
 
 char *spec_triple(const struct subject_spec *spec)
@@ -116,7 +127,11 @@ void spec_make_paths_absolute(struct subject_spec *spec)
 
 static void add_option(GStrvBuilder *words, const char *option, const char *value)
 {
-    g_autofree char *word = g_strconcat(option, value ? "=" : NULL, value, NULL);
+    g_autofree char *word = g_strconcat(option,
+                                        !value                      ? NULL
+                                        : g_str_equal(option, "-O") ? ""
+                                                                    : "=",
+                                        value, NULL);
     g_strv_builder_add(words, word);
 }
 
@@ -138,13 +153,19 @@ void spec_spell(const struct subject_spec *spec, GStrvBuilder *words)
 {
     FOR_EACH_SPEC_FIELD(field)
         spell_field(spec, field, words);
-    add_option(words, "-passes", spec->passes);
+    if (spec_has_passes(spec))
+        add_option(words, "-passes", spec->passes);
 }
 
 char *spec_title(const struct subject_spec *spec)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, spec->passes);
+    if (spec_has_passes(spec))
+        g_strv_builder_add(builder, spec->passes);
+    if (spec->target.is_compiled) {
+        g_strv_builder_add(builder, "llc");
+        add_option(builder, "-O", spec->level ? spec->level : "2");
+    }
     spec_spell_target(spec, builder);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     return g_strjoinv(" ", words);

@@ -12,6 +12,9 @@
 
 enum { SUBJECT_DEFAULT_TIMEOUT_MS = 10000 };
 
+/* The `passes` of a subject that only generates code. */
+#define NO_PASSES "verify"
+
 /* Lists end with NULL, and may be NULL. */
 struct subject_spec {
     const char *passes;
@@ -21,6 +24,9 @@ struct subject_spec {
     const char *const *llvm_options;
     struct target target; /* for whoever reads or makes a module; a run goes by the module alone */
     gboolean verbatim;    /* take `passes` as written, even a spelling that is known to crash */
+    /* With `target.is_compiled`, the code generator runs after the passes. */
+    const char *llc_path; /* another llc binary; NULL for the linked LLVM */
+    const char *level;    /* "0" to "3"; NULL for 2 */
     /* How this process runs it */
     bool shows_reports;  /* honour the options that make LLVM print what it does */
     unsigned timeout_ms; /* of CPU time, after which another program counts as hung; 0 for the default */
@@ -51,6 +57,8 @@ void spec_set(struct subject_spec *spec, const struct spec_field *field, char *c
 bool spec_has(const struct subject_spec *spec, const struct spec_field *field);
 /* Whether any field but a switch is set. */
 bool spec_has_any(const struct subject_spec *spec);
+/* False for a code generator alone. */
+bool spec_has_passes(const struct subject_spec *spec);
 
 /* The target whose passes a pipeline may name: that of -mtriple, or the host. The caller frees it. */
 char *spec_triple(const struct subject_spec *spec);

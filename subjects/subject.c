@@ -2,6 +2,7 @@
  * passes'. */
 #include "subjects/subject.h"
 
+#include "base/crash_context.h"
 #include "ir/downgrade.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
@@ -14,15 +15,21 @@
 /* A spec opens as the first kind that accepts it. */
 static const struct subject_kind *const kinds[] = {&external_opt_subject_kind, &linked_subject_kind};
 
+enum { MAX_STUBS = 4096 };
+
 struct subject {
     struct subject_spec spec;
+    struct subject_spec of_passes; /* the same strings; the words after -- are a code generator's own */
     const struct subject_kind *kind;
     void *self; /* the kind's own state */
     char *pipeline, *expanded;
     unsigned quirks;
     struct subject_steps steps;
-    char *added, *asked_for; /* see pipeline_added_passes */
-    struct runners *runners; /* for those passes */
+    char *added, *asked_for;                          /* see pipeline_added_passes */
+    struct runners *runners;                          /* for those passes */
+    const struct code_generator_kind *generator_kind; /* NULL without --codegen */
+    void *generator;
+    GHashTable *stubs; /* a text -> its object file */
 };
 
 bool subject_set_passes(struct subject *subject, const char *passes, GError **error)
@@ -85,6 +92,18 @@ static void suggest_triple(struct subject *subject, GError **error)
     }
 }
 
+static bool open_code_generator(struct subject *subject, GError **error)
+{
+    const struct subject_spec *spec = &subject->spec;
+    if (!spec->target.is_compiled)
+        return (!spec->llc_path && !spec->level) || fail(error, "--llc and -O need --codegen");
+    if (spec->level && !g_regex_match_simple("^[0-3]$", spec->level, G_REGEX_RAW, 0))
+        return fail(error, "-O%s: the levels of the code generator are -O0 to -O3", spec->level);
+    subject->generator_kind = spec->llc_path ? &external_code_generator : &linked_code_generator;
+    subject->stubs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    return (subject->generator = subject->generator_kind->open(spec, error)) != NULL;
+}
+
 struct subject *subject_open(const struct subject_spec *spec, GError **error)
 {
     if (spec->target.triple && !target_check(&spec->target, NULL, error))
@@ -96,8 +115,11 @@ struct subject *subject_open(const struct subject_spec *spec, GError **error)
         subject->spec.timeout_ms = SUBJECT_DEFAULT_TIMEOUT_MS;
     for (size_t i = 0; !subject->kind; i++)
         subject->kind = kinds[i]->is_named_by(spec) ? kinds[i] : NULL;
-    subject->self = subject->kind->open(&subject->spec, error);
-    if (!subject->self)
+    subject->of_passes = subject->spec;
+    if (spec->target.is_compiled)
+        subject->of_passes.llvm_options = NULL;
+    subject->self = subject->kind->open(&subject->of_passes, error);
+    if (!subject->self || !open_code_generator(subject, error))
         return NULL;
     if (subject_set_passes(subject, spec->passes, error))
         return g_steal_pointer(&subject);
@@ -109,6 +131,9 @@ void subject_close(struct subject *subject)
 {
     if (subject->self)
         subject->kind->close(subject->self);
+    if (subject->generator)
+        subject->generator_kind->close(subject->generator);
+    g_clear_pointer(&subject->stubs, g_hash_table_unref);
     runners_free(subject->runners);
     spec_clear(&subject->spec);
     g_free(subject->pipeline);
@@ -126,7 +151,7 @@ const struct subject_spec *subject_spec(const struct subject *subject)
 
 bool subject_is_in_process(const struct subject *subject)
 {
-    return subject->kind->is_in_process;
+    return subject->kind->is_in_process && (!subject->generator || subject->generator_kind->is_in_process);
 }
 
 const char *subject_pipeline(const struct subject *subject)
@@ -141,7 +166,8 @@ const char *subject_expanded_pipeline(const struct subject *subject)
 
 const char *subject_version(const struct subject *subject)
 {
-    return subject->kind->version(subject->self);
+    return subject->generator ? subject->generator_kind->version(subject->generator)
+                              : subject->kind->version(subject->self);
 }
 
 unsigned subject_major_version(const struct subject *subject)
@@ -166,7 +192,7 @@ char *subject_pass_names(struct subject *subject)
 
 void subject_set_timeout(struct subject *subject, unsigned timeout_ms)
 {
-    subject->spec.timeout_ms = timeout_ms;
+    subject->spec.timeout_ms = subject->of_passes.timeout_ms = timeout_ms;
 }
 
 void subject_limit_steps(struct subject *subject, int limit)
@@ -184,7 +210,50 @@ enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
 {
     subject->steps.count = 0;
     g_clear_pointer(&subject->steps.next, g_free);
+    *message = NULL;
+    if (subject->generator && g_str_equal(subject->pipeline, NO_PASSES))
+        return SUBJECT_DONE;
     return subject->kind->run(subject->self, subject->pipeline, &subject->steps, module, observer, message);
+}
+
+bool subject_generates_code(const struct subject *subject)
+{
+    return subject->generator != NULL;
+}
+
+static enum subject_status compile_as(struct subject *subject, const char *pass, LLVMModuleRef module,
+                                      struct compilation *result)
+{
+    crash_context_set_pass(pass);
+    if (subject->generator_kind->is_in_process)
+        crash_context_return_to_subject();
+    enum subject_status status = subject->generator_kind->compile(subject->generator, module, result);
+    crash_context_leave_subject();
+    crash_context_set_pass("");
+    return status;
+}
+
+enum subject_status subject_compile(struct subject *subject, LLVMModuleRef module, struct compilation *result)
+{
+    result->steps = subject->steps.limit == SUBJECT_ALL_STEPS ? NULL : &subject->steps;
+    return compile_as(subject, "", module, result);
+}
+
+GBytes *subject_compile_stub(struct subject *subject, const char *text)
+{
+    GBytes *known = g_hash_table_lookup(subject->stubs, text);
+    if (known)
+        return known;
+    g_auto(scoped_context) context = context_new();
+    g_auto(scoped_compilation) result = {.type = LLVMObjectFile};
+    LLVMModuleRef module = module_from_text(context, text);
+    g_autofree char *problem = module ? module_verify(module) : NULL;
+    if (!module || problem || compile_as(subject, SUBJECT_STUB_PASS, module, &result) != SUBJECT_DONE)
+        return NULL;
+    if (g_hash_table_size(subject->stubs) == MAX_STUBS)
+        g_hash_table_remove_all(subject->stubs);
+    g_hash_table_insert(subject->stubs, g_strdup(text), g_bytes_ref(result.output));
+    return result.output;
 }
 
 bool subject_round_trips(struct subject *subject, LLVMModuleRef *module)
@@ -199,7 +268,8 @@ static bool is_older(const struct subject *subject)
 
 bool subject_has_incidental_changes(const struct subject *subject)
 {
-    return (subject->added || is_older(subject)) && subject->steps.limit == SUBJECT_ALL_STEPS;
+    return !subject->generator && (subject->added || is_older(subject)) &&
+           subject->steps.limit == SUBJECT_ALL_STEPS;
 }
 
 /* The fingerprint of what that version of LLVM can express of the module, or 0. */
@@ -240,7 +310,9 @@ bool subject_change_is_incidental(struct subject *subject, LLVMModuleRef input, 
 
 unsigned subject_batch_size(const struct subject *subject)
 {
-    return subject->kind->batch_size ? subject->kind->batch_size(subject->self, subject->pipeline) : 1;
+    return subject->kind->batch_size && !subject->generator
+               ? subject->kind->batch_size(subject->self, subject->pipeline)
+               : 1;
 }
 
 void subject_prefetch(struct subject *subject, const LLVMModuleRef *modules, unsigned count)

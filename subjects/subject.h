@@ -1,7 +1,7 @@
 /* A subject is anything that transforms a module. Its users cannot tell how it does so. */
 #pragma once
 
-#include "subjects/kind.h"
+#include "subjects/codegen/code_generator.h"
 
 /* Copies `spec`. An unknown pass or a plugin that does not load is an error. */
 struct subject *subject_open(const struct subject_spec *spec, GError **error);
@@ -14,7 +14,7 @@ const struct subject_spec *subject_spec(const struct subject *subject);
 const char *subject_pipeline(const struct subject *subject);
 /* The same with every default pipeline and option spelled out. A plugin's pass may appear under its class. */
 const char *subject_expanded_pipeline(const struct subject *subject);
-/* Such as "22.1.8". */
+/* Such as "22.1.8": that of the code generator, if there is one. */
 const char *subject_version(const struct subject *subject);
 unsigned subject_major_version(const struct subject *subject);
 /* The file that holds its LLVM, or NULL. The caller frees it. */
@@ -31,6 +31,21 @@ char *subject_pass_names(struct subject *subject);
  */
 enum subject_status subject_run(struct subject *subject, LLVMModuleRef *module,
                                 const struct pass_observer *observer, char **message);
+
+/* Whether the spec has --codegen. The rest of this header is about the passes, unless it says otherwise. */
+bool subject_generates_code(const struct subject *subject);
+/*
+ * For such a subject, after subject_run: compiles the module, which it may change, to `result->type`. Its
+ * steps follow those of that run. A crash or a hang of the linked code generator counts as the subject's.
+ */
+enum subject_status subject_compile(struct subject *subject, LLVMModuleRef module,
+                                    struct compilation *result);
+/*
+ * The object file for the text of a small module of passfuzz's own, or NULL if that does not compile. It is
+ * remembered, and valid until the next call. A death meanwhile is put down to the pass SUBJECT_STUB_PASS.
+ */
+GBytes *subject_compile_stub(struct subject *subject, const char *text);
+#define SUBJECT_STUB_PASS "(a stub)"
 
 /*
  * Whether a module may change although the user's passes do nothing. The pass manager adds loop-simplify and
@@ -52,7 +67,7 @@ bool subject_change_is_incidental(struct subject *subject, LLVMModuleRef input, 
 void subject_prefetch(struct subject *subject, const LLVMModuleRef *modules, unsigned count);
 /* How many modules are worth prefetching at once; 1 where prefetching does nothing. */
 unsigned subject_batch_size(const struct subject *subject);
-/* Otherwise it is another opt, which subject_run starts and watches. */
+/* Otherwise it is another opt or llc, which subject_run or subject_compile starts and watches. */
 bool subject_is_in_process(const struct subject *subject);
 
 /* Whether the module comes back as it was when no pass runs. A newer opt may respell a part of it in a way

@@ -21,6 +21,7 @@ LAYERS = [
     "generators",
     "oracles/judge",
     "oracles/invariants",
+    "oracles/native",
     "oracles/refine",
     "oracles/solve",
     "oracles/interp",

@@ -23,6 +23,7 @@ struct check_flags {
 struct check {
     const struct options *options;
     struct subject *subject; /* NULL without -passes */
+    const char *whole;       /* what is at fault where no single pass is known to be */
     struct judge *judge;
     GArray *inputs;
     bool is_pair;
@@ -129,10 +130,12 @@ static char *replay_command(const struct check *check, const char *path, char **
     return g_strconcat(retarget, " | ", run, NULL);
 }
 
-static char *subject_command(const struct options *options, const char *command, const char *path)
+/* `input` is NULL, or the value of --try. */
+static char *subject_command(const struct options *options, const char *command, const char *path,
+                             const char *input)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, options_program(), command, path, NULL);
+    g_strv_builder_add_many(builder, options_program(), command, path, input ? "--try" : NULL, input, NULL);
     options_spell_subject(options, builder);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     return shell_join((const char *const *)words);
@@ -147,8 +150,12 @@ static void print_witness(const struct check *check, const char *path, const str
     if (check->is_pair) {
         g_autofree char *after = replay_command(check, input_at(check, 1)->path, witness->replay);
         printf("          %s\n", after);
+    } else if (witness->is_native) {
+        g_autofree char *input = shell_join((const char *const *)witness->replay),
+                        *again = subject_command(check->options, "check", path, input);
+        printf("          %s\n", again);
     } else if (check->subject) {
-        g_autofree char *transform = subject_command(check->options, "opt", path),
+        g_autofree char *transform = subject_command(check->options, "opt", path, NULL),
                         *after = run_command("-", witness->replay);
         printf("          %s | %s\n", transform, after);
     } else {
@@ -182,8 +189,9 @@ static void print_judgement(const struct check *check, const struct input_file *
         if (result->counterexample.labels >> i & 1)
             printf("  label   %s (--ignore %s drops faults that depend on it)\n", label_name(1u << i),
                    label_name(1u << i));
-    if (names_pass && pass == check->options->subject.passes && (strchr(pass, ',') || strstr(pass, "<O"))) {
-        g_autofree char *reduce = subject_command(check->options, "reduce", input->path);
+    if (names_pass && pass == check->whole &&
+        (strchr(pass, ',') || strstr(pass, "<O") || subject_generates_code(check->subject))) {
+        g_autofree char *reduce = subject_command(check->options, "reduce", input->path, NULL);
         printf("  blame   %s\n", reduce);
     }
 }
@@ -227,7 +235,7 @@ static bool finish_job(void *data, uint64_t index, GBytes *reply, const struct d
             check->reasons, result.reason,
             json_integer(json_integer_value(json_object_get(check->reasons, result.reason)) + 1));
 
-    const char *pass = death && *death->pass ? death->pass : check->options->subject.passes;
+    const char *pass = death && *death->pass ? death->pass : check->whole;
     bool notable = verdict_is_fault(result.verdict) || death || check->flags.verbose ||
                    check->job_count == 1 || (check->flags.strict && result.verdict == VERDICT_INCONCLUSIVE);
     if (check->options->json || notable || result.verdict == VERDICT_ERROR)
@@ -285,8 +293,11 @@ static int check_files(const struct options *options, struct subject *subject, s
 {
     g_autoptr(GArray) inputs = inputs_list(options->files);
     json_auto_t *reasons = json_object();
+    g_autofree char *whole = subject && subject_generates_code(subject) ? spec_title(&options->subject)
+                                                                        : g_strdup(options->subject.passes);
     struct check check = {.options = options,
                           .subject = subject,
+                          .whole = whole,
                           .judge = judge_new(),
                           .inputs = inputs,
                           .flags = flags,

@@ -319,7 +319,10 @@ const struct op *do_call(struct machine *m, const struct op *op)
 bool call_back(struct machine *m, const struct function *function, const struct slot *arguments,
                struct slot *result)
 {
-
+    if (m->setup.call && function->symbol && function->ops) {
+        m->setup.call(m, function, arguments, result);
+        return true;
+    }
     if (++m->depth > MAX_CALLBACK_DEPTH)
         stop_unmodelled(m, UNMODELLED_DEEP_CALLBACKS);
     struct call_site site = {.signature = function->signature};

@@ -114,6 +114,10 @@ struct setup {
     /* NULL, or called beside the observer before the first operation of a call from outside the code. */
     void (*entry_observer)(struct machine *m, const struct op *first);
     void *observer_context;
+    /* NULL, or what runs a function that the outside calls, in the place of the interpreter. */
+    void (*call)(struct machine *m, const struct function *function, const struct slot *arguments,
+                 struct slot *result);
+    void *call_context;
 };
 
 /* Ways in which the input could be made to fit the code better. */

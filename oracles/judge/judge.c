@@ -9,7 +9,9 @@
 #include "ir/module.h"
 #include "oracles/judge/comparison.h"
 #include "oracles/judge/function_pairs.h"
+#include "oracles/judge/machine_code.h"
 #include "oracles/judge/reruns.h"
+#include "oracles/native/native_runner.h"
 
 /* A larger batch no longer fits the caches itself. */
 enum { MAX_BATCH_INSTRUCTIONS = 1024 };
@@ -17,6 +19,7 @@ enum { MAX_BATCH_INSTRUCTIONS = 1024 };
 struct judge {
     struct arena arena; /* reset for each batch */
     struct refiner *refiner;
+    struct target_runner *native_runner;
     void (*step_done)(void *context, const char *step);
     void *step_context;
 };
@@ -25,12 +28,14 @@ struct judge *judge_new(void)
 {
     struct judge *judge = g_new0(struct judge, 1);
     judge->refiner = refiner_new();
+    judge->native_runner = native_runner_new();
     return judge;
 }
 
 void judge_free(struct judge *judge)
 {
     refiner_free(judge->refiner);
+    judge->native_runner->free(judge->native_runner);
     arena_free(&judge->arena);
     g_free(judge);
 }
@@ -63,6 +68,12 @@ static void execute_and_retry(struct pipeline_run *run)
     broken_contract_clear(&run->state->broken);
 }
 
+static void run_machine_code(struct pipeline_run *run)
+{
+    pipeline_run_machine_code(run);
+    confirm_machine_code(run);
+}
+
 static const struct step {
     const char *name;
     void (*take)(struct pipeline_run *run);
@@ -73,8 +84,20 @@ static const struct step {
     {"verify", verify_and_show},
     {"lower the output", pipeline_run_lower_output},
     {"execute both", execute_and_retry},
+    {"machine code", run_machine_code},
     {"free", pipeline_run_end},
 };
+
+static struct case_state state_of(struct judge *judge, const struct test_case *test_case,
+                                  struct subject *subject, const struct judge_options *options)
+{
+    return (struct case_state){.arena = &judge->arena,
+                               .refiner = judge->refiner,
+                               .native_runner = judge->native_runner,
+                               .test_case = test_case,
+                               .subject = subject,
+                               .options = options};
+}
 
 unsigned judge_batch(struct judge *judge, struct subject *subject, struct judge_request *requests,
                      unsigned count)
@@ -87,11 +110,7 @@ unsigned judge_batch(struct judge *judge, struct subject *subject, struct judge_
     for (size_t instructions = 0; begun < count && instructions < MAX_BATCH_INSTRUCTIONS; begun++) {
         struct judge_request *request = &requests[begun];
         request->result = (struct judgement){0};
-        states[begun] = (struct case_state){.arena = &judge->arena,
-                                            .refiner = judge->refiner,
-                                            .test_case = &request->test_case,
-                                            .subject = subject,
-                                            .options = &request->options};
+        states[begun] = state_of(judge, &request->test_case, subject, &request->options);
         /* Fingerprints compare only between contexts that have numbered the kinds of metadata alike. */
         runs[begun] = pipeline_run_begin(&states[begun], request->options.rerun_invariants ? NULL : shared,
                                          &request->result);
@@ -112,6 +131,23 @@ void judge_case(struct judge *judge, const struct test_case *test_case, struct s
     struct judge_request request = {.test_case = *test_case, .options = *options};
     judge_batch(judge, subject, &request, 1);
     *result = request.result;
+}
+
+void judge_compiled_pair(struct judge *judge, const struct test_case *before, const struct test_case *after,
+                         struct subject *subject, const struct judge_options *options,
+                         struct judgement *result)
+{
+    arena_reset(&judge->arena);
+    *result = (struct judgement){0};
+    struct case_state state = state_of(judge, before, subject, options);
+    struct pipeline_run run = pipeline_run_begin(&state, NULL, result);
+    pipeline_run_fingerprint(&run);
+    pipeline_run_lower_input(&run);
+    run.module = after->build(after->recipe, run.own_context);
+    pipeline_run_verify(&run);
+    pipeline_run_lower_output(&run);
+    pipeline_run_machine_code(&run);
+    pipeline_run_end(&run);
 }
 
 /* With no pipeline to run again, a miscompile that passed an unenforced annotation cannot be confirmed. */

@@ -23,6 +23,11 @@ void judge_watch_steps(struct judge *judge, void (*step_done)(void *context, con
 
 void judge_pair(struct judge *judge, LLVMModuleRef before, LLVMModuleRef after,
                 const struct judge_options *options, struct judgement *result);
+/* Judges the machine code that `subject` makes of `after`, and runs none of its passes. Both need a triple.
+ */
+void judge_compiled_pair(struct judge *judge, const struct test_case *before, const struct test_case *after,
+                         struct subject *subject, const struct judge_options *options,
+                         struct judgement *result);
 /* Judges @tgt against @src, and likewise each pair such as @src2 and @tgt2. */
 void judge_functions(struct judge *judge, LLVMModuleRef module, const struct judge_options *options,
                      struct judgement *result);

@@ -84,21 +84,28 @@ void pipeline_run_lower_input(struct pipeline_run *run)
         run->exports = exports_list(state->arena, run->module);
 }
 
-/* For the signature of a crash without frames. */
-static char *key_of_opt_crash(const char *reason)
+/* For the signature of a crash without frames. The reason begins with the program's name. */
+static char *key_of_tool_crash(const char *reason)
 {
     const char *signal = strstr(reason, "SIG");
-    return signal
-               ? g_strdup_printf("opt died of %.*s", (int)strspn(signal, G_CSET_A_2_Z G_CSET_DIGITS), signal)
-               : g_strdup("opt exited with status _");
+    return signal ? g_strdup_printf("%.3s died of %.*s", reason,
+                                    (int)strspn(signal, G_CSET_A_2_Z G_CSET_DIGITS), signal)
+                  : g_strdup("opt exited with status _");
 }
 
-void pipeline_run_transform(struct pipeline_run *run)
+void pipeline_run_fail(struct pipeline_run *run, enum subject_status status, const char *message)
 {
     static const enum verdict verdicts[] = {[SUBJECT_UNUSABLE] = VERDICT_INCONCLUSIVE,
                                             [SUBJECT_INVALID] = VERDICT_INVALID,
                                             [SUBJECT_CRASHED] = VERDICT_CRASH,
                                             [SUBJECT_HUNG] = VERDICT_HANG};
+    judgement_from_message(run->result, verdicts[status], message);
+    if (status == SUBJECT_CRASHED)
+        run->result->key = key_of_tool_crash(run->result->reason);
+}
+
+void pipeline_run_transform(struct pipeline_run *run)
+{
     struct case_state *state = run->state;
     const struct pass_observer observer = {
         .before = before_pass, .after = after_pass, .context = state, .reported_change = on_reported_change};
@@ -112,17 +119,14 @@ void pipeline_run_transform(struct pipeline_run *run)
     }
     state->run_count++;
     state->passes_seen = 0;
-    if (subject_is_in_process(run->state->subject))
-        crash_context_enter_subject();
+    crash_context_enter_subject(); /* another opt leaves it again */
     if (state->run_count == 1 && state->options->rerun_invariants)
         pass_contracts_watch(&state->broken);
     enum subject_status status = subject_run(state->subject, &run->module, &observer, &message);
     pass_contracts_watch(NULL);
     crash_context_leave_subject();
     if (status != SUBJECT_DONE)
-        judgement_from_message(run->result, verdicts[status], message);
-    if (status == SUBJECT_CRASHED)
-        run->result->key = key_of_opt_crash(run->result->reason);
+        pipeline_run_fail(run, status, message);
 }
 
 /* A module can be too broken to look at, so a death here still counts against the pass. */

@@ -12,6 +12,7 @@
 struct case_state {
     struct arena *arena;
     struct refiner *refiner;
+    struct target_runner *native_runner;
     const struct test_case *test_case;
     struct subject *subject;
     const struct judge_options *options;
@@ -49,5 +50,7 @@ void pipeline_run_transform(struct pipeline_run *run);
 void pipeline_run_verify(struct pipeline_run *run);
 void pipeline_run_lower_output(struct pipeline_run *run);
 void pipeline_run_execute(struct pipeline_run *run);
+/* Concludes from a status other than SUBJECT_DONE. */
+void pipeline_run_fail(struct pipeline_run *run, enum subject_status status, const char *message);
 /* After all checks: a case without a fault is unchanged unless the user's own passes have changed it. */
 void pipeline_run_discount_incidental_change(struct pipeline_run *run);

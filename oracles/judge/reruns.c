@@ -4,6 +4,7 @@
 #include "base/worker.h"
 #include "oracles/interp/lower/unenforced.h"
 #include "oracles/invariants/perturb.h"
+#include "oracles/judge/machine_code.h"
 
 enum use_order { USES_AS_BUILT, USES_REVERSED, USES_SHUFFLED };
 
@@ -49,6 +50,8 @@ static void confirm_without_annotations(struct case_state *state, enum use_order
     run.search = &search;
     strip_unenforced_annotations(run.module);
     run_and_compare(&run, NULL);
+    if (result->counterexample.is_native)
+        pipeline_run_machine_code(&run);
     pipeline_run_end(&run);
     if (stripped.verdict == VERDICT_MISCOMPILE && !stripped.counterexample.unenforced) {
         judgement_clear(result);
@@ -193,6 +196,13 @@ void run_rerun_checks(const struct pipeline_run *first)
     if (state->broken.reason && !verdict_is_fault(result->verdict))
         judgement_break_invariant(result, RULE(state->broken.key, state->broken.reason),
                                   g_steal_pointer(&state->broken.place));
-    if (state->options->rerun_invariants && !verdict_is_fault(result->verdict))
+    if (state->options->rerun_invariants && spec_has_passes(subject_spec(state->subject)) &&
+        !verdict_is_fault(result->verdict))
         check_invariants(first);
+}
+
+void confirm_machine_code(const struct pipeline_run *first)
+{
+    if (first->result->counterexample.is_native)
+        confirm_without_annotations(first->state, USES_AS_BUILT, first->result);
 }

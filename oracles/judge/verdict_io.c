@@ -1,5 +1,7 @@
 #include "oracles/judge/verdict_io.h"
 
+#include "subjects/subject.h"
+
 enum { FRAMES_SHOWN = 8 };
 
 static json_t *text(const char *string)
@@ -15,10 +17,10 @@ static json_t *witness_to_json(const struct counterexample *witness)
     json_t *replay = json_array();
     for (char **word = witness->replay; word && *word; word++)
         json_array_append_new(replay, text(*word));
-    return json_pack("{s:s, s:s*, s:o*, s:o*, s:o*, s:o*, s:o}", "kind", difference_name(witness->kind),
+    return json_pack("{s:s, s:s*, s:o*, s:o*, s:o*, s:o*, s:o, s:o*}", "kind", difference_name(witness->kind),
                      "cause", difference_name(witness->cause), "summary", text(witness->summary), "call",
                      text(witness->call), "before", text(witness->before), "after", text(witness->after),
-                     "replay", replay);
+                     "replay", replay, "native", witness->is_native ? json_true() : NULL);
 }
 
 json_t *judgement_to_json(const struct judgement *judgement)
@@ -86,6 +88,7 @@ void judgement_from_bytes(GBytes *bytes, struct judgement *result)
                            .call = member(witness, "call"),
                            .before = member(witness, "before"),
                            .after = member(witness, "after"),
+                           .is_native = json_is_true(json_object_get(witness, "native")),
                            .replay = witness ? strings(json_object_get(witness, "replay")) : NULL},
     };
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
@@ -106,6 +109,8 @@ static const char *excuse_for(const struct death *death)
         return "out of memory under `ulimit -v`: ";
     if (!death->in_subject)
         return "internal error of passfuzz: ";
+    if (g_str_equal(death->pass, SUBJECT_STUB_PASS))
+        return "the code generator fails on a stub that calls the module: ";
     /* Such as a function that needs a feature which its target lacks. */
     if (g_strv_contains((const char *const *)death->frames, "llvm::reportFatalUsageError"))
         return "LLVM reports a usage error: ";
@@ -126,7 +131,7 @@ void judgement_from_death(const struct death *death, struct judgement *result)
 {
     GString *detail = g_string_new(death->output);
     char *const *frames = death->frames;
-    for (unsigned i = 0; i < FRAMES_SHOWN && frames[i] && !g_str_equal(frames[i], "bridge_runner_run"); i++)
+    for (unsigned i = 0; i < FRAMES_SHOWN && frames[i] && !g_str_has_prefix(frames[i], "bridge_"); i++)
         g_string_append_printf(detail, "%s#%u %s", detail->len ? "\n" : "", i, frames[i]);
     const char *excuse = excuse_for(death);
     enum verdict fault = death->cause == DEATH_STALL ? VERDICT_HANG : VERDICT_CRASH;

@@ -35,6 +35,8 @@ static enum target_end run_target(struct run_pair *pair, const struct input *inp
 {
     struct setup setup = run_pair_setup(pair, SIDE_TARGET, input, fuel);
     pair->target_runner->run(pair->target_runner, &setup, &pair->target);
+    if (pair->target_runner->place_symbols)
+        pair->target.coverage = pair->source->coverage;
     count_work(pair, &setup, pair->target.steps);
     return pair->target.end;
 }

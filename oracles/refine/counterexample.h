@@ -3,6 +3,8 @@
 
 #include "oracles/interp/difference.h"
 
+#include <stdbool.h>
+
 /* Unsoundness that upstream has long lived with. A fault has a label when it depends on that feature. */
 enum label { LABEL_UNDEF = 1 << 0, LABEL_BYTE_POISON = 1 << 1, LABEL_PROVENANCE = 1 << 2 };
 enum { LABEL_COUNT = 3 };
@@ -21,6 +23,7 @@ struct counterexample {
     char *after;   /* "returns poison, from %q = getelementptr ... (out of bounds)" */
     char **replay; /* the arguments that follow `passfuzz run FILE` to repeat the run; ends with NULL */
     unsigned labels;
+    bool is_native; /* the target ran as machine code */
     /* NULL, or an annotation such as "!tbaa" that the source's run passed and that is not enforced. */
     char *unenforced;
 };

@@ -232,14 +232,15 @@ static enum difference cause_of(const struct target_run *run)
     }
 }
 
-void explain_fault(struct run_pair *pair, const struct input *input, unsigned labels,
+bool explain_fault(struct run_pair *pair, const struct input *input, unsigned labels,
                    struct counterexample *result)
 {
     const struct symbol_map *symbol_map = pair->entry_info->symbol_map;
     pair->explains = true;
     enum run_outcome outcome = compare_runs(pair, input);
-    g_assert(outcome == RUNS_DIFFER);
     pair->explains = false;
+    if (outcome != RUNS_DIFFER)
+        return false;
     g_autofree char *call = witness_describe(pair->source, symbol_map, input);
     const struct mismatch *mismatch = &pair->target.mismatch;
     *result =
@@ -252,4 +253,5 @@ void explain_fault(struct run_pair *pair, const struct input *input, unsigned la
                                 .replay = witness_spell(symbol_map, input, pair->entry_info->calls_outside),
                                 .labels = labels,
                                 .unenforced = g_strdup(pair->unenforced)};
+    return true;
 }

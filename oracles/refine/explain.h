@@ -11,5 +11,6 @@ unsigned find_labels(struct run_pair *pair, const struct input *input);
 /* One input may show a labelled fault first and an unlabelled one behind it. Simplifies it to show only the
  * unlabelled one. */
 void drop_labelled_faults(struct run_pair *pair, struct arena *arena, struct input *input);
-void explain_fault(struct run_pair *pair, const struct input *input, unsigned labels,
+/* False if the runs no longer differ, as may happen with machine code. */
+bool explain_fault(struct run_pair *pair, const struct input *input, unsigned labels,
                    struct counterexample *result);

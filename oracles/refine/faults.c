@@ -52,13 +52,14 @@ static void take_fault(struct search *search)
     if (!labels)
         drop_labelled_faults(&pair, &search->refiner->arena, search->fault);
     const char *set_aside = NULL;
+    struct counterexample example;
     if (source_differs_from_itself(search, pair)) {
         set_aside = "the interpreter cannot match the input with itself";
     } else if (labels & search->options->ignored_labels) {
         search->ignored_faults++;
+    } else if (!explain_fault(&pair, search->fault, labels, &example)) {
+        set_aside = "a difference that does not repeat";
     } else {
-        struct counterexample example;
-        explain_fault(&pair, search->fault, labels, &example);
         if (example.unenforced)
             set_aside = arena_printf(&search->refiner->arena, UNENFORCED_REASON, example.unenforced);
         bool is_final = example.unenforced ? search->options->effort < EFFORT_THOROUGH && !labels : !labels;

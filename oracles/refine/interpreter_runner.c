@@ -87,6 +87,6 @@ static void free_runner(struct target_runner *self)
 struct target_runner *interpreter_runner_new(void)
 {
     struct interpreter_runner *self = g_new(struct interpreter_runner, 1);
-    *self = (struct interpreter_runner){{run, free_runner}, machine_new()};
+    *self = (struct interpreter_runner){{.run = run, .free = free_runner}, machine_new()};
     return &self->runner;
 }

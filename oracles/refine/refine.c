@@ -197,7 +197,10 @@ void refine_modules(struct refiner *refiner, const struct program *source, const
                     const struct refine_options *options, struct refinement *result)
 {
     arena_reset(&refiner->arena);
-    refine(refiner, symbol_map_new(&refiner->arena, source, target), false, options, result);
+    struct symbol_map *symbol_map = symbol_map_new(&refiner->arena, source, target);
+    if (options->runner)
+        options->runner->place_symbols(options->runner, &refiner->arena, symbol_map);
+    refine(refiner, symbol_map, false, options, result);
 }
 
 void refine_functions(struct refiner *refiner, const struct program *program,

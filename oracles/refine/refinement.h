@@ -24,6 +24,7 @@ struct refine_options {
     const char *const *first_input;
     uint16_t excluded_traits;             /* enum world_trait: those that no input may have */
     const struct compared_code *left_out; /* NULL, or functions that the caller knows cannot be compared */
+    struct target_runner *runner;         /* NULL for the interpreter */
 };
 
 enum refine_outcome { REFINE_AGREES, REFINE_INCONCLUSIVE, REFINE_VIOLATED };

@@ -52,10 +52,23 @@ static const struct budget budgets[] = {
                          .solver_share = 2000000},
 };
 
+/* A run of machine code costs as much as hundreds of interpreted ones, and compiling it a hundred more. */
+static const struct budget *budget_for(struct arena *arena, const struct refine_options *options)
+{
+    if (!options->runner || options->effort == EFFORT_THOROUGH)
+        return &budgets[options->effort];
+    struct budget *budget = arena_copy(arena, &budgets[options->effort], sizeof *budget);
+    budget->runs = options->effort == EFFORT_QUICK ? 16 : 32;
+    budget->enough_compared = options->effort == EFFORT_QUICK ? 8 : 32;
+    budget->exhaustive_bits = 3;
+    budget->solver_work = 0;
+    return budget;
+}
+
 struct search search_begin(struct refiner *refiner, const struct symbol_map *symbol_map, bool is_pairwise,
                            const struct refine_options *options, struct refinement *result)
 {
-    const struct budget *budget = &budgets[options->effort];
+    const struct budget *budget = budget_for(&refiner->arena, options);
     *result = (struct refinement){0};
     for (int i = 0; options->effort > EFFORT_QUICK && i < MAX_KEPT_INPUTS; i++)
         refiner->feedback.kept[i].input = NULL;
@@ -70,7 +83,7 @@ struct search search_begin(struct refiner *refiner, const struct symbol_map *sym
         .is_pairwise = is_pairwise,
         .fault = input_new(&refiner->arena, symbol_map),
         .pair = {.source = refiner->source,
-                 .target_runner = refiner->interpreter,
+                 .target_runner = options->runner ? options->runner : refiner->interpreter,
                  .fuel = budget->fuel,
                  .max_variants = budget->variants,
                  .cycle_jumps = budget->cycle_jumps,
@@ -133,6 +146,8 @@ static enum run_outcome run_once(struct search *search)
     struct run_pair *pair = &search->pair;
     struct feedback *feedback = &search->refiner->feedback;
     uint64_t work = pair->work;
+    if (pair->target_runner->fit_input)
+        pair->target_runner->fit_input(pair->target_runner, search->generator.input);
     feedback_begin_run(feedback);
     enum run_outcome outcome = run_with_little_fuel_first(search);
     search->runs++;

@@ -39,6 +39,14 @@ struct target_runner {
     /* `setup` is that of the target, with the source's trace. */
     void (*run)(struct target_runner *self, const struct setup *setup, struct target_run *result);
     void (*free)(struct target_runner *self);
+
+    /*
+     * NULL unless it runs machine code. Then both programs of a search are the source, and a run covers what
+     * the source's has. The first says where the symbols lie and that all functions have changed. The second
+     * takes out of an input what it cannot bring about.
+     */
+    void (*place_symbols)(struct target_runner *self, struct arena *arena, struct symbol_map *symbol_map);
+    void (*fit_input)(struct target_runner *self, struct input *input);
 };
 
 struct target_runner *interpreter_runner_new(void);

@@ -7,6 +7,7 @@
 #include "ir/downgrade.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "subjects/bisect_limit.h"
 #include "subjects/external_opt/batch.h"
 #include "subjects/external_opt/process.h"
 #include "subjects/forcing.h"
@@ -79,15 +80,13 @@ static char *parse(void *self, const char *pipeline, char **expanded)
     return opt_binary_parse(binary_of(self), pipeline, expanded);
 }
 
-/* opt logs each step as "BISECT: running pass (3) NAME on ...", or as "NOT running". */
 static void read_steps(const struct external_opt *external, const char *log, struct subject_steps *steps)
 {
     g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
     for (char **line = lines; *line; line++) {
-        const char *name = g_str_has_prefix(*line, "BISECT: ") ? strstr(*line, ") ") : NULL;
-        const char *end = name ? strstr(name, " on ") : NULL;
-        if (end && steps->count++ == steps->limit)
-            steps->next = g_strndup(name + 2, (size_t)(end - name - 2));
+        g_autofree char *pass = bisect_log_pass(*line);
+        if (pass && steps->count++ == steps->limit)
+            steps->next = g_steal_pointer(&pass);
     }
     /* Up to LLVM 21, opt calls a step by its class. */
     g_autofree char *class_name = g_steal_pointer(&steps->next);
@@ -96,20 +95,11 @@ static void read_steps(const struct external_opt *external, const char *log, str
             runners_get(external->runners, LLVM_DEFAULT_TARGET_TRIPLE, NULL), class_name);
 }
 
-/* A newer LLVM upgrades old bitcode, but may misread old text: LLVM 23 ignores "denormal-fp-math" there. */
-static GBytes *serialize_for(LLVMModuleRef module, unsigned major_version)
-{
-    if (major_version > LLVM_VERSION_MAJOR)
-        return module_to_bitcode(module);
-    char *text = module_to_text_for(module, major_version, true);
-    return g_bytes_new_take(text, strlen(text));
-}
-
 static enum subject_status transform(struct external_opt *external, const char *pipeline,
                                      struct subject_steps *steps, LLVMModuleRef *module, char **message)
 {
     const char *version = opt_binary_version(external->opt);
-    g_autoptr(GBytes) input = serialize_for(*module, (unsigned)g_ascii_strtoull(version, NULL, 10));
+    g_autoptr(GBytes) input = module_serialize_for(*module, (unsigned)g_ascii_strtoull(version, NULL, 10));
     g_autoptr(GBytes) output = NULL;
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) forced = NULL;

@@ -1,0 +1,201 @@
+#include "oracles/native/image.h"
+
+#include "oracles/interp/symbol_map.h"
+#include "oracles/native/relocations.h"
+
+#include <libelf.h>
+
+struct image image_new(const struct architecture *architecture)
+{
+    struct image image = {architecture, .got = g_hash_table_new(NULL, NULL)};
+    for (enum segment segment = 0; segment < SEGMENT_COUNT; segment++)
+        image.segments[segment] = g_byte_array_new();
+    return image;
+}
+
+void image_clear(struct image *image)
+{
+    for (enum segment segment = 0; segment < SEGMENT_COUNT; segment++)
+        g_clear_pointer(&image->segments[segment], g_byte_array_unref);
+    g_clear_pointer(&image->got, g_hash_table_unref);
+}
+
+uint64_t image_reserve(struct image *image, enum segment segment, uint64_t size_bytes, uint64_t alignment)
+{
+    GByteArray *bytes = image->segments[segment];
+    uint64_t old_bytes = bytes->len, start = align_up(old_bytes, MAX(alignment, 1));
+    if (alignment > SEGMENT_BYTES || size_bytes > SEGMENT_BYTES - start) {
+        image->is_full = true;
+        return segment_address(segment);
+    }
+    g_byte_array_set_size(bytes, (unsigned)(start + size_bytes));
+    if (bytes->len > old_bytes)
+        memset(bytes->data + old_bytes, 0, bytes->len - old_bytes);
+    return segment_address(segment) + start;
+}
+
+/* Valid until the image next grows. */
+static uint8_t *bytes_at(const struct image *image, uint64_t address)
+{
+    uint64_t offset = address - segment_address(0);
+    return image->segments[offset / SEGMENT_BYTES]->data + offset % SEGMENT_BYTES;
+}
+
+static uint64_t add_bytes(struct image *image, enum segment segment, const void *data, uint64_t size_bytes,
+                          uint64_t alignment)
+{
+    uint64_t address = image_reserve(image, segment, size_bytes, alignment);
+    if (data && size_bytes && !image->is_full)
+        memcpy(bytes_at(image, address), data, size_bytes);
+    return address;
+}
+
+uint64_t image_add_thunk(struct image *image, uint64_t target)
+{
+    uint8_t thunk[THUNK_BYTES];
+    memcpy(thunk, image->architecture->thunk, THUNK_TARGET_OFFSET);
+    memcpy(thunk + THUNK_TARGET_OFFSET, &target, sizeof target);
+    return add_bytes(image, SEGMENT_CODE, thunk, sizeof thunk, 16);
+}
+
+static uint64_t got_entry(struct image *image, uint64_t address)
+{
+    void *entry = g_hash_table_lookup(image->got, GSIZE_TO_POINTER(address));
+    if (!entry) {
+        entry = GSIZE_TO_POINTER(add_bytes(image, SEGMENT_CODE, &address, sizeof address, sizeof address));
+        g_hash_table_insert(image->got, GSIZE_TO_POINTER(address), entry);
+    }
+    return GPOINTER_TO_SIZE(entry);
+}
+
+struct object_file {
+    struct image *image;
+    const struct linking *linking;
+    Elf *elf;
+    size_t section_count, symbol_count;
+    uint64_t *section_addresses; /* 0 for one that is left out */
+    const Elf64_Sym *symbols;
+    uint64_t *symbol_addresses;
+    size_t symbol_names;
+};
+
+static const void *section_data(const struct object_file *file, size_t index)
+{
+    const Elf_Data *data = elf_rawdata(elf_getscn(file->elf, index), NULL);
+    return data ? data->d_buf : NULL;
+}
+
+static const Elf64_Shdr *section_header(const struct object_file *file, size_t index)
+{
+    return elf64_getshdr(elf_getscn(file->elf, index));
+}
+
+/* Nothing unwinds here, so the tables for that are left out. */
+static bool place_sections(struct object_file *file, GError **error)
+{
+    size_t names;
+    elf_getshdrstrndx(file->elf, &names);
+    for (size_t i = 1; i < file->section_count; i++) {
+        const Elf64_Shdr *header = section_header(file, i);
+        const char *name = elf_strptr(file->elf, names, header->sh_name);
+        if (header->sh_type == SHT_SYMTAB) {
+            file->symbols = section_data(file, i);
+            file->symbol_count = header->sh_size / sizeof *file->symbols;
+            file->symbol_names = header->sh_link;
+        }
+        if (header->sh_flags & SHF_TLS)
+            return fail(error, "a thread-local variable");
+        if (!(header->sh_flags & SHF_ALLOC) || g_str_equal(name, ".eh_frame") ||
+            g_str_has_prefix(name, ".gcc_except_table"))
+            continue;
+        enum segment segment = header->sh_flags & SHF_EXECINSTR ? SEGMENT_CODE
+                               : header->sh_flags & SHF_WRITE   ? SEGMENT_VARIABLES
+                                                                : SEGMENT_CONSTANTS;
+        file->section_addresses[i] =
+            add_bytes(file->image, segment, section_data(file, i), header->sh_size, header->sh_addralign);
+    }
+    return true;
+}
+
+static void place_symbols(struct object_file *file)
+{
+    const struct linking *linking = file->linking;
+    for (size_t i = 1; i < file->symbol_count; i++) {
+        const Elf64_Sym *symbol = &file->symbols[i];
+        const char *name = elf_strptr(file->elf, file->symbol_names, symbol->st_name);
+        uint64_t *address = &file->symbol_addresses[i];
+        if (symbol->st_shndx == SHN_UNDEF) {
+            *address = linking->import(linking->context, name);
+            continue;
+        }
+        if (symbol->st_shndx == SHN_COMMON)
+            *address = image_reserve(file->image, SEGMENT_VARIABLES, symbol->st_size, symbol->st_value);
+        else if (symbol->st_shndx < MIN(file->section_count, SHN_LORESERVE) &&
+                 file->section_addresses[symbol->st_shndx])
+            *address = file->section_addresses[symbol->st_shndx] + symbol->st_value;
+        if (*address && *name)
+            linking->define(linking->context, name, *address);
+    }
+}
+
+static bool relocate_section(struct object_file *file, size_t index, GError **error)
+{
+    const Elf64_Shdr *header = section_header(file, index);
+    if (header->sh_type != SHT_RELA || !file->section_addresses[header->sh_info])
+        return true;
+    struct image *image = file->image;
+    const Elf64_Rela *relocations = section_data(file, index);
+    g_autoptr(GHashTable) upper_parts = g_hash_table_new(NULL, NULL);
+    for (int round = 0; round < 2; round++)
+        for (const Elf64_Rela *at = relocations; at < relocations + header->sh_size / sizeof *at; at++) {
+            uint32_t type = ELF64_R_TYPE(at->r_info);
+            const struct relocation *relocation = relocation_find(image->architecture->elf_machine, type);
+            if (!relocation)
+                return fail(error, "a relocation of type %u", type);
+            if ((relocation->base == BASE_UPPER_PART) != round)
+                continue;
+            uint64_t place = file->section_addresses[header->sh_info] + at->r_offset,
+                     symbol = file->symbol_addresses[ELF64_R_SYM(at->r_info)];
+            uint64_t value =
+                relocation_value(relocation, relocation->uses_got ? got_entry(image, symbol) : symbol,
+                                 at->r_addend, place, upper_parts);
+            if (image->is_full)
+                return false;
+            if (!relocation_apply(relocation, bytes_at(image, place), value))
+                return fail(error, "code that is not position-independent");
+        }
+    return true;
+}
+
+static bool link_object(struct object_file *file, GError **error)
+{
+    const Elf64_Ehdr *header = elf64_getehdr(file->elf);
+    struct image *image = file->image;
+    if (!header || header->e_machine != image->architecture->elf_machine || !header->e_shnum)
+        return fail(error, "an object file of another kind");
+    if (!image->segments[SEGMENT_CODE]->len)
+        image->has_float_abi = header->e_machine != EM_RISCV ||
+                               (header->e_flags & EF_RISCV_FLOAT_ABI) == EF_RISCV_FLOAT_ABI_DOUBLE;
+    file->section_count = header->e_shnum;
+    g_autofree uint64_t *sections = g_new0(uint64_t, file->section_count);
+    file->section_addresses = sections;
+    if (!place_sections(file, error))
+        return false;
+    g_autofree uint64_t *symbols = g_new0(uint64_t, file->symbol_count + 1);
+    file->symbol_addresses = symbols;
+    place_symbols(file);
+    for (size_t i = 1; i < file->section_count && !image->is_full; i++)
+        if (!relocate_section(file, i, error) && !image->is_full)
+            return false;
+    return !image->is_full || fail(error, "more than %d MiB of code or data", SEGMENT_BYTES >> 20);
+}
+
+bool image_add_object(struct image *image, GBytes *object, const struct linking *linking, GError **error)
+{
+    elf_version(EV_CURRENT);
+    struct object_file file = {
+        image, linking, .elf = elf_memory((char *)g_bytes_get_data(object, NULL), g_bytes_get_size(object))};
+    bool is_linked = link_object(&file, error);
+    elf_end(file.elf);
+    return is_linked;
+}

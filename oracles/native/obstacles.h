@@ -1,0 +1,16 @@
+/* What keeps the machine code of a module from being compared, beyond what the interpreter does not model. */
+#pragma once
+
+#include "ir/walk.h"
+#include "oracles/native/architecture.h"
+#include "oracles/refine/compared_code.h"
+
+/* Each reason is a short phrase, or NULL. docs/backends.md lists them. */
+struct obstacles {
+    const char *to_running;
+    const char *to_blaming;         /* the code is run and may agree, but a difference proves nothing */
+    struct compared_code functions; /* that do something which no run of machine code shows */
+};
+
+/* `version` is the code generator's major version. The caller clears `functions`. */
+struct obstacles find_obstacles(struct arena *arena, LLVMModuleRef module, unsigned version);
