@@ -99,6 +99,7 @@ static void print_summary_json(const struct campaign_status *status, const struc
     json_object_del(this_run, "repeated_cases");
     json_object_update_new(
         this_run, json_pack("{s:i, s:f}", "findings", status->new_findings, "cpu_seconds", cpu_seconds()));
+    json_object_set_new(this_run, "triage_seconds", json_real(status->triage_seconds));
     json_object_set_new(this_run, "cut_off_seconds", json_real(status->cut_off_seconds));
     bool faulted = status->first_fault_seconds >= 0;
     json_object_update_new(
@@ -138,6 +139,9 @@ void fuzz_output_summary(const struct fuzz_output *output, const struct campaign
     if (status->this_run.counts[TOTAL_CHECKED])
         printf("This run checked %.0f cases per CPU-second.\n",
                (double)status->this_run.counts[TOTAL_CHECKED] / cpu_seconds());
+    if (status->this_run.counts[TOTAL_FAULTS] + status->this_run.counts[TOTAL_SILENCED])
+        printf("Triage took %.0f%% of its time.\n",
+               1e5 * status->triage_seconds / (double)MAX(status->this_run.counts[TOTAL_MILLISECONDS], 1));
     if (status->guided)
         printf("The corpus has %u modules, which reach %u blocks of the passes.\n", status->corpus,
                status->blocks);

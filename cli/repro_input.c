@@ -209,19 +209,6 @@ static bool open_finding(repro_input *self, const char *path, const struct optio
            finding_module_is_whole(finding, error);
 }
 
-/* Its verdict is no fault if the comments name neither a fault nor an input. */
-static struct judgement fault_of_case(const char *source)
-{
-    g_autofree char *name = case_field(source, "verdict"), *arguments = case_field(source, "input");
-    struct judgement seen = {0};
-    for (enum verdict verdict = VERDICT_MISCOMPILE + 1; verdict < VERDICT_COUNT; verdict++)
-        if (g_strcmp0(name, verdict_name(verdict)) == 0)
-            seen.verdict = verdict;
-    if (arguments && g_shell_parse_argv(arguments, NULL, &seen.counterexample.replay, NULL))
-        seen.verdict = VERDICT_MISCOMPILE;
-    return seen;
-}
-
 static bool open_file(repro_input *self, const struct input_file *input, const struct options *options,
                       GError **error)
 {
@@ -246,7 +233,7 @@ static bool open_file(repro_input *self, const struct input_file *input, const s
         g_prefix_error(error, "%s: ", name);
         return false;
     }
-    g_auto(scoped_judgement) seen = fault_of_case(source);
+    g_auto(scoped_judgement) seen = case_stated_fault(source);
     struct record record = {
         input->path, &config, pipeline, text, source, verdict_is_fault(seen.verdict) ? &seen : NULL, 0};
     return judge(self, &record, options, error);

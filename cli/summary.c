@@ -55,12 +55,25 @@ void summary_print_counts(const struct totals *totals)
                totals->repeated_cases);
 }
 
+static void print_finding(const struct finding *finding)
+{
+    g_autofree char *title = finding_title(finding), *known = finding_known_as(finding);
+    uint64_t hits = finding_hits(finding);
+    printf("  %s: %s (%s, %" PRIu64 " hit%s)\n", finding->folder, title, impact_name(finding->impact), hits,
+           hits == 1 ? "" : "s");
+    if (known || finding->resembles)
+        printf("    %s %s\n", known ? "known as" : "resembles", known ? known : finding->resembles);
+}
+
 void summary_print_findings(const char *dir)
 {
     g_autoptr(GPtrArray) findings = store_list(dir, NULL);
-    unsigned open = 0, count = findings ? findings->len : 0;
-    for (unsigned i = 0; i < count; i++)
-        open += !((const struct finding *)findings->pdata[i])->fixed;
+    unsigned open = 0, known = 0, count = findings ? findings->len : 0;
+    for (unsigned i = 0; i < count; i++) {
+        const struct finding *finding = findings->pdata[i];
+        open += !finding->fixed;
+        known += !finding->fixed && finding->known_name;
+    }
     if (open)
         printf("%u finding%s", open, open == 1 ? "" : "s");
     else
@@ -70,9 +83,10 @@ void summary_print_findings(const char *dir)
     puts(open ? ":" : ".");
     for (unsigned i = 0; i < count; i++) {
         const struct finding *finding = findings->pdata[i];
+        if (known && i == open - known)
+            printf("Of these, known upstream (%u; --known upstream silences them):\n", known);
         if (!finding->fixed)
-            printf("  %s: %s (%" PRIu64 " hit%s)\n", finding->folder, finding->reason, finding_hits(finding),
-                   finding_hits(finding) == 1 ? "" : "s");
+            print_finding(finding);
     }
     if (open)
         puts("Each folder has report.md to read or file, reduced.ll, and test.ll for lit.");

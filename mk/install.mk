@@ -15,12 +15,14 @@ install: all build/passfuzz.1 ## install under PREFIX (default /usr/local), stag
 	install -D -m 644 build/libpassfuzz-passes.so $(ROOT)/lib/passfuzz/libpassfuzz-passes.so
 	install -D -m 644 build/passfuzz.1 $(ROOT)/$(MANUAL)
 	install -D -m 644 packaging/passfuzz.bash $(ROOT)/$(COMPLETION)
-	install -d $(ROOT)/share/doc/passfuzz
+	install -D -m 644 -t $(ROOT)/share/passfuzz/cases crashes/cases/*.ll
+	install -d $(ROOT)/share/doc/passfuzz/crashes
+	ln -sfn ../../../passfuzz/cases $(ROOT)/share/doc/passfuzz/crashes/cases
 	cp -R $(wildcard *.md) docs examples recipes $(ROOT)/share/doc/passfuzz
 
 uninstall: ## remove what `make install` installed
 	rm -rf $(ROOT)/bin/passfuzz $(ROOT)/lib/passfuzz $(ROOT)/$(MANUAL) $(ROOT)/$(COMPLETION) \
-		$(ROOT)/share/doc/passfuzz
+		$(ROOT)/share/passfuzz $(ROOT)/share/doc/passfuzz
 
 deb: all build/passfuzz.1 ## build a Debian package in DEB_DIR (default build)
 	@rm -rf build/deb

@@ -1,5 +1,4 @@
 /* `passfuzz reduce`: blame a pass and minimize one module, or minimize a finding further. */
-#include "base/shell.h"
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "cli/repro_input.h"
@@ -38,9 +37,6 @@ static char *case_file(const repro_input *self)
 {
     const struct judgement *fault = &self->reproducer.judgement;
     g_autofree char *pipeline = subject_process_nest(self->process, self->reproducer.pipeline);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "; pipeline: %s\n; verdict: %s\n", pipeline ? pipeline : self->reproducer.pipeline,
-                    verdict_name(fault->verdict));
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     options_spell_faults(builder);
     g_auto(GStrv) faults = g_strv_builder_end(builder);
@@ -49,14 +45,8 @@ static char *case_file(const repro_input *self)
                          options_program(), (const char *const *)faults);
     repro_config_note_limits(&config, subject_process_limits(self->process), fault->verdict);
     spec_narrow_target(&config.subject, self->reproducer.text);
-    case_append_config(text, &config);
-    if (fault->counterexample.replay) {
-        g_autofree char *input = shell_join((const char *const *)fault->counterexample.replay);
-        if (!strpbrk(input, "\r\n"))
-            g_string_append_printf(text, "; input: %s\n", input);
-    }
-    g_string_append_printf(text, "\n%s", self->reproducer.text);
-    return g_string_free(text, false);
+    return case_file_text(self->reproducer.text, pipeline ? pipeline : self->reproducer.pipeline, fault,
+                          &config);
 }
 
 static void print_result(const repro_input *self, unsigned instructions_before, const char *module,

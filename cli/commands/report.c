@@ -59,21 +59,24 @@ static bool write_page(const GArray *campaigns, const char *path, GError **error
 
 static int report(const GArray *campaigns, const char *html, bool as_json, GError **error)
 {
-    unsigned open = 0, fixed = 0;
+    unsigned open = 0, known = 0, fixed = 0;
     for (unsigned i = 0; i < campaigns->len; i++) {
         const GPtrArray *findings = g_array_index(campaigns, struct page_campaign, i).findings;
         for (unsigned k = 0; k < findings->len; k++) {
             const struct finding *finding = findings->pdata[k];
             ++*(finding->fixed ? &fixed : &open);
+            known += !finding->fixed && finding->known_name;
             if (!html || as_json)
                 print_finding(finding, as_json);
         }
     }
     if (html && !write_page(campaigns, html, error))
         return STATUS_USAGE;
+    g_autofree char *split =
+        known ? g_strdup_printf(" (%u new, %u known)", open - known, known) : g_strdup("");
     if (!as_json && g_strcmp0(html, "-") != 0)
-        printf("%u open finding%s, %u fixed%s%s\n", open, open == 1 ? "" : "s", fixed, html ? "; see " : "",
-               html ? html : "");
+        printf("%u open finding%s%s, %u fixed%s%s\n", open, open == 1 ? "" : "s", split, fixed,
+               html ? "; see " : "", html ? html : "");
     return STATUS_CLEAN;
 }
 

@@ -182,7 +182,8 @@ static int run_triage(const struct command *command, int argc, char **argv, GErr
     struct triage triage = {.options = &options};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &dir, "The folder for the findings", "DIR"},
-        {"known", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &known, "Silence the findings in this folder", "DIR"},
+        {"known", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &known,
+         "Silence the findings in this folder, or the shipped upstream cases", "DIR|upstream"},
         {"baseline-opt", 0, 0, G_OPTION_ARG_FILENAME, &baseline_opt, "Report only what this opt gets right",
          "PATH"},
         {"tapes", 0, 0, G_OPTION_ARG_NONE, &triage.all_tapes,

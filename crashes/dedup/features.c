@@ -5,7 +5,7 @@
 #include "crashes/dedup/features.h"
 
 #include "crashes/dedup/incidental.h"
-#include "ir/attributes.h"
+#include "ir/annotations.h"
 #include "ir/module.h"
 #include "ir/module_text.h"
 
@@ -15,7 +15,6 @@ struct survey {
     GHashTable *features;
     const char *const *unwanted; /* NULL, or the annotations to remove */
     GHashTable *incidental;      /* NULL, or the instructions whose annotations alone count */
-    struct arena arena;
 };
 
 /* Returns whether to remove it. Annotations begin with '+'. */
@@ -43,44 +42,25 @@ bool feature_is_assumption(const char *feature)
            !g_str_has_prefix(feature, "+denormal-fp-math");
 }
 
-static void survey_attributes(struct survey *survey, LLVMValueRef holder, unsigned parameters)
+static const char *flag_class(const struct annotation *flag)
 {
-    for (LLVMAttributeIndex index = ATTRS_OF_FUNCTION; index != attrs_of_param(parameters); index++) {
-        attribute_vec list = attrs_list(&survey->arena, holder, index);
-        VEC_FOR_EACH(attribute, &list) {
-            g_autofree char *text = attribute_to_string(*attribute);
-            const char *name = text + (*text == '"');
-            /* One fault shows on many processors. */
-            if (g_str_has_prefix(name, "target-") || g_str_has_prefix(name, "tune-cpu"))
-                continue;
-            if (note(survey, "+%.*s", (int)strcspn(name, " (=\""), name))
-                attr_remove(holder, index, *attribute);
-        }
-    }
+    return flag->flags & FLAGS_FAST_MATH                    ? "fast-math"
+           : inst_opcode(flag->holder) == LLVMGetElementPtr ? "gep-flags"
+           : flag->flags & FLAG_SAMESIGN                    ? "samesign"
+                                                            : "poison-flags";
 }
 
-static void survey_metadata(struct survey *survey, LLVMValueRef inst)
+static void survey_annotations(struct survey *survey, LLVMModuleRef module)
 {
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(inst, &count);
-    for (unsigned i = 0; i < count; i++) {
-        unsigned kind = LLVMValueMetadataEntriesGetKind(entries, i);
-        g_autofree char *name = metadata_kind_name(value_context(inst), kind);
-        if (!g_str_equal(name, "dbg") && note(survey, "+!%s", name))
-            LLVMSetMetadata(inst, kind, NULL);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
+    g_autoptr(GArray) annotations = annotations_of(module);
+    FOR_EACH_ANNOTATION(annotation, annotations)
+    if (annotation->sort != ANNOTATION_ALIGNMENT &&
+        note(survey, "+%s", annotation->sort == ANNOTATION_FLAG ? flag_class(annotation) : annotation->name))
+        annotation_remove(annotation);
 }
 
-static void survey_flags(struct survey *survey, LLVMValueRef inst)
+static void survey_modifiers(struct survey *survey, LLVMValueRef inst)
 {
-    unsigned flags = inst_flags(inst);
-    const char *kind = flags & FLAGS_FAST_MATH                  ? "fast-math"
-                       : inst_opcode(inst) == LLVMGetElementPtr ? "gep-flags"
-                       : flags & FLAG_SAMESIGN                  ? "samesign"
-                                                                : "poison-flags";
-    if (flags && note(survey, "+%s", kind))
-        inst_set_flags(inst, 0);
     if (LLVMIsACallInst(inst) && LLVMIsTailCall(inst) && note(survey, "+tail"))
         LLVMSetTailCall(inst, false);
     if (!LLVMIsALoadInst(inst) && !LLVMIsAStoreInst(inst))
@@ -172,10 +152,7 @@ static void survey_instruction(struct survey *survey, LLVMValueRef inst)
 {
     if (!survey->incidental || !g_hash_table_contains(survey->incidental, inst))
         survey_operation(survey, inst);
-    if (inst_is_call(inst))
-        survey_attributes(survey, inst, LLVMGetNumArgOperands(inst));
-    survey_flags(survey, inst);
-    survey_metadata(survey, inst);
+    survey_modifiers(survey, inst);
     for (unsigned i = 0; i < operand_count(inst); i++) {
         LLVMValueRef value = operand(inst, i);
         if (constant_holds_undef(value) && note(survey, "+undef"))
@@ -199,12 +176,10 @@ static void survey_module(struct survey *survey, LLVMModuleRef module)
         survey_global(survey, variable);
     FOR_EACH_FUNCTION(function, module) {
         survey_global(survey, function);
-        if (!LLVMGetIntrinsicID(function))
-            survey_attributes(survey, function, LLVMCountParams(function));
         FOR_EACH_INST_IN_FUNCTION(inst, function)
             survey_instruction(survey, inst);
     }
-    arena_free(&survey->arena);
+    survey_annotations(survey, module);
 }
 
 static int compare_names(const void *a, const void *b)

@@ -1,81 +1,35 @@
 #include "crashes/dedup/known.h"
-
-#include "crashes/dedup/signature.h"
-#include "crashes/dedup/symptom.h"
+#include "crashes/dedup/known_case.h"
 #include "crashes/store/case_file.h"
 #include "crashes/store/integrity.h"
-#include "crashes/triage/blame.h"
-#include "crashes/triage/minimize.h"
 #include "ir/module_text.h"
-#include "subjects/pipeline.h"
 
-static bool shares_a_pass(const char *pipeline, const struct subject *subject)
+static void known_case_free(struct known_case *self)
 {
-    g_auto(GStrv) leaves = pipeline_leaves(pipeline);
-    for (char **leaf = leaves; *leaf; leaf++) {
-        g_autofree char *name = pipeline_leaf_name(*leaf);
-        if (strstr(subject_pipeline(subject), name) || strstr(subject_expanded_pipeline(subject), name))
-            return true;
-    }
-    return false;
+    char *strings[] = {self->path, self->pipeline, self->text, self->name, self->report};
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+        g_free(strings[i]);
+    g_strfreev(self->input);
+    g_free(self);
+}
+
+struct known *known_new(void)
+{
+    struct known known = {g_ptr_array_new_with_free_func((GDestroyNotify)known_case_free)};
+    return g_memdup2(&known, sizeof known);
+}
+
+void known_free(struct known *known)
+{
+    g_ptr_array_unref(known->cases);
+    g_free(known);
 }
 
 struct collector {
-    GPtrArray *findings;
-    struct subject_process *process;
-    const char *other_pipeline; /* NULL, or the one under which the cases are tried */
+    GPtrArray *cases, *findings;
+    bool is_shipped;
     struct deadline deadline;
 };
-
-static void add_reproducer(struct collector *self, reproducer *known, const char *path)
-{
-    struct finding *finding = g_new0(struct finding, 1);
-    blame(self->process, known);
-    signature_set(finding, self->process, known);
-    finding_set_fault(finding, &known->judgement);
-    finding->folder = g_strdup(path);
-    g_ptr_array_add(self->findings, finding);
-}
-
-static char *output_of(struct subject_process *process, const char *text, const char *pipeline)
-{
-    g_auto(subject_output) output =
-        subject_process_transform(process, &(struct experiment){text, .pipeline = pipeline});
-    return g_steal_pointer(&output.text);
-}
-
-/* These passes do nothing but call code that many others call too. */
-static bool is_output_of_a_helper(struct subject_process *process, const char *text, const char *output)
-{
-    static const char *const helpers[] = {"function(instsimplify)", "function(loop-simplify)",
-                                          "function(lcssa)"};
-    for (size_t i = 0; i < G_N_ELEMENTS(helpers); i++) {
-        g_autofree char *helped = output_of(process, text, helpers[i]);
-        if (g_strcmp0(helped, output) == 0)
-            return true;
-    }
-    return false;
-}
-
-/*
- * That a small module fails alike under two passes proves little, since each may have made the same mistake
- * by itself. They must crash in the same frames, or both give the very output of a helper.
- */
-static void add_if_shared(struct collector *self, const char *path, const char *text, const char *pipeline)
-{
-    g_autofree char *own = output_of(self->process, text, pipeline);
-    if (own && !is_output_of_a_helper(self->process, text, own))
-        return;
-    g_autofree char *output = output_of(self->process, text, self->other_pipeline);
-    if (g_strcmp0(own, output) != 0)
-        return;
-    g_auto(reproducer) here = reproducer_confirm(self->process, text, self->other_pipeline, NULL);
-    if (output ? !verdict_is_fault(here.judgement.verdict) : !symptom_names_a_place(&here.judgement))
-        return;
-    g_auto(reproducer) there = reproducer_vary(self->process, &here, NULL, pipeline);
-    if (symptom_is_same(&here.judgement, &there.judgement))
-        add_reproducer(self, &here, path);
-}
 
 static bool add_case(struct collector *self, const char *path, GError **error)
 {
@@ -84,41 +38,41 @@ static bool add_case(struct collector *self, const char *path, GError **error)
         return true;
     if (!g_file_get_contents(path, &source, NULL, error))
         return false;
-    g_autofree char *pipeline = case_field(source, "pipeline"), *verdict = case_field(source, "verdict");
-    if (!pipeline ||
-        (self->other_pipeline ? g_strcmp0(verdict, verdict_name(VERDICT_HANG)) == 0
-                              : !shares_a_pass(pipeline, subject_process_subject(self->process))))
+    g_autofree char *pipeline = case_field(source, "pipeline"), *report = case_field(source, "report");
+    /* A shipped case without that key is a fixed bug of our own passes. */
+    if (!pipeline || (self->is_shipped && !report))
         return true;
-    g_autofree char *text = text_load(path, error);
+    g_autofree char *text = self->is_shipped ? g_strdup(source) : text_load(path, error);
     if (!text)
-        return self->other_pipeline != NULL;
-    if (self->other_pipeline) {
-        add_if_shared(self, path, text, pipeline);
-        return true;
+        return false;
+    g_auto(scoped_judgement) stated = case_stated_fault(source);
+    struct known_case known = {g_strdup(path), g_steal_pointer(&pipeline), g_steal_pointer(&text),
+                               .verdict = stated.verdict, .input = g_strdupv(stated.counterexample.replay)};
+    if (self->is_shipped) {
+        known.name = g_path_get_basename(path);
+        *strrchr(known.name, '.') = '\0';
+        known.report = g_str_has_prefix(report, "https://") ? g_steal_pointer(&report) : NULL;
     }
-    /* The case is reduced, so a pass that is not stuck ends within the shortest timeout. */
-    double timeout_seconds = subject_process_timeout(self->process);
-    if (g_strcmp0(verdict, verdict_name(VERDICT_HANG)) == 0)
-        subject_process_set_timeout(self->process, hang_timeout(0, timeout_seconds));
-    g_auto(reproducer) known = reproducer_confirm(self->process, text, pipeline, NULL);
-    if (verdict_is_fault(known.judgement.verdict))
-        add_reproducer(self, &known, path);
-    subject_process_set_timeout(self->process, timeout_seconds);
+    g_ptr_array_add(self->cases, g_memdup2(&known, sizeof known));
     return true;
 }
 
 static bool add_finding(struct collector *self, const char *path, GError **error)
 {
-    g_autoptr(scoped_finding) finding = finding_load(path, error);
+    struct finding *finding = finding_load(path, error);
     if (!finding)
         return false;
-    if (!self->other_pipeline) {
-        g_ptr_array_add(self->findings, g_steal_pointer(&finding));
+    g_ptr_array_add(self->findings, finding);
+    char *text = finding_module(finding, NULL);
+    if (!text)
         return true;
-    }
-    g_autofree char *text = finding_module(finding, NULL);
-    if (text && finding->verdict != VERDICT_HANG)
-        add_if_shared(self, finding->folder, text, finding->pipeline);
+    struct known_case known = {g_strdup(finding->folder),
+                               g_strdup(finding->pipeline),
+                               text,
+                               .verdict = finding->verdict,
+                               .input = g_strdupv(finding->witness.replay),
+                               .is_learnt = true};
+    g_ptr_array_add(self->cases, g_memdup2(&known, sizeof known));
     return true;
 }
 
@@ -171,19 +125,26 @@ static bool collect(struct collector *self, const char *path, GError **error)
                                                      : add_all(self, path, error);
 }
 
-GPtrArray *known_findings(const char *path, struct subject_process *process, struct deadline deadline,
-                          GError **error)
+/* They lie under the program's prefix, or in the checkout in which it was built. */
+static bool collect_shipped(struct collector *self, GError **error)
 {
-    g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
-    if (collect(&(struct collector){findings, process, .deadline = deadline}, path, error))
-        return g_steal_pointer(&findings);
-    g_prefix_error(error, "--known: ");
-    return NULL;
+    static const char *const places[] = {"../../share/passfuzz/cases", "../../crashes/cases"};
+    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
+    for (size_t i = 0; program && i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *folder = g_canonicalize_filename(places[i], program);
+        if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+            return add_all(self, folder, error);
+    }
+    g_autofree char *expected = program ? g_canonicalize_filename(places[0], program) : NULL;
+    return program && fail(error, "the upstream cases are missing from %s", expected);
 }
 
-GPtrArray *known_shared_faults(const char *path, struct subject_process *process, const char *pipeline)
+bool known_read(struct known *known, const char *path, struct seen_findings *seen, struct deadline deadline,
+                GError **error)
 {
-    GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
-    collect(&(struct collector){findings, process, .other_pipeline = pipeline}, path, NULL);
-    return findings;
+    struct collector self = {known->cases, g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
+                             g_str_equal(path, KNOWN_UPSTREAM), deadline};
+    bool is_read = self.is_shipped ? collect_shipped(&self, error) : collect(&self, path, error);
+    seen_learn(seen, self.findings, TRIAGE_KNOWN);
+    return is_read;
 }

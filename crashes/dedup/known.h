@@ -1,19 +1,31 @@
-/* Faults that someone has triaged before. */
+/*
+ * Faults that someone has triaged before: those that --known names, and the upstream cases that ship with
+ * passfuzz. A case file has no signature of its own, so it counts only if the subject shows its fault. It is
+ * not replayed before a failure needs it.
+ */
 #pragma once
 
 #include "base/deadline.h"
-#include "crashes/store/finding.h"
-#include "crashes/triage/subject_process.h"
+#include "crashes/dedup/seen.h"
 
+/* The name by which --known means the shipped cases. */
+#define KNOWN_UPSTREAM "upstream"
+
+struct known *known_new(void);
+void known_free(struct known *known);
 /*
- * The findings (struct finding) anywhere under `path`, which may be a campaign, one finding, or a folder of
- * case files. A case file has no signature of its own, so it counts only if the subject process's subject
- * shows its fault. Once `deadline` has passed, the remaining case files are left out.
+ * Reads all that lies under `path`, which may be a campaign, one finding, a folder of case files or
+ * KNOWN_UPSTREAM. Findings go into `seen` at once. Once `deadline` has passed, the remaining case files are
+ * left out.
  */
-GPtrArray *known_findings(const char *path, struct subject_process *process, struct deadline deadline,
-                          GError **error);
+bool known_read(struct known *known, const char *path, struct seen_findings *seen, struct deadline deadline,
+                GError **error);
+
+/* Adds to `seen` the case files of the pass that `like` blames. */
+void known_replay_own(struct known *known, struct seen_findings *seen, const reproducer *like);
 /*
- * Known cases filed under other passes that also fail under `pipeline`. They get this pipeline's signature,
- * so that a bug in a shared helper is recognised. Files that cannot be read are skipped.
+ * Adds the cases of other passes that also fail under `pipeline`, with a fault like `verdict`. They get this
+ * pipeline's signature, so that a bug in a shared helper is recognised.
  */
-GPtrArray *known_shared_faults(const char *path, struct subject_process *process, const char *pipeline);
+void known_replay_shared(struct known *known, struct seen_findings *seen, const char *pipeline,
+                         enum verdict verdict);

@@ -107,14 +107,25 @@ void signature_renew(struct finding *finding, struct subject_process *process, c
     finding->signature = signature_of(self, finding->features);
 }
 
+static char *id_of(const reproducer *self, const char *identity)
+{
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
+    g_autofree char *pass =
+        g_strcanon(g_strndup(self->pass, ID_PASS_LENGTH), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+    return g_strdup_printf("%s-%s-%.8s", pass, verdict_name(self->judgement.verdict), hash);
+}
+
 void signature_set(struct finding *finding, struct subject_process *process, const reproducer *self)
 {
     finding->pass = g_strdup(self->pass);
     signature_renew(finding, process, self);
-    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, finding->signature, -1);
-    g_autofree char *pass =
-        g_strcanon(g_strndup(self->pass, ID_PASS_LENGTH), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
-    finding->id = g_strdup_printf("%s-%s-%.8s", pass, verdict_name(self->judgement.verdict), hash);
+    finding->id = id_of(self, finding->signature);
+}
+
+void signature_vary_id(struct finding *finding, const reproducer *self)
+{
+    g_autofree char *taken = finding->id, *identity = g_strconcat(taken, self->text, NULL);
+    finding->id = id_of(self, identity);
 }
 
 static bool includes(char **features, char **required)

@@ -1,5 +1,5 @@
 /*
- * Decides whether two failures are the same fault. Equal signatures are the exact test, but signing a
+ * A signature says what a failure shows and needs. It is half of the evidence that cause.h weighs. Signing a
  * miscompile needs a reduction. signature_recognise is a cheap guess at which finding an unreduced case
  * duplicates.
  */
@@ -13,6 +13,8 @@
  * reduced first.
  */
 void signature_set(struct finding *finding, struct subject_process *process, const reproducer *self);
+/* Gives it another id, since a finding with another cause has its own. */
+void signature_vary_id(struct finding *finding, const reproducer *self);
 /* Replaces the features and the signature, and keeps the id. */
 void signature_renew(struct finding *finding, struct subject_process *process, const reproducer *self);
 

@@ -1,6 +1,7 @@
 #include "crashes/report/html.h"
 
 #include "base/shell.h"
+#include "crashes/report/filters.h"
 #include "crashes/report/markdown.h"
 
 enum { MAX_LINES_SHOWN = 500 };
@@ -11,12 +12,13 @@ static const char head[] =
     "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
     "<title>passfuzz report</title>\n<style>\n"
     ":root { color-scheme: light dark; --ink: #1c2128; --dim: #59636e; --rule: #d1d9e0; --paper: #fff;\n"
-    "  --code: #f6f8fa; --old: #ffe3e0; --new: #d7f5dd; --blue: #0b62c4; --amber: #b26a00; --green: #1a7f37 "
-    "}\n"
+    "  --code: #f6f8fa; --old: #ffe3e0; --new: #d7f5dd; --blue: #0b62c4; --amber: #b26a00; --green: "
+    "#1a7f37;\n"
+    "  --red: #c4261d }\n"
     "@media (prefers-color-scheme: dark) { :root { --ink: #e6edf3; --dim: #9aa4af; --rule: #3d444d;\n"
     "  --paper: #0d1117; --code: #161b22; --old: #54211f; --new: #174226; --blue: #6cb6ff; --amber: "
     "#e3a541;\n"
-    "  --green: #57c46b } }\n"
+    "  --green: #57c46b; --red: #ff8b82 } }\n"
     "body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);\n"
     "  max-width: 1200px; margin: 0 auto; padding: 8px 24px 48px; overflow-wrap: anywhere }\n"
     "a { color: var(--blue) } h2 { margin: 32px 0 0 } h3 { margin: 0 }\n"
@@ -42,6 +44,17 @@ static const char head[] =
     ".line { fill: none; stroke: currentColor; stroke-width: 2 } .key { margin-left: 12px }\n"
     ".cases, .found { color: var(--blue) } .checked { color: var(--green) }\n"
     ".changed { color: var(--amber); stroke-width: 4 }\n"
+    ".tag { color: var(--dim) } td > .tag:only-child { margin: 0 }\n"
+    ".tag.new, .tag.native { color: var(--paper); background: var(--blue); border-color: transparent }\n"
+    ".tag.native { background: var(--red) } .tag.concrete { color: var(--amber); border-color: currentColor "
+    "}\n"
+    "form { background: var(--paper); border-bottom: 1px solid var(--rule); padding: 8px 0 }\n"
+    "fieldset { border: 0; margin: 2px 0; padding: 0 0 0 72px } label { white-space: nowrap; margin-right: "
+    "12px;\n"
+    "  display: inline-block } legend { float: left; margin-left: -72px; color: var(--dim) }\n"
+    "tbody tr { counter-increment: shown }\n"
+    "section { counter-reset: shown } .shown::before { content: counter(shown) }\n"
+    "@media (max-width: 700px) { body { padding: 8px } tr > :nth-child(n+4) { display: none } }\n"
     "</style></head><body>\n<h1>passfuzz report</h1>\n";
 
 /* Each argument is escaped, so only `format` can hold markup. Strings must be valid UTF-8. */
@@ -117,13 +130,28 @@ static void put_listing(GString *page, const char *caption, const listing *self,
     put(page, "</pre></figure>\n");
 }
 
-static void put_tags(GString *page, const struct finding *finding)
+static void put_tag(GString *page, const char *name)
+{
+    put(page, "<span class='tag %s'>%s</span>", name, name);
+}
+
+static void put_labels(GString *page, const struct finding *finding)
 {
     for (unsigned i = 0; i < LABEL_COUNT; i++)
         if (finding->witness.labels >> i & 1)
-            put(page, "<span class='tag'>%s</span>", label_name(1u << i));
-    if (finding->fixed)
-        put(page, "<span class='tag'>fixed</span>");
+            put_tag(page, label_name(1u << i));
+}
+
+/* The report is a link only if it is one to LLVM's tracker, since the finding may be someone else's. */
+static void put_known(GString *page, const struct finding *finding)
+{
+    g_autofree char *known = finding_known_as(finding);
+    if (finding->known_report && g_regex_match_simple("^https://github\\.com/llvm/llvm-project/\\w+/\\d+\\z",
+                                                      finding->known_report, 0, 0))
+        put(page, "<dt>known as</dt><dd><code>%s (<a href='%s'>%s</a>)</code></dd>\n", finding->known_name,
+            finding->known_report, finding->known_report);
+    else if (known)
+        put(page, "<dt>known as</dt><dd><code>%s</code></dd>\n", known);
 }
 
 static void put_fact(GString *page, const char *name, const char *text)
@@ -138,7 +166,11 @@ static void put_facts(GString *page, const struct finding *finding)
     g_autofree char *command = report_opt_command(finding);
     g_autofree char *repro =
         shell_join((const char *const[]){finding->config.program, "repro", finding->folder, NULL});
+    g_autofree char *versions = finding_versions(finding);
     put(page, "<dl>");
+    put_known(page, finding);
+    put_fact(page, "resembles", finding->resembles);
+    put_fact(page, "affects", versions);
     put_fact(page, "call", finding->witness.call);
     put_fact(page, "before", finding->witness.before);
     put_fact(page, "after", finding->witness.after);
@@ -148,12 +180,16 @@ static void put_facts(GString *page, const struct finding *finding)
     put(page, "</dl>\n");
 }
 
-static void put_finding(GString *page, const struct finding *finding, unsigned number)
+static void put_finding(GString *page, const struct filters *filters, const struct finding *finding,
+                        unsigned number)
 {
     g_autofree char *title = finding_title(finding);
     g_autofree char *origin = finding->origin ? g_strconcat(" in ", finding->origin, NULL) : g_strdup("");
-    put(page, "<article id='finding-%u'><h3>%s", number, title);
-    put_tags(page, finding);
+    g_autofree char *classes = filters_classes(filters, finding);
+    put(page, "<article id='finding-%u' class='%s'><h3>%s", number, classes, title);
+    put_tag(page, finding_status(finding));
+    put_tag(page, impact_name(finding->impact));
+    put_labels(page, finding);
     put(page, "</h3>\n<p class='note'>LLVM %s; reduced from %u instruction%s%s</p>\n", finding->version,
         finding->original_instructions, plural(finding->original_instructions), origin);
     put_facts(page, finding);
@@ -166,25 +202,31 @@ static void put_finding(GString *page, const struct finding *finding, unsigned n
     put(page, "</div></article>\n");
 }
 
-static void put_index(GString *page, const GPtrArray *findings, unsigned first_number)
+static void put_index(GString *page, const struct filters *filters, const GPtrArray *findings,
+                      unsigned first_number)
 {
-    put(page, "<table><tr><th>Finding</th><th>Needs</th><th class='number'>Instructions</th>"
-              "<th class='number'>Hits</th></tr>\n");
+    put(page, "<table><thead><tr><th>Finding</th><th>Status</th><th>Impact</th><th>Needs</th>"
+              "<th class='number'>Instructions</th><th class='number'>Hits</th></tr></thead><tbody>\n");
     for (unsigned i = 0; i < findings->len; i++) {
         const struct finding *finding = findings->pdata[i];
         g_autofree char *title = finding_title(finding), *needs = g_strjoinv(" ", finding->features);
-        put(page, "<tr class='%s'><td><a href='#finding-%u'>%s</a>", finding->fixed ? "fixed" : "open",
-            first_number + i, title);
-        put_tags(page, finding);
+        g_autofree char *classes = filters_classes(filters, finding);
+        put(page, "<tr class='%s'><td><a href='#finding-%u'>%s</a>", classes, first_number + i, title);
+        put_labels(page, finding);
+        put(page, "</td><td>");
+        put_tag(page, finding_status(finding));
+        put(page, "</td><td>");
+        put_tag(page, impact_name(finding->impact));
         put(page,
             "</td><td><code>%s</code></td><td class='number'>%u</td><td class='number'>%" G_GUINT64_FORMAT
             "</td></tr>\n",
             needs, finding->instructions, finding_hits(finding));
     }
-    put(page, "</table>\n");
+    put(page, "</tbody></table>\n<p class='note shown'> of %u shown</p>\n", findings->len);
 }
 
-static void put_overview(GString *page, const struct page_campaign *campaign, unsigned first_number)
+static void put_overview(GString *page, const struct filters *filters, const struct page_campaign *campaign,
+                         unsigned first_number)
 {
     g_autofree char *name = g_utf8_make_valid(campaign->name, -1);
     const GArray *history = campaign->history;
@@ -200,19 +242,24 @@ static void put_overview(GString *page, const struct page_campaign *campaign, un
     }
     put(page, history->len ? "</div>\n" : "</p>\n");
     if (campaign->findings->len)
-        put_index(page, campaign->findings, first_number);
+        put_index(page, filters, campaign->findings, first_number);
     put(page, "</section>\n");
 }
 
 char *page_render(const struct page_campaign *campaigns, unsigned count)
 {
     GString *page = g_string_new(head);
+    struct filters *filters = filters_new();
+    for (unsigned i = 0; i < count; i++)
+        filters_count(filters, campaigns[i].findings);
+    filters_append(filters, page);
     unsigned number = 1;
     for (const struct page_campaign *campaign = campaigns; campaign < campaigns + count; campaign++) {
-        put_overview(page, campaign, number);
+        put_overview(page, filters, campaign, number);
         for (unsigned i = 0; i < campaign->findings->len; i++)
-            put_finding(page, campaign->findings->pdata[i], number++);
+            put_finding(page, filters, campaign->findings->pdata[i], number++);
     }
+    filters_free(filters);
     put(page, "</body></html>\n");
     return g_string_free(page, false);
 }

@@ -2,7 +2,11 @@
 
 #include "base/shell.h"
 #include "crashes/dedup/signature.h"
+#include "crashes/report/filecheck.h"
+#include "crashes/report/title.h"
+#include "crashes/triage/impact.h"
 #include "crashes/triage/memory_errors.h"
+#include "crashes/triage/versions.h"
 #include "ir/downgrade.h"
 #include "ir/module.h"
 #include "ir/module_text.h"
@@ -41,7 +45,7 @@ static bool has_words(const char *const *list)
     return list && *list;
 }
 
-char *report_opt_command(const struct finding *finding)
+static char *opt_command(const struct finding *finding, const char *file)
 {
     const repro_config *config = &finding->config;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -54,12 +58,17 @@ char *report_opt_command(const struct finding *finding)
     if (!is_planted && g_regex_match_simple("(^|[(,])pf-", finding->pipeline, 0, 0))
         g_strv_builder_add(words, "-load-pass-plugin=libpassfuzz-passes.so");
     add_pipeline(words, finding);
-    g_strv_builder_add_many(words, "-S", "reduced.ll",
+    g_strv_builder_add_many(words, "-S", file,
                             is_planted && has_words(config->subject.llvm_options) ? "--" : NULL, NULL);
     add_words(words, config->subject.llvm_options);
     if (!is_planted) /* `passfuzz opt` reads them from the module */
         add_words(words, (const char *const *)finding->forced_options);
     return end_command(words);
+}
+
+char *report_opt_command(const struct finding *finding)
+{
+    return opt_command(finding, "reduced.ll");
 }
 
 /* lit replaces what follows a percent sign, and a command must stay on its line. */
@@ -207,13 +216,32 @@ static void append_chance(GString *report, const struct finding *finding, const 
                                 "with an LLVM built with assertions or AddressSanitizer.\n");
 }
 
+static void append_sentence(GString *report, const char *opening, const char *text)
+{
+    if (!text)
+        return;
+    g_string_append(report, opening);
+    append_prose(report, text);
+    g_string_append(report, ".\n");
+}
+
+static void append_assessment(GString *report, const struct finding *finding)
+{
+    g_autofree char *versions = finding_versions(finding), *known = finding_known_as(finding);
+    append_sentence(report, "\n- Impact: ", impact_name(finding->impact));
+    append_sentence(report, "- Affects: ", versions);
+    append_sentence(report, "- Known: it has the cause of ", known);
+    append_sentence(report, "- It resembles ", finding->resembles);
+}
+
 static char *bug_report(const struct finding *finding, const char *input, const char *output,
                         const char *other_output)
 {
     GString *report = g_string_new("# ");
     g_autofree char *title = finding_title(finding), *command = report_opt_command(finding);
     append_prose(report, title);
-    g_string_append(report, "\n\nWith LLVM ");
+    append_assessment(g_string_append_c(report, '\n'), finding);
+    g_string_append(report, "\nWith LLVM ");
     append_prose(report, finding->version);
     g_string_append(report, ", run\n");
     append_code(report, "sh", command);
@@ -236,6 +264,46 @@ static char *text_for_subject(const struct finding *finding, const char *text)
     g_auto(scoped_context) context = context_new();
     return text_tidy(module_to_text_for(module_from_text(context, text), major_version(finding),
                                         strstr(text, "uselistorder") != NULL));
+}
+
+/* As that subject's opt prints it, with the attributes of intrinsics. */
+static char *text_as_printed(const struct finding *finding, const char *text)
+{
+    if (major_version(finding) < LLVM_VERSION_MAJOR)
+        return text_for_subject(finding, text);
+    g_auto(scoped_context) context = context_new();
+    return module_to_text(module_from_text(context, text));
+}
+
+/* NULL for a broken invariant, which one run of opt does not show. */
+static char *upstream_test(const struct finding *finding, const char *input, const char *correct_output,
+                           bool is_repaired)
+{
+    if (finding->verdict == VERDICT_INVARIANT)
+        return NULL;
+    GString *test = g_string_new("; RUN: ");
+    g_autofree char *command = opt_command(finding, "-"),
+                    *title = g_strdelimit(finding_title(finding), "\r\n:", ' ');
+    append_for_lit(test, command);
+    g_string_append_printf(test, " < %%s | FileCheck %%s --match-full-lines\n; END.\n\n; %s.\n", title);
+    g_autofree char *expected = text_as_printed(finding, correct_output), *body = NULL;
+    if (finding->verdict == VERDICT_MISCOMPILE) {
+        g_string_append_printf(
+            test, "; The checks expect %s. If the fix gives other code, regenerate them.\n",
+            is_repaired ? "the output without that mistake" : "the input to stay as it is");
+        body = filecheck_expecting(input, expected);
+    } else {
+        body = filecheck_expecting_functions(input);
+    }
+    g_string_append_printf(test, "\n%s", body);
+    return g_string_free(test, false);
+}
+
+static void assess(struct finding *finding, struct subject_process *process, const reproducer *reduced)
+{
+    finding->impact = impact_assess(process, reduced, finding);
+    json_decref(finding->affects);
+    finding->affects = versions_replay(process, reduced, finding->pipeline);
 }
 
 static void note_forced_options(struct finding *finding, const char *text)
@@ -263,6 +331,13 @@ void write_report_files(struct finding *finding, struct subject_process *process
     g_autofree char *other_output = output && finding->verdict == VERDICT_INVARIANT
                                         ? output_on_other_heap(process, reduced, output)
                                         : NULL;
+    g_auto(repair) repaired = repair_find(process, reduced);
+    g_free(finding->title);
+    finding->title = title_compose(finding, reduced->text, output, &repaired);
+    assess(finding, process, reduced);
+    store_files_add(files, "filecheck.ll",
+                    upstream_test(finding, input, repaired.output ? repaired.output : reduced->text,
+                                  repaired.output != NULL));
     store_files_add(files, "reduced.ll", g_strdup(reduced->text));
     store_files_add(files, "reduced-after.ll", output);
     store_files_add(files, "test.ll", lit_test(finding, process, reduced));

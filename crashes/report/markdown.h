@@ -6,7 +6,7 @@
 
 /*
  * Updates `finding` from the reduced reproducer, keeping its id and hits, and adds reduced.ll,
- * reduced-after.ll, test.ll and report.md to `files` (see store_files_new).
+ * reduced-after.ll, test.ll, filecheck.ll and report.md to `files` (see store_files_new).
  */
 void write_report_files(struct finding *finding, struct subject_process *process, const reproducer *reduced,
                         GArray *files);

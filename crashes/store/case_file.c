@@ -14,6 +14,18 @@ char *case_field(const char *text, const char *key)
     return NULL;
 }
 
+struct judgement case_stated_fault(const char *text)
+{
+    g_autofree char *name = case_field(text, "verdict"), *arguments = case_field(text, "input");
+    struct judgement stated = {0};
+    for (enum verdict verdict = VERDICT_MISCOMPILE + 1; verdict < VERDICT_COUNT; verdict++)
+        if (g_strcmp0(name, verdict_name(verdict)) == 0)
+            stated.verdict = verdict;
+    if (arguments && g_shell_parse_argv(arguments, NULL, &stated.counterexample.replay, NULL))
+        stated.verdict = VERDICT_MISCOMPILE;
+    return stated;
+}
+
 static bool read_switch(const char *text, const char *key)
 {
     g_autofree char *value = case_field(text, key);
@@ -86,4 +98,19 @@ void case_append_config(GString *text, const repro_config *config)
         g_string_append_printf(text, "; timeout: %g\n", config->timeout_seconds);
     if (config->memory_mib)
         g_string_append_printf(text, "; memory: %u\n", config->memory_mib);
+}
+
+char *case_file_text(const char *module, const char *pipeline, const struct judgement *fault,
+                     const repro_config *config)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "; pipeline: %s\n; verdict: %s\n", pipeline, verdict_name(fault->verdict));
+    case_append_config(text, config);
+    if (fault->counterexample.replay) {
+        g_autofree char *input = shell_join((const char *const *)fault->counterexample.replay);
+        if (!strpbrk(input, "\r\n"))
+            g_string_append_printf(text, "; input: %s\n", input);
+    }
+    g_string_append_printf(text, "\n%s", module);
+    return g_string_free(text, false);
 }

@@ -8,6 +8,11 @@
 
 /* NULL if the comments at the start of `text` lack that key. The caller frees the value. */
 char *case_field(const char *text, const char *key);
+/* The verdict and the input that they name. It is no fault if they name neither. */
+struct judgement case_stated_fault(const char *text);
 /* Reads the configuration from those comments. `program` stays NULL. */
 bool case_read_config(const char *text, repro_config *config, GError **error);
 void case_append_config(GString *text, const repro_config *config);
+/* The whole file for a module and its fault. The caller frees it. */
+char *case_file_text(const char *module, const char *pipeline, const struct judgement *fault,
+                     const repro_config *config);

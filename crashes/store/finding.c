@@ -1,15 +1,19 @@
 #include "crashes/store/finding.h"
 
-#include "crashes/dedup/symptom.h"
 #include "crashes/store/shards.h"
 #include "oracles/judge/verdict_io.h"
 
 #include <sys/stat.h>
 
-enum { DETAIL_LINES_SHOWN = 8 };
+const char *const finding_files[] = {"finding.json", "before.ll",        "after.ll",
+                                     "reduced.ll",   "reduced-after.ll", "test.ll",
+                                     "filecheck.ll", "report.md",        NULL};
 
-const char *const finding_files[] = {"finding.json",     "before.ll", "after.ll",  "reduced.ll",
-                                     "reduced-after.ll", "test.ll",   "report.md", NULL};
+const char *impact_name(enum impact impact)
+{
+    static const char *const names[IMPACT_COUNT] = {"native", "concrete", "theoretical"};
+    return names[impact];
+}
 
 struct judgement finding_fault(const struct finding *finding)
 {
@@ -57,7 +61,8 @@ static const struct member {
                MEMBER("original_pipeline", original_pipeline), MEMBER("version", version),
                MEMBER("signature", signature), MEMBER("program", config.program),
                /* The ones above are required. */
-               MEMBER("origin", origin), MEMBER("found_by", found_by)},
+               MEMBER("origin", origin), MEMBER("found_by", found_by), MEMBER("title", title),
+               MEMBER("resembles", resembles)},
   lists[] = {MEMBER("needs", features), MEMBER("forced_options", forced_options),
              MEMBER("program_options", config.program_options)},
   switches[] = {MEMBER("no_semantics", config.no_semantics),
@@ -76,6 +81,9 @@ void finding_free(struct finding *finding)
         g_strfreev(FIELD(char **, finding, member));
     spec_clear(&finding->config.subject);
     clear_fault(finding);
+    g_free(finding->known_name);
+    g_free(finding->known_report);
+    json_decref(finding->affects);
     json_decref(finding->hits);
     json_decref(finding->checksums);
     g_free(finding->folder);
@@ -148,6 +156,27 @@ uint64_t finding_hits(const struct finding *finding)
     return shards_sum(finding->hits);
 }
 
+static void write_assessment(json_t *json, const struct finding *finding)
+{
+    json_t *known = finding->known_name ? json_pack("{s:s, s:s?}", "name", finding->known_name, "report",
+                                                    finding->known_report)
+                                        : NULL;
+    json_object_update_new(json, json_pack("{s:s, s:o?, s:O*}", "impact", impact_name(finding->impact),
+                                           "known", known, "affects", finding->affects));
+}
+
+static void read_assessment(struct finding *finding, const json_t *json)
+{
+    json_t *known = json_object_get(json, "known"), *affects = json_object_get(json, "affects");
+    finding->known_name = g_strdup(json_string_value(json_object_get(known, "name")));
+    finding->known_report = g_strdup(json_string_value(json_object_get(known, "report")));
+    finding->affects = json_is_object(affects) ? json_incref(affects) : NULL;
+    finding->impact = finding_apparent_impact(finding);
+    for (enum impact impact = 0; impact < IMPACT_COUNT; impact++)
+        if (g_strcmp0(json_string_value(json_object_get(json, "impact")), impact_name(impact)) == 0)
+            finding->impact = impact;
+}
+
 json_t *finding_to_json(const struct finding *finding)
 {
     struct judgement fault = finding_fault(finding);
@@ -162,6 +191,7 @@ json_t *finding_to_json(const struct finding *finding)
     FOR_EACH_MEMBER(member, lists)
         json_object_set_new(json, member->key, list_to_json(FIELD(char **, finding, member)));
     write_subject(json, &finding->config.subject);
+    write_assessment(json, finding);
     FOR_EACH_MEMBER(member, switches)
         json_object_set_new(json, member->key, json_boolean(FIELD(bool, finding, member)));
     if (finding->config.timeout_seconds > 0)
@@ -199,6 +229,7 @@ static bool read_members(struct finding *finding, const json_t *json, GError **e
     finding->checksums = json_is_object(checksums) ? json_incref(checksums) : NULL;
     json_t *hits = json_object_get(json, "hits_by_campaign");
     finding->hits = json_is_object(hits) ? json_incref(hits) : json_object();
+    read_assessment(finding, json);
     return true;
 }
 
@@ -299,36 +330,27 @@ struct judge_options finding_judging(const struct finding *finding)
                                   .debug_invariant = finding->config.debug_invariant};
 }
 
-char *finding_title(const struct finding *finding)
+bool input_has_undefined_values(char *const *replay)
 {
-    g_autofree char *message = finding->verdict == VERDICT_CRASH ? symptom_message(finding->detail) : NULL;
-    return g_strdup_printf("%s in %s: %s", verdict_name(finding->verdict), finding->pass,
-                           message ? message : finding->reason);
+    /* In the contents of an object, a mask after a slash marks the bytes that are poison. */
+    for (; replay && *replay; replay++)
+        if (g_str_equal(*replay, "--entry") && replay[1])
+            replay++;
+        else if (g_regex_match_simple("(?<![-@\\w.])(poison|undef)\\b|/0x", *replay, G_REGEX_RAW, 0))
+            return true;
+    return false;
 }
 
-static void append_lines(GString *text, const char *prefix, char **lines)
+enum impact finding_apparent_impact(const struct finding *finding)
 {
-    for (unsigned i = 0; i < DETAIL_LINES_SHOWN && lines[i]; i++)
-        g_string_append_printf(text, "\n  %s%s", prefix, lines[i]);
-}
-
-char *finding_describe(const struct finding *finding)
-{
-    GString *text = g_string_new(NULL);
-    g_autofree char *title = finding_title(finding);
-    g_string_append(text, title);
     const struct counterexample *witness = &finding->witness;
-    g_auto(GStrv) frames = symptom_frames(finding->verdict == VERDICT_CRASH ? finding->detail : NULL);
-    g_auto(GStrv) lines = g_strsplit(finding->detail ? finding->detail : "", "\n", 0);
-    if (finding->verdict == VERDICT_MISCOMPILE)
-        g_string_append_printf(text, "\n  call    %s\n  before  %s\n  after   %s", witness->call,
-                               witness->before, witness->after);
-    else if (*frames)
-        append_lines(text, "in      ", frames);
-    else
-        append_lines(text, "", lines + (*lines && g_str_equal(*lines, finding->reason)));
-    for (unsigned i = 0; i < LABEL_COUNT; i++)
-        if (witness->labels >> i & 1)
-            g_string_append_printf(text, "\n  label   %s", label_name(1u << i));
-    return g_string_free(text, false);
+    if (finding->verdict != VERDICT_MISCOMPILE)
+        return IMPACT_CONCRETE;
+    for (char **feature = finding->features; *feature; feature++)
+        if (g_str_equal(*feature, "+undef") || g_str_has_prefix(*feature, "+denormal-fp-math"))
+            return IMPACT_THEORETICAL;
+    return witness->labels || witness->kind == DIFFERENCE_UNDEF || witness->kind == DIFFERENCE_POISON ||
+                   input_has_undefined_values(witness->replay)
+               ? IMPACT_THEORETICAL
+               : IMPACT_CONCRETE;
 }

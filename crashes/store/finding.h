@@ -14,10 +14,25 @@ enum { FINDING_FORMAT = 1 };
 /* The files that passfuzz writes in a finding's folder, and then NULL. All others are the user's. */
 extern const char *const finding_files[];
 
+/* How much a fault is likely to hurt, most first. */
+enum impact {
+    IMPACT_NATIVE,      /* the output, compiled to machine code, was seen to misbehave */
+    IMPACT_CONCRETE,    /* a wrong value, new undefined behaviour, a crash or the like, on ordinary inputs */
+    IMPACT_THEORETICAL, /* it needs undef, poison or a rare mode */
+    IMPACT_COUNT
+};
+const char *impact_name(enum impact impact);
+
 struct finding {
     char *id;        /* the folder's name: the pass, the verdict and a hash of the signature */
-    char *signature; /* equal for two cases that count as the same fault */
-    char **features; /* the features of reduced.ll that the signature is made of, sorted */
+    char *signature; /* what the reduced case shows and needs; see crashes/dedup/signature.h */
+    char *title;     /* what is wrong, in a sentence; may be NULL */
+    enum impact impact;
+    char *known_name,
+        *known_report; /* the shipped case with the same cause, and its link; each may be NULL */
+    char *resembles;   /* NULL, or a finding or shipped case that may have the same cause */
+    json_t *affects;   /* version of an installed LLVM -> its verdict; may be NULL */
+    char **features;   /* the features of reduced.ll that the signature is made of, sorted */
     enum verdict verdict;
     char *reason, *key, *detail; /* as in a judgement; `detail` may be NULL */
     char *pass;                  /* the guilty one */
@@ -56,7 +71,21 @@ void finding_set_fault(struct finding *finding, const struct judgement *judgemen
 /* How to look for this fault again. A fault with another label is not this one. */
 struct judge_options finding_judging(const struct finding *finding);
 
-/* "miscompile in mergefunc: the result became poison". Free with g_free. */
+/* The impact that the record alone shows. */
+enum impact finding_apparent_impact(const struct finding *finding);
+/* Whether these arguments of `passfuzz run` hold undef or poison. */
+bool input_has_undefined_values(char *const *replay);
+
+/* "new", "known" or "fixed". */
+const char *finding_status(const struct finding *finding);
+
+/* The caller frees each of these strings. */
+
+/* Its title, or without one "miscompile in mergefunc: the result became poison". */
 char *finding_title(const struct finding *finding);
-/* The lines "miscompile in mergefunc: ..." and below them the witness or the top frames. Free with g_free. */
+/* The shipped case with its report, or NULL. */
+char *finding_known_as(const struct finding *finding);
+/* As in "19.1.7, 22.1.8; not 15.0.6", or NULL. */
+char *finding_versions(const struct finding *finding);
+/* "miscompile in mergefunc: ...", and below it the title, the witness or the top frames, and the marks. */
 char *finding_describe(const struct finding *finding);

@@ -29,8 +29,14 @@ bool store_prepare(const char *dir, GError **error)
 static int compare_findings(const void *a, const void *b)
 {
     const struct finding *first = *(struct finding *const *)a, *second = *(struct finding *const *)b;
-    int order = (2 * first->fixed + !!first->witness.labels) - (2 * second->fixed + !!second->witness.labels);
-    return order ? order : strcmp(first->id, second->id);
+    const int orders[] = {first->fixed - second->fixed, !!first->known_name - !!second->known_name,
+                          (int)first->impact - (int)second->impact,
+                          !!first->witness.labels - !!second->witness.labels,
+                          (first->verdict != VERDICT_MISCOMPILE) - (second->verdict != VERDICT_MISCOMPILE)};
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+        if (orders[i])
+            return orders[i];
+    return strcmp(first->id, second->id);
 }
 
 /* A link is no finding of this store: writing through it would change a folder elsewhere. */
@@ -198,6 +204,15 @@ bool store_mark_fixed(const char *dir, const char *id, bool fixed, GError **erro
         return true;
     stored->fixed = fixed;
     return store_write_record(&self, stored, error);
+}
+
+bool store_add_file(const char *dir, const char *id, struct store_file file, GError **error)
+{
+    g_auto(store_lock) self = lock_findings(dir, error);
+    g_autoptr(scoped_finding) stored = NULL;
+    if (!look_up(&self, id, &stored))
+        return false;
+    return !stored || store_write_folder(&self, stored, (struct store_file[]){file, {0}}, NULL, error);
 }
 
 static void file_clear(void *data)

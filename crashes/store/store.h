@@ -16,8 +16,8 @@ void store_files_add(GArray *files, const char *name, char *text);
 bool store_prepare(const char *dir, GError **error);
 
 /*
- * All findings (struct finding), in the order of reports: fixed ones last, and labelled ones before them.
- * A folder that cannot be read as a finding is skipped with a warning.
+ * All findings (struct finding), in the order of reports: new ones, known ones and fixed ones, each by
+ * impact. A folder that cannot be read as a finding is skipped with a warning.
  */
 GPtrArray *store_list(const char *dir, GError **error);
 /* The same, and adds the paths of the damaged findings to `damaged`. */
@@ -32,6 +32,7 @@ void store_check_modules(const char *dir);
 bool store_publish(const char *dir, struct finding *finding, const struct store_file *files, bool *is_new,
                    GError **error);
 bool store_add_hits(const char *dir, const char *id, const char *campaign, uint64_t hits, GError **error);
+bool store_add_file(const char *dir, const char *id, struct store_file file, GError **error);
 bool store_mark_fixed(const char *dir, const char *id, bool fixed, GError **error);
 /* Replaces the record in `finding->folder` and these of its files, all at once. */
 bool store_rewrite(const struct finding *finding, const struct store_file *files, GError **error);

@@ -1,19 +1,16 @@
 /*
- * Takes one failure from confirmation to a stored finding, as triage.h declares it.
+ * Takes one failure from confirmation to a reduced case, as triage.h declares it. filing.c does the rest.
  *
- * A failure is a hit of a finding only if it has that finding's signature. A crash shows its signature at
- * once, but a miscompile only when reduced, so in a campaign the reduction stops as soon as it reaches a
- * known one. That still costs as much as a hundred cases. Where failures are too frequent for it, some are
- * left unexamined and counted as such. Counts of cases and tests decide which, never the clock.
+ * A crash shows its cause at once, but a miscompile only when reduced. So in a campaign the reduction stops
+ * as soon as the case has the signature of a finding and runs its code. That still costs as much as a hundred
+ * cases. Where failures are too frequent for it, some are left unexamined and counted as such. Counts of
+ * cases and tests decide which, never the clock.
  */
 #include "crashes/triage/triage.h"
 
 #include "crashes/dedup/signature.h"
-#include "crashes/report/markdown.h"
-#include "crashes/store/trust.h"
 #include "crashes/triage/blame.h"
 #include "crashes/triage/minimize.h"
-#include "crashes/triage/reduction.h"
 #include "crashes/triage/triager.h"
 #include "generators/recipe.h"
 #include "ir/module.h"
@@ -23,6 +20,8 @@
 enum {
     TEST_COST = 12,            /* of one candidate of a reduction */
     OTHER_OPT_TEST_COST = 100, /* the same where it starts a process */
+    TRACE_COST = 40,           /* of one run of the tracer */
+    LOOKALIKE_SURCHARGE = 2,
     FULL_BUDGET = 60000,
 };
 
@@ -33,49 +32,14 @@ struct triage_state {
     struct reduction reduction;
     bool only_reduces; /* see triager_reduce */
     unsigned tests, baseline_tests;
+    struct finding *reached; /* NULL, or the finding at which the reduction has stopped */
     struct finding *result;
     GError **error;
 };
 
 static enum triage_outcome count_hit(struct triage_state *state, struct finding *finding)
 {
-    struct hit_tally *tally = seen_tally(&state->triager->seen, finding);
-    tally->unsaved_hits += tally->outcome == TRIAGE_REPEAT;
-    state->result = finding;
-    return tally->outcome;
-}
-
-static void note_config(struct finding *finding, const struct triage_state *state)
-{
-    const struct triager *triager = state->triager;
-    const struct triage_options *options = &triager->options;
-    finding->config =
-        repro_config_new(subject_spec(triager->subject), subject_process_options(triager->process),
-                         options->program, options->program_options);
-    finding->original_pipeline = g_strdup(subject_pipeline(triager->subject));
-    finding->original_instructions = text_instruction_count(state->reduction.found.text);
-    finding->version = g_strdup(subject_version(triager->subject));
-    finding->origin = g_strdup(state->failure->origin);
-    finding->found_by = g_strdup(options->found_by);
-    finding->hits = json_pack("{s:i}", triager_campaign(triager), 1);
-}
-
-/* Takes `signed_finding`. */
-static enum triage_outcome publish(struct triage_state *state, struct finding *signed_finding)
-{
-    struct triager *triager = state->triager;
-    g_autoptr(scoped_finding) finding = signed_finding;
-    g_autoptr(GArray) files = store_files_new();
-    note_config(finding, state);
-    write_report_files(finding, triager->process, &state->reduction.blamed, files);
-    trust_add_module(finding->pipeline, state->reduction.blamed.text);
-    store_files_add(files, "before.ll", g_strdup(state->reduction.found.text));
-    store_files_add(files, "after.ll", reproducer_output(triager->process, &state->reduction.found));
-    bool is_new;
-    if (!store_publish(triager->dir, finding, (struct store_file *)files->data, &is_new, state->error))
-        return TRIAGE_FAILED;
-    state->result = seen_add(&triager->seen, g_steal_pointer(&finding), TRIAGE_REPEAT);
-    return is_new ? TRIAGE_NEW : TRIAGE_REPEAT;
+    return triager_count_hit(state->triager, finding, &state->result);
 }
 
 static bool fails_in_baseline(struct triage_state *state, const reproducer *candidate)
@@ -87,10 +51,13 @@ static bool fails_in_baseline(struct triage_state *state, const reproducer *cand
 
 static bool has_known_signature(void *context, const reproducer *smallest)
 {
-    const struct triage_state *state = context;
+    struct triage_state *state = context;
     const struct triager *triager = state->triager;
     const struct finding *same = signature_reached(triager->process, smallest, triager->seen.findings);
-    return same && seen_with_signature(&triager->seen, same->signature, state->reduction.in_baseline);
+    if (state->reduction.in_baseline)
+        return same && seen_with_signature(&triager->seen, same->signature, true);
+    state->reached = same ? seen_reached_by(&triager->seen, same->signature, smallest) : NULL;
+    return state->reached != NULL;
 }
 
 /*
@@ -120,23 +87,6 @@ static bool outlasts_real_timeout(struct triage_state *state)
     return !was_short || reproducer_try(triager->process, &state->reduction.blamed, NULL, NULL);
 }
 
-static struct finding *find_same(struct triage_state *state, const struct finding *finding, bool in_baseline)
-{
-    struct seen_findings *seen = &state->triager->seen;
-    struct finding *same = seen_with_signature(seen, finding->signature, in_baseline);
-    if (same || in_baseline)
-        return same;
-    triager_learn_shared_faults(state->triager, state->reduction.blamed.pipeline);
-    /*
-     * The same memory error may have been stored as an ordinary crash, from a case whose symptom did not
-     * vary.
-     */
-    g_autofree char *signature =
-        signature_is_memory_error(finding) ? signature_of_symptom(&state->reduction.blamed) : NULL;
-    same = seen_with_signature(seen, finding->signature, false);
-    return same || !signature ? same : seen_with_signature(seen, signature, false);
-}
-
 /* Reduces and signs the blamed case, whose `in_baseline` is set. False if it proves to be no fault. */
 static bool reduce(struct triage_state *state)
 {
@@ -146,6 +96,8 @@ static bool reduce(struct triage_state *state)
         minimize_past_baseline(state);
     if (!outlasts_real_timeout(state))
         return false;
+    if (state->reached)
+        return true;
     reduction->signed_finding = g_new0(struct finding, 1);
     signature_set(reduction->signed_finding, state->triager->process, &reduction->blamed);
     return true;
@@ -153,17 +105,9 @@ static bool reduce(struct triage_state *state)
 
 static enum triage_outcome file_reduced(struct triage_state *state)
 {
-    struct triager *triager = state->triager;
-    struct reduction *reduction = &state->reduction;
-    struct finding *same = find_same(state, reduction->signed_finding, reduction->in_baseline);
-    subject_process_stop(triager->process);
-    if (same)
-        return count_hit(state, same);
-    struct finding *finding = g_steal_pointer(&reduction->signed_finding);
-    if (!reduction->in_baseline)
-        return publish(state, finding);
-    finding_set_fault(finding, &reduction->blamed.judgement);
-    return count_hit(state, seen_add(&triager->seen, finding, TRIAGE_IN_BASELINE));
+    return state->reached ? count_hit(state, state->reached)
+                          : triager_file_reduction(state->triager, &state->reduction, state->failure->origin,
+                                                   &state->result, state->error);
 }
 
 /* `probable_duplicate` is NULL, or the finding that the case resembles. */
@@ -181,13 +125,34 @@ static enum triage_outcome examine(struct triage_state *state, struct finding *p
     return reduce(state) ? file_reduced(state) : TRIAGE_NO_FAULT;
 }
 
-/* Failures that resemble nothing are the likeliest to be new, so each kind of them has a budget of its own.
+/* NULL, or a finding that the unreduced case resembles both in what it needs and in the code that it runs. */
+static const struct finding *find_lookalike(struct triage_state *state, struct finding *probable_duplicate)
+{
+    struct seen_findings *seen = &state->triager->seen;
+    const reproducer *blamed = &state->reduction.blamed;
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    g_ptr_array_extend(others, seen->findings, NULL, NULL);
+    for (struct finding *next = probable_duplicate; next;
+         next = signature_recognise(state->triager->process, blamed, others)) {
+        const struct hit_tally *tally = seen_tally(seen, next);
+        if (tally->cause && cause_is_likely_in(tally->cause, blamed))
+            return tally->variant_of ? tally->variant_of : next;
+        g_ptr_array_remove(others, next);
+    }
+    return NULL;
+}
+
+/*
+ * Each finding has a budget for its lookalikes, so that a frequent one takes nothing from the others.
+ * Failures that resemble nothing are the likeliest to be new, so each kind of them has a budget too.
  */
 static struct triage_budget *refilled_budget(struct triage_state *state,
-                                             const struct finding *probable_duplicate)
+                                             const struct finding *probable_duplicate,
+                                             const struct finding *lookalike)
 {
     const reproducer *blamed = &state->reduction.blamed;
-    g_autofree char *kind = probable_duplicate                                ? g_strdup("")
+    g_autofree char *kind = lookalike                                         ? g_strdup(lookalike->id)
+                            : probable_duplicate                              ? g_strdup("")
                             : blamed->judgement.verdict == VERDICT_MISCOMPILE ? g_strdup(blamed->pass)
                                                                               : signature_of_symptom(blamed);
     struct triage_budget *budget = seen_budget(&state->triager->seen, kind);
@@ -203,14 +168,19 @@ static enum triage_outcome examine_within_budget(struct triage_state *state,
     struct triager *triager = state->triager;
     if (!state->failure->cases_run || triager->options.reduce_all)
         return examine(state, probable_duplicate);
-    struct triage_budget *budget = refilled_budget(state, probable_duplicate);
+    const struct finding *lookalike = find_lookalike(state, probable_duplicate);
+    struct triage_budget *budget = refilled_budget(state, probable_duplicate, lookalike);
     if (budget->spent >= FULL_BUDGET)
         return TRIAGE_UNEXAMINED;
-    unsigned known = triager->seen.findings->len;
+    unsigned known = triager->seen.findings->len, traces = tracer_runs(triager->seen.tracer);
     enum triage_outcome outcome = examine(state, probable_duplicate);
     int64_t test_cost = subject_is_in_process(triager->subject) ? TEST_COST : OTHER_OPT_TEST_COST;
+    int64_t cost = (state->tests + 1) * test_cost + state->baseline_tests * OTHER_OPT_TEST_COST +
+                   (int64_t)(tracer_runs(triager->seen.tracer) - traces) * TRACE_COST;
+    /* Each lookalike that proves to be its finding makes the next one dearer. */
+    budget->repeats = lookalike && state->result == lookalike ? budget->repeats + 1 : 0;
     if (triager->seen.findings->len == known)
-        budget->spent += (state->tests + 1) * test_cost + state->baseline_tests * OTHER_OPT_TEST_COST;
+        budget->spent += cost * (int64_t)(1 + LOOKALIKE_SURCHARGE * budget->repeats);
     return outcome;
 }
 
@@ -223,21 +193,24 @@ static enum triage_outcome identify(struct triage_state *state)
 {
     struct triager *triager = state->triager;
     const reproducer *blamed = &state->reduction.blamed;
+    known_replay_own(triager->silenced, &triager->seen, blamed);
     struct finding *probable_duplicate =
         signature_recognise(triager->process, blamed, triager->seen.findings);
     if (!probable_duplicate && !triager_read_store(triager, state->error))
         return TRIAGE_FAILED;
     /* Also where there is a probable duplicate, since the case may prove to be a hit of another finding. */
-    if ((!probable_duplicate || !is_signed_by_symptom(probable_duplicate)) &&
-        seen_sign_again(&triager->seen, triager->process, blamed))
+    if ((!probable_duplicate || !is_signed_by_symptom(probable_duplicate) ||
+         blamed->judgement.verdict == VERDICT_INVALID) &&
+        seen_sign_again(&triager->seen, blamed))
         probable_duplicate = signature_recognise(triager->process, blamed, triager->seen.findings);
     if (!probable_duplicate || !is_signed_by_symptom(probable_duplicate))
         return examine_within_budget(state, probable_duplicate);
+    if (seen_tally(&triager->seen, probable_duplicate)->outcome != TRIAGE_IN_BASELINE) {
+        struct finding *same = seen_reached_by(&triager->seen, probable_duplicate->signature, blamed);
+        return same ? count_hit(state, same) : examine_within_budget(state, probable_duplicate);
+    }
     /* A fault that the baseline has too may have become worse, which only the baseline can tell. */
-    enum triage_outcome outcome =
-        seen_tally(&triager->seen, probable_duplicate)->outcome == TRIAGE_IN_BASELINE
-            ? examine_within_budget(state, probable_duplicate)
-            : TRIAGE_UNEXAMINED;
+    enum triage_outcome outcome = examine_within_budget(state, probable_duplicate);
     return outcome == TRIAGE_UNEXAMINED ? count_hit(state, probable_duplicate) : outcome;
 }
 
@@ -339,10 +312,6 @@ static enum triage_outcome file_reduced_by_worker(struct triage_state *state)
     if (!reduction->signed_finding)
         return reduction->is_invalid ? TRIAGE_INVALID_CASE : TRIAGE_NO_FAULT;
     *subject_process_options(triager->process) = reduction->judging;
-    if (!triager_read_store(triager, state->error))
-        return TRIAGE_FAILED;
-    if (!seen_with_signature(&triager->seen, reduction->signed_finding->signature, reduction->in_baseline))
-        seen_sign_again(&triager->seen, triager->process, &reduction->blamed);
     return file_reduced(state);
 }
 

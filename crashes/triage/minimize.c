@@ -1,7 +1,9 @@
 #include "crashes/triage/minimize.h"
 
+#include "crashes/dedup/dataflow.h"
 #include "crashes/dedup/symptom.h"
 #include "crashes/reduce/reduce.h"
+#include "crashes/store/finding.h"
 #include "crashes/triage/blame.h"
 #include "crashes/triage/memory_errors.h"
 #include "subjects/quirks.h"
@@ -61,6 +63,16 @@ static void search_afresh(struct subject_process *process, reproducer *self)
     reproducer_become(self, &fresh);
 }
 
+/*
+ * The pass made poison from an ordinary input, and now it needs poison in the input. The edit has removed
+ * that fault, and left another.
+ */
+static bool drifts_to_poison_input(const reproducer *best, const reproducer *other)
+{
+    return input_has_undefined_values(other->judgement.counterexample.replay) &&
+           dataflow_has_new_poison(best) && !dataflow_has_new_poison(other);
+}
+
 static bool still_fails(void *context, const struct candidate *candidate)
 {
     struct minimizer *self = context;
@@ -71,7 +83,8 @@ static bool still_fails(void *context, const struct candidate *candidate)
     if (candidate->loses_input && self->best->judgement.verdict == VERDICT_MISCOMPILE &&
         !shows_the_fault(self, &other.judgement, false))
         search_afresh(self->process, &other);
-    if (!shows_the_fault(self, &other.judgement, candidate->must_clarify))
+    if (!shows_the_fault(self, &other.judgement, candidate->must_clarify) ||
+        drifts_to_poison_input(self->best, &other))
         return false;
     if (self->best->needs_earlier_passes && !blame_falls_on(self->process, &other, self->best->pass))
         return false;

@@ -1,8 +1,9 @@
-/* The inside of a triager, which only triager.c and examine.c see. Its interface is triage.h. */
+/* The inside of a triager, which only triager.c, examine.c and filing.c see. Its interface is triage.h. */
 #pragma once
 
-#include "crashes/dedup/seen.h"
+#include "crashes/dedup/known.h"
 #include "crashes/triage/baseline.h"
+#include "crashes/triage/reduction.h"
 #include "crashes/triage/triage.h"
 
 struct triager {
@@ -13,11 +14,23 @@ struct triager {
     struct baseline *baseline; /* may be NULL */
     double timeout_seconds;
     struct seen_findings seen;
+    struct known *silenced;
+    /* The shipped cases, by which findings are marked. They are read for the first one. */
+    struct known *upstream;
+    struct seen_findings upstream_seen;
     bool is_isolated;          /* see triager_recall */
     char *inconclusive_reason; /* see triager_inconclusive_reason */
 };
 
 /* The name under which its hits are counted. */
 const char *triager_campaign(const struct triager *triager);
-/* Adds the known cases of other passes that also fail under `pipeline`; see known_shared_faults. */
-void triager_learn_shared_faults(struct triager *triager, const char *pipeline);
+/* The shipped case with the same cause as a reduced one, or NULL. */
+const struct finding *triager_find_upstream(struct triager *triager, const struct finding *signed_finding,
+                                            struct cause *cause);
+
+/* Counts a hit of `finding`, or of the one that it is a variant of, which becomes `*result`. */
+enum triage_outcome triager_count_hit(struct triager *triager, struct finding *finding,
+                                      struct finding **result);
+/* Makes a signed reduction a hit of a finding, or else a new one. `origin` may be NULL. */
+enum triage_outcome triager_file_reduction(struct triager *triager, struct reduction *reduction,
+                                           const char *origin, struct finding **result, GError **error);

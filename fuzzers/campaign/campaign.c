@@ -72,7 +72,8 @@ static void on_case_ended(void *context, struct case_id id, const struct outcome
         schedule_learn(campaign->schedule, id.number,
                        (struct tuner_sample){campaign->options->triage.judge.no_semantics ? outcome->changed
                                                                                           : outcome->checked,
-                                             outcome->is_preparatory, outcome->instructions, outcome->steps});
+                                             outcome->is_preparatory, outcome->instructions, outcome->steps},
+                       outcome->is_fault);
     if (!schedule_owns(campaign->schedule, id.number))
         return;
     uint64_t *counts = status->this_run.counts;
@@ -241,6 +242,7 @@ struct campaign *campaign_open(const struct campaign_options *options,
     schedule.round = resume_point->round;
     campaign->schedule = schedule_new(&schedule, campaign->corpus);
     tuner_read(schedule_tuner(campaign->schedule), resume_point->tuner);
+    steering_read(schedule_steering(campaign->schedule), resume_point->steering);
     open_jobs(campaign);
     return g_steal_pointer(&campaign);
 }
@@ -288,8 +290,10 @@ static void update_status(struct campaign *campaign)
 {
     struct campaign_status *status = &campaign->status;
     status->triaging = 0;
+    status->triage_seconds = 0;
     for (unsigned i = 0; i < campaign->options->jobs; i++) {
         job_collect_results(campaign->jobs[i]);
+        status->triage_seconds += job_triage_seconds(campaign->jobs[i]) / campaign->options->jobs;
         status->triaging += job_is_triaging(campaign->jobs[i]);
     }
     status->this_run.counts[TOTAL_MILLISECONDS] =
@@ -312,7 +316,7 @@ static void checkpoint(struct campaign *campaign)
             g_array_append_val(in_hand, range);
     }
     json_t *part = resume_point_store(&campaign->resume_point, campaign->state_file, in_hand,
-                                      schedule_tuner(campaign->schedule), &status->this_run);
+                                      campaign->schedule, &status->this_run);
     g_autofree char *pipeline = g_utf8_make_valid(subject_spec(campaign->options->subject)->passes, -1);
     json_object_set_new(part, "pipeline", json_string(pipeline));
     g_auto(scoped_totals) sum = {0};

@@ -43,7 +43,8 @@ struct campaign_status {
     enum startup_phase out_of_time; /* where the time ran out, if it did before the first case */
     double cut_off_seconds;         /* 0, or how long a slow case had been running when the run stopped */
     unsigned findings, fixed, new_findings;
-    unsigned triaging; /* jobs that are working on a failure */
+    unsigned triaging;     /* jobs that are working on a failure */
+    double triage_seconds; /* for which a job has done so in this run, on average */
     uint32_t corpus, blocks;
     uint64_t seed;
     bool guided, replaying;

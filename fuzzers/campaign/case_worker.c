@@ -14,8 +14,13 @@ enum { QUICK_BATCH_US = 50 * 1000 };
 
 struct outcome outcome_of(const struct judgement *judgement)
 {
-    struct outcome outcome = {judgement->steps,   judgement->instructions,   judgement->changed,
-                              judgement->checked, judgement->is_preparatory, ""};
+    struct outcome outcome = {judgement->steps,
+                              judgement->instructions,
+                              judgement->changed,
+                              judgement->checked,
+                              judgement->is_preparatory,
+                              verdict_is_fault(judgement->verdict),
+                              ""};
     const char *end;
     if (judgement->verdict == VERDICT_INCONCLUSIVE && !judgement->checked) {
         g_strlcpy(outcome.reason, judgement->reason, sizeof outcome.reason);

@@ -12,7 +12,7 @@
 struct outcome {
     uint64_t steps;
     uint32_t instructions;
-    bool changed, checked, is_preparatory;
+    bool changed, checked, is_preparatory, is_fault;
     char reason[121]; /* empty unless the case is inconclusive */
 };
 

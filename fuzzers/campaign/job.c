@@ -23,6 +23,7 @@ struct job {
     bool met_hang, winding_down, triage_worker_has_hits;
 
     unsigned timeout_ms;
+    int64_t task_began_us, triage_us;
 
     struct case_range range;
     unsigned collected;  /* of the outcomes in shared memory */
@@ -75,6 +76,11 @@ bool job_is_triaging(const struct job *job)
     return job->state == JOB_IN_TRIAGE_WORKER && job->task == TRIAGE_WORKER_TRIAGE;
 }
 
+double job_triage_seconds(const struct job *job)
+{
+    return (double)job->triage_us / G_USEC_PER_SEC;
+}
+
 struct case_range job_range(const struct job *job)
 {
     return job->range;
@@ -94,6 +100,7 @@ static void ask_triage_worker(struct job *job, enum triage_worker_task task)
 {
     job->state = JOB_IN_TRIAGE_WORKER;
     job->task = task;
+    job->task_began_us = g_get_monotonic_time();
     job->triage_worker_has_hits = task != TRIAGE_WORKER_FINISH;
     triage_worker_send(job->triaging, task, job->id, job->judgement.reason ? &job->judgement : NULL);
 }
@@ -346,6 +353,8 @@ void job_handle(struct job *job, GBytes *reply, const struct death *death)
 {
     bool triage_worker_is_busy = false;
     job_collect_results(job);
+    if (job->state == JOB_IN_TRIAGE_WORKER)
+        job->triage_us += g_get_monotonic_time() - job->task_began_us;
     if (job->state == JOB_RUNNING)
         triage_worker_is_busy =
             reply ? take_case_worker_reply(job, reply) : take_case_worker_death(job, death);

@@ -32,6 +32,8 @@ void job_free(struct job *job);
 
 bool job_is_busy(const struct job *job);
 bool job_is_triaging(const struct job *job);
+/* The time that its triage worker has taken over finished tasks. */
+double job_triage_seconds(const struct job *job);
 /* What is left of its range. */
 struct case_range job_range(const struct job *job);
 

@@ -41,6 +41,7 @@ static bool resume_round(struct resume_point *point, const struct state_file *st
     point->round = round;
     point->next = next;
     point->tuner = json_incref(json_object_get(state_file->resume_point, "tuner"));
+    point->steering = json_incref(json_object_get(state_file->resume_point, "steering"));
     point->triage = json_incref(json_object_get(state_file->resume_point, "triage"));
     totals_add_json(&point->round_totals, state_file->resume_point);
     return sound || fail(error, "%s: the cursor is damaged", state_file->path);
@@ -80,6 +81,7 @@ void resume_point_clear(struct resume_point *point)
     g_free(point->generator_digest);
     g_clear_pointer(&point->unfinished, g_array_unref);
     json_decref(point->tuner);
+    json_decref(point->steering);
     json_decref(point->triage);
     totals_clear(&point->round_totals);
     totals_clear(&point->part_totals);
@@ -102,17 +104,19 @@ static void store_sum(json_t *object, const struct totals *before, const struct 
 }
 
 json_t *resume_point_store(const struct resume_point *point, struct state_file *state_file,
-                           const GArray *in_hand, const struct tuner *tuner, const struct totals *this_run)
+                           const GArray *in_hand, const struct schedule *schedule,
+                           const struct totals *this_run)
 {
     json_t *unfinished = json_array();
     append_ranges(unfinished, in_hand);
     append_ranges(unfinished, point->unfinished);
     json_decref(state_file->resume_point);
     state_file->resume_point = json_pack(
-        "{s:s, s:s, s:o, s:[ii], s:I, s:I, s:o, s:o, s:O*}", "subject", point->subject_digest, "generator",
-        point->generator_digest, "seed", json_sprintf("%" PRIu64, point->seed), "shard", point->shard,
-        point->shard_count, "round", (json_int_t)point->round, "next", (json_int_t)point->next, "unfinished",
-        unfinished, "tuner", tuner_to_json(tuner), "triage", point->triage);
+        "{s:s, s:s, s:o, s:[ii], s:I, s:I, s:o, s:o, s:o, s:O*}", "subject", point->subject_digest,
+        "generator", point->generator_digest, "seed", json_sprintf("%" PRIu64, point->seed), "shard",
+        point->shard, point->shard_count, "round", (json_int_t)point->round, "next", (json_int_t)point->next,
+        "unfinished", unfinished, "tuner", tuner_to_json(schedule_tuner(schedule)), "steering",
+        steering_to_json(schedule_steering(schedule)), "triage", point->triage);
     store_sum(state_file->resume_point, &point->round_totals, this_run);
 
     if (!json_object_get(state_file->parts, point->part))

@@ -12,11 +12,11 @@ struct resume_point {
     char *subject_digest, *generator_digest;
     uint64_t seed, round;
     uint32_t shard, shard_count;
-    uint64_t next;      /* no case from here on has been handed out */
-    GArray *unfinished; /* of struct case_range: earlier cases that no job has */
-    json_t *tuner;      /* NULL, or what was learnt in this round */
-    json_t *triage;     /* NULL, or the triager_memory of a campaign that is repeatable */
-                        /* Before this run: */
+    uint64_t next;            /* no case from here on has been handed out */
+    GArray *unfinished;       /* of struct case_range: earlier cases that no job has */
+    json_t *tuner, *steering; /* NULL, or what was learnt in this round */
+    json_t *triage;           /* NULL, or the triager_memory of a campaign that is repeatable */
+                              /* Before this run: */
     struct totals round_totals, part_totals;
     const char *change; /* NULL, or what is new since the last run: "subject", "generator" or "seed" */
 };
@@ -34,4 +34,5 @@ void resume_point_clear(struct resume_point *point);
  * finished.
  */
 json_t *resume_point_store(const struct resume_point *point, struct state_file *state_file,
-                           const GArray *in_hand, const struct tuner *tuner, const struct totals *this_run);
+                           const GArray *in_hand, const struct schedule *schedule,
+                           const struct totals *this_run);

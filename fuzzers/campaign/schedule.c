@@ -10,8 +10,9 @@ enum { RECENT_ENTRIES = 64 };
 struct schedule {
     struct schedule_options options;
     const struct corpus *corpus;
-    struct tuner *tuned; /* shared */
-    uint64_t stripe;     /* this many cases in a row go to one shard */
+    struct tuner *tuned;       /* shared */
+    struct steering *steering; /* shared */
+    uint64_t stripe;           /* this many cases in a row go to one shard */
 
     /* What the last recipe points to. */
     struct recipe recipe;
@@ -33,6 +34,7 @@ struct schedule *schedule_new(const struct schedule_options *options, const stru
     schedule->options = *options;
     schedule->corpus = corpus;
     schedule->tuned = shared_memory_new(sizeof *schedule->tuned);
+    schedule->steering = shared_memory_new(sizeof *schedule->steering);
     /* Where a pass seldom fires, a guide does more with the cases than further stages would. */
     tuner_init(schedule->tuned, &options->profile,
                options->generator != GENERATOR_IR ? 0
@@ -47,6 +49,7 @@ struct schedule *schedule_new(const struct schedule_options *options, const stru
 void schedule_free(struct schedule *schedule)
 {
     shared_memory_free(schedule->tuned, sizeof *schedule->tuned);
+    shared_memory_free(schedule->steering, sizeof *schedule->steering);
     g_free(schedule->tape);
     g_bytes_unref(schedule->base);
     g_bytes_unref(schedule->donor);
@@ -107,13 +110,22 @@ static struct profile profile_of(const struct schedule *schedule, struct case_id
     const struct profile *profile = id.is_replay ? &schedule->options.profile
                                     : id.plan && id.plan->source == SOURCE_RETUNED ? &id.plan->profile
                                                                                    : &schedule->tuned->learnt;
-    return profile_draw(profile, seed_of(schedule, id.number));
+    struct profile steered = *profile;
+    if (!id.is_replay && !schedule_is_calibration(schedule, id.number))
+        steering_apply(schedule->steering, &steered);
+    return profile_draw(&steered, seed_of(schedule, id.number));
 }
 
-void schedule_learn(struct schedule *schedule, uint64_t number, struct tuner_sample sample)
+void schedule_learn(struct schedule *schedule, uint64_t number, struct tuner_sample sample, bool is_fault)
 {
     struct profile profile = profile_of(schedule, (struct case_id){.number = number});
     tuner_learn(schedule->tuned, number, &profile, sample);
+    steering_learn(schedule->steering, &profile, is_fault, sample.responded);
+}
+
+struct steering *schedule_steering(const struct schedule *schedule)
+{
+    return schedule->steering;
 }
 
 struct tuner *schedule_tuner(const struct schedule *schedule)

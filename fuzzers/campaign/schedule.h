@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "fuzzers/campaign/steering.h"
 #include "fuzzers/guide/guide.h"
 #include "generators/seeds.h"
 #include "generators/tuner.h"
@@ -52,8 +53,9 @@ bool schedule_owns(const struct schedule *schedule, uint64_t number);
 
 /* No other case may be drawn until each of these has been learnt from, once. That may add a further stage. */
 bool schedule_is_calibration(const struct schedule *schedule, uint64_t number);
-void schedule_learn(struct schedule *schedule, uint64_t number, struct tuner_sample sample);
+void schedule_learn(struct schedule *schedule, uint64_t number, struct tuner_sample sample, bool is_fault);
 struct tuner *schedule_tuner(const struct schedule *schedule);
+struct steering *schedule_steering(const struct schedule *schedule);
 
 /* Whether a guide chooses the case. It leaves the calibration and the seeds as they are. */
 bool schedule_is_guided(const struct schedule *schedule, struct case_id id);

@@ -42,7 +42,8 @@ struct coverage {
     volatile sig_atomic_t in_pass;
     atomic_uint new_blocks;
     uint32_t *new_numbers, block_count, first_llvm_block;
-    bool *hit_again; /* for each block, whether a pass has reached it since coverage_watch */
+    bool *hit_again;                  /* for each block, whether a pass has reached it since coverage_watch */
+    uint32_t *hit_numbers, hit_count; /* all that this process was the first to hit, in a pass or outside */
     trap_hook *hook;
     void *hook_context;
 };
@@ -85,9 +86,11 @@ static bool take_breakpoint(struct coverage *coverage, struct region *region, ui
     uint32_t block = region->first_block + (uint32_t)index;
     coverage->hit_again[block] = coverage->in_pass;
     unsigned char before = BLOCK_UNREACHED;
-    if (atomic_compare_exchange_strong(&region->hit[index], &before,
-                                       coverage->in_pass ? BLOCK_IN_PASS : BLOCK_OUTSIDE_PASS) &&
-        coverage->in_pass) {
+    if (!atomic_compare_exchange_strong(&region->hit[index], &before,
+                                        coverage->in_pass ? BLOCK_IN_PASS : BLOCK_OUTSIDE_PASS))
+        return true;
+    coverage->hit_numbers[coverage->hit_count++] = block;
+    if (coverage->in_pass) {
         coverage->new_numbers[coverage->new_blocks++] = block;
         coverage->shared->total++;
     }
@@ -186,6 +189,7 @@ static bool share_hits(struct coverage *coverage, GError **error)
 {
     coverage->hit_again = g_new0(bool, coverage->block_count);
     coverage->new_numbers = g_new(uint32_t, coverage->block_count);
+    coverage->hit_numbers = g_new(uint32_t, coverage->block_count);
     coverage->shared_bytes = sizeof(struct shared) + coverage->block_count * sizeof(atomic_uchar);
     void *memory =
         mmap(NULL, coverage->shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -245,6 +249,7 @@ void coverage_free(struct coverage *coverage)
         munmap(coverage->shared, coverage->shared_bytes);
     g_free(coverage->regions);
     g_free(coverage->new_numbers);
+    g_free(coverage->hit_numbers);
     g_free(coverage->hit_again);
     g_free(coverage);
 }
@@ -353,6 +358,12 @@ void coverage_watch(struct coverage *coverage, uint32_t block)
 bool coverage_reached_again(const struct coverage *coverage, uint32_t block)
 {
     return block < coverage->block_count && coverage->hit_again[block];
+}
+
+const uint32_t *coverage_hit_blocks(const struct coverage *coverage, uint32_t *count)
+{
+    *count = coverage->hit_count;
+    return coverage->hit_numbers;
 }
 
 uint32_t coverage_first_llvm_block(const struct coverage *coverage)

@@ -43,6 +43,8 @@ uint32_t coverage_total(const struct coverage *coverage);
 /* In an armed worker: plants the breakpoint of a block again, to learn whether the next pass reaches it. */
 void coverage_watch(struct coverage *coverage, uint32_t block);
 bool coverage_reached_again(const struct coverage *coverage, uint32_t block);
+/* The blocks that this process has been the first to hit, in a pass or outside one. */
+const uint32_t *coverage_hit_blocks(const struct coverage *coverage, uint32_t *count);
 
 enum block_state { BLOCK_UNREACHED, BLOCK_IN_PASS, BLOCK_OUTSIDE_PASS };
 enum block_state coverage_block_state(const struct coverage *coverage, uint32_t block);

@@ -1,0 +1,247 @@
+#include "crashes/dedup/cause.h"
+
+#include "crashes/dedup/dataflow.h"
+#include "crashes/dedup/features.h"
+#include "crashes/dedup/repair.h"
+#include "crashes/dedup/signature.h"
+#include "crashes/dedup/symptom.h"
+
+/*
+ * To run the same code as another, a case must reach this share of its key blocks. Unless their signature
+ * says much, it may also miss only so many: a few hundred blocks are a whole transformation, however large
+ * the pass.
+ */
+static const double least_reached = 0.8, most_missed = 400;
+/* The blocks of a plugin lack the code that all rewrites run in libLLVM, so its cases have less in common. */
+static const double least_reached_in_plugin = 0.6;
+/* A large module reaches much by chance. */
+static const double least_reached_unreduced = 0.93;
+/* Cases that are built alike need to share less. */
+static const double least_overlap = 0.6, least_reached_if_built_alike = 0.5;
+/* The weaker the evidence that the mistake is the same, the nearer the key blocks must be. */
+static const double least_cosine_for_same_mistake = 0.5, least_cosine_for_like_mistake = 0.9;
+static const double least_cosine_to_resemble = 0.7;
+enum { MAX_RESEMBLANCES_TRIED = 3 };
+
+struct cause {
+    struct tracer *tracer;
+    reproducer reduced;
+    char *signature;
+    char *assumptions, *modes; /* the annotations that the fault needs: such as nsw, and such as volatile */
+    bool is_well_described;    /* its signature names several features */
+    bool may_trace, is_traced, is_repaired;
+    GArray *trace;
+    key_blocks key;
+    repair repair;
+};
+
+/* A label says all there is to say about undef. */
+static char *needed_annotations(const struct finding *finding, bool assumptions)
+{
+    GString *names = g_string_new(NULL);
+    for (char **feature = finding->features; *feature; feature++)
+        if (feature_is_annotation(*feature) && !g_str_equal(*feature, "+undef") &&
+            feature_is_assumption(*feature) == assumptions)
+            g_string_append(names, *feature);
+    return g_string_free(names, false);
+}
+
+struct cause *cause_new(struct tracer *tracer, const reproducer *reduced,
+                        const struct finding *signed_finding)
+{
+    enum verdict verdict = reduced->judgement.verdict;
+    struct cause cause = {tracer,
+                          reproducer_copy(reduced),
+                          g_strdup(signed_finding->signature),
+                          needed_annotations(signed_finding, true),
+                          needed_annotations(signed_finding, false),
+                          .is_well_described = g_strv_length(signed_finding->features) > 1,
+                          .may_trace = (verdict == VERDICT_MISCOMPILE || verdict == VERDICT_INVALID) &&
+                                       !signature_is_memory_error(signed_finding)};
+    return g_memdup2(&cause, sizeof cause);
+}
+
+void cause_free(struct cause *cause)
+{
+    reproducer_clear(&cause->reduced);
+    g_free(cause->signature);
+    g_free(cause->assumptions);
+    g_free(cause->modes);
+    g_clear_pointer(&cause->trace, g_array_unref);
+    key_blocks_clear(&cause->key);
+    repair_clear(&cause->repair);
+    g_free(cause);
+}
+
+const reproducer *cause_case(const struct cause *cause)
+{
+    return &cause->reduced;
+}
+
+static const GArray *trace_of(struct cause *cause)
+{
+    if (cause->may_trace && !cause->is_traced)
+        cause->trace = tracer_run(cause->tracer, cause->reduced.text, cause->reduced.pipeline);
+    cause->is_traced = true;
+    return cause->trace;
+}
+
+/* NULL if it has none. */
+static const key_blocks *key_of(struct cause *cause)
+{
+    if (!cause->key.blocks && trace_of(cause))
+        cause->key = key_blocks_find(cause->tracer, &cause->reduced, cause->trace);
+    return cause->key.blocks && cause->key.blocks->len ? &cause->key : NULL;
+}
+
+static const repair *repair_of(struct cause *cause)
+{
+    if (!cause->is_repaired)
+        cause->repair = repair_find(tracer_process(cause->tracer), &cause->reduced);
+    cause->is_repaired = true;
+    return &cause->repair;
+}
+
+static bool covers(const GArray *trace, const struct cause *cause, bool has_its_signature)
+{
+    double share = key_blocks_reached(&cause->key, trace);
+    if (has_its_signature && !trace_is_of_llvm(cause->trace))
+        return share >= least_reached_in_plugin;
+    return share >= least_reached && ((1 - share) * cause->key.blocks->len <= most_missed ||
+                                      (has_its_signature && cause->is_well_described));
+}
+
+/* The larger case reaches more, so one direction is enough. */
+static bool run_same_code(struct cause *old, struct cause *new)
+{
+    bool has_same_signature = g_str_equal(old->signature, new->signature);
+    return (key_of(old) && covers(new->trace, old, has_same_signature)) ||
+           (key_of(new) && covers(old->trace, new, has_same_signature));
+}
+
+static bool is_built_alike(struct cause *old, const reproducer *other, const GArray *trace)
+{
+    return dataflow_overlap(old->reduced.text, other->text) >= least_overlap && key_of(old) &&
+           key_blocks_reached(&old->key, trace) >= least_reached_if_built_alike;
+}
+
+/* The square of the cosine is at most what one case reaches of the other, which spares most searches for
+ * blocks. */
+static bool has_cosine(struct cause *old, struct cause *new, double least)
+{
+    return key_of(new) && key_blocks_reached(&new->key, old->trace) >= least * least && key_of(old) &&
+           key_blocks_cosine(&old->key, &new->key) >= least;
+}
+
+/* From no evidence that two miscompiles are one mistake to the strongest. */
+enum likeness { UNLIKE, SAME_DIFFERENCE, SAME_SORT_OF_ANNOTATION, SAME_ANNOTATED_PLACE, SAME_LABEL };
+
+static enum likeness likeness_of(struct cause *a, struct cause *b)
+{
+    const struct counterexample *first = &a->reduced.judgement.counterexample,
+                                *second = &b->reduced.judgement.counterexample;
+    if (a->reduced.judgement.verdict != VERDICT_MISCOMPILE ||
+        b->reduced.judgement.verdict != VERDICT_MISCOMPILE || first->labels != second->labels)
+        return UNLIKE;
+    const repair *ours = repair_of(a), *theirs = repair_of(b);
+    if (ours->output && theirs->output && ours->sort == theirs->sort)
+        return g_str_equal(ours->place, theirs->place) ? SAME_ANNOTATED_PLACE : SAME_SORT_OF_ANNOTATION;
+    if (ours->output || theirs->output || !g_str_equal(a->modes, b->modes))
+        return UNLIKE;
+    return first->labels ? SAME_LABEL : first->cause == second->cause ? SAME_DIFFERENCE : UNLIKE;
+}
+
+static bool has_same_origin(const reproducer *a, const reproducer *b)
+{
+    return dataflow_has_new_poison(a) == dataflow_has_new_poison(b);
+}
+
+bool cause_is_same(struct cause *old, struct cause *new)
+{
+    bool has_same_signature = g_str_equal(old->signature, new->signature);
+    if (!trace_of(new))
+        return has_same_signature;
+    if (has_same_signature && !key_of(old))
+        return true;
+    if (has_same_signature && has_same_origin(&old->reduced, &new->reduced) &&
+        (is_built_alike(old, &new->reduced, new->trace) || run_same_code(old, new)))
+        return true;
+    enum likeness likeness = likeness_of(old, new);
+    if (likeness == UNLIKE || !trace_of(old))
+        return false;
+    if (likeness == SAME_LABEL)
+        return has_cosine(old, new, least_cosine_for_same_mistake);
+    if (likeness == SAME_ANNOTATED_PLACE)
+        return has_cosine(old, new, least_cosine_for_same_mistake) &&
+               (run_same_code(old, new) || is_built_alike(old, &new->reduced, new->trace));
+    if (likeness == SAME_SORT_OF_ANNOTATION)
+        return has_cosine(old, new, least_cosine_for_like_mistake);
+    return has_same_origin(&old->reduced, &new->reduced) &&
+           (is_built_alike(old, &new->reduced, new->trace) ||
+            (g_str_equal(old->assumptions, new->assumptions) &&
+             has_cosine(old, new, least_cosine_for_like_mistake) && run_same_code(old, new)));
+}
+
+static GArray *watch_key_blocks(struct cause *cause, const reproducer *other)
+{
+    return key_of(cause) ? tracer_watch(cause->tracer, other->text, other->pipeline, cause->key.blocks)
+                         : NULL;
+}
+
+bool cause_is_reached(struct cause *old, const reproducer *other)
+{
+    g_autoptr(GArray) reached = watch_key_blocks(old, other);
+    return !reached || (has_same_origin(&old->reduced, other) &&
+                        (covers(reached, old, true) || is_built_alike(old, other, reached)));
+}
+
+bool cause_is_likely_in(struct cause *cause, const reproducer *unreduced)
+{
+    g_autoptr(GArray) reached = watch_key_blocks(cause, unreduced);
+    return reached && key_blocks_reached(&cause->key, reached) >= least_reached_unreduced;
+}
+
+bool cause_is_shared(struct cause *first, const reproducer *second)
+{
+    g_autoptr(GArray) reached = watch_key_blocks(first, second);
+    /* The passes of one plugin may share all but a few blocks. */
+    return reached && trace_is_of_llvm(first->trace) && covers(reached, first, false);
+}
+
+bool cause_is_located(struct cause *cause)
+{
+    return symptom_names_a_place(&cause->reduced.judgement) || key_of(cause);
+}
+
+bool cause_has_same_features(const struct cause *a, const struct cause *b)
+{
+    g_auto(GStrv) first = features_of(a->reduced.text, NULL), second = features_of(b->reduced.text, NULL);
+    return g_strv_equal((const char *const *)first, (const char *const *)second);
+}
+
+int cause_nearest(struct cause *new, const GPtrArray *others)
+{
+    g_autofree double *bounds = g_new0(double, others->len);
+    for (unsigned i = 0; i < others->len; i++) {
+        struct cause *other = others->pdata[i];
+        if (g_str_equal(other->signature, new->signature) &&
+            (!key_of(new) || !key_of(other) || has_cosine(other, new, least_cosine_for_same_mistake)))
+            return (int)i;
+        if (key_of(new) && trace_of(other))
+            bounds[i] = key_blocks_reached(&new->key, other->trace);
+    }
+    int nearest = -1;
+    double best = least_cosine_to_resemble;
+    for (unsigned tried = 0; others->len && tried < MAX_RESEMBLANCES_TRIED; tried++) {
+        unsigned next = 0;
+        for (unsigned i = 1; i < others->len; i++)
+            next = bounds[i] > bounds[next] ? i : next;
+        const key_blocks *key = bounds[next] >= best * best ? key_of(others->pdata[next]) : NULL;
+        if (key && key_blocks_cosine(key, &new->key) >= best) {
+            best = key_blocks_cosine(key, &new->key);
+            nearest = (int)next;
+        }
+        bounds[next] = 0;
+    }
+    return nearest;
+}
