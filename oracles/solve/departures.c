@@ -91,7 +91,7 @@ void note_comparison(struct follower *f, const struct slot *result)
     const struct slot_shadow *shadow = find_shadow(f, result);
     if (!shadow || shadow->state)
         return;
-    Z3_ast reversal = reversal_of(f->z, shadow->term.bits, result);
+    Z3_ast reversal = reversal_of(f->z, scalar_term(f, result, 1).bits, result);
     struct map_entry *sides = map_insert(&f->reversals, reversal);
     if (!sides->number)
         VEC_PUSH(f->arena, &f->side->reversals, reversal);

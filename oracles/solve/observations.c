@@ -6,7 +6,7 @@
  */
 #include "oracles/solve/follower.h"
 
-enum { MAX_OBSERVED_OBJECTS = 32 };
+enum { MAX_OBSERVED_OBJECTS = 32, MAX_PIECE_BYTES = 16 };
 enum sight { SEEN_RESULT, SEEN_ARGUMENTS, SEEN_VOLATILE, SEEN_OBJECT, SEEN_THROUGH_POINTER };
 
 struct observation {
@@ -24,7 +24,7 @@ uint32_t events_so_far(const struct machine *m)
 /* Things that are seen alike between two events are numbered. */
 static const void *new_key(struct follower *f, enum sight sight, uint64_t where)
 {
-    uint64_t hash = hash_add(hash_add(hash_add(events_so_far(f->m), sight), where), 0);
+    uint64_t hash = hash_add(hash_add(hash_finish(events_so_far(f->m)), sight), where);
     return GSIZE_TO_POINTER(
         hash_add(hash, map_insert(&f->observation_counts, GSIZE_TO_POINTER(hash | 1))->number++) | 1);
 }
@@ -61,12 +61,16 @@ static void compare_bytes(struct follower *f, const struct byte_shadow *before,
 {
     for (uint32_t at = 0, run; at < count && f->room > 0; at += run) {
         const struct byte_shadow *lead = before[at].whole ? before : after;
-        bool is_same = true;
-        for (run = 0; at + run < count && run < 16 && lead[at + run].whole == lead[at].whole &&
-                      (!run || lead[at].whole);
-             run++)
-            is_same &= before[at + run].state || before[at + run].contents == after[at + run].contents;
-        if (lead[at].whole && memcmp(before + at, after + at, run * sizeof *before) != 0)
+        const struct term *whole = lead[at].whole;
+        bool is_same = true, is_untouched = true;
+        for (run = 0;
+             at + run < count && run < MAX_PIECE_BYTES && lead[at + run].whole == whole && (!run || whole);
+             run++) {
+            const struct byte_shadow *old = &before[at + run], *new = &after[at + run];
+            is_same &= old->state || old->contents == new->contents;
+            is_untouched &= old->whole == new->whole && old->index == new->index;
+        }
+        if (whole && !is_untouched)
             add_departure(f, NULL,
                           fails_to_refine(f->z, bytes_term(f, before + at, run),
                                           bytes_term(f, after + at, run), is_same));
