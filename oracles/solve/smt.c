@@ -1,12 +1,13 @@
 #include "oracles/solve/smt.h"
 
 /* Sizes estimate the gates of the circuit that Z3 makes of a formula. */
-enum { WORK_OF_QUESTION = 100000, WORK_OF_GATE = 150, WORK_OF_Z3_STEP = 25 };
+enum { WORK_OF_QUESTION = 100000, WORK_OF_GATE = 150, WORK_OF_Z3_STEP = 25, MAX_DEGREE = 1 << 24 };
 
 /* A formula, as far as it is needed for choosing the parts of a question. */
 struct node {
     uint64_t variables; /* a set, in which a bit may stand for several */
     uint64_t gates;     /* of its own operator */
+    uint32_t degree;    /* as a polynomial */
     uint32_t visit, operand_count;
     struct node *operands[];
 };
@@ -49,6 +50,8 @@ struct smt *smt_new(void)
 {
     /* Without this, the bits of a NaN are an unknown function, which a circuit cannot hold. */
     Z3_global_param_set("rewriter.hi_fp_unspecified", "true");
+    /* In MiB. No question should come near it, but `rlimit` does not count all that Z3 does. */
+    Z3_global_param_set("memory_max_size", "768");
     struct smt *solver = g_new0(struct smt, 1);
     solver->z = make_context();
     solver->nodes = solver->asked = (struct map){.arena = &solver->arena};
@@ -116,6 +119,7 @@ static struct node *node_of(struct smt *solver, Z3_ast ast)
     Z3_context z = solver->z;
     Z3_app app = Z3_to_app(z, ast);
     uint32_t count = Z3_get_app_num_args(z, app);
+    Z3_decl_kind kind = Z3_get_decl_kind(z, Z3_get_app_decl(z, app));
     bool has_constant = false;
     node = arena_alloc(&solver->arena, sizeof *node + count * sizeof *node->operands);
     node->operand_count = count;
@@ -123,10 +127,17 @@ static struct node *node_of(struct smt *solver, Z3_ast ast)
         node->operands[i] = node_of(solver, Z3_get_app_arg(z, app, i));
         node->variables |= node->operands[i]->variables;
         has_constant |= !node->operands[i]->variables;
+        node->degree = kind == Z3_OP_BMUL ? MIN(node->degree + node->operands[i]->degree, MAX_DEGREE)
+                                          : MAX(node->degree, node->operands[i]->degree);
     }
-    if (Z3_get_decl_kind(z, Z3_get_app_decl(z, app)) == Z3_OP_UNINTERPRETED)
+    if (kind == Z3_OP_UNINTERPRETED) {
         node->variables = (uint64_t)1 << solver->variable_count++ % 64;
+        node->degree = 1;
+    }
     node->gates = node->variables ? gates_of(z, app, has_constant) : 0;
+    /* Z3 writes out all factors of a product, so each squaring doubles it. */
+    if (kind == Z3_OP_BMUL)
+        node->gates *= MAX(node->degree / 4, 1);
     map_put(&solver->nodes, ast, node);
     return node;
 }
@@ -228,7 +239,8 @@ static Z3_lbool check(struct smt *solver, Z3_ast formula, uint64_t most_steps)
     /* A formula that Z3 refuses then gets no answer, instead of ending the process. */
     Z3_set_error_handler(z, NULL);
     Z3_solver instance = make_instance(z, most_steps);
-    Z3_solver_assert(z, instance, Z3_translate(solver->z, formula, z));
+    /* Z3 would split a conjunction without regard to shared parts, which takes exponential time. */
+    Z3_solver_assert(z, instance, Z3_mk_eq(z, Z3_translate(solver->z, formula, z), Z3_mk_true(z)));
     Z3_lbool result = Z3_solver_check(z, instance);
     if (result == Z3_L_TRUE)
         keep_model(solver, z, Z3_solver_get_model(z, instance));
