@@ -135,6 +135,9 @@ static void survey_callee(struct survey *survey, LLVMValueRef call)
     } else if (LLVMGetIntrinsicID(callee)) {
         g_autofree char *name = intrinsic_base_name(LLVMGetIntrinsicID(callee));
         note(survey, "%s", name);
+    } else if (LLVMIsAFunction(callee) && function_is_library(callee) &&
+               LLVMGetNamedFunction(LLVMGetGlobalParent(callee), "__errno_location")) {
+        note(survey, "errno");
     }
 }
 

@@ -45,6 +45,7 @@ struct shape {
     uint64_t store_bytes;
     uint64_t hash; /* equal for types that are passed alike */
     bool is_scalar, is_vector, has_padding;
+    bool is_bit_field; /* one lane of a vector whose lanes share bytes: a store keeps the bits around it */
     enum unmodelled unmodelled; /* why values of this type are not modelled, if they are not */
 };
 
@@ -292,7 +293,7 @@ enum sync_trait {
     SYNC_FENCE = 1 << 7,
 };
 enum alloca_trait { ALLOCA_STARTS_DEAD = 1, ALLOCA_STATIC = 2 };
-enum unmodelled_condition { IF_REACHED, IF_IN_FRAME, IF_POISON, IF_TRUE };
+enum unmodelled_condition { IF_REACHED, IF_IN_FRAME };
 /* A vector length out of range is undefined in the source. This is what it is in the target. */
 enum length_rule { LENGTH_UNDEFINED, LENGTH_POISON, LENGTH_ALLOWED };
 enum memory_trait { MEMORY_VOLATILE = 1, MEMORY_MAY_OVERLAP = 2 };

@@ -128,12 +128,7 @@ static bool condition_holds(const struct machine *m, enum unmodelled_condition c
                             const struct slot *a)
 {
     const struct object *object = object_of(m, a->tag)->root;
-    switch (condition) {
-    case IF_IN_FRAME: return object->kind == OBJECT_STACK && object->birth > m->frame->birth;
-    case IF_POISON: return a->tag & TAG_POISON;
-    case IF_TRUE: return a->bits || slot_mask(a);
-    default: return true;
-    }
+    return condition == IF_REACHED || (object->kind == OBJECT_STACK && object->birth > m->frame->birth);
 }
 
 static void pass_block(struct machine *m, uint32_t block)

@@ -60,7 +60,8 @@ static reg lane_address(const struct masked_access *access, uint32_t lane, reg e
     else
         address = emit_element_address(
             c, access->base, c->kind & MASKED_PACKED ? access->position : constant_register(l, lane),
-            access->shape->leaves->bytes);
+            (c->kind & MASKED_PACKED ? allocated_bytes_of
+                                     : stored_bytes_of)(l, LLVMGetElementType(access->vector)));
     if (c->kind & MASKED_PACKED) {
         emit_resize(l, INT_ZEXT, 0, 1, 64, access->stride, enabled);
         emit_integer(l, INT_ADD, 0, 64, access->position, access->position, access->stride);
@@ -76,7 +77,8 @@ static reg *first_fault_lanes(const struct masked_access *access, reg length)
     const struct intrinsic_call *c = access->c;
     struct lowering *l = c->l;
     reg readable = new_registers(l, 1), loaded = result_leaf(c, access->shape->leaf_count);
-    emit_op(l, DO_READABLE_LANES, readable, access->base, NO_REG)->number = access->shape->leaves->bytes;
+    emit_op(l, DO_READABLE_LANES, readable, access->base, NO_REG)->number =
+        (access->shape->leaves->width + 7) / 8;
     emit_op(l, DO_LOADED_LANES, loaded, length, readable);
     reg first_or_readable = integer_result(l, INT_UMAX, 32, readable, constant_register(l, 1));
     return enabled_lanes(c, access->mask, integer_result(l, INT_UMIN, 32, loaded, first_or_readable));
@@ -95,8 +97,6 @@ static struct masked_access begin_access(const struct intrinsic_call *c)
                                    .position = new_registers(l, 1),
                                    .stride = new_registers(l, 1)};
     access.shape = lower_type(l, access.vector);
-    if (access.shape->leaves->shares_bytes)
-        note_unmodelled(l, UNMODELLED_MASKED_BITS);
     if (c->kind & MASKED_PACKED)
         emit_move(l, access.position, NO_REG, 1);
     if (c->kind & MASKED_STRIDED)
@@ -111,6 +111,39 @@ static struct masked_access begin_access(const struct intrinsic_call *c)
     if (!(c->kind & MASKED_SCATTERED))
         require_in_source(l, argument_shape(c, access.pointer), access.base);
     return access;
+}
+
+/* Accesses `width` bits from bit `shift` of a vector whose lanes share bytes, and touches no other bytes. */
+static void emit_bit_field(const struct masked_access *access, uint32_t shift, uint32_t width, reg value,
+                           reg enabled)
+{
+    struct lowering *l = access->c->l;
+    uint32_t bytes = (shift % 8 + width + 7) / 8,
+             offset =
+                 l->program->is_big_endian ? access->shape->leaves->bytes - shift / 8 - bytes : shift / 8;
+    struct leaf leaf = {.width = width, .bytes = bytes, .shift = shift % 8, .shares_bytes = true};
+    struct shape shape = {.leaves = arena_copy(l->arena, &leaf, sizeof leaf),
+                          .leaf_count = 1,
+                          .slots = slots_for(width),
+                          .store_bytes = bytes,
+                          .is_bit_field = true};
+    struct access field = {.shape = arena_copy(l->arena, &shape, sizeof shape), .alignment = 1};
+    reg address = emit_element_address(access->c, access->base, constant_register(l, offset), 1);
+    emit_access(l, access->c->kind & MASKED_STORES ? DO_STORE : DO_LOAD,
+                LLVMIntTypeInContext(l->context, width), 1, false, address, value, enabled)
+        ->access = arena_copy(l->arena, &field, sizeof field);
+}
+
+/* As in a plain store, the bits above the last lane become undef when their byte is written. */
+static void emit_shared_lane(const struct masked_access *access, const struct leaf *leaf, reg value,
+                             reg enabled)
+{
+    struct lowering *l = access->c->l;
+    uint32_t used = access->shape->leaf_count * leaf->width, padding = 8 * leaf->bytes - used;
+    emit_bit_field(access, leaf->shift, leaf->width, value, enabled);
+    if (access->c->kind & MASKED_STORES && padding && leaf->shift + leaf->width > used - used % 8)
+        emit_bit_field(access, used, padding,
+                       register_of(l, LLVMGetUndef(LLVMIntTypeInContext(l->context, padding))), enabled);
 }
 
 /* The alignment of a contiguous access holds only for its base, so a lane asks for none. */
@@ -131,9 +164,13 @@ static void lower_masked(const struct intrinsic_call *c)
     uint64_t alignment = c->kind & MASKED_SCATTERED ? stated_alignment(c, access.pointer, 1) : 1;
     for (uint32_t i = 0; i < access.shape->leaf_count; i++) {
         reg enabled = within_length ? within_length[i] : argument_lane(c, access.mask, i);
-        emit_access(l, stores ? DO_STORE : DO_LOAD, LLVMGetElementType(access.vector), alignment, false,
-                    lane_address(&access, i, enabled), stores ? argument_lane(c, 0, i) : result_leaf(c, i),
-                    enabled);
+        reg value = stores ? argument_lane(c, 0, i) : result_leaf(c, i);
+        if (access.shape->leaves->shares_bytes &&
+            !(c->kind & (MASKED_SCATTERED | MASKED_STRIDED | MASKED_PACKED)))
+            emit_shared_lane(&access, &access.shape->leaves[i], value, enabled);
+        else
+            emit_access(l, stores ? DO_STORE : DO_LOAD, LLVMGetElementType(access.vector), alignment, false,
+                        lane_address(&access, i, enabled), value, enabled);
     }
     emit_result_flags(c->l, c->call);
 }

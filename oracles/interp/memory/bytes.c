@@ -206,6 +206,24 @@ static void clear_bits(const struct machine *m, struct place place, const struct
     }
 }
 
+/* Clears only the leaf's own bits. As in write_bits, a concrete machine makes the rest of a poison byte
+ * undef. */
+static void clear_field(const struct machine *m, struct place place, const struct leaf *leaf)
+{
+    struct object *object = place.object;
+    for (uint32_t bit = leaf->shift; bit < leaf->shift + leaf->width; bit++) {
+        uint64_t at = position(m, place.offset, leaf, bit / 8);
+        uint32_t tag = object->tags[at];
+        if (tag & TAG_POISON && m->setup.is_source)
+            continue;
+        bool is_lost = tag & TAG_POISON || (!(tag & TAG_UNCERTAIN) && is_movable(object_of(m, tag)));
+        uint8_t kept = (uint8_t)~(1 << bit % 8);
+        object->bytes[at] &= kept;
+        object->masks[at] = (is_lost ? UINT8_MAX : tag & TAG_UNCERTAIN ? object->masks[at] : 0) & kept;
+        object->tags[at] = !object->masks[at] ? 0 : tag & (TAG_POISON | TAG_UNDEF) ? TAG_UNDEF : TAG_FREE;
+    }
+}
+
 void place_write(struct machine *m, struct place place, const struct shape *shape, const struct slot *value)
 {
     if (m->setup.relaxations & RELAX_BYTE_POISON && m->setup.is_source &&
@@ -224,7 +242,10 @@ void place_write(struct machine *m, struct place place, const struct shape *shap
         const struct leaf *last = leaf;
         while (last + 1 < end && last[1].offset_bytes == leaf->offset_bytes)
             last++;
-        clear_bits(m, place, leaf, (uint32_t)(last - leaf + 1) * leaf->width);
+        if (shape->is_bit_field)
+            clear_field(m, place, leaf);
+        else
+            clear_bits(m, place, leaf, (uint32_t)(last - leaf + 1) * leaf->width);
         for (; leaf <= last; leaf++)
             write_bits(m, place, leaf, value + leaf->slot);
     }
