@@ -260,7 +260,7 @@ enum action {
     DO_VA_ARG,                 /* a, access */
     DO_ASSUME,                 /* a */
     DO_ASSUME_DEREFERENCEABLE, /* b bytes at a */
-    DO_GUARD,                  /* a */
+    DO_GUARD,                  /* a, call */
     DO_ANY_VALUE,              /* a is the natural choice */
     DO_CHOOSE,                 /* in the source, any number below `number`; else 0 */
     DO_DEVIATE,                /* a is another legal value for dst, which a concrete run may take */

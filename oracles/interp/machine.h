@@ -163,6 +163,7 @@ struct machine {
     VEC(struct origin) origins;
     struct run_coverage coverage;
     uint32_t destructors_run;
+    uint32_t granted_allocations;  /* in a world without memory */
     uint32_t fallible_allocations; /* counted up to TOLD_APART_ALLOCATIONS */
     uint32_t depth;                /* of calls from the library back into the program */
 

@@ -111,17 +111,19 @@ static void do_float(struct machine *m, const struct op *op)
         (const struct slot *[]){register_at(m, op->a), register_at(m, op->b), register_at(m, op->c)});
 }
 
-/* A guard may also fail for no reason, so a run in which one fails shows nothing. */
-static void do_condition(struct machine *m, const struct op *op)
+static void do_assume(struct machine *m, struct slot *condition)
 {
-    struct slot *condition = register_at(m, op->a);
-    if (op->action == DO_ASSUME && condition->tag & TAG_FREE)
+    if (condition->tag & TAG_FREE)
         undefined(m, "assumes what may be false");
-    if (definite(m, condition, "assumes"))
-        return;
-    if (op->action == DO_GUARD)
-        stop_unmodelled(m, UNMODELLED_FAILING_GUARD);
-    undefined(m, "assumes what is false");
+    if (!definite(m, condition, "assumes"))
+        undefined(m, "assumes what is false");
+}
+
+/* A guard may also fail for no reason. */
+static void do_guard(struct machine *m, const struct op *op)
+{
+    if (!definite(m, register_at(m, op->a), "guards") || (m->setup.is_source && choose(m, 2)))
+        trace_deoptimize(m, op->call);
 }
 
 static bool condition_holds(const struct machine *m, enum unmodelled_condition condition,
@@ -199,8 +201,8 @@ static void compute(struct machine *m, const struct op *op)
     case DO_VA_COPY:
     case DO_VA_END:
     case DO_VA_ARG: do_va_list(m, op); break;
-    case DO_ASSUME:
-    case DO_GUARD: do_condition(m, op); break;
+    case DO_ASSUME: do_assume(m, a); break;
+    case DO_GUARD: do_guard(m, op); break;
     case DO_ASSUME_DEREFERENCEABLE:
         require_dereferenceable(m, a, definite(m, register_at(m, op->b), "assumes a size that is"), false);
         break;

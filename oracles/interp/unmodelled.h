@@ -31,7 +31,6 @@ enum unmodelled_effect {
     X(LLVM_VARIABLE, STOPS_RUN, "an llvm.* variable") \
     X(WIDE_INDEX, STOPS_RUN, "a pointer with an index of more than 64 bits") \
     X(UNEVEN_CAST, STOPS_RUN, "a cast between vectors of different lengths") \
-    X(FAILING_GUARD, STOPS_RUN, "a guard that fails") \
     X(UNPAIRED_STACKRESTORE, STOPS_RUN, "a stackrestore that matches no stacksave") \
     /* Pointers and memory */ \
     X(ACCESS_PROVENANCE, STOPS_SOME_RUNS, "an access through a pointer of unknown provenance") \

@@ -126,7 +126,7 @@ static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, struct c
     if (!inst_is_intrinsic(call, "llvm.assume"))
         lower_bundles(l, call, whole);
     if (!l->unmodelled)
-        lower_intrinsic(l, call, arguments, dst);
+        lower_intrinsic(l, call, whole, arguments, dst);
 }
 
 static bool adds_attribute(LLVMValueRef call, LLVMAttributeIndex index, const char *name)

@@ -192,6 +192,15 @@ static void lower_action(const struct intrinsic_call *c)
     op->width = c->shape->leaf_count ? c->shape->leaves->width : 0;
 }
 
+/* `kind` is the number of conditions. The runtime sees the other arguments as it does the "deopt" operands.
+ */
+static void lower_guard(const struct intrinsic_call *c)
+{
+    for (unsigned i = c->kind; i < c->count; i++)
+        VEC_PUSH(c->l->arena, &c->site->bundled, c->site->signature.arguments[i]);
+    emit_op(c->l, DO_GUARD, NO_REG, c->kind ? c->arguments[0] : NO_REG, NO_REG)->call = c->site;
+}
+
 static void lower_lifetime(const struct intrinsic_call *c)
 {
     emit_op(c->l, DO_LIFETIME, NO_REG, c->arguments[0], NO_REG)->kind = c->kind;
@@ -341,7 +350,8 @@ static const struct intrinsic intrinsics[] = {
 #define ACTION(name, action) {"llvm." name, lower_action, DO_##action}
     ACTION("stacksave", STACK_SAVE), ACTION("stackrestore", STACK_RESTORE), ACTION("va_start", VA_START),
     ACTION("va_copy", VA_COPY), ACTION("va_end", VA_END), ACTION("trap", TRAP), ACTION("ubsantrap", TRAP),
-    ACTION("eh.typeid.for", TYPE_ID), ACTION("sideeffect", SIDE_EFFECT), ACTION("experimental.guard", GUARD),
+    ACTION("eh.typeid.for", TYPE_ID), ACTION("sideeffect", SIDE_EFFECT), 
+    {"llvm.experimental.guard", lower_guard, 1}, {"llvm.experimental.deoptimize", lower_guard, 0},
     {"llvm.lifetime.start", lower_lifetime, 1}, {"llvm.lifetime.end", lower_lifetime, 0},
     {"llvm.ptrmask", lower_pointer_mask, 0}, {"llvm.assume", lower_assume, 0},
     {"llvm.invariant.start", lower_invariant_start, 0},
@@ -399,7 +409,8 @@ static bool is_well_typed(const struct intrinsic_call *c, const char *name)
     return counts ? !c->shape->is_vector : !takes_count || !argument_shape(c, 0)->is_vector;
 }
 
-void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments, reg dst)
+void lower_intrinsic(struct lowering *l, LLVMValueRef call, struct call_site *site, const reg *arguments,
+                     reg dst)
 {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     const struct intrinsic *intrinsic = find_intrinsic(LLVMGetIntrinsicID(callee));
@@ -410,6 +421,7 @@ void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments
     }
     struct intrinsic_call c = {.l = l,
                                .call = call,
+                               .site = site,
                                .arguments = arguments,
                                .count = LLVMGetNumArgOperands(call),
                                .shape = shape_of(l, call),

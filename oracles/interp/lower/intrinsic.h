@@ -6,6 +6,7 @@
 struct intrinsic_call {
     struct lowering *l;
     LLVMValueRef call;
+    struct call_site *site;
     const reg *arguments;
     unsigned count;            /* of the arguments */
     const struct shape *shape; /* of the result */

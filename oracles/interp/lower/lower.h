@@ -169,7 +169,8 @@ void lower_metadata(struct lowering *l, LLVMValueRef inst);
 int lower_call(struct lowering *l, LLVMValueRef call, reg dst);
 /* Checks what is claimed of the result once the call has returned. */
 void lower_call_result(struct lowering *l, LLVMValueRef call);
-void lower_intrinsic(struct lowering *l, LLVMValueRef call, const reg *arguments, reg dst);
+void lower_intrinsic(struct lowering *l, LLVMValueRef call, struct call_site *site, const reg *arguments,
+                     reg dst);
 
 /* control.c, global.c */
 void lower_function(struct lowering *l, LLVMValueRef value, struct function *function);

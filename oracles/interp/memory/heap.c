@@ -1,6 +1,6 @@
 /*
- * Allocation. It is not an event, since a pass may delete it. In a world without memory, only the source's
- * allocations may succeed.
+ * Allocation. It is not an event, since a pass may delete it. In a world without memory, up to two
+ * allocations succeed, and only the source's may do otherwise.
  */
 #include "ir/attributes.h"
 #include "oracles/interp/operations.h"
@@ -17,8 +17,11 @@ static void use_allocator(struct machine *m)
 
 static bool runs_out(struct machine *m)
 {
-    if (world_has(m, WORLD_NO_MEMORY))
-        return !(m->setup.is_source && choose(m, 2));
+    if (world_has(m, WORLD_NO_MEMORY)) {
+        bool is_exhausted = m->granted_allocations == m->setup.input->world.seed % 3;
+        m->granted_allocations += !is_exhausted;
+        return is_exhausted != (m->setup.is_source && choose(m, 2));
+    }
     m->fallible_allocations = MIN(m->fallible_allocations + 1, TOLD_APART_ALLOCATIONS);
     return m->setup.failing_allocations >> (m->fallible_allocations - 1) & 1;
 }
@@ -85,15 +88,13 @@ void call_allocator(struct machine *m, const struct call *call, const struct all
 {
     const struct shape *result = call->site->signature.result.shape;
     if ((allocator->frees && allocator->pointer < 0) ||
-        (allocator->allocates
-             ? allocator->size < 0 || !result->is_scalar || result->leaves->kind != LEAF_POINTER
-             : result->slots != 0))
+        (allocator->allocates ? !shape_is_pointer(result) : result->slots != 0))
         stop_unmodelled(m, UNMODELLED_ALLOCATOR);
     if (!allocator->allocates) {
         heap_free(m, call->arguments[allocator->pointer]);
         return;
     }
-    uint64_t size_bytes = allocator_size(m, call, allocator),
+    uint64_t size_bytes = allocator->size < 0 ? SPARE_BYTES : allocator_size(m, call, allocator),
              alignment =
                  allocator->alignment < 0 ? 0 : definite_argument(m, call, (uint32_t)allocator->alignment);
     const struct object *old =

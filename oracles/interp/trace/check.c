@@ -367,7 +367,7 @@ static void expect_bundles(struct machine *m, const struct event *event, const s
             i <= site->bundled.count ? &site->bundled.items[site->bundled.count - i] : NULL;
         if (!actual || actual->shape->hash != shape->hash ||
             match_value(m, shape, event->bundled[count - i], register_at(m, actual->at), true, &tag))
-            MISMATCH(DIFFERENCE_CALL, "an operand bundle of an external call changed",
+            MISMATCH(DIFFERENCE_CALL, "an operand of a bundle changed",
                      TEXT("%s with %s in a bundle", describe_event(m, m->setup.source_trace, event),
                           describe_value(m, m->setup.source_trace, shape, event->bundled[count - i])),
                      actual ? TEXT("has %s there%s",
@@ -420,11 +420,13 @@ void expect_return(struct machine *m, const struct shape *shape, struct slot *va
     finish_event(m, event, NULL);
 }
 
-void expect_exit(struct machine *m, int status)
+void expect_exit(struct machine *m, int status, const struct call_site *site)
 {
     const struct event *event = expected_event(m);
     if (!event || event->kind != EVENT_EXIT || event->status != status)
         events_differ(m, EVENT_EXIT, describe_exit(m, status));
+    if (site)
+        expect_bundles(m, event, site);
     finish_event(m, event, NULL);
 }
 

@@ -206,9 +206,9 @@ static bool is_exposed_address(const struct machine *m, const struct shape *shap
 }
 
 /* Their pointers do not escape, so only the other scalars are kept. */
-static void record_bundles(struct machine *m, struct event *event)
+void record_bundles(struct machine *m, struct event *event, const struct call_site *site)
 {
-    const struct call_site *site = event->whole_site;
+    event->whole_site = site;
     event->bundled = ARENA_NEW(&m->arena, struct slot *, site->bundled.count);
     for (uint32_t i = 0; i < site->bundled.count; i++) {
         const struct shape *shape = site->bundled.items[i].shape;
@@ -228,8 +228,7 @@ void record_call(struct machine *m, struct event *event, const struct call *call
     uint32_t old_handles = trace->handles.count;
     event->callee = call->callee ? call->callee->symbol->name : NULL;
     event->declared = call->callee ? &call->callee->signature : NULL;
-    event->whole_site = call->site;
-    record_bundles(m, event);
+    record_bundles(m, event, call->site);
     event->values = ARENA_NEW(&m->arena, struct slot *, site->count);
     for (uint32_t i = 0; i < site->count; i++) {
         const struct shape *shape = site->arguments[i].shape;

@@ -53,9 +53,25 @@ void trace_exit(struct machine *m, int status)
     if (!(memory_effect_on(scopes_effects(m), MEMORY_INACCESSIBLE) & MEMORY_WRITE) && m->setup.is_source)
         undefined(m, "exits where its memory attribute forbids it");
     if (m->checker)
-        expect_exit(m, status);
+        expect_exit(m, status, NULL);
     else if (m->trace)
         record_event(m, EVENT_EXIT)->status = status;
+    never_return(m, STOP_HALTED);
+}
+
+void trace_deoptimize(struct machine *m, const struct call_site *site)
+{
+    m->exit_status = EXIT_BY_DEOPTIMIZING;
+    if (m->setup.is_source && scopes_effects(m) != MEMORY_ANY_EFFECT)
+        undefined(m, "deoptimizes where a memory attribute forbids it");
+    if (m->checker) {
+        expect_exit(m, m->exit_status, site);
+    } else if (m->trace) {
+        struct event *event = record_event(m, EVENT_EXIT);
+        event->status = m->exit_status;
+        record_bundles(m, event, site);
+        record_memory(m, event);
+    }
     never_return(m, STOP_HALTED);
 }
 

@@ -69,7 +69,7 @@ struct callback {
 
 enum event_kind { EVENT_CALL, EVENT_RETURN, EVENT_UNWIND, EVENT_EXIT };
 enum ending { ENDING_RETURNS, ENDING_UNWINDS, ENDING_HALTS, ENDING_JUMPS };
-enum { EXIT_BY_TRAP = -1 };
+enum { EXIT_BY_TRAP = -1, EXIT_BY_DEOPTIMIZING = -2 };
 
 struct event {
     uint8_t kind, ending;
@@ -163,6 +163,8 @@ void trace_expose(struct machine *m, struct object *object);
 /* `value` is NULL where the entry point unwinds. */
 void trace_return(struct machine *m, const struct shape *shape, struct slot *value);
 _Noreturn void trace_exit(struct machine *m, int status);
+/* The runtime takes over from the compiled code, with the operands of the bundles. */
+_Noreturn void trace_deoptimize(struct machine *m, const struct call_site *site);
 void trace_output(struct machine *m, int descriptor, const char *text, size_t size_bytes);
 /* A load may get another value than the one that it has read. */
 void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
@@ -178,13 +180,15 @@ struct event *record_event(struct machine *m, enum event_kind kind);
 uint32_t record_handle(struct machine *m, struct object *object, bool is_loose);
 struct slot *record_value(struct machine *m, const struct shape *shape, const struct slot *value);
 void record_call(struct machine *m, struct event *event, const struct call *call);
+void record_bundles(struct machine *m, struct event *event, const struct call_site *site);
 /* Adds to the event a snapshot of each exposed object that may be read. */
 void record_memory(struct machine *m, struct event *event);
 
 /* check.c. Each stops the run unless the target does what the source did. */
 const struct event *expect_call(struct machine *m, const struct call *call, unsigned effects);
 void expect_return(struct machine *m, const struct shape *shape, struct slot *value);
-void expect_exit(struct machine *m, int status);
+/* `site` is NULL unless it deoptimizes. */
+void expect_exit(struct machine *m, int status, const struct call_site *site);
 void expect_output(struct machine *m, const char *text, size_t size_bytes);
 _Noreturn void stop_at_mismatch(struct machine *m, struct mismatch mismatch);
 bool scalar_refines(struct machine *m, const struct slot *expected, const struct slot *actual,
