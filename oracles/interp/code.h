@@ -287,7 +287,7 @@ enum sync_trait {
     SYNC_RELEASE = 1 << 1,
     SYNC_TOTAL_ORDER = 1 << 2, /* seq_cst */
     SYNC_INDIVISIBLE = 1 << 3, /* the load of an atomicrmw or a cmpxchg */
-    SYNC_ALL_THREADS = 1 << 4, /* it has no syncscope */
+    SYNC_ALL_THREADS = 1 << 4, /* it has no syncscope and no !mmra */
     SYNC_ON_SUCCESS = 1 << 5,  /* a cmpxchg that acquires only if it succeeds */
     SYNC_WRITES = 1 << 6,
     SYNC_FENCE = 1 << 7,

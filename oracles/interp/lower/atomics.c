@@ -4,7 +4,7 @@
 static unsigned ordering_traits(LLVMValueRef inst, LLVMAtomicOrdering ordering)
 {
     enum { SYSTEM_SCOPE = 1 };
-    if (LLVMGetAtomicSyncScopeID(inst) != SYSTEM_SCOPE)
+    if (LLVMGetAtomicSyncScopeID(inst) != SYSTEM_SCOPE || inst_metadata(inst, "mmra"))
         return 0;
     switch (ordering) {
     case LLVMAtomicOrderingAcquire: return SYNC_ALL_THREADS | SYNC_ACQUIRE;
