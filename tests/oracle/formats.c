@@ -32,7 +32,7 @@ int main(void)
     const char *numbers[] = {" \v-2147483648x", "+7", "-",
                              "0000000000000000000000000000000000000000000000000000000000000000012"};
     for (int i = 0; i < 4; i++)
-        printf("%d\n", atoi(numbers[i])); // NOLINT(cert-err34-c)
+        printf("%d\n", atoi(numbers[i])); // NOLINT(bugprone-unchecked-string-to-number-conversion)
     SHOW_ERRNO(sqrt(-1));
     SHOW_ERRNO(sqrt(NAN));
     SHOW_ERRNO(log(0));
