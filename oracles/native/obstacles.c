@@ -181,6 +181,19 @@ static bool has_segment_operand(LLVMValueRef inst)
     return false;
 }
 
+/* A constrained intrinsic does not set the mode that it names. It assumes that the caller has. */
+static bool assumes_directed_rounding(LLVMValueRef inst)
+{
+    if (!inst_is_call(inst) ||
+        !g_str_has_prefix(value_name(LLVMGetCalledValue(inst)), "llvm.experimental.constrained."))
+        return false;
+    unsigned length;
+    const char *mode = LLVMGetMDString(operand(inst, LLVMGetNumArgOperands(inst) - 2), &length);
+    g_autofree char *name = mode ? g_strndup(mode, length) : NULL;
+    return name && g_str_has_prefix(name, "round.") && !g_str_equal(name, "round.tonearest") &&
+           !g_str_equal(name, "round.dynamic");
+}
+
 static void survey_code(struct survey *survey, LLVMValueRef function)
 {
     const char *unseen = NULL;
@@ -191,6 +204,8 @@ static void survey_code(struct survey *survey, LLVMValueRef function)
             survey->found->to_blaming = "a va_list, which the interpreter lays out in its own way";
         if (inst_is_intrinsic(inst, "llvm.eh.typeid.for"))
             survey->found->to_blaming = "the number of an exception's type";
+        if (assumes_directed_rounding(inst))
+            survey->found->to_blaming = "a rounding mode other than the processor's default";
         if (has_segment_operand(inst))
             survey->found->to_running = "a pointer into a special address space";
         unseen = inst_opcode(inst) == LLVMLandingPad ? "a landing pad, which machine code never enters here"
