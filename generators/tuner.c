@@ -9,7 +9,7 @@ enum {
     PREPARATORY_PERIOD =
         6, /* one in so many of those changes counts: they matter only if there are no others */
     STEPS_PER_INSTRUCTION = 600, /* take as long as to generate, transform, verify and lower an instruction */
-    RESPONSE_UNIT = 1000,        /* of `observed` and `expected` */
+    RESPONSE_UNIT = 1000,        /* of `observed` and `weighted` */
 };
 
 void tuner_init(struct tuner *tuner, const struct profile *start, unsigned most_cases)
@@ -21,11 +21,11 @@ void tuner_init(struct tuner *tuner, const struct profile *start, unsigned most_
     tuner->end = MIN(most_cases, TUNER_STAGE_CASES);
 }
 
-/* Observed over expected responses, drawn towards 1 while there are few. */
-static double response_ratio(const struct tuner_count *count, double overall_rate)
+/* How much likelier a feature makes a response, drawn towards 1 while there are few. */
+static double response_ratio(const struct tuner_count *on, const struct tuner_count *off, double overall_rate)
 {
-    double prior = RESPONSE_UNIT * (0.5 + 30 * overall_rate);
-    return ((double)count->observed + prior) / ((double)count->expected + prior);
+    double prior = RESPONSE_UNIT * (0.25 + 30 * overall_rate);
+    return ((double)on->weighted + prior) / ((double)off->weighted + prior);
 }
 
 /* The mean work of a case, drawn towards that of `all` while there are few. */
@@ -56,7 +56,7 @@ static unsigned learnt_percent(const struct tuner *tuner, enum feature feature, 
         return (unsigned)start;
     if (rate < 0.01 && tuner->most_cases != TUNER_ENDLESS)
         start = searching_percent(tuner, feature, all->observed);
-    double lift = response_ratio(on, rate) / response_ratio(off, rate);
+    double lift = response_ratio(on, off, rate);
     double weight = start * lift * lift * cost(off, all) / cost(on, all);
     return (unsigned)(CLAMP(100 * weight / (weight + 100 - start), MAX(start / 2, 1), 95) + 0.5);
 }
@@ -66,7 +66,7 @@ static void forget_a_quarter(struct tuner *tuner)
     for (int i = 0; i < FEATURE_COUNT; i++) {
         for (struct tuner_count *count = tuner->counts[i]; count < tuner->counts[i] + 2; count++) {
             count->observed -= count->observed / 4;
-            count->expected -= count->expected / 4;
+            count->weighted -= count->weighted / 4;
         }
     }
     tuner->cases -= tuner->cases / 4;
@@ -74,8 +74,8 @@ static void forget_a_quarter(struct tuner *tuner)
 }
 
 /*
- * Each stage is compared with its own rate of responses. Otherwise a feature that was raised by chance would
- * get the credit for the better rate of later stages.
+ * The stages are pooled as by Mantel and Haenszel, which compares cases only within a stage. Otherwise a
+ * feature that was raised by chance would get the credit for the better rate of later stages.
  */
 static void end_stage(struct tuner *tuner)
 {
@@ -92,11 +92,12 @@ static void end_stage(struct tuner *tuner)
         struct tuner_count *counts = tuner->counts[i];
         for (struct tuner_count *count = counts; count < counts + 2; count++) {
             count->observed += RESPONSE_UNIT * count->responded;
-            count->expected += RESPONSE_UNIT * count->tried * all.responded / MAX(all.tried, 1);
+            count->weighted +=
+                RESPONSE_UNIT * count->responded * (all.tried - count->tried) / MAX(all.tried, 1);
         }
         tuner->learnt.percent[i] = learnt_percent(tuner, i, &all);
         for (struct tuner_count *count = counts; count < counts + 2; count++)
-            *count = (struct tuner_count){.observed = count->observed, .expected = count->expected};
+            *count = (struct tuner_count){.observed = count->observed, .weighted = count->weighted};
     }
     if (tuner->most_cases == TUNER_ENDLESS)
         forget_a_quarter(tuner);
@@ -138,6 +139,7 @@ void tuner_try_subject(struct tuner *tuner, struct subject *subject)
 
 /* An external opt costs a process for each case. */
 enum { TUNING_CASES_OF_OTHER_OPT = 100 };
+enum { MAX_SKIPPED_CRASHES = 20 };
 
 struct tuning {
     struct subject *subject;
@@ -151,13 +153,27 @@ static GBytes *tune_in_child(void *context, GBytes *request G_GNUC_UNUSED)
     return g_bytes_new(NULL, 0);
 }
 
+/* A case that crashes the subject counts as no response. One that hangs it is too slow to try again. */
+static bool tune_past_crashes(struct tuning *tuning, struct death *death)
+{
+    struct tuner *tuner = tuning->tuner;
+    for (unsigned crashes = 0;; crashes++) {
+        g_autoptr(GBytes) done = worker_run_once(tune_in_child, tuning, &WORKER_DEFAULT_LIMITS, death);
+        if (done || crashes == MAX_SKIPPED_CRASHES ||
+            (death->cause != DEATH_SIGNAL && death->cause != DEATH_EXIT))
+            return done != NULL;
+        death_clear(death);
+        struct profile drawn = profile_draw(&tuner->learnt, tuner->cases);
+        tuner_learn(tuner, tuner->cases, &drawn, (struct tuner_sample){0});
+    }
+}
+
 bool tuner_shape_profile(struct profile *profile, struct subject *subject, struct death *death)
 {
     struct tuner *tuner = shared_memory_new(sizeof *tuner);
     tuner_init(tuner, profile, subject_is_in_process(subject) ? TUNER_MOST_CASES : TUNING_CASES_OF_OTHER_OPT);
-    g_autoptr(GBytes) done =
-        worker_run_once(tune_in_child, &(struct tuning){subject, tuner}, &WORKER_DEFAULT_LIMITS, death);
-    bool has_learnt = done || tuner->cases >= TUNER_STAGE_CASES;
+    bool has_learnt =
+        tune_past_crashes(&(struct tuning){subject, tuner}, death) || tuner->cases >= TUNER_STAGE_CASES;
     memcpy(profile, &tuner->learnt, sizeof *profile);
     shared_memory_free(tuner, sizeof *tuner);
     return has_learnt;
@@ -167,7 +183,7 @@ static json_t *count_to_json(const struct tuner_count *count)
 {
     return json_pack("[IIIIII]", (json_int_t)count->tried, (json_int_t)count->responded,
                      (json_int_t)count->ran, (json_int_t)count->work, (json_int_t)count->observed,
-                     (json_int_t)count->expected);
+                     (json_int_t)count->weighted);
 }
 
 json_t *tuner_to_json(const struct tuner *tuner)

@@ -31,8 +31,8 @@ struct tuner_sample {
 struct tuner_count {
     uint64_t tried, responded; /* in this stage */
     uint64_t ran, work; /* those of them that were executed, and what they cost in steps of the interpreter */
-    /* In the finished stages: the responses, and their number had the feature not mattered. */
-    uint64_t observed, expected;
+    /* In the finished stages: the responses, and each times the share of the other cases in its stage. */
+    uint64_t observed, weighted;
 };
 
 struct tuner {
@@ -48,8 +48,8 @@ void tuner_learn(struct tuner *tuner, uint64_t number, const struct profile *pro
                  struct tuner_sample sample);
 /* Learns from fixed modules until it is done. A subject in this process may end or stall it. */
 void tuner_try_subject(struct tuner *tuner, struct subject *subject);
-/* Does that in a child process, and puts what it learnt in `*profile`. False, with `*death`, if that died in
- * the first stage. */
+/* Does that in a child process, and puts what it learnt in `*profile`. False, with `*death`, if the subject
+ * hung or kept crashing in the first stage. */
 bool tuner_shape_profile(struct profile *profile, struct subject *subject, struct death *death);
 
 json_t *tuner_to_json(const struct tuner *tuner);

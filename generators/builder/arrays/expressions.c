@@ -96,13 +96,15 @@ struct value *kernel_order(struct kernel *k, struct value *left, struct value *r
 static struct value *extreme(struct kernel *k, struct value *left, struct value *right)
 {
     static const char *const integers[] = {"llvm.smax", "llvm.smin", "llvm.umax", "llvm.umin"};
-    static const char *const floats[] = {"llvm.maxnum",  "llvm.minnum",     "llvm.maximum",
-                                         "llvm.minimum", "llvm.maximumnum", "llvm.minimumnum"};
+    /* The first two are fmax and fmin of C, and so the commonest. */
+    static const char *const floats[] = {"llvm.maxnum",     "llvm.minnum",    "llvm.maxnum",
+                                         "llvm.minnum",     "llvm.maximum",   "llvm.minimum",
+                                         "llvm.maximumnum", "llvm.minimumnum"};
     struct builder *b = k->b;
     if (chance(b, 20))
         return kernel_select(k, kernel_order(k, left, right), left, right);
     const char *name =
-        left->type->kind == KIND_FLOAT ? floats[below(b, b->llvm_version >= 20 ? 6 : 4)] : PICK(b, integers);
+        left->type->kind == KIND_FLOAT ? floats[below(b, b->llvm_version >= 20 ? 8 : 6)] : PICK(b, integers);
     return intrinsic(k, name, left, right, NULL);
 }
 
