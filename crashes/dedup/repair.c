@@ -94,6 +94,8 @@ static repair try_name(struct subject_process *process, const reproducer *miscom
 
 static GPtrArray *names_of_assumptions(const char *output)
 {
+    /* Without one of these a call means something else, and does not merely promise less. */
+    static const char *const of_convention[] = {"byval", "inalloca", "preallocated", "sret", NULL};
     GPtrArray *names = g_ptr_array_new();
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = module_from_text(context, output);
@@ -101,7 +103,8 @@ static GPtrArray *names_of_assumptions(const char *output)
     FOR_EACH_ANNOTATION(annotation, annotations)
     {
         g_autofree char *feature = g_strconcat("+", annotation->name, NULL);
-        if (feature_is_assumption(feature) && !g_ptr_array_find(names, annotation->name, NULL))
+        if (feature_is_assumption(feature) && !g_strv_contains(of_convention, annotation->name) &&
+            !g_ptr_array_find(names, annotation->name, NULL))
             g_ptr_array_add(names, (void *)annotation->name);
     }
     return names;

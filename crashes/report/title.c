@@ -174,6 +174,16 @@ static char *change_in_words(LLVMModuleRef input, LLVMModuleRef output)
     return g_strconcat(verb, what, NULL);
 }
 
+/* An intrinsic that survives reduction is needed, even if the pass has left it alone. */
+static void append_intrinsic(GString *title, LLVMModuleRef input)
+{
+    FOR_EACH_FUNCTION(function, input)
+        if (LLVMGetIntrinsicID(function) && value_has_uses(function) && !strstr(title->str, "llvm.")) {
+            g_autofree char *name = intrinsic_base_name(LLVMGetIntrinsicID(function));
+            g_string_append_printf(title, " near %s", name);
+        }
+}
+
 static const char *circumstance(const struct finding *finding)
 {
     for (char **feature = finding->features; *feature; feature++)
@@ -191,11 +201,14 @@ static char *miscompile_title(const struct finding *finding, const char *input, 
     LLVMModuleRef transformed = output && finding->instructions <= MAX_INSTRUCTIONS_DESCRIBED
                                     ? module_from_text(context, output)
                                     : NULL;
+    LLVMModuleRef original = module_from_text(context, input);
     g_autofree char *mistake = mistake_in_words(finding, repaired),
-                    *change =
-                        transformed ? change_in_words(module_from_text(context, input), transformed) : NULL;
-    return g_strdup_printf("%s %s%s%s%s", finding->pass, mistake, change ? " when it " : "",
-                           change ? change : "", circumstance(finding));
+                    *change = transformed ? change_in_words(original, transformed) : NULL;
+    GString *title = g_string_new(NULL);
+    g_string_printf(title, "%s %s%s%s", finding->pass, mistake, change ? " when it " : "",
+                    change ? change : "");
+    append_intrinsic(title, original);
+    return g_string_free(g_string_append(title, circumstance(finding)), false);
 }
 
 static char *crash_title(const struct finding *finding)

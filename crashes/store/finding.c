@@ -330,6 +330,14 @@ struct judge_options finding_judging(const struct finding *finding)
                                   .debug_invariant = finding->config.debug_invariant};
 }
 
+void finding_mark_known(struct finding *finding, const struct finding *upstream)
+{
+    g_free(finding->known_name);
+    g_free(finding->known_report);
+    finding->known_name = upstream ? g_strdup(upstream->known_name) : NULL;
+    finding->known_report = upstream ? g_strdup(upstream->known_report) : NULL;
+}
+
 bool input_has_undefined_values(char *const *replay)
 {
     /* In the contents of an object, a mask after a slash marks the bytes that are poison. */

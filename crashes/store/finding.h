@@ -71,6 +71,8 @@ void finding_set_fault(struct finding *finding, const struct judgement *judgemen
 /* How to look for this fault again. A fault with another label is not this one. */
 struct judge_options finding_judging(const struct finding *finding);
 
+/* Copies the name and the report of a shipped case, which may be NULL. */
+void finding_mark_known(struct finding *finding, const struct finding *upstream);
 /* The impact that the record alone shows. */
 enum impact finding_apparent_impact(const struct finding *finding);
 /* Whether these arguments of `passfuzz run` hold undef or poison. */

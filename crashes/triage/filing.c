@@ -65,8 +65,7 @@ static enum triage_outcome publish(struct filing *self, const struct finding *up
     while (seen_with_id(&triager->seen, finding->id))
         signature_vary_id(finding, reduced);
     note_origin(finding, self);
-    finding->known_name = upstream ? g_strdup(upstream->known_name) : NULL;
-    finding->known_report = upstream ? g_strdup(upstream->known_report) : NULL;
+    finding_mark_known(finding, upstream);
     finding->resembles = upstream ? NULL : name_nearest(self);
     g_autoptr(GArray) files = store_files_new();
     write_report_files(finding, triager->process, reduced, files);
@@ -127,7 +126,9 @@ static enum triage_outcome file(struct filing *self)
     struct finding *same = find_same(self);
     if (!same) {
         /* Two cases may be unlike each other, or blame different passes, and both match one shipped case. */
-        const struct finding *upstream = triager_find_upstream(triager, finding, self->cause);
+        bool is_silenced = triager->options.known && g_strv_contains(triager->options.known, KNOWN_UPSTREAM);
+        const struct finding *upstream =
+            is_silenced ? NULL : triager_find_upstream(triager, finding, self->cause);
         same = upstream ? seen_known_as(&triager->seen, upstream->known_name) : NULL;
         if (!same)
             return publish(self, upstream);

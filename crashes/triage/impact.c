@@ -1,5 +1,6 @@
 #include "crashes/triage/impact.h"
 
+#include "crashes/triage/native.h"
 #include "ir/module.h"
 #include "ir/walk.h"
 
@@ -51,6 +52,8 @@ static bool has_concrete_witness(struct subject_process *process, const reproduc
 enum impact impact_assess(struct subject_process *process, const reproducer *reduced,
                           const struct finding *finding)
 {
+    if (misbehaves_natively(process, reduced))
+        return IMPACT_NATIVE;
     if (finding->verdict != VERDICT_MISCOMPILE)
         return IMPACT_CONCRETE;
     return needs_poison_constant(reduced->text) || !has_concrete_witness(process, reduced, finding)
