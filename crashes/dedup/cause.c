@@ -27,21 +27,32 @@ struct cause {
     struct tracer *tracer;
     reproducer reduced;
     char *signature;
-    char *assumptions, *modes; /* the annotations that the fault needs: such as nsw, and such as volatile */
-    bool is_well_described;    /* its signature names several features */
+    /* The features that the fault needs: such as select, such as nsw, and such as volatile. */
+    char *operations, *assumptions, *modes;
+    bool is_well_described; /* its signature names several features */
     bool may_trace, is_traced, is_repaired;
     GArray *trace;
     key_blocks key;
     repair repair;
 };
 
+static bool is_operation(const char *feature)
+{
+    return !feature_is_annotation(feature);
+}
+
 /* A label says all there is to say about undef. */
-static char *needed_annotations(const struct finding *finding, bool assumptions)
+static bool is_mode(const char *feature)
+{
+    return feature_is_annotation(feature) && !feature_is_assumption(feature) &&
+           !g_str_equal(feature, "+undef");
+}
+
+static char *join_features(const struct finding *finding, bool (*is_wanted)(const char *feature))
 {
     GString *names = g_string_new(NULL);
     for (char **feature = finding->features; *feature; feature++)
-        if (feature_is_annotation(*feature) && !g_str_equal(*feature, "+undef") &&
-            feature_is_assumption(*feature) == assumptions)
+        if (is_wanted(*feature))
             g_string_append(names, *feature);
     return g_string_free(names, false);
 }
@@ -53,8 +64,9 @@ struct cause *cause_new(struct tracer *tracer, const reproducer *reduced,
     struct cause cause = {tracer,
                           reproducer_copy(reduced),
                           g_strdup(signed_finding->signature),
-                          needed_annotations(signed_finding, true),
-                          needed_annotations(signed_finding, false),
+                          join_features(signed_finding, is_operation),
+                          join_features(signed_finding, feature_is_assumption),
+                          join_features(signed_finding, is_mode),
                           .is_well_described = g_strv_length(signed_finding->features) > 1,
                           .may_trace = (verdict == VERDICT_MISCOMPILE || verdict == VERDICT_INVALID) &&
                                        !signature_is_memory_error(signed_finding)};
@@ -65,6 +77,7 @@ void cause_free(struct cause *cause)
 {
     reproducer_clear(&cause->reduced);
     g_free(cause->signature);
+    g_free(cause->operations);
     g_free(cause->assumptions);
     g_free(cause->modes);
     g_clear_pointer(&cause->trace, g_array_unref);
@@ -133,8 +146,13 @@ static bool has_cosine(struct cause *old, struct cause *new, double least)
            key_blocks_cosine(&old->key, &new->key) >= least;
 }
 
+static bool has_same_origin(const reproducer *a, const reproducer *b)
+{
+    return dataflow_has_new_poison(a) == dataflow_has_new_poison(b);
+}
+
 /* From no evidence that two miscompiles are one mistake to the strongest. */
-enum likeness { UNLIKE, SAME_DIFFERENCE, SAME_SORT_OF_ANNOTATION, SAME_ANNOTATED_PLACE, SAME_LABEL };
+enum likeness { UNLIKE, SAME_SYMPTOM, SAME_SORT_OF_ANNOTATION, SAME_ANNOTATED_PLACE, SAME_LABEL };
 
 static enum likeness likeness_of(struct cause *a, struct cause *b)
 {
@@ -144,16 +162,17 @@ static enum likeness likeness_of(struct cause *a, struct cause *b)
         b->reduced.judgement.verdict != VERDICT_MISCOMPILE || first->labels != second->labels)
         return UNLIKE;
     const repair *ours = repair_of(a), *theirs = repair_of(b);
+    /* An attribute may be wrong because it was misplaced, or because the pass has made the value poison. */
+    if (ours->output && ours->sort == ANNOTATION_ATTRIBUTE && !has_same_origin(&a->reduced, &b->reduced))
+        return UNLIKE;
     if (ours->output && theirs->output && ours->sort == theirs->sort)
         return g_str_equal(ours->place, theirs->place) ? SAME_ANNOTATED_PLACE : SAME_SORT_OF_ANNOTATION;
     if (ours->output || theirs->output || !g_str_equal(a->modes, b->modes))
         return UNLIKE;
-    return first->labels ? SAME_LABEL : first->cause == second->cause ? SAME_DIFFERENCE : UNLIKE;
-}
-
-static bool has_same_origin(const reproducer *a, const reproducer *b)
-{
-    return dataflow_has_new_poison(a) == dataflow_has_new_poison(b);
+    if (first->labels)
+        return SAME_LABEL;
+    bool has_same_operations = *a->operations && g_str_equal(a->operations, b->operations);
+    return first->cause == second->cause || has_same_operations ? SAME_SYMPTOM : UNLIKE;
 }
 
 bool cause_is_same(struct cause *old, struct cause *new)

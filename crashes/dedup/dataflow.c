@@ -44,6 +44,8 @@ double dataflow_overlap(const char *first, const char *second)
 bool dataflow_has_new_poison(const reproducer *miscompile)
 {
     const char *after = miscompile->judgement.counterexample.after;
+    if (after && strstr(after, "from a poison constant"))
+        return !strstr(miscompile->text, " poison");
     g_autoptr(GRegex) origin = g_regex_new(", from %\\S+( = \\w+ )", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *operation =

@@ -10,5 +10,5 @@
 /* The share of all their pairs that both modules have. 0 if one has too few to tell anything. */
 double dataflow_overlap(const char *first, const char *second);
 
-/* Whether the witness traces its poison to an operation that only the output has. */
+/* Whether the witness traces its poison to an operation or a constant that only the output has. */
 bool dataflow_has_new_poison(const reproducer *miscompile);

@@ -1,8 +1,10 @@
 /* Takes a reduced case to the store: as a hit of the finding with its cause, or as a new finding. */
 #include "crashes/dedup/signature.h"
 #include "crashes/report/markdown.h"
+#include "crashes/report/title.h"
 #include "crashes/store/case_file.h"
 #include "crashes/store/trust.h"
+#include "crashes/triage/impact.h"
 #include "crashes/triage/triager.h"
 #include "ir/module_text.h"
 
@@ -43,13 +45,12 @@ static void note_origin(struct finding *finding, const struct filing *self)
     finding->hits = json_pack("{s:i}", triager_campaign(triager), 1);
 }
 
-static char *name_nearest(const struct filing *self)
+static char *name_nearest(const struct triager *triager, struct cause *cause)
 {
-    const struct triager *triager = self->triager;
     g_autoptr(GPtrArray) findings = g_ptr_array_new(), causes = g_ptr_array_new();
-    seen_list_causes(&triager->seen, &self->reduction->blamed, findings, causes);
-    seen_list_causes(&triager->upstream_seen, &self->reduction->blamed, findings, causes);
-    int index = cause_nearest(self->cause, causes);
+    seen_list_causes(&triager->seen, cause_case(cause), findings, causes);
+    seen_list_causes(&triager->upstream_seen, cause_case(cause), findings, causes);
+    int index = cause_nearest(cause, causes);
     const struct finding *nearest = index < 0 ? NULL : findings->pdata[index];
     if (!nearest)
         return NULL;
@@ -66,7 +67,7 @@ static enum triage_outcome publish(struct filing *self, const struct finding *up
         signature_vary_id(finding, reduced);
     note_origin(finding, self);
     finding_mark_known(finding, upstream);
-    finding->resembles = upstream ? NULL : name_nearest(self);
+    finding->resembles = upstream ? NULL : name_nearest(triager, self->cause);
     g_autoptr(GArray) files = store_files_new();
     write_report_files(finding, triager->process, reduced, files);
     trust_add_module(finding->pipeline, reduced->text);
@@ -164,4 +165,22 @@ enum triage_outcome triager_file_reduction(struct triager *triager, struct reduc
     g_clear_pointer(&self.cause, cause_free);
     subject_process_stop(triager->process);
     return outcome;
+}
+
+bool triager_assess_stored(struct triager *triager, struct subject_process *process, struct finding *finding,
+                           reproducer *now, GError **error)
+{
+    now->pass = g_strdup(finding->pass);
+    g_autoptr(scoped_finding) signed_now = g_new0(struct finding, 1);
+    signature_set(signed_now, process, now);
+    g_autoptr(scoped_cause) cause = cause_new(triager->seen.tracer, now, signed_now);
+    const struct finding *upstream = triager_find_upstream(triager, signed_now, cause);
+    finding_mark_known(finding, upstream);
+    g_free(finding->resembles);
+    finding->resembles = upstream ? NULL : name_nearest(triager, cause);
+    g_auto(repair) repaired = repair_find(process, now);
+    g_autofree char *output = reproducer_output(process, now);
+    finding->title = title_compose(finding, now->text, output, &repaired);
+    finding->impact = impact_assess(process, now, finding);
+    return store_rewrite(finding, &(struct store_file){0}, error);
 }

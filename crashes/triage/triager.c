@@ -2,12 +2,10 @@
 #include "crashes/triage/triager.h"
 
 #include "crashes/dedup/signature.h"
-#include "crashes/report/title.h"
 #include "crashes/store/case_file.h"
 #include "crashes/store/integrity.h"
 #include "crashes/store/store.h"
 #include "crashes/store/trust.h"
-#include "crashes/triage/impact.h"
 #include "ir/module_text.h"
 
 /* Other processes may have published since the last look. */
@@ -101,26 +99,6 @@ bool triager_flush(struct triager *triager, GError **error)
 }
 
 /*
- * Gives the record of an older finding its title, impact and mark. Its other files stay, since it has no
- * checksums that would show a user's edits.
- */
-static bool assess_stored(struct triager *triager, struct subject_process *process, struct finding *finding,
-                          reproducer *now, GError **error)
-{
-    now->pass = g_strdup(finding->pass);
-    g_autoptr(scoped_finding) signed_now = g_new0(struct finding, 1);
-    signature_set(signed_now, process, now);
-    g_autoptr(scoped_cause) cause = cause_new(triager->seen.tracer, now, signed_now);
-    const struct finding *upstream = triager_find_upstream(triager, signed_now, cause);
-    finding_mark_known(finding, upstream);
-    g_auto(repair) repaired = repair_find(process, now);
-    g_autofree char *output = reproducer_output(process, now);
-    finding->title = title_compose(finding, now->text, output, &repaired);
-    finding->impact = impact_assess(process, now, finding);
-    return store_rewrite(finding, &(struct store_file){0}, error);
-}
-
-/*
  * A finding is judged as it was found, whatever this campaign ignores. One that this subject cannot judge,
  * for want of its module, its pass or its options, stays as it is marked. So does one whose module is
  * truncated and shows no fault.
@@ -143,7 +121,7 @@ static bool replay(struct triager *triager, struct finding *finding, GError **er
              (now.judgement.verdict != VERDICT_INCONCLUSIVE || now.judgement.checked))
         finding->fixed |= finding_module_is_whole(finding, NULL);
     if (!finding->title && now.judgement.verdict == finding->verdict &&
-        !assess_stored(triager, process, finding, &now, error))
+        !triager_assess_stored(triager, process, finding, &now, error))
         return false;
     struct finding *remembered = seen_with_id(&triager->seen, finding->id);
     if (remembered)

@@ -34,3 +34,9 @@ enum triage_outcome triager_count_hit(struct triager *triager, struct finding *f
 /* Makes a signed reduction a hit of a finding, or else a new one. `origin` may be NULL. */
 enum triage_outcome triager_file_reduction(struct triager *triager, struct reduction *reduction,
                                            const char *origin, struct finding **result, GError **error);
+/*
+ * Gives the record of an older finding its title, impact and marks. `now` is its replay in `process`. Its
+ * other files stay, since it has no checksums that would show a user's edits.
+ */
+bool triager_assess_stored(struct triager *triager, struct subject_process *process, struct finding *finding,
+                           reproducer *now, GError **error);
