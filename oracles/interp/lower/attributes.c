@@ -317,6 +317,7 @@ static void read_denormal_modes(LLVMValueRef function, const char *key, struct f
 
 void lower_denormal_modes(struct lowering *l, LLVMValueRef function)
 {
+    l->assumed_roundings = 0;
     l->fast_math_flags = function_fast_math_flags(function);
     l->other_modes = (struct float_detail){0};
     read_denormal_modes(function, "denormal-fp-math", &l->other_modes);

@@ -4,19 +4,38 @@
  */
 #include "oracles/interp/lower/intrinsic.h"
 
+/* Unlike llvm.fptrunc.round, a constrained intrinsic only assumes its mode, and is undefined under any other.
+ */
+static void assume_rounding(const struct intrinsic_call *c, enum rounding rounding)
+{
+    if (inst_is_intrinsic(c->call, "llvm.fptrunc.round"))
+        return;
+    c->l->assumed_roundings |= 1U << rounding;
+    if (c->l->assumed_roundings != 1U << rounding)
+        refuse_intrinsic(c, "constrained intrinsics that assume different rounding modes");
+}
+
 /* The call without its metadata, and the mode that this names. */
 static struct intrinsic_call plain_call(const struct intrinsic_call *c, enum rounding *rounding)
 {
-    static const char *const modes[] = {"round.tonearest", "round.towardzero",    "round.upward",
-                                        "round.downward",  "round.tonearestaway", NULL};
+    enum { DYNAMIC = ROUND_DOWN + 1 };
+    static const char *const modes[] = {"round.tonearest",
+                                        "round.towardzero",
+                                        "round.upward",
+                                        "round.downward",
+                                        "round.dynamic",
+                                        "round.tonearestaway",
+                                        NULL};
     struct intrinsic_call plain = *c;
     *rounding = ROUND_TO_NEAREST;
     while (value_type_kind(operand(c->call, plain.count - 1)) == LLVMMetadataTypeKind) {
         unsigned index = metadata_index(c, --plain.count, modes);
-        if (index <= ROUND_DOWN)
-            *rounding = index;
-        else if (modes[index])
+        if (index <= DYNAMIC) {
+            *rounding = index == DYNAMIC ? ROUND_TO_NEAREST : index;
+            assume_rounding(c, *rounding);
+        } else if (modes[index]) {
             refuse_intrinsic(c, "rounding to nearest with ties away from zero");
+        }
     }
     return plain;
 }

@@ -33,8 +33,9 @@ struct lowering {
     const char *intrinsic_family; /* the reason to give for UNMODELLED_INTRINSIC */
     const char *opaque_reason;    /* NULL, or the intrinsic that `inst` runs as an unknown function */
     struct float_detail float_modes, other_modes;
-    unsigned fast_math_flags; /* that the function's attributes give to its arithmetic */
-    uint32_t depth;           /* of the recursion over types and constants */
+    unsigned assumed_roundings; /* a bit for each enum rounding that its constrained intrinsics assume */
+    unsigned fast_math_flags;   /* that the function's attributes give to its arithmetic */
+    uint32_t depth;             /* of the recursion over types and constants */
 };
 
 static inline void note_unmodelled(struct lowering *l, enum unmodelled what)
