@@ -89,11 +89,29 @@ struct place memory_access(struct machine *m, const struct slot *pointer, uint64
     return place;
 }
 
+/* A vectorizer also loads the gaps between the elements that it needs, so in the target a broken promise
+ * spoils only the lanes that it is about. */
+static void load_each_lane(struct machine *m, struct slot pointer, const struct shape *shape,
+                           struct slot *value)
+{
+    struct leaf leaf = *shape->leaves;
+    const struct shape lane = {
+        .leaves = &leaf, .leaf_count = 1, .slots = slots_for(leaf.width), .is_scalar = true};
+    for (uint32_t i = 0; i < shape->leaf_count; i++, pointer.bits += leaf.bytes)
+        place_read(m, memory_access(m, &pointer, leaf.bytes, 1, ACCESS_READ), &lane,
+                   value + shape->leaves[i].slot);
+}
+
 void memory_load(struct machine *m, const struct slot *pointer, const struct shape *shape, uint64_t alignment,
                  struct slot *value)
 {
-    if (shape->store_bytes)
-        place_read(m, memory_access(m, pointer, shape->store_bytes, alignment, ACCESS_READ), shape, value);
+    if (!shape->store_bytes)
+        return;
+    struct place place = memory_access(m, pointer, shape->store_bytes, alignment, ACCESS_READ);
+    if (place.poison && !m->setup.is_source && shape->is_vector && shape->leaves->width % 8 == 0)
+        load_each_lane(m, *pointer, shape, value);
+    else
+        place_read(m, place, shape, value);
 }
 
 void memory_store(struct machine *m, const struct slot *pointer, const struct shape *shape,
