@@ -242,7 +242,7 @@ enum action {
     DO_ALLOCA,           /* a elements of `number` bytes, aligned to 1 << c; kind has enum alloca_trait */
     DO_LOAD,             /* from a if c; access; kind is the LLVMAtomicOrdering */
     DO_STORE,            /* b to a if c; likewise */
-    DO_DECLARE_SCOPE,    /* scope */
+    DO_DECLARE_SCOPE,    /* scope, which is 0 before a backward branch */
     DO_SYNCHRONIZE,      /* a fence, or `number` bytes at a are about to be accessed if c; kind has enum
                             sync_trait, and flags is 1 if the result is unused */
     DO_SIDE_EFFECT,

@@ -77,11 +77,16 @@ static struct origin here(const struct machine *m, const char *why)
         .why = why, .function = m->frame && m->op ? m->frame->function : NULL, .op = m->op};
 }
 
-void stop_run(struct machine *m, enum stop stop, const char *why)
+void stop_run_at(struct machine *m, enum stop stop, struct origin origin)
 {
     m->stop = stop;
-    m->stopped_at = here(m, why);
+    m->stopped_at = origin;
     _longjmp(*m->exit, 1);
+}
+
+void stop_run(struct machine *m, enum stop stop, const char *why)
+{
+    stop_run_at(m, stop, here(m, why));
 }
 
 void undefined(struct machine *m, const char *why)

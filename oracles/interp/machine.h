@@ -216,6 +216,7 @@ enum stop machine_run(struct machine *m, const struct setup *setup,
                       void (*body)(struct machine *m, void *context), void *context);
 
 _Noreturn void stop_run(struct machine *m, enum stop stop, const char *why);
+_Noreturn void stop_run_at(struct machine *m, enum stop stop, struct origin origin);
 _Noreturn void undefined(struct machine *m, const char *why);
 _Noreturn void undefined_by_poison(struct machine *m, uint32_t tag, const char *why);
 _Noreturn void stop_unmodelled(struct machine *m, enum unmodelled what);

@@ -29,7 +29,7 @@ static void lower_access_tag(struct lowering *l, LLVMValueRef tag, struct annota
 {
     LLVMValueRef type = operand(tag, 0);
     uint64_t offset = number_at(tag, 2);
-    annotations->is_invariant |= number_at(tag, 3) != 0;
+
     while (annotations->types.count < MAX_TYPE_DEPTH) {
         VEC_PUSH(l->arena, &annotations->types, (struct typed_offset){(uintptr_t)type, offset});
         hash_into_function(l, offset);
@@ -56,15 +56,16 @@ const struct annotations *lower_annotations(struct lowering *l, LLVMValueRef ins
     if (!inst_has_attachments(inst))
         return NULL;
     LLVMValueRef tag = inst_metadata(inst, "tbaa");
-    bool is_load = inst_opcode(inst) == LLVMLoad;
-    struct annotations annotations = {.is_invariant = inst_metadata(inst, "invariant.load"),
+
+    struct annotations annotations = {.is_invariant = inst_opcode(inst) == LLVMLoad &&
+                                                      inst_metadata(inst, "invariant.load"),
                                       .within = lower_scope_list(l, attached_node(inst, "alias.scope")),
                                       .apart_from = lower_scope_list(l, attached_node(inst, "noalias"))};
     if (tag && has_documented_format(tag))
         lower_access_tag(l, tag, &annotations);
-    if (tag && (!annotations.types.count || (annotations.is_invariant && !is_load)))
+    /* A tag may also say that the memory is constant, which frees a load from `memory` attributes. */
+    if (tag && (!annotations.types.count || number_at(tag, 3)))
         l->function->unenforced = "!tbaa";
-    annotations.is_invariant &= is_load;
     const char *name = tag                            ? "!tbaa"
                        : annotations.is_invariant     ? "!invariant.load"
                        : annotations.within.count     ? "!alias.scope"
@@ -75,6 +76,7 @@ const struct annotations *lower_annotations(struct lowering *l, LLVMValueRef ins
     hash_into_function(
         l, hash_add(annotations.within.count * 2 + annotations.is_invariant, annotations.apart_from.count));
     l->function->annotation = name;
+    l->has_alias_scopes |= annotations.within.count || annotations.apart_from.count;
     l->program->has_annotations = true;
     l->program->has_invariant_loads |= annotations.is_invariant;
     return arena_copy(l->arena, &annotations, sizeof annotations);

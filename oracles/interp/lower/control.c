@@ -339,6 +339,15 @@ static void lower_inst(struct flow *flow, LLVMValueRef inst)
         l->function->signature.promises |= PROMISE_PROGRESS;
 }
 
+/* The last block of every cycle does. */
+static bool branches_back(const struct flow *flow, LLVMValueRef inst)
+{
+    for (unsigned i = 0; LLVMIsATerminatorInst(inst) && i < LLVMGetNumSuccessors(inst); i++)
+        if (map_has(&flow->starts, LLVMGetSuccessor(inst, i)))
+            return true;
+    return false;
+}
+
 static void lower_block(struct flow *flow, LLVMBasicBlockRef block)
 {
     struct lowering *l = flow->l;
@@ -350,6 +359,8 @@ static void lower_block(struct flow *flow, LLVMBasicBlockRef block)
             block_table_emit_mark(&flow->blocks);
             flow->block_start++;
         }
+        if (l->has_alias_scopes && branches_back(flow, inst))
+            emit_op(l, DO_DECLARE_SCOPE, NO_REG, NO_REG, NO_REG);
         uint32_t first_op = l->body.ops.count, first_patch = flow->patches.count;
         l->inst = inst;
         lower_inst(flow, inst);

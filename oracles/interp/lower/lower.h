@@ -35,6 +35,7 @@ struct lowering {
     struct float_detail float_modes, other_modes;
     unsigned assumed_roundings; /* a bit for each enum rounding that its constrained intrinsics assume */
     unsigned fast_math_flags;   /* that the function's attributes give to its arithmetic */
+    bool has_alias_scopes;      /* so far */
     uint32_t depth;             /* of the recursion over types and constants */
 };
 

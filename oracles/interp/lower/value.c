@@ -40,6 +40,7 @@ void code_begin(struct lowering *l, struct function *function)
     l->function = function;
     function->registers = (struct map){.arena = l->arena};
     l->frame.count = 0;
+    l->has_alias_scopes = false;
     l->body.ops.count = l->body.origins.count = l->prologue.ops.count = l->prologue.origins.count = 0;
     l->out = &l->body;
     l->inst = NULL;

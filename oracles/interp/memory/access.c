@@ -188,4 +188,6 @@ void require_dereferenceable(struct machine *m, const struct slot *pointer, uint
     if (writable && (m->setup.is_source ? !scopes_allow(m, through, ACCESS_WRITE) : object->is_constant))
         undefined(m, "claims that constant memory is writable");
     object->is_pinned = true;
+    if (writable)
+        threads_note_writable(m, chosen.bits, size_bytes);
 }

@@ -49,8 +49,7 @@ static void stop_logging(struct machine *m)
             m->unenforced = (*function)->annotation;
 }
 
-/* A period is one call in the source. In the target it also ends at a declaration, and when an access runs
- * again. */
+/* A period is one call in the source. In the target it also ends at a declaration or a backward branch. */
 static uint32_t current_period(struct machine *m)
 {
     if (!m->frame->number)
@@ -65,6 +64,8 @@ void do_declare_scope(struct machine *m, const struct op *op)
         m->frame->number = 0;
         return;
     }
+    if (!op->scope)
+        return;
     struct scope_declaration declaration = {op->scope, current_period(m), log->accesses.count};
     log->closed_accesses = log->accesses.count;
     VEC_FOR_EACH(earlier, &log->declarations)
@@ -176,16 +177,6 @@ static bool extend_recent(struct access_log *log, const struct logged_access *ac
     return false;
 }
 
-static uint32_t period_of_access(struct machine *m, const struct annotations *annotations)
-{
-    if (!annotations->within.count && !annotations->apart_from.count)
-        return 0;
-    VEC_FOR_EACH(earlier, &m->access_log->accesses)
-        if (!m->setup.is_source && earlier->op == m->op && earlier->period == m->frame->number)
-            m->frame->number = 0;
-    return current_period(m);
-}
-
 uint32_t annotations_check_access(struct machine *m, struct place place, uint64_t size_bytes,
                                   enum access_mode mode)
 {
@@ -197,7 +188,12 @@ uint32_t annotations_check_access(struct machine *m, struct place place, uint64_
         return 0;
     uint64_t start = place.object->address + place.offset;
     struct logged_access access = {
-        annotations, m->op, start, start + size_bytes, place.object->birth, period_of_access(m, annotations),
+        annotations,
+        m->op,
+        start,
+        start + size_bytes,
+        place.object->birth,
+        annotations->within.count || annotations->apart_from.count ? current_period(m) : 0,
         is_write};
     const char *breach = NULL;
     for (uint32_t i = 0; i < log->accesses.count && !breach; i++)

@@ -84,7 +84,8 @@ static inline bool is_movable(const struct object *object)
 /* Whether other code can change it, and finds it at the same address on both sides. */
 static inline bool is_shared(const struct object *object)
 {
-    return !object->is_constant && (object->is_visible || object->kind == OBJECT_INPUT);
+    return !object->is_constant &&
+           (object->is_visible || (object->kind == OBJECT_INPUT && (object->number || !object->birth)));
 }
 
 /* Call this after changing anything that the limits of the fast paths depend on. */

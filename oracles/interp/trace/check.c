@@ -295,7 +295,8 @@ static void finish_event(struct machine *m, const struct event *event, struct sl
                  describe_output(m, "", 0));
     if (event == &VEC_LAST(&source_trace->events))
         require_volatiles(m, event->volatile_count);
-    if (event == &VEC_LAST(&source_trace->events) && event->kind != EVENT_CALL && m->has_threads)
+    if (event == &VEC_LAST(&source_trace->events) &&
+        (event->kind != EVENT_CALL || event->ending == ENDING_HALTS) && m->has_threads)
         require_synchronization(m);
     VEC_FOR_EACH(look, &event->looks)
         compare_look(m, event, look, arguments);

@@ -91,7 +91,7 @@ static const struct function *find_callback(struct machine *m, const struct call
     if (callback.kind == CALLBACK_ARGUMENT)
         return function_at(m, call->arguments[callback.index]);
     struct slot pointer = own_start(m, callback.index);
-return function_at(m, &pointer);
+    return function_at(m, &pointer);
 }
 
 /* What the source's function takes. The target's may have an integer in place of a pointer, or other claims.
@@ -157,7 +157,10 @@ void play_callback(struct machine *m, const struct call *call, const struct even
 bool may_return_twice(const struct machine *m, const struct call *call, unsigned effects)
 {
     return world_has(m, WORLD_JUMPS) && call->site->signature.promises & PROMISE_RETURNS_TWICE &&
-           m->depth == 1 && may_enter_module(m, effects) && call->site->signature.result.shape->slots <= 1;
+           m->depth == 1 && may_enter_module(m, effects) && call->site->signature.result.shape->slots <= 1 &&
+           !call->callee->signature.result.claims &&
+           returned_argument(&call->callee->signature, call->site->signature.result.shape) < 0 &&
+           returned_argument(&call->site->signature, call->site->signature.result.shape) < 0;
 }
 
 static bool is_local(const struct object *object)

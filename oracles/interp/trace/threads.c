@@ -8,6 +8,7 @@
  * one. A store that does is undefined, and a load gives poison.
  * - It sees what the other thread has written when an acquire begins.
  */
+#include "ir/attributes.h"
 #include "oracles/interp/trace/describe.h"
 #include "oracles/interp/trace/external_model.h"
 
@@ -16,6 +17,7 @@ enum {
     MAX_PLAIN_ACCESSES = 256,
     MAX_WRITING_STEPS = 4,
     MAX_WRITTEN_BYTES = 64,
+    MAX_CHECKED_BYTES = 64,
     MERGED_DISTANCE = 8
 };
 enum {
@@ -23,10 +25,14 @@ enum {
         SYNC_ACQUIRE | SYNC_RELEASE | SYNC_TOTAL_ORDER | SYNC_INDIVISIBLE | SYNC_ALL_THREADS | SYNC_ON_SUCCESS
 };
 
+#define RACING_STORE "stores where the input lets another thread use the memory"
+
 /* How many releases and acquires have come before. */
 struct position {
     uint32_t releases, acquires;
 };
+
+static const struct position anywhere = {.releases = UINT32_MAX};
 
 /* An atomic access, or all fences between two of them. */
 struct sync_step {
@@ -62,6 +68,7 @@ struct thread_checker {
     const struct sync_step *weakened;
     uint8_t weakened_to;
     bool is_stronger;
+    struct origin late_store; /* one that races unless another release fence follows */
     struct position position;
 };
 
@@ -73,6 +80,21 @@ void threads_start(struct machine *m)
     else if (m->has_threads)
         m->checker->threads = ARENA_NEW(&m->arena, struct thread_checker, 1);
     update_fast_paths(m);
+}
+
+/* NULL past the last. */
+static const struct sync_step *source_step(const struct machine *m, uint32_t index)
+{
+    const struct thread_trace *trace = m->setup.source_trace->threads;
+    return index < trace->steps.count ? &trace->steps.items[index] : NULL;
+}
+
+/* The source's fences after the last atomic access that the target has matched, or NULL. */
+static const struct sync_step *open_fences(const struct machine *m)
+{
+    const struct thread_checker *checker = m->checker->threads;
+    const struct sync_step *step = source_step(m, checker->steps);
+    return step && step->traits & SYNC_FENCE ? step : NULL;
 }
 
 static void record_plain_access(struct machine *m, struct plain_access access)
@@ -93,22 +115,33 @@ static void record_plain_access(struct machine *m, struct plain_access access)
         VEC_PUSH(&m->arena, &trace->accesses, access);
 }
 
-/* Whether the source uses these bytes, but only where the other thread may use them now. */
-static bool races(const struct thread_trace *trace, struct plain_access access)
+static bool is_permitted(const struct thread_trace *trace, struct plain_access access)
 {
-    bool is_used = false;
-    VEC_FOR_EACH(own, &trace->accesses) {
-        if (own->start >= access.end || access.start >= own->end || own->is_write < access.is_write)
-            continue;
-        if (own->position.releases >= access.position.releases &&
+    VEC_FOR_EACH(own, &trace->accesses)
+        if (own->start < access.end && access.start < own->end && own->is_write >= access.is_write &&
+            own->position.releases >= access.position.releases &&
             own->position.acquires <= access.position.acquires)
-            return false;
-        is_used = true;
-    }
+            return true;
+    return false;
+}
+
+/* Each byte needs a store in the source that could have moved here. */
+static bool store_races(const struct thread_trace *trace, struct plain_access store)
+{
+    for (uint64_t at = store.start; at < MIN(store.end, store.start + MAX_CHECKED_BYTES); at++)
+        if (!is_permitted(trace, (struct plain_access){at, at + 1, store.position, true}))
+            return true;
+    return false;
+}
+
+/* Passes widen and speculate loads, so one races only if the source uses its bytes, and none of them here. */
+static bool load_races(const struct thread_trace *trace, struct plain_access load)
+{
+    bool is_used =
+        is_permitted(trace, (struct plain_access){load.start, load.end, {.acquires = UINT32_MAX}, false});
     VEC_FOR_EACH(step, &trace->steps)
-        is_used |= step->binds && step->start < access.end && access.start < step->end &&
-                   (step->traits & SYNC_WRITES || !access.is_write);
-    return is_used;
+        is_used |= step->binds && step->start < load.end && load.start < step->end;
+    return is_used && !is_permitted(trace, load);
 }
 
 /* No other thread changes what a noalias argument reaches, or what is invariant. */
@@ -121,8 +154,8 @@ static bool is_private(const struct machine *m, const struct object *object)
 uint32_t threads_check_access(struct machine *m, struct place place, uint64_t size_bytes,
                               enum access_mode mode)
 {
-    static const struct position anywhere = {.releases = UINT32_MAX};
-    if (!is_shared(place.object) || !m->op )
+
+    if (!is_shared(place.object) || !m->op)
         return 0;
     uint64_t start = place.object->address + place.offset;
     struct plain_access access = {
@@ -135,13 +168,27 @@ uint32_t threads_check_access(struct machine *m, struct place place, uint64_t si
         return 0;
     }
     const struct thread_trace *trace = m->setup.source_trace->threads;
-    access.position = m->checker->threads->position;
-    if (ordering || m->op->action == DO_CALL || trace->is_truncated || m->checker->threads->is_out_of_step ||
-        !races(trace, access))
+    struct thread_checker *checker = m->checker->threads;
+    if (ordering || m->op->action == DO_CALL || trace->is_truncated || checker->is_out_of_step)
         return 0;
-    if (access.is_write)
-        undefined(m, "stores where the input lets another thread use the memory");
-    return new_poison(m, "it races with another thread");
+    /* After a fence it has acquired. But it has released only once no further fence can follow. */
+    const struct sync_step *fences = checker->fences ? open_fences(m) : NULL;
+    access.position = (struct position){checker->position.releases,
+                                        (fences ? fences->following : checker->position).acquires};
+    if (!access.is_write)
+        return load_races(trace, access) ? new_poison(m, "it races with another thread") : 0;
+    if (store_races(trace, access))
+        undefined(m, RACING_STORE);
+    if (fences &&
+        store_races(trace, (struct plain_access){access.start, access.end, fences->following, true}))
+        checker->late_store = (struct origin){RACING_STORE, m->frame->function, m->op};
+    return 0;
+}
+
+void threads_note_writable(struct machine *m, uint64_t address, uint64_t size_bytes)
+{
+    if (m->has_threads && m->trace)
+        record_plain_access(m, (struct plain_access){address, address + size_bytes, anywhere, true});
 }
 
 /* Whether all of the source's plain accesses to the object happen before what the other thread does next. */
@@ -176,8 +223,8 @@ static void play_writes(struct machine *m, const struct sync_step *step)
 {
     VEC_FOR_EACH(write, &step->writes) {
         struct object *object = object_of(m, own_start(m, write->handle).tag)->root;
- if (!object->is_alive)
- undefined(m, "has freed what another thread uses");
+        if (!object->is_alive)
+            undefined(m, "has freed what another thread uses");
         m->activity++;
         if (m->access_log)
             annotations_check_access(m, (struct place){.object = object}, write->count, ACCESS_WRITE);
@@ -186,11 +233,21 @@ static void play_writes(struct machine *m, const struct sync_step *step)
     }
 }
 
+static struct position pass_barrier(struct thread_trace *trace, unsigned traits)
+{
+    trace->position.acquires += (traits & SYNC_ACQUIRE) != 0;
+    trace->position.releases += (traits & SYNC_RELEASE) != 0;
+    if (traits & SYNC_WRITES)
+        trace->published_releases = trace->position.releases;
+    return trace->position;
+}
+
 static void record_step(struct machine *m, struct sync_step step)
 {
     struct thread_trace *trace = m->trace->threads;
     if (step.traits & SYNC_FENCE && trace->steps.count && VEC_LAST(&trace->steps).traits & SYNC_FENCE) {
         VEC_LAST(&trace->steps).traits |= step.binds ? step.traits : 0;
+        VEC_LAST(&trace->steps).following = pass_barrier(trace, step.binds ? step.traits : 0);
         return;
     }
     trace->is_truncated |= trace->steps.count == MAX_STEPS;
@@ -202,11 +259,7 @@ static void record_step(struct machine *m, struct sync_step step)
     if (traits & SYNC_ACQUIRE && !(traits & SYNC_FENCE) && world_has(m, WORLD_WRITES) &&
         trace->writing_steps < MAX_WRITING_STEPS)
         plan_writes(m, &step);
-    trace->position.acquires += (traits & SYNC_ACQUIRE) != 0;
-    trace->position.releases += (traits & SYNC_RELEASE) != 0;
-    if (traits & SYNC_WRITES)
-        trace->published_releases = trace->position.releases;
-    step.following = trace->position;
+    step.following = pass_barrier(trace, traits);
     VEC_PUSH(&m->arena, &trace->steps, step);
     play_writes(m, &step);
 }
@@ -238,25 +291,17 @@ static void compare_strength(struct thread_checker *checker, const struct sync_s
     }
 }
 
-/* NULL past the last. */
-static const struct sync_step *source_step(const struct machine *m, uint32_t index)
-{
-    const struct thread_trace *trace = m->setup.source_trace->threads;
-    return index < trace->steps.count ? &trace->steps.items[index] : NULL;
-}
-
-/* The source's fences after the last atomic access that the target has matched, or NULL. */
-static const struct sync_step *open_fences(const struct machine *m)
-{
-    const struct thread_checker *checker = m->checker->threads;
-    const struct sync_step *step = source_step(m, checker->steps);
-    return step && step->traits & SYNC_FENCE ? step : NULL;
-}
-
 static bool is_same_access(const struct sync_step *expected, const struct sync_step *actual)
 {
     return expected && expected->start == actual->start && expected->end == actual->end &&
            !((expected->traits ^ actual->traits) & (SYNC_WRITES | SYNC_FENCE));
+}
+
+static void reject_late_store(struct machine *m)
+{
+    if (!m->checker->threads->late_store.why)
+        return;
+    stop_run_at(m, STOP_UNDEFINED, m->checker->threads->late_store);
 }
 
 static void expect_step(struct machine *m, const struct sync_step *actual)
@@ -265,14 +310,17 @@ static void expect_step(struct machine *m, const struct sync_step *actual)
     const struct sync_step *fences = open_fences(m);
     if (actual->traits & SYNC_FENCE) {
         checker->fences |= actual->traits;
-        if (fences)
-            checker->position = fences->following;
+        if (actual->traits & SYNC_RELEASE)
+            checker->late_store.why = NULL;
         return;
     }
     const struct sync_step *expected = source_step(m, checker->steps + (fences != NULL));
     checker->is_out_of_step = !is_same_access(expected, actual);
     if (checker->is_out_of_step)
         return;
+    if (!(actual->traits & SYNC_RELEASE))
+        reject_late_store(m);
+    checker->late_store.why = NULL;
     compare_strength(checker, fences, checker->fences | SYNC_FENCE);
     compare_strength(checker, expected, actual->traits);
     checker->steps += 1 + (fences != NULL);
@@ -287,6 +335,8 @@ void require_synchronization(struct machine *m)
     const struct sync_step *fences = open_fences(m);
     if (m->setup.source_trace->threads->is_truncated)
         return;
+    if (!checker->is_out_of_step)
+        reject_late_store(m);
     compare_strength(checker, fences, checker->fences | SYNC_FENCE);
     checker->is_out_of_step |=
         source_step(m, checker->steps + (fences != NULL)) || (checker->weakened && checker->is_stronger);
@@ -305,7 +355,7 @@ bool threads_are_out_of_step(const struct machine *m)
     if (!checker)
         return false;
     if (m->stop <= STOP_DIVERGED)
-        return m->stop == STOP_FINISHED && checker->is_out_of_step &&
+        return m->stop != STOP_DIVERGED && checker->is_out_of_step &&
                !m->setup.source_trace->threads->is_truncated;
     for (uint32_t i = checker->steps; source_step(m, i); i++)
         if (source_step(m, i)->writes.count && source_step(m, i)->events <= m->checker->events)
@@ -324,6 +374,10 @@ void do_synchronize(struct machine *m, const struct op *op)
     if (op->kind & (SYNC_ACQUIRE | SYNC_RELEASE) && (is_seen || m->setup.is_source) &&
         active_promises(m, 0) & PROMISE_NOSYNC)
         undefined(m, "synchronizes despite nosync");
+    /* Passes take a function that writes nothing for one that does not synchronize. */
+    if (op->kind & (SYNC_ACQUIRE | SYNC_RELEASE) && m->setup.is_source &&
+        !(scopes_effects(m) & MEMORY_ALL_WRITES))
+        undefined(m, "synchronizes where its memory attribute forbids it");
     if (!is_seen)
         return;
     struct sync_step step = {.start = pointer->bits,

@@ -202,6 +202,8 @@ void do_synchronize(struct machine *m, const struct op *op);
 /* For a machine that has threads. Returns 0, or the poison that a racing load reads. */
 uint32_t threads_check_access(struct machine *m, struct place place, uint64_t size_bytes,
                               enum access_mode mode);
+/* The source has promised that anyone may store to these bytes. */
+void threads_note_writable(struct machine *m, uint64_t address, uint64_t size_bytes);
 /* At the last event: stops the run if the target has weakened or lost an ordering. */
 void require_synchronization(struct machine *m);
 /* For a run that has ended: whether it proves nothing, because its atomic accesses are not the source's. */
