@@ -14,7 +14,7 @@
 static const double least_reached = 0.8, most_missed = 400;
 /* The blocks of a plugin lack the code that all rewrites run in libLLVM, so its cases have less in common. */
 static const double least_reached_in_plugin = 0.6;
-/* A large module reaches much by chance. */
+/* A large module reaches much by chance, which matters where the finding has no feature to look for. */
 static const double least_reached_unreduced = 0.93;
 /* Cases that are built alike need to share less. */
 static const double least_overlap = 0.6, least_reached_if_built_alike = 0.5;
@@ -217,7 +217,9 @@ bool cause_is_reached(struct cause *old, const reproducer *other)
 bool cause_is_likely_in(struct cause *cause, const reproducer *unreduced)
 {
     g_autoptr(GArray) reached = watch_key_blocks(cause, unreduced);
-    return reached && key_blocks_reached(&cause->key, reached) >= least_reached_unreduced;
+    bool has_features = *cause->operations || *cause->assumptions || *cause->modes || cause->reduced.judgement.counterexample.labels;
+    return reached && has_same_origin(&cause->reduced, unreduced) &&
+           key_blocks_reached(&cause->key, reached) >= (has_features ? least_reached : least_reached_unreduced);
 }
 
 bool cause_is_shared(struct cause *first, const reproducer *second)

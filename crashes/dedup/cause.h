@@ -22,7 +22,7 @@ const reproducer *cause_case(const struct cause *cause);
 bool cause_is_same(struct cause *old, struct cause *new);
 /* For a case with the signature of `old`, which need not be reduced: whether it runs the same code. */
 bool cause_is_reached(struct cause *old, const reproducer *other);
-/* Whether a failure is seen to reach nearly all its key blocks. That is a guess, and makes no hit. */
+/* Whether a failure is seen to reach most of its key blocks. That is a guess, and makes no hit. */
 bool cause_is_likely_in(struct cause *cause, const reproducer *unreduced);
 /* For two passes that fail on one module: whether the second runs the code that the fault of the first needs.
  */

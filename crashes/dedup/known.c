@@ -49,8 +49,8 @@ static bool add_case(struct collector *self, const char *path, GError **error)
     struct known_case known = {g_strdup(path), g_steal_pointer(&pipeline), g_steal_pointer(&text),
                                .verdict = stated.verdict, .input = g_strdupv(stated.counterexample.replay)};
     if (self->is_shipped) {
-        known.name = g_path_get_basename(path);
-        *strrchr(known.name, '.') = '\0';
+        g_autofree char *file = g_path_get_basename(path), *original = case_field(source, "variant-of");
+        known.name = original ? g_steal_pointer(&original) : g_strndup(file, strlen(file) - strlen(".ll"));
         known.report = g_str_has_prefix(report, "https://") ? g_steal_pointer(&report) : NULL;
     }
     g_ptr_array_add(self->cases, g_memdup2(&known, sizeof known));
