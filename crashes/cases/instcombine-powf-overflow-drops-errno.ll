@@ -1,0 +1,17 @@
+; pipeline: function(instcombine<no-verify-fixpoint>)
+; verdict: miscompile
+; input: --entry f
+; affects: 15 16 19 22
+; report: https://github.com/llvm/llvm-project/pull/183099
+; variant-of: early-cse-powf-overflow-drops-errno
+
+define void @f() {
+entry:
+  %v1 = call ptr @__errno_location()
+  %v2 = call float @powf(float 0x43F0000000000000, float 2.000000e+00)
+  ret void
+}
+
+declare float @powf(float, float)
+
+declare ptr @__errno_location()
