@@ -217,9 +217,11 @@ bool cause_is_reached(struct cause *old, const reproducer *other)
 bool cause_is_likely_in(struct cause *cause, const reproducer *unreduced)
 {
     g_autoptr(GArray) reached = watch_key_blocks(cause, unreduced);
-    bool has_features = *cause->operations || *cause->assumptions || *cause->modes || cause->reduced.judgement.counterexample.labels;
+    bool has_features = *cause->operations || *cause->assumptions || *cause->modes ||
+                        cause->reduced.judgement.counterexample.labels;
     return reached && has_same_origin(&cause->reduced, unreduced) &&
-           key_blocks_reached(&cause->key, reached) >= (has_features ? least_reached : least_reached_unreduced);
+           key_blocks_reached(&cause->key, reached) >=
+               (has_features ? least_reached : least_reached_unreduced);
 }
 
 bool cause_is_shared(struct cause *first, const reproducer *second)
