@@ -90,4 +90,4 @@ help: ## list the targets
 	@grep -hE '^[a-z._-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 24
 
 include $(sort $(wildcard mk/*.mk))
--include $(shell [ -d build ] && find build -name '*.d')
+-include $(shell [ -d build ] && find build -path build/llvm23 -prune -o -name '*.d' -print)

@@ -233,6 +233,8 @@ static bool check_subject(struct options *options, unsigned groups, GError **err
     struct subject_spec *spec = &options->subject;
     if (spec->opt_path && options->opt_paths[1] && !(groups & OPTIONS_SEVERAL_OPTS))
         return fail(error, "give --opt once; only repro takes several");
+    if (spec->library_path && (spec->opt_path || spec->llc_path))
+        return fail(error, "give --llvm-lib, or else --opt and --llc");
     if (spec->target.triple && !target_check(&spec->target, NULL, error))
         return false;
     if (spec->level && !spec->target.is_compiled && !(groups & OPTIONS_TRUST))
@@ -240,13 +242,15 @@ static bool check_subject(struct options *options, unsigned groups, GError **err
                     spec->level, spec->level);
     if (spec->target.is_compiled && !spec->passes)
         spec->passes = g_strdup(NO_PASSES);
-    spec->shows_reports = groups & OPTIONS_REPORTS && !spec->opt_path;
+    spec->shows_reports = groups & OPTIONS_REPORTS && !spec->opt_path && !spec->library_path;
     const char *idle = llvm_options_find(spec->llvm_options, LLVM_OPTION_IDLE),
                *report = llvm_options_find(spec->llvm_options, LLVM_OPTION_REPORT);
     if (idle)
         return fail(error, "%s has no effect in passfuzz; give it to opt itself", idle);
     return !report || spec->shows_reports ||
-           fail(error, "%s is for watching one run, so only 'passfuzz opt' without --opt takes it", report);
+           fail(error,
+                "%s is for watching one run, so only 'passfuzz opt' without --opt or --llvm-lib takes it",
+                report);
 }
 
 static bool run_parser(const struct command *command, const GOptionEntry *entries, char ***words,

@@ -3,9 +3,9 @@
 #include "generators/builder/builder.h"
 #include "generators/forced_options.h"
 #include "generators/mutator/mutator.h"
-#include "ir/downgrade.h"
 #include "ir/module.h"
 #include "ir/target.h"
+#include "ir/translate.h"
 
 const char invalid_case_reason[] = "internal error of passfuzz: it generated an invalid module";
 

@@ -1,11 +1,13 @@
 #include "ir/module.h"
 
 #include "base/worker.h"
+#include "ir/respell.h"
 
 #include <errno.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/DebugInfo.h>
+#include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -75,6 +77,26 @@ static bool is_bitcode(GBytes *bytes)
     return size_bytes >= 4 && (!memcmp(data, "BC\xc0\xde", 4) || !memcmp(data, "\xde\xc0\x17\x0b", 4));
 }
 
+static unsigned long line_of_problem(const char *problem, const char *name)
+{
+    const char *place = g_str_has_prefix(problem, name) ? problem + strlen(name) : problem;
+    return strtoul(place + strspn(place, ":"), NULL, 10);
+}
+
+/* For text that does not parse as it is. Of two complaints, the one that comes later in the text is kept. */
+static LLVMModuleRef parse_as_newer(LLVMContextRef context, const char *name, const char *text,
+                                    const char *triple, char **problem)
+{
+    g_autofree char *translated = text_respell(g_strdup(text), NEWEST_TRANSLATED_VERSION, LLVM_VERSION_MAJOR);
+    LLVMModuleRef module;
+    char *second = bridge_parse_module(context, name, translated, strlen(translated), triple, &module);
+    bool is_kept = !second || line_of_problem(second, name) > line_of_problem(*problem, name);
+    g_free(is_kept ? *problem : second);
+    if (is_kept)
+        *problem = second;
+    return module;
+}
+
 static LLVMModuleRef parse(LLVMContextRef context, const char *name, GBytes *bytes, const char *triple,
                            GError **error)
 {
@@ -82,7 +104,15 @@ static LLVMModuleRef parse(LLVMContextRef context, const char *name, GBytes *byt
     const char *data = g_bytes_get_data(bytes, &size_bytes);
     LLVMModuleRef module;
     g_autofree char *problem = bridge_parse_module(context, name, data, size_bytes, triple, &module);
-    if (problem) {
+    g_autofree char *text =
+        problem && !is_bitcode(bytes) && !memchr(data, 0, size_bytes) ? g_strndup(data, size_bytes) : NULL;
+    if (text)
+        module = parse_as_newer(context, name, text, triple, &problem);
+    const char *lacking = problem && text ? text_find_untranslatable(text) : NULL;
+    if (lacking) {
+        g_set_error(error, PASSFUZZ_ERROR, MODULE_UNTRANSLATABLE, "%s%sLLVM %d cannot express %s", name,
+                    *name ? ": " : "", LLVM_VERSION_MAJOR, lacking);
+    } else if (problem) {
         g_autofree char *readable = g_utf8_make_valid(problem, (gssize)strnlen(problem, 1000));
         if (is_bitcode(bytes) && g_str_has_prefix(readable, name))
             fail(error, "%s: unreadable bitcode%s", name, g_strchomp(readable) + strlen(name));

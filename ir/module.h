@@ -6,6 +6,8 @@
 #include "ir/bridge.h"
 
 enum { MODULE_MAX_BYTES = 256 << 20, MODULE_MAX_NESTING = 1000 };
+/* The code of the error for text of a newer LLVM that has no translation. */
+enum { MODULE_UNTRANSLATABLE = 1 };
 
 /* Registers all targets. Call it once, before anything else that touches LLVM. */
 void llvm_start(void);

@@ -11,3 +11,9 @@ LINT_PACKAGES := clang-format-22 clang-tidy-22 shellcheck mypy python3-typeshed 
 .PHONY: setup
 setup: ## install the missing Debian packages (through sudo unless you are root)
 	@tools/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+
+.PHONY: setup-llvm23
+setup-llvm23: build/llvm23/lib/libLLVM-23.so ## install LLVM 23 in build/llvm23, with micromamba
+
+build/llvm23/lib/libLLVM-23.so:
+	@micromamba create -y -q -p "$(CURDIR)/build/llvm23" --override-channels -c conda-forge libllvm23 clang-23

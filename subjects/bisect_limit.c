@@ -3,6 +3,8 @@
 #include "ir/module.h"
 #include "ir/walk.h"
 
+#include <llvm/Config/llvm-config.h>
+
 static bool before_step(void *context, const char *pass, LLVMValueRef function)
 {
     struct bisect_limit *limit = context;
@@ -58,4 +60,16 @@ char *bisect_log_pass(const char *line)
     const char *name = g_str_has_prefix(line, "BISECT: ") ? strstr(line, ") ") : NULL;
     const char *end = name ? strstr(name, " on ") : NULL;
     return end ? g_strndup(name + 2, (size_t)(end - name - 2)) : NULL;
+}
+
+void bisect_log_count(const char *log, struct runners *runners, struct subject_steps *steps)
+{
+    g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *pass = bisect_log_pass(*line);
+        /* Up to LLVM 21, the log calls a step by its class. */
+        if (pass && steps->count++ == steps->limit)
+            steps->next =
+                bridge_runner_pass_name(runners_get(runners, LLVM_DEFAULT_TARGET_TRIPLE, NULL), pass);
+    }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "subjects/kind.h"
+#include "subjects/runners.h"
 
 struct bisect_limit {
     struct subject_steps *steps;
@@ -19,3 +20,5 @@ void bisect_limit_finish(struct bisect_limit *limit, LLVMModuleRef *module);
 
 /* The pass in a line that -opt-bisect-limit prints, or NULL for any other line. The caller frees it. */
 char *bisect_log_pass(const char *line);
+/* Fills in `steps` from such lines. The linked LLVM's `runners` know the name of a pass by its class. */
+void bisect_log_count(const char *log, struct runners *runners, struct subject_steps *steps);

@@ -42,7 +42,7 @@ struct subject_kind {
     /* These may be NULL. */
     unsigned (*batch_size)(const void *self, const char *pipeline);
     void (*prefetch)(void *self, const char *pipeline, const LLVMModuleRef *modules, unsigned count);
-    bool (*round_trips)(void *self, LLVMModuleRef *module);
+    const void *(*code_address)(const void *self);
 };
 
-extern const struct subject_kind linked_subject_kind, external_opt_subject_kind;
+extern const struct subject_kind linked_subject_kind, external_opt_subject_kind, llvm_lib_subject_kind;

@@ -66,6 +66,11 @@ static char *program(const void *self G_GNUC_UNUSED)
     return dladdr((const void *)LLVMContextCreate, &library) ? g_strdup(library.dli_fname) : NULL;
 }
 
+static const void *code_address(const void *self G_GNUC_UNUSED)
+{
+    return (const void *)LLVMContextCreate;
+}
+
 static struct bridge_runner *parser_of(struct linked *linked)
 {
     g_autofree char *triple = spec_triple(linked->spec);
@@ -115,6 +120,7 @@ const struct subject_kind linked_subject_kind = {.is_in_process = true,
                                                  .close = close_linked,
                                                  .version = version,
                                                  .program = program,
+                                                 .code_address = code_address,
                                                  .pass_names = pass_names,
                                                  .parse = parse,
                                                  .run = run};

@@ -8,6 +8,8 @@
 const struct spec_field spec_fields[] = {
     {"--opt", "opt", "opt", AT(opt_path), FIELD_WORD, .is_path = true, .needs_trust = true,
      .help = "Run the pipeline in this opt binary, not in the linked LLVM", .value_name = "PATH"},
+    {"--llvm-lib", "llvm_lib", "llvm-lib", AT(library_path), FIELD_WORD, .is_path = true, .needs_trust = true,
+     .help = "Test this libLLVM, of version 15 or later, not the linked one", .value_name = "PATH"},
     {"-load-pass-plugin", "plugins", "plugins", AT(plugins), FIELD_LIST, .is_path = true, .needs_trust = true,
      .help = "Load passes from a plugin", .value_name = "FILE"},
     {NULL, "llvm_options", "llvm-options", AT(llvm_options), FIELD_LIST, .needs_trust = true},
@@ -81,6 +83,10 @@ char *spec_triple(const struct subject_spec *spec)
 
 void spec_override(struct subject_spec *spec, const struct subject_spec *given)
 {
+    if (given->library_path) { /* a binary would take its place */
+        g_clear_pointer((char **)&spec->opt_path, g_free);
+        g_clear_pointer((char **)&spec->llc_path, g_free);
+    }
     FOR_EACH_SPEC_FIELD(field) {
         g_auto(GStrv) words = spec_get(given, field);
         if (*words)

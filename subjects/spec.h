@@ -19,7 +19,8 @@ enum { SUBJECT_DEFAULT_TIMEOUT_MS = 10000 };
 struct subject_spec {
     const char *passes;
     /* The fields of the table */
-    const char *opt_path; /* another opt binary; NULL for the linked LLVM */
+    const char *opt_path;     /* another opt binary; NULL for the linked LLVM */
+    const char *library_path; /* another libLLVM, for whatever no binary is named for */
     const char *const *plugins;
     const char *const *llvm_options;
     struct target target; /* for whoever reads or makes a module; a run goes by the module alone */

@@ -3,9 +3,11 @@
 #include "subjects/subject.h"
 
 #include "base/crash_context.h"
-#include "ir/downgrade.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "ir/respell.h"
+#include "ir/translate.h"
+#include "subjects/other_version.h"
 #include "subjects/pipeline.h"
 #include "subjects/quirks.h"
 #include "subjects/runners.h"
@@ -13,7 +15,8 @@
 #include <llvm/Config/llvm-config.h>
 
 /* A spec opens as the first kind that accepts it. */
-static const struct subject_kind *const kinds[] = {&external_opt_subject_kind, &linked_subject_kind};
+static const struct subject_kind *const kinds[] = {&external_opt_subject_kind, &llvm_lib_subject_kind,
+                                                   &linked_subject_kind};
 
 enum { MAX_STUBS = 4096 };
 
@@ -99,7 +102,9 @@ static bool open_code_generator(struct subject *subject, GError **error)
         return (!spec->llc_path && !spec->level) || fail(error, "--llc and -O need --codegen");
     if (spec->level && !g_regex_match_simple("^[0-3]$", spec->level, G_REGEX_RAW, 0))
         return fail(error, "-O%s: the levels of the code generator are -O0 to -O3", spec->level);
-    subject->generator_kind = spec->llc_path ? &external_code_generator : &linked_code_generator;
+    subject->generator_kind = spec->llc_path       ? &external_code_generator
+                              : spec->library_path ? &llvm_lib_code_generator
+                                                   : &linked_code_generator;
     subject->stubs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     return (subject->generator = subject->generator_kind->open(spec, error)) != NULL;
 }
@@ -180,6 +185,11 @@ char *subject_program(const struct subject *subject)
     return subject->kind->program(subject->self);
 }
 
+const void *subject_code_address(const struct subject *subject)
+{
+    return subject->kind->code_address ? subject->kind->code_address(subject->self) : NULL;
+}
+
 unsigned subject_quirks(const struct subject *subject)
 {
     return subject->quirks;
@@ -256,19 +266,14 @@ GBytes *subject_compile_stub(struct subject *subject, const char *text)
     return result.output;
 }
 
-bool subject_round_trips(struct subject *subject, LLVMModuleRef *module)
+static bool is_translated(const struct subject *subject)
 {
-    return !subject->kind->round_trips || subject->kind->round_trips(subject->self, module);
-}
-
-static bool is_older(const struct subject *subject)
-{
-    return !subject->kind->is_in_process && subject_major_version(subject) < LLVM_VERSION_MAJOR;
+    return subject_major_version(subject) != LLVM_VERSION_MAJOR;
 }
 
 bool subject_has_incidental_changes(const struct subject *subject)
 {
-    return !subject->generator && (subject->added || is_older(subject)) &&
+    return !subject->generator && (subject->added || is_translated(subject)) &&
            subject->steps.limit == SUBJECT_ALL_STEPS;
 }
 
@@ -279,6 +284,20 @@ static uint64_t fingerprint_for(LLVMModuleRef module, unsigned major_version)
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef copy = module_from_text(context, text);
     return copy ? module_fingerprint(copy) : 0;
+}
+
+bool subject_may_respell(const struct subject *subject)
+{
+    return version_writes_text(subject->kind->version(subject->self)) && spec_has_passes(&subject->spec);
+}
+
+bool subject_round_trips(struct subject *subject, LLVMModuleRef *module)
+{
+    uint64_t sent = fingerprint_for(*module, NEWEST_TRANSLATED_VERSION);
+    g_autofree char *message = NULL;
+    struct subject_steps steps = {.limit = SUBJECT_ALL_STEPS};
+    return subject->kind->run(subject->self, NO_PASSES, &steps, module, NULL, &message) == SUBJECT_DONE &&
+           fingerprint_for(*module, NEWEST_TRANSLATED_VERSION) == sent;
 }
 
 /* False if those of the added passes that the user has also asked for change the module. */
@@ -304,7 +323,7 @@ bool subject_change_is_incidental(struct subject *subject, LLVMModuleRef input, 
         return false;
     if (module_fingerprint(input) == module_fingerprint(output))
         return true;
-    uint64_t print = is_older(subject) ? fingerprint_for(input, subject_major_version(subject)) : 0;
+    uint64_t print = is_translated(subject) ? fingerprint_for(input, subject_major_version(subject)) : 0;
     return print && print == fingerprint_for(output, subject_major_version(subject));
 }
 

@@ -19,6 +19,8 @@ const char *subject_version(const struct subject *subject);
 unsigned subject_major_version(const struct subject *subject);
 /* The file that holds its LLVM, or NULL. The caller frees it. */
 char *subject_program(const struct subject *subject);
+/* An address in the libLLVM that runs its passes, or NULL if another process does. */
+const void *subject_code_address(const struct subject *subject);
 /* Those of enum quirk that any pass of its pipeline has. */
 unsigned subject_quirks(const struct subject *subject);
 /* What `opt --print-passes` would print. The caller frees it. */
@@ -49,7 +51,7 @@ GBytes *subject_compile_stub(struct subject *subject, const char *text);
 
 /*
  * Whether a module may change although the user's passes do nothing. The pass manager adds loop-simplify and
- * lcssa before a loop pass, and on its way through an older opt a module loses what that version lacks.
+ * lcssa before a loop pass, and on its way through an older LLVM a module loses what that version lacks.
  */
 bool subject_has_incidental_changes(const struct subject *subject);
 /*
@@ -70,8 +72,10 @@ unsigned subject_batch_size(const struct subject *subject);
 /* Otherwise it is another opt or llc, which subject_run or subject_compile starts and watches. */
 bool subject_is_in_process(const struct subject *subject);
 
-/* Whether the module comes back as it was when no pass runs. A newer opt may respell a part of it in a way
- * that we cannot read. Like subject_run, this may replace the module. */
+/* Whether its passes are of a newer LLVM, which may respell a part of a module in a way that we misread. */
+bool subject_may_respell(const struct subject *subject);
+/* For such a subject: whether the module comes back as it was when no pass runs. Like subject_run, this may
+ * replace the module. */
 bool subject_round_trips(struct subject *subject, LLVMModuleRef *module);
 
 /* For blame. These change what later runs do, but not what subject_spec says of the passes. */

@@ -4,6 +4,8 @@
  */
 #include "subjects/tool.h"
 
+#include "subjects/other_version.h"
+
 #include <errno.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -14,7 +16,6 @@
 #include <unistd.h>
 
 enum {
-    OLDEST_MAJOR_VERSION = 15,
     IDLE_TIMEOUT_FACTOR = 20, /* a program that waits rather than computes gets this many times its limit */
     STREAM_MAX_BYTES = 256 << 20,
 };
@@ -103,18 +104,12 @@ char *tool_output_text(const tool_result *result)
 char *tool_version(const tool_result *result, const char *name, GError **error)
 {
     g_autofree char *text = bytes_to_text(result->output);
-    const char *found = strstr(text, "LLVM version ");
-    char *version = found ? g_strdup(found + strlen("LLVM version ")) : g_strdup("");
-    version[strcspn(version, " \n")] = 0;
-    if (!found && *result->messages)
+    if (strstr(text, "LLVM version "))
+        return version_in_text(text, error);
+    if (*result->messages)
         fail(error, "%s", result->messages);
-    else if (!found)
-        fail(error, "--version names no LLVM version, so this is not an %s", name);
-    else if (g_ascii_strtoull(version, NULL, 10) < OLDEST_MAJOR_VERSION)
-        fail(error, "LLVM %s is too old: the oldest that works is %d", version, OLDEST_MAJOR_VERSION);
     else
-        return version;
-    g_free(version);
+        fail(error, "--version names no LLVM version, so this is not an %s", name);
     return NULL;
 }
 

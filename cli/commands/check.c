@@ -89,7 +89,9 @@ static GBytes *run_job(void *data, uint64_t index)
     LLVMModuleRef module = load(check, index, context, &bytes, &error);
     LLVMModuleRef after = module && check->is_pair ? load(check, 1, context, &after_bytes, &error) : NULL;
     if (error) {
-        result = (struct judgement){.verdict = VERDICT_ERROR, .reason = g_strdup(error->message)};
+        result = (struct judgement){.verdict = error->code == MODULE_UNTRANSLATABLE ? VERDICT_INCONCLUSIVE
+                                                                                    : VERDICT_ERROR,
+                                    .reason = g_strdup(error->message)};
     } else if (after) {
         judge_pair(check->judge, module, after, options, &result);
     } else if (check->subject) {
@@ -105,7 +107,7 @@ static GBytes *run_job(void *data, uint64_t index)
             result.reason = g_strconcat(input_at(check, index)->path, ": ", reason, NULL);
         }
     }
-    if (options->search.first_input && result.verdict < VERDICT_ERROR)
+    if (options->search.first_input && !error && result.verdict < VERDICT_ERROR)
         check_first_input(check, input_at(check, index), bytes, &result);
     return judgement_to_bytes(&result);
 }

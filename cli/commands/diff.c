@@ -10,8 +10,8 @@
 #include "fuzzers/diff/differential.h"
 #include "generators/recipe.h"
 #include "generators/tuner.h"
-#include "ir/downgrade.h"
 #include "ir/module.h"
+#include "ir/translate.h"
 #include "oracles/judge/verdict_io.h"
 
 #include <errno.h>

@@ -35,7 +35,7 @@ static bool shape_for_subject(struct profile *profile, struct options *options, 
                               GError **error)
 {
     bool tunes = generating && options->subject.passes;
-    if (!options->subject.passes && !options->subject.opt_path)
+    if (!options->subject.passes && !options->subject.opt_path && !options->subject.library_path)
         return true;
     if (!options->subject.passes)
         options->subject.passes = g_strdup("verify");

@@ -7,9 +7,9 @@
 #include "crashes/triage/impact.h"
 #include "crashes/triage/memory_errors.h"
 #include "crashes/triage/versions.h"
-#include "ir/downgrade.h"
 #include "ir/module.h"
 #include "ir/module_text.h"
+#include "ir/translate.h"
 #include "subjects/forcing.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -143,7 +143,8 @@ static char *lit_test(const struct finding *finding, struct subject_process *pro
     g_auto(GStrv) lines = g_strsplit_set(description, "\n\r", 0);
     for (char **line = lines; *line; line++)
         g_string_append_printf(test, "; %s\n", *line);
-    g_string_append_printf(test, "\n%s", reduced->text);
+    g_autofree char *module = text_for_subject(finding, reduced->text);
+    g_string_append_printf(test, "\n%s", module);
     return g_string_free(test, false);
 }
 
@@ -257,13 +258,9 @@ static char *bug_report(const struct finding *finding, const char *input, const 
     return g_string_free(report, false);
 }
 
-static char *text_for_subject(const struct finding *finding, const char *text)
+char *text_for_subject(const struct finding *finding, const char *text)
 {
-    if (major_version(finding) >= LLVM_VERSION_MAJOR)
-        return g_strdup(text);
-    g_auto(scoped_context) context = context_new();
-    return text_tidy(module_to_text_for(module_from_text(context, text), major_version(finding),
-                                        strstr(text, "uselistorder") != NULL));
+    return text ? text_for_version(text, major_version(finding)) : NULL;
 }
 
 /* As that subject's opt prints it, with the attributes of intrinsics. */
@@ -327,7 +324,7 @@ void write_report_files(struct finding *finding, struct subject_process *process
     if (!finding->pipeline)
         finding->pipeline = g_strdup(reduced->pipeline);
     g_autofree char *input = text_for_subject(finding, reduced->text);
-    char *output = reproducer_output(process, reduced);
+    g_autofree char *output = reproducer_output(process, reduced);
     g_autofree char *other_output = output && finding->verdict == VERDICT_INVARIANT
                                         ? output_on_other_heap(process, reduced, output)
                                         : NULL;
@@ -338,8 +335,9 @@ void write_report_files(struct finding *finding, struct subject_process *process
     store_files_add(files, "filecheck.ll",
                     upstream_test(finding, input, repaired.output ? repaired.output : reduced->text,
                                   repaired.output != NULL));
-    store_files_add(files, "reduced.ll", g_strdup(reduced->text));
-    store_files_add(files, "reduced-after.ll", output);
+    store_files_add(files, "reduced.ll", g_strdup(input));
+    char *shown_output = text_for_subject(finding, output);
+    store_files_add(files, "reduced-after.ll", shown_output);
     store_files_add(files, "test.ll", lit_test(finding, process, reduced));
-    store_files_add(files, "report.md", bug_report(finding, input, output, other_output));
+    store_files_add(files, "report.md", bug_report(finding, input, shown_output, other_output));
 }

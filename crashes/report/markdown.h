@@ -13,3 +13,5 @@ void write_report_files(struct finding *finding, struct subject_process *process
 
 /* The command with which stock tools run the finding's pipeline on reduced.ll. The caller frees it. */
 char *report_opt_command(const struct finding *finding);
+/* A module in the syntax of the finding's LLVM, which the caller frees. NULL gives NULL. */
+char *text_for_subject(const struct finding *finding, const char *text);

@@ -71,8 +71,9 @@ static enum triage_outcome publish(struct filing *self, const struct finding *up
     g_autoptr(GArray) files = store_files_new();
     write_report_files(finding, triager->process, reduced, files);
     trust_add_module(finding->pipeline, reduced->text);
-    store_files_add(files, "before.ll", g_strdup(found->text));
-    store_files_add(files, "after.ll", reproducer_output(triager->process, found));
+    store_files_add(files, "before.ll", text_for_subject(finding, found->text));
+    g_autofree char *after = reproducer_output(triager->process, found);
+    store_files_add(files, "after.ll", text_for_subject(finding, after));
     bool is_new;
     if (!store_publish(triager->dir, finding, (struct store_file *)files->data, &is_new, self->error))
         return TRIAGE_FAILED;

@@ -3,7 +3,8 @@
 static bool before_pass(void *context, const char *pass, LLVMValueRef function)
 {
     struct case_observer *observer = context;
-    pass_counts_mark(observer->pass_counts, pass, false, &observer->marks);
+    if (*pass) /* another libLLVM does not tell its passes apart */
+        pass_counts_mark(observer->pass_counts, pass, false, &observer->marks);
     if (!observer->coverage)
         return true;
     if (!observer->has_started) {

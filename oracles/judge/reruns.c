@@ -62,10 +62,10 @@ static void confirm_without_annotations(struct case_state *state, enum use_order
     }
 }
 
-/* The output of a newer opt may have lost what our LLVM cannot read. That is no fault of its passes. */
+/* The output of a newer LLVM may have lost what our LLVM cannot read. That is no fault of its passes. */
 static void confirm_round_trip(struct case_state *state, struct judgement *result)
 {
-    if (!verdict_is_fault(result->verdict) || subject_is_in_process(state->subject))
+    if (!verdict_is_fault(result->verdict) || !subject_may_respell(state->subject))
         return;
     g_auto(scoped_judgement) ignored = {0};
     struct pipeline_run run = pipeline_run_begin(state, NULL, &ignored);

@@ -1,6 +1,5 @@
 /* The code generator of another llc, which is started for each module. */
-#include "ir/downgrade.h"
-#include "subjects/bisect_limit.h"
+#include "ir/translate.h"
 #include "subjects/codegen/code_generator.h"
 #include "subjects/codegen/llc_options.h"
 #include "subjects/tool.h"
@@ -82,28 +81,12 @@ static const char *version(const void *self)
     return ((const struct external_llc *)self)->version;
 }
 
-/* Returns the messages without the log of steps. */
-static char *read_log(const char *messages, struct compilation *compilation)
-{
-    GString *rest = g_string_new(NULL);
-    g_auto(GStrv) lines = g_strsplit(messages, "\n", 0);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *pass = bisect_log_pass(*line);
-        if (!pass)
-            g_string_append_printf(rest, "%s\n", *line);
-        else if (compilation->steps)
-            compilation_takes_step(compilation, pass);
-    }
-    compilation_note_warning(compilation, rest->str);
-    return g_string_free(rest, false);
-}
-
 static enum subject_status compile(void *self, LLVMModuleRef module, struct compilation *compilation)
 {
     const struct external_llc *llc = self;
     g_auto(tool_result) result = execute(llc, module, compilation, llc->spec->timeout_ms);
     g_autofree char *whole = result.messages;
-    result.messages = read_log(whole, compilation);
+    result.messages = compilation_read_log(compilation, whole);
     /* It exits by itself after a diagnostic, and aborts after a fault of its own. */
     if (!result.started || (WIFEXITED(result.wait_status) && result.wait_status) ||
         strstr(result.messages, "not a recognized")) {

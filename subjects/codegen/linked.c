@@ -83,10 +83,7 @@ static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
     if (LLVMGetDiagInfoSeverity(diagnostic) > LLVMDSWarning)
         return;
     char *text = LLVMGetDiagInfoDescription(diagnostic);
-    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSWarning)
-        compilation_note_warning(compilation, text);
-    else if (!compilation->message)
-        compilation->message = g_strconcat("the code generator refuses the module\n", text, NULL);
+    compilation_note_diagnostic(compilation, LLVMGetDiagInfoSeverity(diagnostic), text);
     LLVMDisposeMessage(text);
 }
 

@@ -171,18 +171,18 @@ static bool add_plugin(struct coverage *coverage, const char *path, GError **err
     return add_library(coverage, entry, path, error);
 }
 
-static bool add_subject(struct coverage *coverage, const struct subject_spec *spec, bool with_llvm,
+static bool add_subject(struct coverage *coverage, const struct subject *subject, bool with_llvm,
                         GError **error)
 {
     struct code_blocks own;
     if (!blocks_of_range(__start_passfuzz_passes, __stop_passfuzz_passes, &own, error))
         return false;
     add_region(coverage, own, NULL);
-    for (const char *const *plugin = spec->plugins; plugin && *plugin; plugin++)
+    for (const char *const *plugin = subject_spec(subject)->plugins; plugin && *plugin; plugin++)
         if (!add_plugin(coverage, *plugin, error))
             return false;
     coverage->first_llvm_block = coverage->block_count;
-    return !with_llvm || add_library(coverage, (const void *)LLVMContextCreate, NULL, error);
+    return !with_llvm || add_library(coverage, subject_code_address(subject), NULL, error);
 }
 
 static bool share_hits(struct coverage *coverage, GError **error)
@@ -222,7 +222,8 @@ static struct coverage *create(const struct subject *subject, bool with_llvm, GE
     struct coverage *coverage = g_new0(struct coverage, 1);
     coverage->observer =
         (struct pass_observer){.before = enter_pass, .after = leave_pass, .context = coverage};
-    if (may_patch_code(error) && add_subject(coverage, spec, with_llvm, error) && share_hits(coverage, error))
+    if (may_patch_code(error) && add_subject(coverage, subject, with_llvm, error) &&
+        share_hits(coverage, error))
         return coverage;
     coverage_free(coverage);
     return NULL;

@@ -34,7 +34,6 @@ struct unwind_frame {
 };
 
 struct image {
-    const uint8_t *address; /* some address within it */
     const char *name;
     uint8_t *base;
     const struct unwind_table *unwind;
@@ -54,29 +53,30 @@ static const ElfW(Nhdr) * find_build_id(const uint8_t *notes, const ElfW(Phdr) *
     return NULL;
 }
 
-static int describe_if_holder(struct dl_phdr_info *info, size_t size G_GNUC_UNUSED, void *data)
+/* dl_iterate_phdr would not see a library in another namespace, as that of --llvm-lib is. */
+static bool describe_holder(const void *address, struct image *image)
 {
-    struct image *image = data;
-    *image = (struct image){image->address, info->dlpi_name, (uint8_t *)info->dlpi_addr, NULL, NULL};
-    bool holds = false;
-    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
-         segment++) {
-        const uint8_t *start = (const uint8_t *)(info->dlpi_addr + segment->p_vaddr);
-        if (segment->p_type == PT_LOAD)
-            holds |= image->address >= start && image->address < start + segment->p_memsz;
-        else if (segment->p_type == PT_GNU_EH_FRAME)
+    Dl_info info;
+    struct link_map *library;
+    if (!dladdr1(address, &info, (void **)&library, RTLD_DL_LINKMAP))
+        return false;
+    *image = (struct image){.name = library->l_name, .base = (uint8_t *)library->l_addr};
+    const ElfW(Ehdr) *header = info.dli_fbase;
+    const ElfW(Phdr) *segments = (const void *)((const uint8_t *)header + header->e_phoff);
+    for (const ElfW(Phdr) *segment = segments; segment < segments + header->e_phnum; segment++) {
+        const uint8_t *start = (const uint8_t *)(library->l_addr + segment->p_vaddr);
+        if (segment->p_type == PT_GNU_EH_FRAME)
             image->unwind = (const void *)start;
         else if (segment->p_type == PT_NOTE && !image->build_id)
             image->build_id = find_build_id(start, segment);
     }
-    return holds;
+    return true;
 }
 
 static bool find_image(const void *address, struct image *image, GError **error)
 {
     static const uint8_t usual_encoding[] = {1, 0x1b, 0x03, 0x3b};
-    *image = (struct image){.address = address};
-    if (!dl_iterate_phdr(describe_if_holder, image))
+    if (!describe_holder(address, image))
         return fail(error, "no loaded library holds the address %p", address);
     if (!image->unwind || memcmp(image->unwind, usual_encoding, sizeof usual_encoding) != 0)
         return fail(error, "%s has no unwind table to list its functions",

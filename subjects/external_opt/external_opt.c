@@ -1,21 +1,18 @@
 /*
- * The subject that is another opt binary. A module goes out as text, cut down to what that version reads, or
- * to a newer version as bitcode. It comes back as bitcode, which LLVM reads from every older version. A batch
+ * The subject that is another opt binary. A module goes out in the syntax of that version. A batch
  * that fails is halved until the cases that spoil it are left to run alone.
  */
 #include "base/crash_context.h"
-#include "ir/downgrade.h"
-#include "ir/fingerprint.h"
 #include "ir/module.h"
+#include "ir/translate.h"
 #include "subjects/bisect_limit.h"
 #include "subjects/external_opt/batch.h"
 #include "subjects/external_opt/process.h"
 #include "subjects/forcing.h"
 #include "subjects/llvm_options.h"
+#include "subjects/other_version.h"
 #include "subjects/pipeline.h"
 #include "subjects/runners.h"
-
-#include <llvm/Config/llvm-config.h>
 
 enum { SMALLEST_BATCH = 4, LARGEST_BATCH = 128 };
 
@@ -80,21 +77,6 @@ static char *parse(void *self, const char *pipeline, char **expanded)
     return opt_binary_parse(binary_of(self), pipeline, expanded);
 }
 
-static void read_steps(const struct external_opt *external, const char *log, struct subject_steps *steps)
-{
-    g_auto(GStrv) lines = g_strsplit(log, "\n", 0);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *pass = bisect_log_pass(*line);
-        if (pass && steps->count++ == steps->limit)
-            steps->next = g_steal_pointer(&pass);
-    }
-    /* Up to LLVM 21, opt calls a step by its class. */
-    g_autofree char *class_name = g_steal_pointer(&steps->next);
-    if (class_name)
-        steps->next = bridge_runner_pass_name(
-            runners_get(external->runners, LLVM_DEFAULT_TARGET_TRIPLE, NULL), class_name);
-}
-
 static enum subject_status transform(struct external_opt *external, const char *pipeline,
                                      struct subject_steps *steps, LLVMModuleRef *module, char **message)
 {
@@ -112,16 +94,9 @@ static enum subject_status transform(struct external_opt *external, const char *
     if (status != SUBJECT_DONE)
         return status;
     if (steps->limit != SUBJECT_ALL_STEPS)
-        read_steps(external, *message, steps);
+        bisect_log_count(*message, external->runners, steps);
     g_clear_pointer(message, g_free);
-    g_autofree char *complaint = NULL;
-    /* That opt has verified its output, so whatever we object to is a difference between the versions. */
-    if (module_replace(module, g_bytes_get_data(output, NULL), g_bytes_get_size(output), &error) &&
-        !(complaint = module_verify(*module)))
-        return SUBJECT_DONE;
-    *message =
-        g_strdup_printf("cannot read the output of LLVM %s\n%s", version, error ? error->message : complaint);
-    return SUBJECT_UNUSABLE;
+    return version_read_output(version, output, module, message);
 }
 
 static enum subject_status run(void *self, const char *pipeline, struct subject_steps *steps,
@@ -139,18 +114,6 @@ static enum subject_status run(void *self, const char *pipeline, struct subject_
             return SUBJECT_DONE;
     }
     return transform(external, pipeline, steps, module, message);
-}
-
-static bool round_trips(void *self, LLVMModuleRef *module)
-{
-    struct external_opt *external = self;
-    if (g_ascii_strtoull(opt_binary_version(external->opt), NULL, 10) <= LLVM_VERSION_MAJOR)
-        return true;
-    uint64_t sent = module_fingerprint(*module);
-    g_autofree char *message = NULL;
-    struct subject_steps steps = {.limit = SUBJECT_ALL_STEPS};
-    return transform(external, "verify", &steps, module, &message) == SUBJECT_DONE &&
-           module_fingerprint(*module) == sent;
 }
 
 /* Joins the modules that go with the first one, moves their texts to the front, and returns their number. */
@@ -230,5 +193,4 @@ const struct subject_kind external_opt_subject_kind = {.is_named_by = is_named_b
                                                        .parse = parse,
                                                        .run = run,
                                                        .batch_size = batch_size,
-                                                       .prefetch = prefetch,
-                                                       .round_trips = round_trips};
+                                                       .prefetch = prefetch};

@@ -1,5 +1,6 @@
 #include "subjects/external_opt/process.h"
 
+#include "subjects/other_version.h"
 #include "subjects/tool.h"
 
 struct opt_binary {
@@ -156,6 +157,8 @@ enum subject_status opt_binary_run(struct opt_binary *opt, const struct opt_job 
     for (char *const *option = job->options; option && *option; option++)
         if (takes_option(opt, *option))
             g_strv_builder_add(builder, *option);
+    if (version_writes_text(opt->version))
+        g_strv_builder_add(builder, "-S");
     g_strv_builder_add_many(builder, passes, limit, NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     g_auto(tool_result) result = execute(opt, (const char *const *)arguments, job->input, job->timeout_ms);
@@ -166,7 +169,7 @@ enum subject_status opt_binary_run(struct opt_binary *opt, const struct opt_job 
     }
     g_autofree char *expanded = NULL, *rejection = rehearse(opt, job->pipeline, job->input, &expanded);
     if (rejection) {
-        *messages = g_strdup_printf("LLVM %s rejects the input\n%s", opt->version, rejection);
+        *messages = version_rejection(opt->version, rejection);
         return SUBJECT_UNUSABLE;
     }
     if ((*messages = verifier_complaint(result.messages)))

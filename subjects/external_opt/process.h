@@ -22,6 +22,7 @@ struct opt_job {
     char *const *options; /* NULL, or options for this run; those that this opt lacks are left out */
 };
 
-/* Gives bitcode in `*output` when it is done, and always what opt wrote to standard error in `*messages`. */
+/* Gives the module in `*output` when it is done, and always what opt wrote to standard error in `*messages`.
+ */
 enum subject_status opt_binary_run(struct opt_binary *opt, const struct opt_job *job, GBytes **output,
                                    char **messages);

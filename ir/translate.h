@@ -1,4 +1,4 @@
-/* Text that an older opt reads. */
+/* Translates IR between the linked LLVM and other versions. */
 #pragma once
 
 #include "ir/bridge.h"
@@ -11,5 +11,8 @@
  * The caller frees the text.
  */
 char *module_to_text_for(LLVMModuleRef module, unsigned major_version, bool keep_use_order);
-/* That text, or bitcode for a newer version. */
+/* That text, or bitcode for a version that is newer than the table. */
 GBytes *module_serialize_for(LLVMModuleRef module, unsigned major_version);
+
+/* Likewise for the text of a valid module. */
+char *text_for_version(const char *text, unsigned major_version);
