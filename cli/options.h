@@ -21,6 +21,7 @@ enum option_group {
     OPTIONS_SEVERAL_OPTS = 1 << 6, /* --opt may be repeated */
     OPTIONS_REPORTS = 1 << 7,      /* the user sees what the pipeline prints */
     OPTIONS_TRUST = 1 << 8,        /* --trust */
+    OPTIONS_EXPORT_ALL = 1 << 9,
 };
 
 /* Start from `g_auto(scoped_options) options = {0};`. A timeout that is set by then is the default. */
@@ -34,7 +35,7 @@ struct options {
     struct worker_limits limits;
     unsigned jobs; /* by default one for each core */
     bool json;
-    gboolean trust;
+    gboolean trust, export_all;
     char **words; /* the command and its options, each as --name=value, without files or LLVM's options */
 };
 

@@ -5,6 +5,7 @@
 #include "crashes/store/integrity.h"
 #include "crashes/store/store.h"
 #include "crashes/store/trust.h"
+#include "ir/export_all.h"
 #include "ir/module.h"
 #include "ir/module_text.h"
 #include "passes/support/faults.h"
@@ -221,6 +222,8 @@ static bool open_file(repro_input *self, const struct input_file *input, const s
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = target_parse(&(struct target){.triple = options->subject.target.triple}, context,
                                         name, &bytes, error);
+    if (module && options->export_all)
+        g_strfreev(module_export_all(module));
     g_autofree char *text = module ? text_of_input(module) : NULL;
     if (!text)
         return false;

@@ -293,3 +293,10 @@ char *value_to_text(LLVMValueRef value)
 {
     return adopt_message(LLVMPrintValueToString(value));
 }
+
+void module_print_into(LLVMModuleRef module, GBytes **bytes)
+{
+    char *text = module_print(module, true);
+    g_bytes_unref(*bytes);
+    *bytes = g_bytes_new_take(text, strlen(text));
+}

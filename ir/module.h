@@ -38,6 +38,8 @@ char *module_verify(LLVMModuleRef module);
 char *module_to_text(LLVMModuleRef module);
 /* With `keep_use_order`, parsing the text also restores the order of the use lists. */
 char *module_print(LLVMModuleRef module, bool keep_use_order);
+/* Puts its text, with the order of its use lists, in the place of `*bytes`. */
+void module_print_into(LLVMModuleRef module, GBytes **bytes);
 GBytes *module_to_bitcode(LLVMModuleRef module);
 /* One instruction or other value, without indentation. */
 char *value_to_text(LLVMValueRef value);

@@ -192,9 +192,7 @@ LLVMModuleRef target_parse(const struct target *target, LLVMContextRef context, 
         fail(error, "%s: the verifier rejects the module for %s: %s", name, triple, g_strchomp(problem));
         return NULL;
     }
-    char *text = module_print(module, true);
-    g_bytes_unref(*bytes);
-    *bytes = g_bytes_new_take(text, strlen(text));
+    module_print_into(module, bytes);
     return module;
 }
 

@@ -1,6 +1,7 @@
 /* `passfuzz check`: judge a pipeline on files, a pair of modules, or @tgt against @src. All three forms are
  * jobs for a pool of workers, so that even the reading of a file can die without ending the run. */
 #include "base/pool.h"
+#include "base/shared_memory.h"
 #include "base/shell.h"
 #include "cli/compared_output.h"
 #include "cli/inputs.h"
@@ -8,6 +9,7 @@
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "crashes/triage/reproducer.h"
+#include "ir/export_all.h"
 #include "ir/module.h"
 #include "ir/optnone.h"
 #include "ir/walk.h"
@@ -20,13 +22,21 @@ struct check_flags {
     gboolean verbose, allow_uncompared, strict;
 };
 
+/* What the worker tells of a job while it runs, and even if it dies. */
+struct job_state {
+    struct search_progress progress;
+    bool exports_all; /* though the user did not ask for that */
+};
+
 struct check {
     const struct options *options;
     struct subject *subject; /* NULL without -passes */
     const char *whole;       /* what is at fault where no single pass is known to be */
     struct judge *judge;
     GArray *inputs;
+    struct job_state *jobs;
     bool is_pair;
+    bool printed_exports_all; /* of the job whose result is being printed */
     struct check_flags flags;
     unsigned job_count, faults, optnone_functions, counts[VERDICT_COUNT];
     unsigned compared, unchecked; /* jobs of which some change was compared, and ones of which none was */
@@ -78,16 +88,78 @@ static void check_first_input(const struct check *check, const struct input_file
     *result = (struct judgement){.verdict = VERDICT_ERROR, .reason = g_utf8_make_valid(reason, -1)};
 }
 
+/* Returns whether one of them is not exported. */
+static bool find_named_functions(const struct check *check, uint64_t index, LLVMModuleRef module,
+                                 GError **error)
+{
+    bool has_internal = false;
+    for (const char *const *name = check->options->judge.search.entry_names; name && *name; name++) {
+        LLVMValueRef function = LLVMGetNamedFunction(module, *name);
+        g_autofree char *file = input_name(input_at(check, index)), *readable = g_utf8_make_valid(*name, -1);
+        if (!function || LLVMIsDeclaration(function))
+            return fail(error, "%s: --function: it defines no @%s", file, readable);
+        has_internal |=
+            global_has_local_linkage(function) || LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage;
+    }
+    return has_internal;
+}
+
+static void judge_bytes(const struct check *check, GBytes *bytes, const struct judge_options *options,
+                        struct judgement *result)
+{
+    struct test_case test_case = test_case_from_bytes(bytes);
+    judge_case(check->judge, &test_case, check->subject, options, result);
+}
+
+/* An internal function runs only as far as its callers take it. So where changed code was not reached, the
+ * pipeline gets the module again with all functions exported. Only a fault counts, since that output is
+ * another one. */
+static void judge_internal_functions(const struct check *check, uint64_t index, GBytes **bytes,
+                                     struct judgement *result)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = module_parse_trusted(context, "case", *bytes, NULL);
+    g_auto(GStrv) names = module_export_all(module);
+    if (!*names)
+        return;
+    struct judge_options options = check->options->judge;
+    options.search.entry_names = (const char *const *)names;
+    options.search.progress = &check->jobs[index].progress;
+    options.rerun_invariants = false;
+    module_print_into(module, bytes);
+    g_clear_pointer(&context, LLVMContextDispose);
+    struct judgement exported = {0};
+    check->jobs[index].exports_all = true;
+    judge_bytes(check, *bytes, &options, &exported);
+    check->jobs[index].exports_all = verdict_is_fault(exported.verdict);
+    judgement_clear(check->jobs[index].exports_all ? result : &exported);
+    if (check->jobs[index].exports_all)
+        *result = exported;
+}
+
+static bool leaves_code_uncompared(const struct judgement *result)
+{
+    return (result->verdict == VERDICT_AGREES || result->verdict == VERDICT_INCONCLUSIVE) &&
+           (result->code.uncompared_count || result->code.compared_blocks < result->code.changed_blocks);
+}
+
 static GBytes *run_job(void *data, uint64_t index)
 {
     const struct check *check = data;
-    const struct judge_options *options = &check->options->judge;
+    struct judge_options own = check->options->judge, *options = &own;
+    own.search.progress = &check->jobs[index].progress;
     g_auto(scoped_judgement) result = {0};
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = NULL, after_bytes = NULL;
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = load(check, index, context, &bytes, &error);
     LLVMModuleRef after = module && check->is_pair ? load(check, 1, context, &after_bytes, &error) : NULL;
+    bool names_internal = !error && find_named_functions(check, index, module, &error);
+    if (!error && check->subject && (check->options->export_all || names_internal)) {
+        check->jobs[index].exports_all = !check->options->export_all;
+        g_strfreev(module_export_all(module));
+        module_print_into(module, &bytes);
+    }
     if (error) {
         result = (struct judgement){.verdict = error->code == MODULE_UNTRANSLATABLE ? VERDICT_INCONCLUSIVE
                                                                                     : VERDICT_ERROR,
@@ -97,8 +169,9 @@ static GBytes *run_job(void *data, uint64_t index)
     } else if (check->subject) {
         size_t optnone_functions = count_optnone_functions(module);
         g_clear_pointer(&context, LLVMContextDispose);
-        struct test_case test_case = test_case_from_bytes(bytes);
-        judge_case(check->judge, &test_case, check->subject, options, &result);
+        judge_bytes(check, bytes, options, &result);
+        if (leaves_code_uncompared(&result) && !options->search.entry_names && !options->search.first_input)
+            judge_internal_functions(check, index, &bytes, &result);
         result.optnone_functions = (uint32_t)optnone_functions;
     } else {
         judge_functions(check->judge, module, options, &result);
@@ -133,11 +206,14 @@ static char *replay_command(const struct check *check, const char *path, char **
 }
 
 /* `input` is NULL, or the value of --try. */
-static char *subject_command(const struct options *options, const char *command, const char *path,
+static char *subject_command(const struct check *check, const char *command, const char *path,
                              const char *input)
 {
+    const struct options *options = check->options;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, options_program(), command, path, input ? "--try" : NULL, input, NULL);
+    if (options->export_all || check->printed_exports_all)
+        g_strv_builder_add(builder, "--export-all");
     options_spell_subject(options, builder);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     return shell_join((const char *const *)words);
@@ -154,10 +230,10 @@ static void print_witness(const struct check *check, const char *path, const str
         printf("          %s\n", after);
     } else if (witness->is_native) {
         g_autofree char *input = shell_join((const char *const *)witness->replay),
-                        *again = subject_command(check->options, "check", path, input);
+                        *again = subject_command(check, "check", path, input);
         printf("          %s\n", again);
     } else if (check->subject) {
-        g_autofree char *transform = subject_command(check->options, "opt", path, NULL),
+        g_autofree char *transform = subject_command(check, "opt", path, NULL),
                         *after = run_command("-", witness->replay);
         printf("          %s | %s\n", transform, after);
     } else {
@@ -187,13 +263,15 @@ static void print_judgement(const struct check *check, const struct input_file *
         print_compared_counts("  ", &result->code);
         print_uncompared(&result->code);
     }
+    if (check->printed_exports_all)
+        puts("  assumes that the module exports its internal functions (--export-all)");
     for (unsigned i = 0; i < LABEL_COUNT; i++)
         if (result->counterexample.labels >> i & 1)
             printf("  label   %s (--ignore %s drops faults that depend on it)\n", label_name(1u << i),
                    label_name(1u << i));
     if (names_pass && pass == check->whole &&
         (strchr(pass, ',') || strstr(pass, "<O") || subject_generates_code(check->subject))) {
-        g_autofree char *reduce = subject_command(check->options, "reduce", input->path, NULL);
+        g_autofree char *reduce = subject_command(check, "reduce", input->path, NULL);
         printf("  blame   %s\n", reduce);
     }
 }
@@ -205,6 +283,8 @@ static void print_as_json(const struct check *check, const struct input_file *in
     json_t *json = json_pack("{s:s}", "file", file);
     json_object_update_new(json, judgement_to_json(result));
     json_object_update_new(json, compared_code_to_json(&result->code));
+    if (check->printed_exports_all)
+        json_object_set_new(json, "export_all", json_true());
     if (result->optnone_functions)
         json_object_set_new(json, "optnone_functions", json_integer(result->optnone_functions));
     if (pass && verdict_is_fault(result->verdict))
@@ -223,6 +303,7 @@ static bool finish_job(void *data, uint64_t index, GBytes *reply, const struct d
         judgement_from_bytes(reply, &result);
     else
         judgement_from_death(death, &result);
+    check->printed_exports_all = check->jobs[index].exports_all;
     check->counts[result.verdict]++;
     if (judgement_shows_nothing(&result))
         check->unchecked += !check->flags.allow_uncompared || !judgement_lacks_only_runs(&result);
@@ -256,6 +337,9 @@ static void show_progress(void *data, uint64_t ended)
     const struct check *check = data;
     if (check->job_count > 1 && progress_is_due())
         progress_show("%u of %u files, %u with a fault", (unsigned)ended, check->job_count, check->faults);
+    else if (check->job_count == 1 && check->jobs->progress.entries && progress_is_due())
+        progress_show("searched %u of %u %s functions", check->jobs->progress.searched,
+                      check->jobs->progress.entries, check->jobs->exports_all ? "internal" : "exported");
 }
 
 static void print_summary(const struct check *check)
@@ -308,6 +392,7 @@ static int check_files(const struct options *options, struct subject *subject, s
                     !g_file_test(options->files[0], G_FILE_TEST_IS_DIR) &&
                     !g_file_test(options->files[1], G_FILE_TEST_IS_DIR);
     check.job_count = check.is_pair ? 1 : inputs->len;
+    check.jobs = shared_memory_new(check.job_count * sizeof *check.jobs);
     struct pool_jobs jobs = {.count = check.job_count,
                              .context = &check,
                              .run = run_job,
@@ -315,6 +400,7 @@ static int check_files(const struct options *options, struct subject *subject, s
                              .tick = show_progress};
     pool_run(&jobs, MIN(options->jobs, check.job_count), &options->limits);
     judge_free(check.judge);
+    shared_memory_free(check.jobs, check.job_count * sizeof *check.jobs);
     progress_hide();
     if (!options->json)
         print_summary(&check);
@@ -328,12 +414,17 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
 {
     struct check_flags flags = {0};
     g_autofree char *first_input = NULL;
-    g_auto(GStrv) first_words = NULL;
+    g_autofree char *time = NULL;
+    g_auto(GStrv) first_words = NULL, functions = NULL;
     const GOptionEntry entries[] = {
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &flags.verbose,
          "Print the verdict of every file, not only faults", NULL},
         {"try", 0, 0, G_OPTION_ARG_FILENAME, &first_input, "Try this input first: what follows `run FILE`",
          "'ARGUMENTS'"},
+        {"function", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &functions,
+         "Call only this function; may be repeated", "NAME"},
+        {"time", 0, 0, G_OPTION_ARG_FILENAME, &time,
+         "Search each module for about this long, not for a fixed amount of work", "SECONDS"},
         {"allow-uncompared", 0, 0, G_OPTION_ARG_NONE, &flags.allow_uncompared,
          "Exit 0, not 3, for a valid output of which nothing could be compared", NULL},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &flags.strict, "Exit 3 if any file is inconclusive", NULL},
@@ -341,8 +432,9 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
     };
     g_auto(scoped_options) options = {.judge = {.search.effort = EFFORT_THOROUGH, .rerun_invariants = true}};
     if (!options_parse(&options, command,
-                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON, entries,
-                       argc, argv, error))
+                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON |
+                           OPTIONS_EXPORT_ALL,
+                       entries, argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count)
         return usage_error(command, error, "name the files to check, or - for standard input");
@@ -352,10 +444,16 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
         return usage_error(command, error, "--try %s: it is empty, or its quotes do not balance",
                            first_input);
     options.judge.search.first_input = (const char *const *)first_words;
+    options.judge.search.entry_names = (const char *const *)functions;
+    if (time && !options_read_time(time, &options.judge.search.seconds, error))
+        return STATUS_USAGE;
     struct subject_spec spec = options.subject;
     spec.target = (struct target){0}; /* a pair has a target too */
     bool has_subject =
         spec.passes || spec_has_any(&spec) || options.judge.no_semantics || options.judge.debug_invariant;
+    if (options.export_all && !has_subject)
+        return usage_error(command, error,
+                           "--export-all needs a pipeline, since a pair is already transformed");
     g_autoptr(scoped_subject) subject = has_subject ? options_open_subject(&options, error) : NULL;
     return has_subject && !subject ? STATUS_USAGE : check_files(&options, subject, flags);
 }

@@ -3,6 +3,7 @@
 #include "base/crash_context.h"
 #include "cli/options.h"
 #include "cli/print.h"
+#include "ir/export_all.h"
 #include "ir/module.h"
 #include "ir/pass.h"
 #include "passes/support/stats.h"
@@ -112,7 +113,8 @@ static int run_opt(const struct command *command, int argc, char **argv, GError 
         G_OPTION_ENTRY_NULL,
     };
     g_auto(scoped_options) options = {0};
-    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_REPORTS, entries, argc, argv, error))
+    if (!options_parse(&options, command, OPTIONS_SUBJECT | OPTIONS_REPORTS | OPTIONS_EXPORT_ALL, entries,
+                       argc, argv, error))
         return STATUS_USAGE;
     if (options.file_count > 1)
         return usage_error(command, error, "opt takes one file, not %u", options.file_count);
@@ -130,6 +132,8 @@ static int run_opt(const struct command *command, int argc, char **argv, GError 
         target_load(&options.subject.target, context, options.file_count ? options.files[0] : "-", error);
     if (!job.module)
         return STATUS_USAGE;
+    if (options.export_all)
+        g_strfreev(module_export_all(job.module));
     job.as_text |= (!output || g_str_equal(output, "-")) && isatty(STDOUT_FILENO);
     return transform_and_write(&job, output, error);
 }

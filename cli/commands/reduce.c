@@ -99,8 +99,9 @@ static int run_reduce(const struct command *command, int argc, char **argv, GErr
     };
     g_auto(scoped_options) options = {0};
     if (!options_parse(&options, command,
-                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON | OPTIONS_TRUST, entries,
-                       argc, argv, error))
+                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON | OPTIONS_TRUST |
+                           OPTIONS_EXPORT_ALL,
+                       entries, argc, argv, error))
         return STATUS_USAGE;
     g_autoptr(GArray) inputs = repro_input_list(options.files);
     if (inputs->len != 1)

@@ -10,6 +10,7 @@
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "generators/recipe.h"
+#include "ir/export_all.h"
 #include "ir/module.h"
 #include "ir/optnone.h"
 
@@ -69,6 +70,10 @@ static GBytes *reduce_input(const struct triage *triage, const struct input_file
     LLVMModuleRef module = is_tape ? NULL : target_parse(target, context, name, &bytes, error);
     if (!is_tape && !module)
         return NULL;
+    if (module && triage->options->export_all) {
+        g_strfreev(module_export_all(module));
+        module_print_into(module, &bytes);
+    }
     reply->optnone_functions = module ? count_optnone_functions(module) : 0;
     struct test_case test_case = is_tape ? recipe_case(&recipe) : test_case_from_bytes(bytes);
     return triager_reduce(triage->reducer, &(struct failure){.test_case = &test_case});
@@ -191,8 +196,9 @@ static int run_triage(const struct command *command, int argc, char **argv, GErr
         G_OPTION_ENTRY_NULL,
     };
     if (!options_parse(&options, command,
-                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON, entries,
-                       argc, argv, error))
+                       OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON |
+                           OPTIONS_EXPORT_ALL,
+                       entries, argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count || !dir)
         return usage_error(command, error,

@@ -93,11 +93,13 @@ void comparison_run(const struct comparison *comparison, struct refiner *refiner
     uint32_t first = witnessed   ? witnessed
                      : tries_all ? least_vscale(usual)
                                  : pick_vscale(usual, options->seed);
-    refine_at(comparison, first, refiner, *options, result);
+    struct refine_options each = *options;
+    each.seconds /= __builtin_popcount(usual);
+    refine_at(comparison, first, refiner, each, result);
     for (uint32_t rest = tries_all ? usual & ~first : 0; rest && result->outcome != REFINE_VIOLATED;
          rest &= rest - 1) {
         struct refinement other;
-        refine_at(comparison, least_vscale(rest), refiner, *options, &other);
+        refine_at(comparison, least_vscale(rest), refiner, each, &other);
         merge(result, &other);
     }
 }

@@ -110,6 +110,21 @@ struct changes *changes_of_entries(struct arena *arena, const struct symbol_map 
     return changes;
 }
 
+void changes_keep_reachable(struct changes *changes)
+{
+    const struct symbol_map *symbol_map = changes->symbol_map;
+    index_vec reached = {0};
+    for (uint32_t i = 0; i < symbol_map->entries.count; i++)
+        symbol_map_reach(changes->arena, symbol_map, entry_symbol(symbol_map, i, SIDE_TARGET), &reached);
+    struct changes *kept = changes_new(changes->arena, symbol_map);
+    VEC_FOR_EACH(change, &changes->list)
+        if (symbol_map->symbols.items[change->symbol].is_reached)
+            add_change(kept, change->sides[SIDE_SOURCE], change->sides[SIDE_TARGET]);
+    VEC_FOR_EACH(index, &reached)
+        symbol_map->symbols.items[*index].is_reached = false;
+    *changes = *kept;
+}
+
 static const char *keep_text(const struct changes *changes, const char *text)
 {
     return arena_strndup(changes->arena, text, strlen(text));

@@ -13,6 +13,8 @@
 struct changes *changes_of_modules(struct arena *arena, const struct symbol_map *symbol_map);
 /* Each entry of the symbol map is one changed function, as @tgt is of @src. */
 struct changes *changes_of_entries(struct arena *arena, const struct symbol_map *symbol_map);
+/* Forgets the functions to which no entry leads. */
+void changes_keep_reachable(struct changes *changes);
 
 /* Takes note of the pair's latest runs. A violation counts as compared. */
 void changes_note_run(struct changes *changes, const struct run_pair *pair, enum run_outcome outcome);

@@ -92,6 +92,11 @@ static void search_each(struct search *search, const index_vec *entries, const i
             search->is_cut_short = true;
             return;
         }
+        /* One share is left for the solver, and for functions that nothing has entered. */
+        int64_t now_us = search->deadline_us ? g_get_monotonic_time() : 0;
+        search->entry_deadline_us = now_us + (search->deadline_us - now_us) / (entries->count - i + 1);
+        if (search->options->progress)
+            *search->options->progress = (struct search_progress){i, entries->count};
         index_vec called = {0};
         VEC_PUSH(arena, &called,
                  entries->items[((search->budget->least_share ? 0 : first) + i) % entries->count]);
@@ -118,6 +123,7 @@ static void search_initial_state(struct search *search, const index_vec *variabl
         if (!shared_either(&search->symbol_map->symbols.items[*index])->is_defined)
             entry_info->settable.items[kept++] = *index;
     entry_info->settable.count = kept;
+    search->entry_deadline_us = 1;
     search_entry(search, entry_info, 0);
 }
 
@@ -127,7 +133,8 @@ static void search_entries(struct search *search)
     const struct symbol_map *symbol_map = search->symbol_map;
     index_vec variables = changed_variables(search),
               entries = select_entries(search, find_users(search, is_changed, ALL_USERS)), stateful = {0};
-    if (variables.count || symbol_map->programs[SIDE_SOURCE]->constructors.count)
+    if (!search->options->entry_names &&
+        (variables.count || symbol_map->programs[SIDE_SOURCE]->constructors.count))
         search_initial_state(search, &variables);
     if (!entries.count)
         entries = select_entries(search, NULL);
@@ -182,10 +189,26 @@ static void conclude(struct search *search)
     result->reason = reason ? g_utf8_make_valid(reason, -1) : NULL;
 }
 
-static void refine(struct refiner *refiner, const struct symbol_map *symbol_map, bool is_pairwise,
+static void keep_named_entries(struct arena *arena, struct symbol_map *symbol_map, const char *const *names)
+{
+    struct map wanted = {.arena = arena};
+    for (; *names; names++)
+        map_add(&wanted, name_key(*names));
+    uint32_t kept = 0;
+    VEC_FOR_EACH(entry, &symbol_map->entries)
+        if (map_has(&wanted, name_key(entry->name)))
+            symbol_map->entries.items[kept++] = *entry;
+    symbol_map->entries.count = kept;
+}
+
+static void refine(struct refiner *refiner, struct symbol_map *symbol_map, bool is_pairwise,
                    const struct refine_options *options, struct refinement *result)
 {
+    if (options->entry_names)
+        keep_named_entries(&refiner->arena, symbol_map, options->entry_names);
     struct search search = search_begin(refiner, symbol_map, is_pairwise, options, result);
+    if (options->entry_names && !is_pairwise)
+        changes_keep_reachable(search.changes);
     if (options->first_input)
         try_first_input(&search);
     if (!search.is_done)

@@ -13,6 +13,10 @@ enum search_effort {
     EFFORT_THOROUGH, /* `check` */
 };
 
+struct search_progress {
+    uint32_t searched, entries;
+};
+
 struct refine_options {
     enum search_effort effort;
     uint64_t seed;
@@ -22,7 +26,10 @@ struct refine_options {
     bool tests_interpreter; /* a difference counts even if the source shows one against itself */
     /* NULL, or the `replay` of an earlier counterexample: it is tried first, as far as it still fits. */
     const char *const *first_input;
-    uint16_t excluded_traits;             /* enum world_trait: those that no input may have */
+    const char *const *entry_names;   /* NULL, or the only entry points to call */
+    double seconds;                   /* 0, or how long to search, in place of the effort's amount of work */
+    struct search_progress *progress; /* NULL, or kept up to date */
+    uint16_t excluded_traits;         /* enum world_trait: those that no input may have */
     const struct compared_code *left_out; /* NULL, or functions that the caller knows cannot be compared */
     struct target_runner *runner;         /* NULL for the interpreter */
 };

@@ -81,6 +81,8 @@ struct search search_begin(struct refiner *refiner, const struct symbol_map *sym
         .result = result,
         .changes = (is_pairwise ? changes_of_entries : changes_of_modules)(&refiner->arena, symbol_map),
         .is_pairwise = is_pairwise,
+        .deadline_us =
+            options->seconds > 0 ? g_get_monotonic_time() + (int64_t)(options->seconds * G_USEC_PER_SEC) : 0,
         .fault = input_new(&refiner->arena, symbol_map),
         .pair = {.source = refiner->source,
                  .target_runner = options->runner ? options->runner : refiner->interpreter,
@@ -90,6 +92,7 @@ struct search search_begin(struct refiner *refiner, const struct symbol_map *sym
                  .observer_context = &refiner->feedback},
         .generator = {.random = {options->seed},
                       .excluded_traits = options->excluded_traits,
+                      .builds_records = options->effort > EFFORT_QUICK,
                       .uses_undef =
                           options->effort > EFFORT_QUICK && !(options->ignored_labels & LABEL_UNDEF),
                       .input = input_new(&refiner->arena, symbol_map)}};
@@ -207,10 +210,15 @@ static void next_input(struct search *search, uint32_t number, uint32_t bits)
     }
 }
 
+static bool is_past(int64_t deadline_us)
+{
+    return deadline_us && g_get_monotonic_time() >= deadline_us;
+}
+
 static uint32_t run_limit(const struct search *search, uint32_t bits)
 {
     if (bits > search->budget->exhaustive_bits)
-        return search->budget->runs;
+        return search->deadline_us ? UINT32_MAX : search->budget->runs;
     bool depends_on_more = search->pair.target.has_picked || search->pair.entry_info->traits != WORLD_PACKED;
     return bits || depends_on_more                   ? (4u << bits) / 3 + search->budget->runs_beyond_numbers
            : search->options->effort == EFFORT_QUICK ? 1
@@ -240,19 +248,20 @@ void search_entry(struct search *search, const struct entry_info *entry_info, ui
         if (search->result->runs_compared - compared >= budget->enough_compared ||
             search->unproven_faults >= MAX_LESSER_FAULTS)
             break;
-        if (number &&
-            pair->work - start >
-                (search->runs < budget->least_runs && (!has_compared || !is_program) ? 4 * work : work))
+        bool is_starved = search->runs < budget->least_runs && (!has_compared || !is_program);
+        if (number && (search->deadline_us ? is_past(search->entry_deadline_us)
+                                           : pair->work - start > (is_starved ? 4 * work : work)))
             break;
         next_input(search, number, bits);
         while (try_input(search) == SOURCE_OUT_OF_FUEL && search->result->runs_compared == compared &&
-               pair->fuel < most_fuel && (is_program || !bits || number == MIN(8, budget->least_runs - 1))) {
+               pair->fuel < most_fuel && !is_past(search->deadline_us) &&
+               (is_program || !bits || number == MIN(8, budget->least_runs - 1))) {
             pair->fuel = MIN(pair->fuel * FUEL_STEP, most_fuel);
             pair->observer = NULL;
         }
     }
     if ((search->options->solves || search->options->effort == EFFORT_THOROUGH) &&
-        bits > budget->exhaustive_bits && !search->is_done)
+        bits > budget->exhaustive_bits && !search->is_done && !is_past(search->deadline_us))
         search_with_solver(search);
     changes_note_searched(search->changes, entry_info,
                           search->last_stop && search->result->runs_compared == compared ? search->last_stop

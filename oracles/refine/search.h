@@ -46,8 +46,9 @@ struct search {
     struct changes *changes;
     uint32_t runs, lesser_faults, ignored_faults, unchanged_runs;
     uint64_t solver_debt;
-    uint32_t unproven_faults; /* of this entry */
-    const char *last_stop;    /* NULL, or why a run of this entry stopped */
+    int64_t deadline_us, entry_deadline_us; /* 0 unless the search is for a time */
+    uint32_t unproven_faults;               /* of this entry */
+    const char *last_stop;                  /* NULL, or why a run of this entry stopped */
     bool is_done, has_diverged;
     bool is_pairwise; /* each entry is a pair of functions that stands alone */
     bool is_cut_short;
@@ -62,6 +63,7 @@ struct search search_begin(struct refiner *refiner, const struct symbol_map *sym
                            const struct refine_options *options, struct refinement *result);
 /* The entries for which `flags` holds on either side, or with NULL all that can be called. */
 index_vec select_entries(struct search *search, const bool *flags);
+
 void try_first_input(struct search *search);
 /* Runs the generator's input, and repairs of it. */
 enum run_outcome try_input(struct search *search);

@@ -4,8 +4,8 @@
  *
  * - It makes the source's atomic accesses and fences, in order, and none with a weaker ordering. Passes may
  *   merge or delete some, and then the run proves nothing.
- * - A plain access does not move down past a release or up past an acquire, and does not replace an atomic
- * one. A store that does is undefined, and a load gives poison.
+ * - A plain access does not move down past a release or up past an acquire, does not replace an atomic one,
+ *   and stores no new byte. A store that does is undefined, and a load gives poison.
  * - It sees what the other thread has written when an acquire begins.
  */
 #include "ir/attributes.h"

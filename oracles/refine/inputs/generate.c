@@ -5,6 +5,7 @@
 enum { USUAL_OBJECT_BYTES = 64, MAX_OBJECT_BYTES = 1 << 20, MAX_REPAIRED_BYTES = 1 << 15 };
 /* From the middle of such an object, any offset of 8 bits stays in bounds. */
 enum { ROOMY_OBJECT_BYTES = 512 };
+enum { MAX_RECORD_DEPTH = 3 };
 
 static const struct leaf usual_leaves[] = {
     {.width = 32}, {.width = 8}, {.width = 64}, {.width = 64, .kind = LEAF_POINTER}};
@@ -96,8 +97,60 @@ static bool wants_series(struct input_generator *generator, const struct input_o
            (object->size_bytes > USUAL_OBJECT_BYTES ? below(generator, 8) : !below(generator, 6));
 }
 
+static bool loads_pointers(const struct entry_info *entry_info)
+{
+    VEC_FOR_EACH(type, &entry_info->loaded)
+        if ((*type)->kind == LEAF_POINTER)
+            return true;
+    return false;
+}
+
+static void add_cell(struct input_object *object, struct datum cell)
+{
+    if (object->cell_count < MAX_CELLS)
+        object->cells[object->cell_count++] = cell;
+}
+
+/* The bytes of a few elements of a usual size. */
+static uint64_t range_bytes(struct input_generator *generator)
+{
+    static const uint8_t element_bytes[] = {1, 4, 4, 8, 8, 16, 24, 32};
+    uint64_t element = element_bytes[below(generator, G_N_ELEMENTS(element_bytes))];
+    return element * below(generator, element > 8 ? 4 : 20);
+}
+
+/* Members as containers have them: begin, end and capacity; a pointer and its length; a link; or a count. */
+static void generate_record(struct input_generator *generator, struct input_object *object, uint32_t depth)
+{
+    for (object->cell_count = 0; object->cell_count < MIN(MAX_CELLS, object->size_bytes / 8);) {
+        uint32_t style = below(generator, 8);
+        bool has_room =
+            generator->input->object_count < MAX_INPUT_OBJECTS * 3 / 4 && depth < MAX_RECORD_DEPTH;
+        if (style > 4 || (!has_room && style < 4)) {
+            add_cell(object, (struct datum){.bits = below(generator, 2) ? below(generator, 9) : 0});
+        } else if (style == 4) {
+            add_cell(object, existing_pointer(generator));
+        } else {
+            uint64_t used = range_bytes(generator),
+                     capacity = used + (below(generator, 2) ? range_bytes(generator) : 0);
+            struct datum start = new_object(generator, MAX(capacity, USUAL_OBJECT_BYTES), depth + 1);
+            add_cell(object, start);
+            for (int i = 0; i < 2 && style < 3; i++)
+                add_cell(object, style < 2 ? (struct datum){.kind = start.kind,
+                                                            .target = start.target,
+                                                            .bits = i ? capacity : used}
+                                           : (struct datum){.bits = (i ? capacity : used) / 8});
+        }
+    }
+}
+
 static void generate_contents(struct input_generator *generator, struct input_object *object, uint32_t depth)
 {
+    if (generator->builds_records && object->size_bytes >= 16 && loads_pointers(generator->entry_info) &&
+        !below(generator, 2 + depth)) {
+        generate_record(generator, object, depth);
+        return;
+    }
     const struct leaf *type = any_loaded_type(generator);
     bool is_mixed = !below(generator, 4);
     uint8_t count = MIN(below(generator, 4) ? 3 + below(generator, 3) : 1 + below(generator, MAX_CELLS),

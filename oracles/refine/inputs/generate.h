@@ -15,7 +15,8 @@ struct input_generator {
     const struct entry_info *entry_info;
     struct random random;
     uint16_t excluded_traits;
-    bool uses_undef;  /* as an argument */
+    bool builds_records; /* objects that look like containers, as real programs need them */
+    bool uses_undef;     /* as an argument */
     bool is_ordinary; /* the input at hand keeps to small numbers and ordinary pointers, as most code expects
                        */
     struct input *input;
