@@ -106,7 +106,8 @@ static struct callee *some_external(struct builder *b)
 static bool are_called_alike(const struct callee *a, const struct callee *b)
 {
     if (LLVMGlobalGetValueType(a->function) != LLVMGlobalGetValueType(b->function) ||
-        LLVMGetFunctionCallConv(a->function) != LLVMGetFunctionCallConv(b->function) || a->extension != b->extension)
+        LLVMGetFunctionCallConv(a->function) != LLVMGetFunctionCallConv(b->function) ||
+        a->extension != b->extension)
         return false;
     for (unsigned i = 0; i < a->param_count; i++) {
         const struct reach *first = &a->params[i].reach, *second = &b->params[i].reach;
@@ -290,7 +291,7 @@ bool emit_tail_call(struct builder *b)
                                        arguments, self->param_count, "");
     LLVMSetInstructionCallConv(inst, LLVMGetFunctionCallConv(callee->function));
     add_abi_attributes(b, inst, callee);
-LLVMSetTailCallKind(inst, chance(b, 70) ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
+    LLVMSetTailCallKind(inst, chance(b, 70) ? LLVMTailCallKindMustTail : LLVMTailCallKindTail);
     callee->calls++;
     b->instructions++;
     emit(b, LLVMBuildRet(b->ir, self->result ? inst : NULL));

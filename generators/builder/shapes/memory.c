@@ -206,7 +206,7 @@ void emit_atomic(struct builder *b)
     LLVMAtomicOrdering ordering = PICK(b, orderings);
     if (type->kind != KIND_INT || !can_be_atomic(type) || chance(b, 10)) {
         ordering = between(b, LLVMAtomicOrderingAcquire, LLVMAtomicOrderingSequentiallyConsistent);
- emit(b, LLVMBuildFence(b->ir, ordering, chance(b, 10), ""));
+        emit(b, LLVMBuildFence(b->ir, ordering, chance(b, 10), ""));
         return;
     }
     LLVMValueRef value = operand_of(b, type)->ref, inst;

@@ -196,14 +196,16 @@ static struct slot own_pointer(const struct machine *m, const struct slot *recor
 struct slot own_start(const struct machine *m, uint32_t handle)
 {
     const struct trace *trace = m->trace ? m->trace : m->setup.source_trace;
-    struct slot recorded = slot_pointer(trace->handles.items[handle].address, handle + PROVENANCE_FIRST_OBJECT);
+    struct slot recorded =
+        slot_pointer(trace->handles.items[handle].address, handle + PROVENANCE_FIRST_OBJECT);
     return own_pointer(m, &recorded);
 }
 
 static void apply_change(struct machine *m, const struct call *call, const struct effect *change)
 {
-    struct slot pointer = change->argument < 0 ? own_start(m, change->handle) : *call->arguments[change->argument];
-if (change->kind == EFFECT_FREE) {
+    struct slot pointer =
+        change->argument < 0 ? own_start(m, change->handle) : *call->arguments[change->argument];
+    if (change->kind == EFFECT_FREE) {
         memory_free(m, &pointer);
     } else if (pointer.tag) {
         struct place place = memory_access(m, &pointer, change->count, 1, ACCESS_WRITE);

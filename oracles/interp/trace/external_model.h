@@ -21,8 +21,6 @@ bool world_throw(struct machine *m);
 /* The index of the argument that the signature says is returned, or -1. */
 int returned_argument(const struct signature *signature, const struct shape *result);
 
-
-
 /* external_calls.c: this side's pointer to the start of what a handle stands for. */
 struct slot own_start(const struct machine *m, uint32_t handle);
 
