@@ -93,10 +93,10 @@ static inline void object_update_limits(struct object *object)
 {
     bool is_plain = object->is_alive && !object->hidden && !object->watchers && object->address;
     object->readable_bytes = is_plain ? object->size_bytes : 0;
-    object->writable_bytes =
-        is_plain && !object->is_constant && !object->is_clean && !object->is_pristine && !object->notes_write
-            ? object->size_bytes
-            : 0;
+    object->writable_bytes = is_plain && !object->is_constant && !object->is_clean && !object->is_pristine &&
+                                     !object->notes_write && !object->is_device
+                                 ? object->size_bytes
+                                 : 0;
 }
 
 static inline void object_note_write(const struct machine *m, struct object *object)

@@ -125,8 +125,8 @@ static void forget_register(struct machine *m, const struct slot *pointer, const
     struct object *object = object_of(m, pointer->tag)->root;
     object_fill(object, pointer->bits - object->address, shape->store_bytes, 0,
                 old->tag & TAG_UNDEF ? TAG_UNDEF : TAG_FREE);
-    object_note_write(m, object);
     object->is_device = true;
+    object_note_write(m, object);
 }
 
 void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
