@@ -43,8 +43,9 @@ char *version_caveat(const struct subject *subject)
 {
     if (subject_major_version(subject) == LLVM_VERSION_MAJOR)
         return NULL;
-    return g_strdup_printf("LLVM %s is judged by the rules of LLVM %d.", subject_version(subject),
-                           LLVM_VERSION_MAJOR);
+    return g_strdup_printf(
+        "LLVM %s is judged by the rules of LLVM %d, but for the changes that docs/versions.md lists.",
+        subject_version(subject), LLVM_VERSION_MAJOR);
 }
 
 bool print_to_file(const char *path, const char *data, size_t size_bytes, GError **error)

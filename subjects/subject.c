@@ -3,11 +3,11 @@
 #include "subjects/subject.h"
 
 #include "base/crash_context.h"
+#include "ir/edit.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
 #include "ir/respell.h"
 #include "ir/translate.h"
-#include "subjects/other_version.h"
 #include "subjects/pipeline.h"
 #include "subjects/quirks.h"
 #include "subjects/runners.h"
@@ -180,6 +180,13 @@ unsigned subject_major_version(const struct subject *subject)
     return (unsigned)g_ascii_strtoull(subject_version(subject), NULL, 10);
 }
 
+unsigned subject_rules_version(const struct subject *subject)
+{
+    return spec_has_passes(&subject->spec)
+               ? (unsigned)g_ascii_strtoull(subject->kind->version(subject->self), NULL, 10)
+               : subject_major_version(subject);
+}
+
 char *subject_program(const struct subject *subject)
 {
     return subject->kind->program(subject->self);
@@ -277,18 +284,38 @@ bool subject_has_incidental_changes(const struct subject *subject)
            subject->steps.limit == SUBJECT_ALL_STEPS;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(value_name(*(const LLVMValueRef *)a), value_name(*(const LLVMValueRef *)b));
+}
+
+/* A version that renames an intrinsic moves its declaration. */
+static void sort_intrinsics(LLVMModuleRef module)
+{
+    g_autoptr(GPtrArray) intrinsics = g_ptr_array_new();
+    FOR_EACH_FUNCTION(function, module)
+        if (LLVMGetIntrinsicID(function))
+            g_ptr_array_add(intrinsics, function);
+    g_ptr_array_sort(intrinsics, compare_names);
+    for (unsigned i = 0; i < intrinsics->len; i++)
+        global_move_to(intrinsics->pdata[i], module);
+}
+
 /* The fingerprint of what that version of LLVM can express of the module, or 0. */
 static uint64_t fingerprint_for(LLVMModuleRef module, unsigned major_version)
 {
     g_autofree char *text = module_to_text_for(module, major_version, false);
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef copy = module_from_text(context, text);
-    return copy ? module_fingerprint(copy) : 0;
+    if (!copy)
+        return 0;
+    sort_intrinsics(copy);
+    return module_fingerprint(copy);
 }
 
 bool subject_may_respell(const struct subject *subject)
 {
-    return version_writes_text(subject->kind->version(subject->self)) && spec_has_passes(&subject->spec);
+    return spec_has_passes(&subject->spec) && subject_rules_version(subject) > LLVM_VERSION_MAJOR;
 }
 
 bool subject_round_trips(struct subject *subject, LLVMModuleRef *module)

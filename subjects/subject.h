@@ -17,6 +17,8 @@ const char *subject_expanded_pipeline(const struct subject *subject);
 /* Such as "22.1.8": that of the code generator, if there is one. */
 const char *subject_version(const struct subject *subject);
 unsigned subject_major_version(const struct subject *subject);
+/* The major version by whose LangRef it is judged: that of its passes, if it has any. */
+unsigned subject_rules_version(const struct subject *subject);
 /* The file that holds its LLVM, or NULL. The caller frees it. */
 char *subject_program(const struct subject *subject);
 /* An address in the libLLVM that runs its passes, or NULL if another process does. */

@@ -199,7 +199,10 @@ static void append_evidence(GString *report, const struct finding *finding, cons
         if (witness->labels >> i & 1)
             g_string_append_printf(report, "\nThe fault depends on the rules for %s.\n", label_name(1u << i));
     if (major_version(finding) != LLVM_VERSION_MAJOR && finding->verdict == VERDICT_MISCOMPILE)
-        g_string_append_printf(report, "\nThis was judged by the LangRef of LLVM %d.\n", LLVM_VERSION_MAJOR);
+        g_string_append_printf(
+            report,
+            "\nThis was judged by the LangRef of LLVM %d, but for the changes that passfuzz knows of.\n",
+            LLVM_VERSION_MAJOR);
 }
 
 static void append_chance(GString *report, const struct finding *finding, const char *other_output)

@@ -7,8 +7,9 @@
 #include <stdbool.h>
 
 struct lower_options {
-    uint32_t vscale;    /* with 0, the least that the module allows */
-    bool tracks_blocks; /* runs record the basic blocks that they pass, which is slower */
+    uint32_t vscale;       /* with 0, the least that the module allows */
+    unsigned llvm_version; /* whose rules hold where the LangRef has changed; 0 for the linked LLVM */
+    bool tracks_blocks;    /* runs record the basic blocks that they pass, which is slower */
 };
 
 /* Never fails: what the interpreter does not model stops only the runs that reach it. */

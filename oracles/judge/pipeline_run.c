@@ -72,12 +72,25 @@ void pipeline_run_fingerprint(struct pipeline_run *run)
     run->input_print = module_fingerprint(run->module);
 }
 
+static struct refine_options search_by_subjects_rules(const struct pipeline_run *run)
+{
+    struct refine_options search = *run->search;
+    search.llvm_version = subject_rules_version(run->state->subject);
+    return search;
+}
+
+static const struct program *lower(const struct pipeline_run *run)
+{
+    struct refine_options search = search_by_subjects_rules(run);
+    return refine_lower(run->state->arena, run->module, &search);
+}
+
 void pipeline_run_lower_input(struct pipeline_run *run)
 {
     const struct case_state *state = run->state;
     if (state->options->no_semantics)
         return;
-    run->source = refine_lower(state->arena, run->module, run->search);
+    run->source = lower(run);
     if (program_depends_on_vscale(run->source))
         run->scalable_input = LLVMCloneModule(run->module);
     if (!(subject_quirks(state->subject) & QUIRK_REWRITES_EXPORTS))
@@ -168,7 +181,7 @@ void pipeline_run_lower_output(struct pipeline_run *run)
         g_autofree char *readable = g_utf8_make_valid(name, -1);
         judgement_break_invariant(result, broken, g_strdup_printf("@%s %s", readable, broken.of_symbol));
     } else {
-        run->target = refine_lower(state->arena, run->module, run->search);
+        run->target = lower(run);
     }
 }
 
@@ -181,7 +194,7 @@ void pipeline_run_execute(struct pipeline_run *run)
         .source = {run->source, run->scalable_input},
         .target = {run->target, run->module},
         .excluded_vscales = ~llvm_option_vscales(subject_spec(run->state->subject)->llvm_options)};
-    struct refine_options search = *run->search;
+    struct refine_options search = search_by_subjects_rules(run);
     if (subject_quirks(run->state->subject) & QUIRK_LOWERS_ATOMICS)
         search.excluded_traits |= WORLD_THREADS;
     comparison_run(&comparison, run->state->refiner, &search, &refinement);

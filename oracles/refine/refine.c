@@ -11,6 +11,7 @@ const struct program *refine_lower(struct arena *arena, LLVMModuleRef module,
 {
     return program_lower_with(arena, module,
                               (struct lower_options){.vscale = options->vscale,
+                                                     .llvm_version = options->llvm_version,
                                                      .tracks_blocks = options->effort == EFFORT_THOROUGH});
 }
 

@@ -20,7 +20,8 @@ struct search_progress {
 struct refine_options {
     enum search_effort effort;
     uint64_t seed;
-    uint32_t vscale; /* for refine_lower; with 0, the least that the module allows */
+    uint32_t vscale;       /* for refine_lower; with 0, the least that the module allows */
+    unsigned llvm_version; /* for refine_lower, as in lower_options */
     unsigned ignored_labels;
     bool solves;            /* ask the solver for inputs, as a thorough search always does */
     bool tests_interpreter; /* a difference counts even if the source shows one against itself */

@@ -304,9 +304,11 @@ static void lower_shuffle(struct lowering *l, LLVMValueRef value, const struct s
     bool is_broadcast = !LLVMIsAInstruction(value) && type_is_scalable(LLVMTypeOf(value));
     if (!LLVMIsAInstruction(value) && !is_broadcast)
         note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
+    LLVMValueRef (*unpicked)(LLVMTypeRef) =
+        follows_rules_before(l, SHUFFLE_GIVES_POISON_SINCE) ? LLVMGetUndef : LLVMGetPoison;
     for (uint32_t i = 0; i < shape->leaf_count && !l->unmodelled; i++) {
         int pick = is_broadcast ? 0 : LLVMGetMaskValue(value, i % LLVMGetNumMaskElements(value));
-        reg from = pick < 0 ? register_of(l, LLVMGetPoison(LLVMGetElementType(LLVMTypeOf(value))))
+        reg from = pick < 0 ? register_of(l, unpicked(LLVMGetElementType(LLVMTypeOf(value))))
                             : lane_of(l, operand(value, (uint32_t)pick >= lanes), (uint32_t)pick % lanes);
         emit_move(l, dst + shape->leaves[i].slot * SLOT, from, slots_for(shape->leaves[i].width));
     }

@@ -367,6 +367,8 @@ void lower_metadata(struct lowering *l, LLVMValueRef inst)
     for (unsigned i = 0; ranges && i < operand_count(ranges); i += 2)
         add_range(l, &claims, const_int_words(operand(ranges, i)), const_int_words(operand(ranges, i + 1)),
                   LLVMGetIntTypeWidth(LLVMTypeOf(operand(ranges, i))));
+    if (follows_rules_before(l, METADATA_GIVES_POISON_SINCE))
+        claims.noundef |= claims.nonnull || claims.alignment || ranges;
     uint64_t summary = hash_add(claims.noundef + 2 * claims.nonnull + 4 * claims.excluded_classes,
                                 claims.alignment ^ claims.dereferenceable_bytes << 32);
     if (summary == hash_add(0, 0) && !claims.range_count)

@@ -19,6 +19,7 @@ struct lowering {
     LLVMContextRef context;
     LLVMTargetDataRef layout;
     uint32_t vscale;             /* read it through use_vscale */
+    unsigned llvm_version;       /* as in lower_options */
     bool checks_vscale;          /* some function does not allow it */
     uint64_t function_alignment; /* the least */
     struct map symbols;          /* by global, and by block for a label */
@@ -43,6 +44,14 @@ static inline void note_unmodelled(struct lowering *l, enum unmodelled what)
 {
     if (!l->unmodelled)
         l->unmodelled = what;
+}
+
+/* The versions since which the LangRef says so. */
+enum { METADATA_GIVES_POISON_SINCE = 16, SHUFFLE_GIVES_POISON_SINCE = 17 };
+
+static inline bool follows_rules_before(const struct lowering *l, unsigned version)
+{
+    return l->llvm_version && l->llvm_version < version;
 }
 
 static inline uint32_t use_vscale(struct lowering *l)

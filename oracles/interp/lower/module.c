@@ -207,6 +207,7 @@ const struct program *program_lower_with(struct arena *arena, LLVMModuleRef modu
                          .scratch = &scratch,
                          .program = program,
                          .module = module,
+                         .llvm_version = options.llvm_version,
                          .context = LLVMGetModuleContext(module),
                          .layout = LLVMGetModuleDataLayout(module),
                          .function_alignment = least_function_alignment(module),
