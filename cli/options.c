@@ -10,7 +10,7 @@ enum { MAX_JOBS = 1024 };
 
 /* The shared options as GOption delivers them. */
 struct raw_options {
-    char **faults, **ignored, *seed;
+    char **faults, **ignored, *seed, *first_input;
     gboolean list_faults, no_semantics, debug_invariant, json;
     int jobs, memory_mib;
 };
@@ -20,6 +20,7 @@ static void raw_options_clear(struct raw_options *raw)
     g_strfreev(raw->faults);
     g_strfreev(raw->ignored);
     g_free(raw->seed);
+    g_free(raw->first_input);
 }
 
 typedef struct raw_options scoped_raw_options;
@@ -83,6 +84,9 @@ static void add_shared_entries(GArray *entries, unsigned groups, struct options 
         {OPTIONS_EXPORT_ALL,
          {"export-all", 0, 0, G_OPTION_ARG_NONE, &options->export_all,
           "Export the module's internal functions before the pipeline runs", NULL}},
+        {OPTIONS_TRY,
+         {"try", 0, 0, G_OPTION_ARG_FILENAME, &raw->first_input,
+          "Try this input first: what follows `run FILE`", "'ARGUMENTS'"}},
         {OPTIONS_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &raw->json, "Print one JSON object a line", NULL}},
         {0,
          {"fault", 0, fault_flags, G_OPTION_ARG_FILENAME_ARRAY, &raw->faults, "Switch a planted fault on",
@@ -222,6 +226,9 @@ static bool apply(struct options *options, const struct raw_options *raw, GError
     options->judge.search.seed = seed;
     options->has_seed = raw->seed != NULL;
     options->jobs = (unsigned)raw->jobs;
+    if (raw->first_input && !g_shell_parse_argv(raw->first_input, NULL, &options->try_words, NULL))
+        return fail(error, "--try %s: it is empty, or its quotes do not balance", raw->first_input);
+    options->judge.search.first_input = (const char *const *)options->try_words;
     options->limits.memory_bytes = (size_t)raw->memory_mib << 20;
     options->subject.timeout_ms = (unsigned)CLAMP(options->limits.cpu_seconds * 1000, 1, INT_MAX);
     options->judge.no_semantics = raw->no_semantics;
@@ -303,6 +310,7 @@ void options_clear(struct options *options)
 {
     g_strfreev(options->files);
     g_strfreev(options->words);
+    g_strfreev(options->try_words);
     g_strfreev(options->opt_paths);
     options->subject.opt_path = NULL; /* one of those */
     spec_clear(&options->subject);

@@ -22,6 +22,7 @@ enum option_group {
     OPTIONS_REPORTS = 1 << 7,      /* the user sees what the pipeline prints */
     OPTIONS_TRUST = 1 << 8,        /* --trust */
     OPTIONS_EXPORT_ALL = 1 << 9,
+    OPTIONS_TRY = 1 << 10, /* --try */
 };
 
 /* Start from `g_auto(scoped_options) options = {0};`. A timeout that is set by then is the default. */
@@ -36,7 +37,8 @@ struct options {
     unsigned jobs; /* by default one for each core */
     bool json;
     gboolean trust, export_all;
-    char **words; /* the command and its options, each as --name=value, without files or LLVM's options */
+    char **try_words; /* NULL, or those of --try, which `judge.search.first_input` also points to */
+    char **words;     /* the command and its options, each as --name=value, without files or LLVM's options */
 };
 
 /* `entries` are the command's own and may be NULL. --help and --list-faults print and end the process. */

@@ -167,6 +167,7 @@ static bool judge(repro_input *self, const struct record *record, const struct o
         return false;
     switch_on_faults(record->config);
     struct judge_options judging = options->judge;
+    judging.search.first_input = NULL;
     judging.no_semantics |= record->config->no_semantics;
     judging.debug_invariant |= record->config->debug_invariant;
     judging.search.ignored_labels |= record->ignored_labels;
@@ -183,7 +184,9 @@ static bool judge(repro_input *self, const struct record *record, const struct o
     if (!text)
         return false;
     self->process = subject_process_new(self->subject, &judging, &limits);
-    self->reproducer = reproducer_confirm(self->process, text, subject_pipeline(self->subject), record->seen);
+    struct judgement tried = {.verdict = VERDICT_MISCOMPILE, .counterexample.replay = options->try_words};
+    self->reproducer = reproducer_confirm(self->process, text, subject_pipeline(self->subject),
+                                          options->try_words ? &tried : record->seen);
     return true;
 }
 

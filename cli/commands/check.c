@@ -413,14 +413,12 @@ static int check_files(const struct options *options, struct subject *subject, s
 static int run_check(const struct command *command, int argc, char **argv, GError **error)
 {
     struct check_flags flags = {0};
-    g_autofree char *first_input = NULL;
+
     g_autofree char *time = NULL;
-    g_auto(GStrv) first_words = NULL, functions = NULL;
+    g_auto(GStrv) functions = NULL;
     const GOptionEntry entries[] = {
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &flags.verbose,
          "Print the verdict of every file, not only faults", NULL},
-        {"try", 0, 0, G_OPTION_ARG_FILENAME, &first_input, "Try this input first: what follows `run FILE`",
-         "'ARGUMENTS'"},
         {"function", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &functions,
          "Call only this function; may be repeated", "NAME"},
         {"time", 0, 0, G_OPTION_ARG_FILENAME, &time,
@@ -433,17 +431,13 @@ static int run_check(const struct command *command, int argc, char **argv, GErro
     g_auto(scoped_options) options = {.judge = {.search.effort = EFFORT_THOROUGH, .rerun_invariants = true}};
     if (!options_parse(&options, command,
                        OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JOBS | OPTIONS_JSON |
-                           OPTIONS_EXPORT_ALL,
+                           OPTIONS_EXPORT_ALL | OPTIONS_TRY,
                        entries, argc, argv, error))
         return STATUS_USAGE;
     if (!options.file_count)
         return usage_error(command, error, "name the files to check, or - for standard input");
     if (flags.strict && flags.allow_uncompared)
         return usage_error(command, error, "--strict and --allow-uncompared contradict each other");
-    if (first_input && !g_shell_parse_argv(first_input, NULL, &first_words, NULL))
-        return usage_error(command, error, "--try %s: it is empty, or its quotes do not balance",
-                           first_input);
-    options.judge.search.first_input = (const char *const *)first_words;
     options.judge.search.entry_names = (const char *const *)functions;
     if (time && !options_read_time(time, &options.judge.search.seconds, error))
         return STATUS_USAGE;

@@ -1,4 +1,5 @@
 /* `passfuzz reduce`: blame a pass and minimize one module, or minimize a finding further. */
+#include "cli/interrupts.h"
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "cli/repro_input.h"
@@ -9,6 +10,21 @@
 #include "crashes/triage/minimize.h"
 #include "ir/module_text.h"
 #include "oracles/judge/verdict_io.h"
+
+/* Blame may be all that the user needs, and from here on there is a result to keep. */
+static void show_blame(const reproducer *blamed)
+{
+    enum { SLOW_INSTRUCTIONS = 500 };
+    interrupts_catch();
+    if (blamed->judgement.instructions >= SLOW_INSTRUCTIONS)
+        fprintf(stderr, "%s is at fault: %s\nReducing. Ctrl-C keeps the smallest module so far.\n",
+                blamed->pass, blamed->judgement.reason);
+}
+
+static bool is_interrupted(void)
+{
+    return interruptions;
+}
 
 static void show_progress(unsigned instructions)
 {
@@ -71,8 +87,11 @@ static void print_result(const repro_input *self, unsigned instructions_before, 
 static int reduce(repro_input *self, const char *output, const struct options *options, GError **error)
 {
     unsigned instructions = text_instruction_count(self->reproducer.text);
-    blame_and_minimize(self->process, &self->reproducer, show_progress);
+    blame_and_minimize(self->process, &self->reproducer,
+                       &(struct minimize_observer){show_blame, show_progress, is_interrupted});
     progress_hide();
+    if (interruptions)
+        fputs("Interrupted, so the module may not be the smallest.\n", stderr);
     g_autofree char *text = case_file(self);
     /* --trust is for one run, so what comes of someone else's file needs it again. */
     g_autofree char *pipeline = case_field(text, "pipeline");
@@ -100,7 +119,7 @@ static int run_reduce(const struct command *command, int argc, char **argv, GErr
     g_auto(scoped_options) options = {0};
     if (!options_parse(&options, command,
                        OPTIONS_SUBJECT | OPTIONS_JUDGE | OPTIONS_SEED | OPTIONS_JSON | OPTIONS_TRUST |
-                           OPTIONS_EXPORT_ALL,
+                           OPTIONS_EXPORT_ALL | OPTIONS_TRY,
                        entries, argc, argv, error))
         return STATUS_USAGE;
     g_autoptr(GArray) inputs = repro_input_list(options.files);

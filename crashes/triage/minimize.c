@@ -14,10 +14,10 @@ struct minimizer {
     struct subject_process *process;
     reproducer *best;
     struct baseline *baseline;
-    void (*tell)(unsigned instructions); /* may be NULL */
-    bool is_steady;                      /* `best` was tried on other heaps, and is no memory error */
-    const struct minimize_goal *goal;    /* may be NULL */
-    bool is_done;                        /* the goal is reached */
+    const struct minimize_observer *observer; /* may be NULL */
+    bool is_steady;                           /* `best` was tried on other heaps, and is no memory error */
+    const struct minimize_goal *goal;         /* may be NULL */
+    bool is_done;                             /* the goal is reached, or the observer has had enough */
     unsigned tests;
 };
 
@@ -76,6 +76,9 @@ static bool drifts_to_poison_input(const reproducer *best, const reproducer *oth
 static bool still_fails(void *context, const struct candidate *candidate)
 {
     struct minimizer *self = context;
+    self->is_done = self->observer && self->observer->should_stop();
+    if (self->is_done)
+        return false;
     if (candidate->must_clarify && !symptom_can_be_plainer(&self->best->judgement))
         return false;
     self->tests++;
@@ -92,8 +95,8 @@ static bool still_fails(void *context, const struct candidate *candidate)
         return false;
     reproducer_become(self->best, &other);
     self->is_steady = false;
-    if (self->tell)
-        self->tell(self->best->judgement.instructions);
+    if (self->observer)
+        self->observer->shrunk(self->best->judgement.instructions);
     reaches_goal(self);
     return true;
 }
@@ -186,7 +189,7 @@ unsigned minimize(struct subject_process *process, reproducer *self, struct base
 }
 
 void blame_and_minimize(struct subject_process *process, reproducer *self,
-                        void (*tell)(unsigned instructions))
+                        const struct minimize_observer *observer)
 {
     double timeout_seconds = subject_process_timeout(process);
     for (unsigned step = 0;; step++) {
@@ -195,7 +198,8 @@ void blame_and_minimize(struct subject_process *process, reproducer *self,
             self->judgement.verdict == VERDICT_HANG ? hang_timeout(step, timeout_seconds) : timeout_seconds;
         subject_process_set_timeout(process, seconds);
         blame(process, &smaller);
-        minimize_all(&(struct minimizer){process, &smaller, .tell = tell});
+        observer->blamed(&smaller);
+        minimize_all(&(struct minimizer){process, &smaller, .observer = observer});
         subject_process_set_timeout(process, timeout_seconds);
         if (seconds == timeout_seconds || reproducer_try(process, &smaller, NULL, NULL)) {
             reproducer_become(self, &smaller);

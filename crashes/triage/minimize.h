@@ -16,9 +16,15 @@ struct minimize_goal {
  */
 unsigned minimize(struct subject_process *process, reproducer *self, struct baseline *baseline,
                   const struct minimize_goal *goal);
-/* For a reproducer before blame. `tell` hears of each smaller module. */
+struct minimize_observer {
+    void (*blamed)(const reproducer *self); /* again each time that a hang needs a longer timeout */
+    void (*shrunk)(unsigned instructions);
+    bool (*should_stop)(void); /* with the smallest module so far */
+};
+
+/* For a reproducer before blame. */
 void blame_and_minimize(struct subject_process *process, reproducer *self,
-                        void (*tell)(unsigned instructions));
+                        const struct minimize_observer *observer);
 
 /*
  * Waiting out the whole timeout for each candidate that hangs would take hours. So work on a hang with the
