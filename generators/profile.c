@@ -117,6 +117,10 @@ json_t *profile_to_json(const struct profile *profile)
                                       profile->vscale.max));
     if (profile->forcing_rows)
         json_object_set_new(json, "forcing_rows", json_integer((json_int_t)profile->forcing_rows));
+    if (profile->backend_percent)
+        json_object_set_new(
+            json, "backend",
+            json_pack("[iI]", profile->backend_percent, (json_int_t)profile->backend_processors));
     return json;
 }
 
@@ -143,6 +147,9 @@ bool profile_from_json(const json_t *json, struct profile *profile, GError **err
     profile->llvm_version = version;
     profile->forcing_rows = (uint64_t)json_integer_value(json_object_get(json, "forcing_rows")) &
                             ((UINT64_C(1) << forcing_option_count) - 1);
+    const json_t *backend = json_object_get(json, "backend");
+    profile->backend_percent = CLAMP(json_integer_value(json_array_get(backend, 0)), 0, 100);
+    profile->backend_processors = (uint32_t)json_integer_value(json_array_get(backend, 1));
     const char *cpu = "", *cpu_features = "";
     json_t *processor = json_object_get(json, "processor");
     if (processor && json_unpack_ex(processor, &problem, 0, "[ssii]", &cpu, &cpu_features,

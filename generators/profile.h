@@ -133,6 +133,9 @@ struct profile {
     char cpu[PROFILE_CPU_BYTES], cpu_features[PROFILE_CPU_FEATURES_BYTES];
     struct vscale_range vscale; /* of that processor */
     uint64_t forcing_rows;      /* the options that vary; see subjects/forcing.h */
+    /* For a code generator; see backend/backend.h */
+    uint32_t backend_processors; /* one bit for each that may be chosen */
+    uint8_t backend_percent;
 };
 
 /* Small modules with any features, for the host and the linked LLVM. */

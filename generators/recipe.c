@@ -1,5 +1,6 @@
 #include "generators/recipe.h"
 
+#include "generators/backend/backend.h"
 #include "generators/builder/builder.h"
 #include "generators/forced_options.h"
 #include "generators/mutator/mutator.h"
@@ -31,6 +32,19 @@ static LLVMModuleRef generate(const struct profile *profile, struct tape *tape, 
     return module;
 }
 
+static LLVMModuleRef generate_for_back_end(struct profile profile, struct tape *tape, LLVMContextRef context)
+{
+    backend_choose_processor(&profile, tape);
+    if (tape_chance(tape, 100 - profile.backend_percent))
+        return generate(&profile, tape, context);
+    g_autofree char *text = backend_module_text(&profile, tape);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    g_autoptr(GError) error = NULL;
+    LLVMModuleRef module = module_parse_trusted(context, "generated", bytes, &error);
+    g_assert_no_error(error);
+    return module;
+}
+
 /* An edit may break a rule of some cast or intrinsic. Then the rest of the tape gets a try. */
 static LLVMModuleRef change_pattern(const struct recipe *recipe, struct tape *tape, LLVMContextRef context)
 {
@@ -56,7 +70,8 @@ LLVMModuleRef recipe_build(const struct recipe *recipe, LLVMContextRef context, 
         recipe->pattern ? change_pattern(recipe, &tape, context)
         : recipe->base
             ? mutate(&(struct mutation_input){&recipe->profile, recipe->base, recipe->donor}, &tape, context)
-            : generate(&recipe->profile, &tape, context);
+        : recipe->profile.backend_percent ? generate_for_back_end(recipe->profile, &tape, context)
+                                          : generate(&recipe->profile, &tape, context);
     choose_forced_options(module, recipe->profile.forcing_rows, &tape);
     if (tape_bytes_read)
         *tape_bytes_read = (size_t)(tape.next - start);

@@ -2,6 +2,7 @@
 #include "base/shell.h"
 #include "cli/fuzz_output.h"
 #include "cli/options.h"
+#include "generators/backend/backend.h"
 #include "generators/csmith.h"
 #include "subjects/forcing.h"
 
@@ -121,8 +122,9 @@ static bool read_flags(const struct fuzz_flags *flags, struct campaign_options *
     return read_limits(flags, campaign, error) && read_generator(flags, &campaign->schedule.generator, error);
 }
 
-static char *default_folder(const char *passes)
+static char *default_folder(const struct subject_spec *spec)
 {
+    g_autofree char *passes = spec->target.is_compiled ? spec_title(spec) : g_strdup(spec->passes);
     g_autofree char *name =
         g_strcanon(g_strndup(passes, 80), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
     return g_build_filename("passfuzz-out", name, NULL);
@@ -208,7 +210,7 @@ static int run_fuzz(const struct command *command, int argc, char **argv, GError
     if (seeds)
         print_seeds(seeds);
     if (!flags.dir)
-        flags.dir = default_folder(options.subject.passes);
+        flags.dir = default_folder(&options.subject);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     options_spell_faults(builder);
     g_auto(GStrv) faults = g_strv_builder_end(builder);
@@ -216,6 +218,8 @@ static int run_fuzz(const struct command *command, int argc, char **argv, GError
     campaign.dir = flags.dir;
     campaign.subject = subject;
     campaign.schedule.seeds = seeds;
+    if (subject_generates_code(subject))
+        profile_aim_at_code_generator(&campaign.schedule.profile, spec_has_passes(&options.subject));
     campaign.schedule.profile.forcing_rows = flags.no_forcing ? 0 : forcing_rows_for(subject);
     campaign.schedule.profile.llvm_version =
         MIN(campaign.schedule.profile.llvm_version, subject_major_version(subject));

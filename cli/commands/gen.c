@@ -1,5 +1,6 @@
 /* `passfuzz gen`: print the modules that a campaign would test. */
 #include "cli/options.h"
+#include "generators/backend/backend.h"
 #include "generators/csmith.h"
 #include "generators/recipe.h"
 #include "generators/seeds.h"
@@ -44,7 +45,7 @@ static bool shape_for_subject(struct profile *profile, struct options *options, 
         return false;
     profile->llvm_version = MIN(profile->llvm_version, subject_major_version(subject));
     profile->forcing_rows = forces ? forcing_rows_for(subject) : 0;
-    if (!tunes)
+    if (!tunes || !spec_has_passes(&options->subject))
         return true;
     g_auto(scoped_death) death = {0};
     if (!tuner_shape_profile(profile, subject, &death))
@@ -65,11 +66,14 @@ static bool open_source(struct source *source, const struct request *request, st
     source->profile = profile_default();
     if (request->min_size)
         profile_set_min_size(&source->profile, (unsigned)request->min_size);
+    if (!request->from && !profile_set_target(&source->profile, &options->subject.target, error))
+        return false;
+    if (options->subject.target.is_compiled)
+        profile_aim_at_code_generator(&source->profile, spec_has_passes(&options->subject));
     for (char **config = request->features; config && *config; config++)
         if (!profile_set_feature(&source->profile, *config, error))
             return false;
-    return (request->from || profile_set_target(&source->profile, &options->subject.target, error)) &&
-           (!source->csmith || csmith_check_tools(error)) &&
+    return (!source->csmith || csmith_check_tools(error)) &&
            shape_for_subject(&source->profile, options, !source->csmith && !request->from,
                              !request->no_forcing, error) &&
            (!request->from ||

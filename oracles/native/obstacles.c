@@ -60,18 +60,15 @@ static const char *ask_about_processor(const char *triple, const char *cpu, cons
     return reason;
 }
 
-static const char *processor_obstacle(LLVMValueRef function)
+const char *processor_obstacle(const char *triple, const char *cpu, const char *features)
 {
     static GHashTable *known; /* asking LLVM costs as much as a case */
     if (!known)
         known = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
-    g_autofree char *cpu = function_string_attr(function, "target-cpu"),
-                    *features = function_string_attr(function, "target-features"),
-                    *key = g_strjoin(" ", triple, cpu ? cpu : "", features, NULL);
+    g_autofree char *key = g_strjoin(" ", triple, cpu, features, NULL);
     void *reason;
     if (!g_hash_table_lookup_extended(known, key, NULL, &reason)) {
-        reason = (void *)ask_about_processor(triple, cpu ? cpu : "", features ? features : "");
+        reason = (void *)ask_about_processor(triple, cpu, features);
         g_hash_table_insert(known, g_steal_pointer(&key), reason);
     }
     return reason;
@@ -135,7 +132,10 @@ static const char *function_obstacle(struct arena *arena, LLVMValueRef function,
     /* The code generator may call it for an operation, or replace a call of it. */
     if (!global_has_local_linkage(function) && function_is_library(function))
         found->to_blaming = "a definition of a library function";
-    return processor_obstacle(function);
+    g_autofree char *cpu = function_string_attr(function, "target-cpu"),
+                    *features = function_string_attr(function, "target-features");
+    return processor_obstacle(LLVMGetTarget(LLVMGetGlobalParent(function)), cpu ? cpu : "",
+                              features ? features : "");
 }
 
 struct survey {

@@ -14,3 +14,5 @@ struct obstacles {
 
 /* `version` is the code generator's major version. The caller clears `functions`. */
 struct obstacles find_obstacles(struct arena *arena, LLVMModuleRef module, unsigned version);
+/* NULL, or why code for this processor cannot be run. The triple must have an architecture. */
+const char *processor_obstacle(const char *triple, const char *cpu, const char *features);
