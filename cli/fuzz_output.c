@@ -70,10 +70,11 @@ void fuzz_output_start(const struct fuzz_output *output, const struct campaign_s
 {
     const struct campaign_options *options = output->options;
     bool ends = options->deadline.monotonic_seconds > 0 || options->schedule.case_limit != UINT64_MAX;
-    fprintf(stderr, "Fuzzing %s of LLVM %s into %s: seed %" PRIu64 ", %u worker%s, %s.%s\n",
-            subject_spec(options->subject)->passes, subject_version(options->subject), options->dir,
-            status->seed, options->jobs, options->jobs == 1 ? "" : "s",
-            status->guided ? "guided by coverage" : "blind", ends ? "" : " Ctrl-C stops it.");
+    g_autofree char *name = spec_name(subject_spec(options->subject));
+    fprintf(stderr, "Fuzzing %s of LLVM %s into %s: seed %" PRIu64 ", %u worker%s, %s.%s\n", name,
+            subject_version(options->subject), options->dir, status->seed, options->jobs,
+            options->jobs == 1 ? "" : "s", status->guided ? "guided by coverage" : "blind",
+            ends ? "" : " Ctrl-C stops it.");
     g_autofree char *caveat = version_caveat(options->subject);
     if (caveat)
         fprintf(stderr, "%s\n", caveat);

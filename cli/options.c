@@ -250,7 +250,8 @@ static bool check_subject(struct options *options, unsigned groups, GError **err
     if (spec->level && !spec->target.is_compiled && !(groups & OPTIONS_TRUST))
         return fail(error, "-O%s needs --codegen; for the optimizer write -passes='default<O%s>'",
                     spec->level, spec->level);
-    if (spec->target.is_compiled && !spec->passes)
+    /* A finding or a case file has a pipeline of its own. */
+    if (spec->target.is_compiled && !spec->passes && !(groups & OPTIONS_TRUST))
         spec->passes = g_strdup(NO_PASSES);
     spec->shows_reports = groups & OPTIONS_REPORTS && !spec->opt_path && !spec->library_path;
     const char *idle = llvm_options_find(spec->llvm_options, LLVM_OPTION_IDLE),

@@ -223,14 +223,17 @@ static bool open_file(repro_input *self, const struct input_file *input, const s
     g_autofree char *source = g_strndup(g_bytes_get_data(bytes, NULL) ?: "", g_bytes_get_size(bytes));
     /* The triple decides how the text is read. The rest of the target is added later. */
     g_auto(scoped_context) context = context_new();
-    LLVMModuleRef module = target_parse(&(struct target){.triple = options->subject.target.triple}, context,
-                                        name, &bytes, error);
+    LLVMModuleRef module = target_parse(&(struct target){.triple = options->subject.target.triple,
+                                                         .is_compiled = options->subject.target.is_compiled},
+                                        context, name, &bytes, error);
     if (module && options->export_all)
         g_strfreev(module_export_all(module));
     g_autofree char *text = module ? text_of_input(module) : NULL;
     if (!text)
         return false;
     g_autofree char *pipeline = case_field(source, "pipeline");
+    if (!pipeline && options->subject.target.is_compiled)
+        pipeline = g_strdup(NO_PASSES);
     if (!pipeline && !options->subject.passes)
         return fail(error, "%s is no finding, so say which passes to run, as in -passes=sccp", name);
     /* With -passes it is any module, whose comments must not choose a program to run. */

@@ -46,3 +46,10 @@ char *text_load(const char *path, GError **error)
     g_autoptr(GBytes) bytes = module_read_bytes(path, error);
     return bytes ? text_parse(path, bytes, error) : NULL;
 }
+
+char *text_triple(const char *text)
+{
+    g_auto(scoped_context) context = context_new();
+    LLVMModuleRef module = module_from_text(context, text);
+    return g_strdup(module ? LLVMGetTarget(module) : "");
+}

@@ -10,6 +10,8 @@ char *text_tidy(char *printed);
 char *text_of_module(LLVMModuleRef module, bool keep_use_order);
 /* For an original case: keeps the order of uses, and adds no source_filename that the module did not have. */
 char *text_of_input(LLVMModuleRef module);
+/* Empty if it names none. */
+char *text_triple(const char *text);
 unsigned text_instruction_count(const char *text);
 /* The text of a module from anywhere, with the order of its uses, once it is seen to be valid. */
 char *text_parse(const char *name, GBytes *bytes, GError **error);

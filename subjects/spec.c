@@ -76,6 +76,11 @@ bool spec_has_passes(const struct subject_spec *spec)
     return !spec->target.is_compiled || !g_str_equal(spec->passes, NO_PASSES);
 }
 
+void spec_use_program(struct subject_spec *spec, const char *path)
+{
+    *(spec_has_passes(spec) ? &spec->opt_path : &spec->llc_path) = path;
+}
+
 char *spec_triple(const struct subject_spec *spec)
 {
     return LLVMNormalizeTargetTriple(spec->target.triple ? spec->target.triple : LLVM_DEFAULT_TARGET_TRIPLE);
@@ -175,4 +180,9 @@ char *spec_title(const struct subject_spec *spec)
     spec_spell_target(spec, builder);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     return g_strjoinv(" ", words);
+}
+
+char *spec_name(const struct subject_spec *spec)
+{
+    return spec->target.is_compiled ? spec_title(spec) : g_strdup(spec->passes);
 }

@@ -60,6 +60,8 @@ bool spec_has(const struct subject_spec *spec, const struct spec_field *field);
 bool spec_has_any(const struct subject_spec *spec);
 /* False for a code generator alone. */
 bool spec_has_passes(const struct subject_spec *spec);
+/* Names another version's program: an llc for a code generator alone, and else an opt. It copies nothing. */
+void spec_use_program(struct subject_spec *spec, const char *path);
 
 /* The target whose passes a pipeline may name: that of -mtriple, or the host. The caller frees it. */
 char *spec_triple(const struct subject_spec *spec);
@@ -81,3 +83,5 @@ void spec_spell_target(const struct subject_spec *spec, GStrvBuilder *words);
 void spec_spell(const struct subject_spec *spec, GStrvBuilder *words);
 /* The pipeline and any target, as in "gvn -mcpu=znver3". The caller frees it. */
 char *spec_title(const struct subject_spec *spec);
+/* The pipeline alone or, for a code generator, that title. The caller frees it. */
+char *spec_name(const struct subject_spec *spec);

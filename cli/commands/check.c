@@ -379,8 +379,7 @@ static int check_files(const struct options *options, struct subject *subject, s
 {
     g_autoptr(GArray) inputs = inputs_list(options->files);
     json_auto_t *reasons = json_object();
-    g_autofree char *whole = subject && subject_generates_code(subject) ? spec_title(&options->subject)
-                                                                        : g_strdup(options->subject.passes);
+    g_autofree char *whole = spec_name(&options->subject);
     struct check check = {.options = options,
                           .subject = subject,
                           .whole = whole,

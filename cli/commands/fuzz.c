@@ -53,7 +53,8 @@ static bool parse_flags(const struct command *command, int argc, char **argv, st
         {"shard", 0, 0, text, &flags->shard, "Run slice I of N of the cases; I counts from 0", "I/N"},
         {"known", 0, 0, list, &flags->known,
          "Do not report the findings of this folder, or the shipped upstream cases", "DIR|upstream"},
-        {"baseline-opt", 0, 0, text, &flags->baseline, "Report only what this opt gets right", "PATH"},
+        {"baseline-opt", 0, 0, text, &flags->baseline,
+         "Report only what this opt, or with --codegen this llc, gets right", "PATH"},
         {"reduce-all", 0, 0, G_OPTION_ARG_NONE, &flags->reduce_all,
          "Reduce every miscompile to the end, however slow that makes the campaign", NULL},
         {"no-forcing", 0, 0, G_OPTION_ARG_NONE, &flags->no_forcing,
@@ -124,7 +125,7 @@ static bool read_flags(const struct fuzz_flags *flags, struct campaign_options *
 
 static char *default_folder(const struct subject_spec *spec)
 {
-    g_autofree char *passes = spec->target.is_compiled ? spec_title(spec) : g_strdup(spec->passes);
+    g_autofree char *passes = spec_name(spec);
     g_autofree char *name =
         g_strcanon(g_strndup(passes, 80), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
     return g_build_filename("passfuzz-out", name, NULL);

@@ -118,6 +118,8 @@ static int run_opt(const struct command *command, int argc, char **argv, GError 
         return STATUS_USAGE;
     if (options.file_count > 1)
         return usage_error(command, error, "opt takes one file, not %u", options.file_count);
+    if (options.subject.target.is_compiled)
+        return usage_error(command, error, "opt writes IR; to see the machine code, run llc itself");
     if (!options.subject.passes)
         options.subject.passes = g_strdup("verify");
     g_autoptr(scoped_subject) subject = job.subject = options_open_subject(&options, error);

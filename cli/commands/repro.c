@@ -41,7 +41,9 @@ static GBytes *replay(void *data, GBytes *request G_GNUC_UNUSED)
     json_object_set_new(json, "version", json_string(subject_version(self.subject)));
     if (verdict_is_fault(self.reproducer.judgement.verdict)) {
         if (!self.finding)
-            self.reproducer.pass = blame_name(subject_spec(self.subject)->passes);
+            self.reproducer.pass = spec_has_passes(subject_spec(self.subject))
+                                       ? blame_name(subject_spec(self.subject)->passes)
+                                       : g_strdup("llc");
         g_autofree char *description = repro_input_describe(&self);
         json_object_set_new(json, "description", json_string(description));
     }

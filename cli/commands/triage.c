@@ -9,6 +9,7 @@
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
+#include "generators/backend/backend.h"
 #include "generators/recipe.h"
 #include "ir/export_all.h"
 #include "ir/module.h"
@@ -66,6 +67,8 @@ static GBytes *reduce_input(const struct triage *triage, const struct input_file
     const struct target *target = &triage->options->subject.target;
     if (is_tape && !profile_set_target(&recipe.profile, target, error))
         return NULL;
+    if (is_tape && target->is_compiled)
+        profile_aim_at_code_generator(&recipe.profile, spec_has_passes(&triage->options->subject));
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = is_tape ? NULL : target_parse(target, context, name, &bytes, error);
     if (!is_tape && !module)

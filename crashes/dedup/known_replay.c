@@ -4,6 +4,7 @@
 #include "crashes/dedup/symptom.h"
 #include "crashes/triage/blame.h"
 #include "crashes/triage/minimize.h"
+#include "ir/module_text.h"
 #include "subjects/pipeline.h"
 
 /* Whether the verifier survives invalid output is a matter of chance, so that may also be a crash. */
@@ -16,6 +17,10 @@ static bool may_show(const struct known_case *known, enum verdict verdict)
 
 static bool runs_pass_of(const struct known_case *known, const reproducer *like)
 {
+    if (g_str_equal(known->pipeline, NO_PASSES) || g_str_equal(like->pipeline, NO_PASSES)) {
+        g_autofree char *ours = text_triple(like->text), *theirs = text_triple(known->text);
+        return g_str_equal(known->pipeline, like->pipeline) && bridge_same_architecture(ours, theirs);
+    }
     g_auto(GStrv) leaves = pipeline_leaves(known->pipeline);
     for (char **leaf = leaves; *leaf; leaf++) {
         g_autofree char *name = pipeline_leaf_name(*leaf);
@@ -110,7 +115,8 @@ static bool fails_in_shared_code(struct tracer *tracer, const struct known_case 
 void known_replay_shared(struct known *known, struct seen_findings *seen, const char *pipeline,
                          enum verdict verdict)
 {
-    if (verdict == VERDICT_HANG || !known->cases->len || !seen_add_pipeline(seen, pipeline, verdict))
+    if (verdict == VERDICT_HANG || !known->cases->len || g_str_equal(pipeline, NO_PASSES) ||
+        !seen_add_pipeline(seen, pipeline, verdict))
         return;
     struct subject_process *process = tracer_process(seen->tracer);
     struct judge_options *options = subject_process_options(process), saved = *options;

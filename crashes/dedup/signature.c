@@ -1,5 +1,6 @@
 #include "crashes/dedup/signature.h"
 
+#include "crashes/dedup/codegen_features.h"
 #include "crashes/dedup/features.h"
 #include "crashes/dedup/symptom.h"
 #include "crashes/triage/memory_errors.h"
@@ -25,10 +26,23 @@ static bool only_enables(struct subject_process *process, const reproducer *self
     return judgement.verdict == VERDICT_MISCOMPILE;
 }
 
+static bool is_of_code_generator(const reproducer *self)
+{
+    return self->judgement.counterexample.is_native && g_str_equal(self->pipeline, NO_PASSES);
+}
+
+static char **all_features(const reproducer *self)
+{
+    return is_of_code_generator(self) ? codegen_features_of(self->text, false)
+                                      : features_of(self->text, NULL);
+}
+
 static char **required_features(struct subject_process *process, const reproducer *self)
 {
     if (self->judgement.verdict != VERDICT_MISCOMPILE)
         return g_new0(char *, 1);
+    if (is_of_code_generator(self))
+        return codegen_features_of(self->text, true);
     g_autofree char *output = reproducer_output(process, self);
     g_auto(GStrv) features = features_of(self->text, output);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -173,7 +187,7 @@ static bool is_candidate(const struct finding *finding, const reproducer *self, 
 static struct finding *recognise_miscompile(struct subject_process *process, const reproducer *self,
                                             const GPtrArray *findings)
 {
-    g_auto(GStrv) features = features_of(self->text, NULL);
+    g_auto(GStrv) features = all_features(self);
     struct finding *unannotated = NULL;
     for (unsigned i = 0; i < findings->len; i++) {
         struct finding *finding = findings->pdata[i];
@@ -197,7 +211,7 @@ static struct finding *recognise_memory_error(struct subject_process *process, c
         struct finding *finding = findings->pdata[i];
         if (finding->fixed || !signature_is_memory_error(finding) || !g_str_equal(finding->pass, self->pass))
             continue;
-        g_auto(GStrv) features = features_of(self->text, NULL);
+        g_auto(GStrv) features = all_features(self);
         struct judgement shown = finding_fault(finding);
         if (includes(features, finding->features) &&
             (symptom_is_same(&shown, &self->judgement) || is_memory_error_of_heap(process, self)))
@@ -246,7 +260,7 @@ struct finding *signature_reached(struct subject_process *process, const reprodu
         struct finding *finding = findings->pdata[i];
         if (self->judgement.instructions > 2 * finding->instructions + 2)
             continue;
-        features = features ? features : features_of(self->text, NULL);
+        features = features ? features : all_features(self);
         g_auto(GStrv) others = other_annotations(features, finding->features);
         if (*others || !is_candidate(finding, self, features))
             continue;
@@ -261,8 +275,7 @@ struct finding *signature_reached(struct subject_process *process, const reprodu
 void signature_drop_other_annotations(struct subject_process *process, reproducer *self,
                                       const struct finding *finding)
 {
-    g_auto(GStrv) features = features_of(self->text, NULL),
-                  others = other_annotations(features, finding->features);
+    g_auto(GStrv) features = all_features(self), others = other_annotations(features, finding->features);
     g_autofree char *text =
         *others ? text_without_annotations(self->text, (const char *const *)others) : NULL;
     if (text)

@@ -22,6 +22,9 @@ static char *find(const char *text, const char *pattern)
 static char *without_particulars(const char *line)
 {
     char *nameless = rewrite(g_strdup(line), "\\bfunction '.*'", "function _");
+    /* A code generator prints the node or the instruction that it cannot handle, with operands and types. */
+    nameless = rewrite(nameless, "(Cannot select: )\\w+: \\S+ = ([\\w:]+).*", "\\1\\2");
+    nameless = rewrite(nameless, "(unable to \\w+ instruction|cannot select): .*?\\b(G_\\w+).*", "\\1: \\2");
     return rewrite(nameless, "[%@]\"[^\"]*\"|[%@][-\\w.$]+|\"[^\"]*\"|\\b(0x[[:xdigit:]]+|i?\\d+)\\b", "_");
 }
 

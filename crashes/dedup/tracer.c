@@ -128,7 +128,7 @@ static GArray *flip_llvm_bit(GArray *blocks)
 GArray *tracer_run(struct tracer *tracer, const char *text, const char *pipeline)
 {
     const char *const *plugins = subject_spec(tracer->own.subject)->plugins;
-    if (!subject_is_in_process(tracer->own.subject))
+    if (!subject_is_in_process(tracer->own.subject) || g_str_equal(pipeline, NO_PASSES))
         return NULL;
     tracer->runs++;
     g_autoptr(GArray) own =

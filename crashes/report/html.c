@@ -1,6 +1,7 @@
 #include "crashes/report/html.h"
 
 #include "base/shell.h"
+#include "crashes/report/codegen_report.h"
 #include "crashes/report/filters.h"
 #include "crashes/report/markdown.h"
 
@@ -171,6 +172,7 @@ static void put_facts(GString *page, const struct finding *finding)
     put_known(page, finding);
     put_fact(page, "resembles", finding->resembles);
     put_fact(page, "affects", versions);
+    put_fact(page, "shows in", finding->conditions);
     put_fact(page, "call", finding->witness.call);
     put_fact(page, "before", finding->witness.before);
     put_fact(page, "after", finding->witness.after);
@@ -194,7 +196,8 @@ static void put_finding(GString *page, const struct filters *filters, const stru
         finding->original_instructions, plural(finding->original_instructions), origin);
     put_facts(page, finding);
     g_auto(listing) before = listing_read(finding, "reduced.ll");
-    g_auto(listing) after = listing_read(finding, "reduced-after.ll");
+    g_auto(listing) after =
+        listing_read(finding, finding_is_of_code_generator(finding) ? "reduced.s" : "reduced-after.ll");
     mark_shared_lines(&before, &after);
     put(page, "<div class='pair'>");
     put_listing(page, "Before", &before, after.lines ? "del" : "span");

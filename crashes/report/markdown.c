@@ -2,8 +2,10 @@
 
 #include "base/shell.h"
 #include "crashes/dedup/signature.h"
+#include "crashes/report/codegen_report.h"
 #include "crashes/report/filecheck.h"
 #include "crashes/report/title.h"
+#include "crashes/triage/codegen_blame.h"
 #include "crashes/triage/impact.h"
 #include "crashes/triage/memory_errors.h"
 #include "crashes/triage/versions.h"
@@ -68,7 +70,8 @@ static char *opt_command(const struct finding *finding, const char *file)
 
 char *report_opt_command(const struct finding *finding)
 {
-    return opt_command(finding, "reduced.ll");
+    g_autofree char *llc = finding_is_of_code_generator(finding) ? llc_command(finding, NULL) : NULL;
+    return llc ? g_strconcat(llc, " reduced.ll", NULL) : opt_command(finding, "reduced.ll");
 }
 
 /* lit replaces what follows a percent sign, and a command must stay on its line. */
@@ -234,6 +237,7 @@ static void append_assessment(GString *report, const struct finding *finding)
     g_autofree char *versions = finding_versions(finding), *known = finding_known_as(finding);
     append_sentence(report, "\n- Impact: ", impact_name(finding->impact));
     append_sentence(report, "- Affects: ", versions);
+    append_sentence(report, "- Shows in: ", finding->conditions);
     append_sentence(report, "- Known: it has the cause of ", known);
     append_sentence(report, "- It resembles ", finding->resembles);
 }
@@ -257,6 +261,38 @@ static char *bug_report(const struct finding *finding, const char *input, const 
         g_string_append(report, "\nThe fault was first seen under this pipeline:\n");
         append_code(report, "text", finding->original_pipeline);
     }
+    g_string_append(report, "\nFound and reduced by passfuzz.\n");
+    return g_string_free(report, false);
+}
+
+static char *codegen_bug_report(const struct finding *finding, const char *input, const char *script,
+                                const char *assembly, bool has_driver)
+{
+    GString *report = g_string_new("# ");
+    g_autofree char *title = finding_title(finding);
+    append_prose(report, title);
+    append_assessment(g_string_append_c(report, '\n'), finding);
+    g_string_append(report, "\nWith LLVM ");
+    append_prose(report, finding->version);
+    g_string_append(report, ", run `reproduce.sh`\n");
+    append_code(report, "sh", script);
+    g_string_append(report, "\non this `reduced.ll`:\n");
+    append_code(report, "llvm", input);
+    if (assembly) {
+        g_string_append(report, "\nOutput:\n");
+        append_code(report, "asm", assembly);
+    }
+    append_evidence(report, finding, NULL);
+    if (finding->verdict == VERDICT_MISCOMPILE)
+        g_string_append(
+            report,
+            has_driver
+                ? "\n`driver.c` and `stubs.ll`, beside this file, make that call and check its outcome.\n"
+                : "\nNo stand-alone driver can repeat this run. `passfuzz repro` does.\n");
+    if (finding->witness.after && strstr(finding->witness.after, "(run under "))
+        g_string_append(report, "\nAn emulator can be wrong too. Read the assembly, or run it on hardware, "
+                                "before you file this.\n");
+    append_chance(report, finding, NULL);
     g_string_append(report, "\nFound and reduced by passfuzz.\n");
     return g_string_free(report, false);
 }
@@ -314,6 +350,32 @@ static void note_forced_options(struct finding *finding, const char *text)
                          &finding->forced_options, NULL);
 }
 
+/* `input` is the module as that version of llc reads it. */
+static void write_codegen_files(struct finding *finding, struct subject_process *process,
+                                const reproducer *reduced, const char *input, GArray *files)
+{
+    const struct stand_alone *test = &reduced->judgement.stand_alone;
+    bool is_miscompile = finding->verdict == VERDICT_MISCOMPILE;
+    g_free(finding->title);
+    finding->title =
+        is_miscompile ? codegen_miscompile_title(finding) : title_compose(finding, reduced->text, NULL, NULL);
+    g_free(finding->conditions);
+    finding->conditions = describe_conditions(process, reduced);
+    assess(finding, process, reduced);
+    char *script = codegen_script(finding, reduced),
+         *assembly = is_miscompile ? subject_process_assemble(
+                                         process, &(struct experiment){reduced->text, .pipeline = NO_PASSES})
+                                   : NULL;
+    store_files_add(files, "report.md",
+                    codegen_bug_report(finding, input, script, assembly, test->driver != NULL));
+    store_files_add(files, "reduced.ll", g_strdup(input));
+    store_files_add(files, "reduced.s", assembly);
+    store_files_add(files, "test.ll", lit_test(finding, process, reduced));
+    store_files_add(files, "reproduce.sh", script);
+    store_files_add(files, "driver.c", g_strdup(test->driver));
+    store_files_add(files, "stubs.ll", test->stubs ? text_for_subject(finding, test->stubs) : NULL);
+}
+
 void write_report_files(struct finding *finding, struct subject_process *process, const reproducer *reduced,
                         GArray *files)
 {
@@ -327,6 +389,10 @@ void write_report_files(struct finding *finding, struct subject_process *process
     if (!finding->pipeline)
         finding->pipeline = g_strdup(reduced->pipeline);
     g_autofree char *input = text_for_subject(finding, reduced->text);
+    if (finding_is_of_code_generator(finding)) {
+        write_codegen_files(finding, process, reduced, input, files);
+        return;
+    }
     g_autofree char *output = reproducer_output(process, reduced);
     g_autofree char *other_output = output && finding->verdict == VERDICT_INVARIANT
                                         ? output_on_other_heap(process, reduced, output)

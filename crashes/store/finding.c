@@ -5,9 +5,9 @@
 
 #include <sys/stat.h>
 
-const char *const finding_files[] = {"finding.json", "before.ll",        "after.ll",
-                                     "reduced.ll",   "reduced-after.ll", "test.ll",
-                                     "filecheck.ll", "report.md",        NULL};
+const char *const finding_files[] = {
+    "finding.json", "before.ll", "after.ll",     "reduced.ll", "reduced-after.ll", "test.ll", "filecheck.ll",
+    "report.md",    "reduced.s", "reproduce.sh", "driver.c",   "stubs.ll",         NULL};
 
 const char *impact_name(enum impact impact)
 {
@@ -62,7 +62,7 @@ static const struct member {
                MEMBER("signature", signature), MEMBER("program", config.program),
                /* The ones above are required. */
                MEMBER("origin", origin), MEMBER("found_by", found_by), MEMBER("title", title),
-               MEMBER("resembles", resembles)},
+               MEMBER("resembles", resembles), MEMBER("conditions", conditions)},
   lists[] = {MEMBER("needs", features), MEMBER("forced_options", forced_options),
              MEMBER("program_options", config.program_options)},
   switches[] = {MEMBER("no_semantics", config.no_semantics),

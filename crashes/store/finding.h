@@ -31,6 +31,7 @@ struct finding {
     char *known_name,
         *known_report; /* the shipped case with the same cause, and its link; each may be NULL */
     char *resembles;   /* NULL, or a finding or shipped case that may have the same cause */
+    char *conditions;  /* NULL, or the selectors, levels and features with which a code generator shows it */
     json_t *affects;   /* version of an installed LLVM -> its verdict; may be NULL */
     char **features;   /* the features of reduced.ll that the signature is made of, sorted */
     enum verdict verdict;

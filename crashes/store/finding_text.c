@@ -107,6 +107,7 @@ char *finding_describe(const struct finding *finding)
     append_row(text, "impact",
                finding->id && finding->verdict == VERDICT_MISCOMPILE ? impact_name(finding->impact) : NULL);
     append_row(text, "affects", versions);
+    append_row(text, "where", finding->conditions);
     append_row(text, "known", known);
     append_row(text, "note", resembles);
     return g_string_free(text, false);

@@ -43,7 +43,11 @@ static bool is_lost(const struct finding *finding, const char *name)
 {
     /* A pipeline that crashes or hangs has no output. */
     bool is_output = g_str_has_suffix(name, "after.ll");
-    bool is_optional = is_output ? finding->verdict != VERDICT_MISCOMPILE : g_str_equal(name, "filecheck.ll");
+    static const char *const sometimes_written[] = {"filecheck.ll", "reduced.s", "reproduce.sh",
+                                                    "driver.c",     "stubs.ll",  NULL};
+    bool is_optional =
+        is_output ? finding->verdict != VERDICT_MISCOMPILE || finding->config.subject.target.is_compiled
+                  : g_strv_contains(sometimes_written, name);
     bool was_written = !is_optional || json_object_get(finding->checksums, name);
     g_autofree char *text = finding_read(finding, name, NULL);
     return was_written && (!text || (!*text && (!is_output || finding_is_edited(finding, name))));

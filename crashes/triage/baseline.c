@@ -8,7 +8,7 @@ struct baseline {
 struct baseline *baseline_open(const char *opt_path, struct subject_process *like, GError **error)
 {
     struct subject_spec spec = *subject_spec(subject_process_subject(like));
-    spec.opt_path = opt_path;
+    spec_use_program(&spec, opt_path);
     struct subject *subject = subject_open(&spec, error);
     if (!subject) {
         g_prefix_error(error, "--baseline-opt: ");

@@ -7,6 +7,7 @@
 #include "crashes/triage/blame.h"
 
 #include "crashes/dedup/symptom.h"
+#include "crashes/triage/codegen_blame.h"
 #include "subjects/pipeline.h"
 
 typedef struct {
@@ -168,6 +169,8 @@ static bool has_loop_adaptor(struct subject_process *process, const char *pipeli
 
 void blame(struct subject_process *process, reproducer *self)
 {
+    if (blame_code_generator(process, self))
+        return;
     g_free(self->pass);
     self->pass = sole_pass(self->pipeline);
     self->needs_earlier_passes = false;

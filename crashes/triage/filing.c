@@ -72,7 +72,8 @@ static enum triage_outcome publish(struct filing *self, const struct finding *up
     write_report_files(finding, triager->process, reduced, files);
     trust_add_module(finding->pipeline, reduced->text);
     store_files_add(files, "before.ll", text_for_subject(finding, found->text));
-    g_autofree char *after = reproducer_output(triager->process, found);
+    g_autofree char *after =
+        spec_has_passes(subject_spec(triager->subject)) ? reproducer_output(triager->process, found) : NULL;
     store_files_add(files, "after.ll", text_for_subject(finding, after));
     bool is_new;
     if (!store_publish(triager->dir, finding, (struct store_file *)files->data, &is_new, self->error))

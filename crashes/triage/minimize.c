@@ -5,6 +5,7 @@
 #include "crashes/reduce/reduce.h"
 #include "crashes/store/finding.h"
 #include "crashes/triage/blame.h"
+#include "crashes/triage/codegen_blame.h"
 #include "crashes/triage/memory_errors.h"
 #include "subjects/quirks.h"
 
@@ -115,7 +116,8 @@ static void minimize_module(struct minimizer *minimizer)
 {
     g_autofree char *text = g_strdup(minimizer->best->text);
     /* Without a triple, passfuzz lends codegenprepare the host's target, and stock opt would not. */
-    bool keep_target = pipeline_quirks(minimizer->best->pipeline) & QUIRK_NEEDS_TARGET;
+    bool keep_target = pipeline_quirks(minimizer->best->pipeline) & QUIRK_NEEDS_TARGET ||
+                       subject_generates_code(subject_process_subject(minimizer->process));
     struct refine_options *search = &subject_process_options(minimizer->process)->search;
     search->solves = needs_solver(minimizer->process, minimizer->best);
     reduce_module(text, &(struct reduction_test){still_fails, minimizer, keep_target, &minimizer->is_done});
@@ -169,6 +171,12 @@ static void minimize_all(struct minimizer *minimizer)
            find_plainer_witness(minimizer->process, self));
     if (minimizer->is_done)
         return;
+    /* In a large module, skipping an innocent pass may hide the fault, so the blame is settled only now. */
+    if (is_fault_of_code_generator(minimizer->process, self)) {
+        simplify_processor(minimizer->process, self);
+        blame(minimizer->process, self);
+        return;
+    }
     if (!self->needs_earlier_passes) {
         prefer_poison_input(minimizer);
         return;

@@ -24,7 +24,7 @@ static enum verdict verdict_of(struct judge *judge, struct subject *subject, GBy
     return result.verdict;
 }
 
-/* -O0 changes least, and -O2 makes use of what the passes have promised. */
+/* -O2 makes use of what the passes have promised, and -O0 changes least. */
 static GBytes *try_levels(void *context, GBytes *request G_GNUC_UNUSED)
 {
     const struct trial *trial = context;

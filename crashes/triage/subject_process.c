@@ -10,7 +10,7 @@
 #include "ir/module_text.h"
 #include "oracles/judge/verdict_io.h"
 
-enum task { TASK_JUDGE, TASK_JUDGE_PAIR, TASK_TRANSFORM, TASK_NEST };
+enum task { TASK_JUDGE, TASK_JUDGE_PAIR, TASK_TRANSFORM, TASK_ASSEMBLE, TASK_NEST };
 
 struct request {
     enum task task;
@@ -64,12 +64,22 @@ static GBytes *transform_request(struct subject_process *process, const struct r
                                  const char *input)
 {
     g_auto(scoped_context) context = context_new();
-    LLVMModuleRef module = request->task == TASK_TRANSFORM ? module_from_text(context, input) : NULL;
+    LLVMModuleRef module = request->task == TASK_NEST ? NULL : module_from_text(context, input);
     g_autofree char *message = NULL, *text = NULL;
     crash_context_enter_subject();
     if (module && subject_run(process->subject, &module, NULL, &message) == SUBJECT_DONE)
         text = text_of_module(module, request->keep_use_order);
     crash_context_leave_subject();
+    /* The steps of a code generator are known only once it has run. */
+    bool counts_steps = request->step_limit != SUBJECT_ALL_STEPS && g_str_equal(process->pipeline, NO_PASSES);
+    g_auto(scoped_compilation) assembly = {.type = LLVMAssemblyFile};
+    if (text && subject_generates_code(process->subject) &&
+        (counts_steps || request->task == TASK_ASSEMBLE)) {
+        g_clear_pointer(&text, g_free);
+        if (subject_compile(process->subject, module, &assembly) == SUBJECT_DONE)
+            text = g_utf8_make_valid(g_bytes_get_data(assembly.output, NULL),
+                                     (gssize)g_bytes_get_size(assembly.output));
+    }
     return pack_output(text, subject_pipeline(process->subject), subject_steps(process->subject));
 }
 
@@ -241,6 +251,12 @@ static subject_output ask_for_output(struct subject_process *process, enum task 
 subject_output subject_process_transform(struct subject_process *process, const struct experiment *experiment)
 {
     return ask_for_output(process, TASK_TRANSFORM, experiment);
+}
+
+char *subject_process_assemble(struct subject_process *process, const struct experiment *experiment)
+{
+    g_auto(subject_output) output = ask_for_output(process, TASK_ASSEMBLE, experiment);
+    return g_steal_pointer(&output.text);
 }
 
 char *subject_process_nest(struct subject_process *process, const char *pipeline)

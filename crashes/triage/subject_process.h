@@ -56,3 +56,5 @@ void subject_output_clear(subject_output *output);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(subject_output, subject_output_clear)
 /* The nested form of a pipeline, or NULL if it does not parse. The caller frees it. */
 char *subject_process_nest(struct subject_process *process, const char *pipeline);
+/* What a subject that generates code makes of the module, as assembly, or NULL. The caller frees it. */
+char *subject_process_assemble(struct subject_process *process, const struct experiment *experiment);

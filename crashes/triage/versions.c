@@ -1,5 +1,6 @@
 #include "crashes/triage/versions.h"
 
+#include "crashes/triage/codegen_blame.h"
 #include "subjects/pipeline.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -7,14 +8,15 @@
 enum { OLDEST_VERSION = 15, NEWEST_VERSION = LLVM_VERSION_MAJOR + 10 };
 
 /* Each spelling that is tried starts a process, so the one that we have comes first. */
-static struct subject *open_version(struct subject_spec spec, const char *opt_path, const char *nested)
+static struct subject *open_version(struct subject_spec spec, const char *path, const char *nested)
 {
     g_autofree char *plain = pipeline_without_options(nested);
     struct subject_spec exact = spec;
-    spec.opt_path = exact.opt_path = opt_path;
     exact.passes = nested;
     exact.verbatim = true;
     spec.passes = plain;
+    spec_use_program(&exact, path);
+    spec_use_program(&spec, path);
     struct subject *subject = subject_open(&exact, NULL);
     return subject ? subject : subject_open(&spec, NULL);
 }
@@ -45,7 +47,9 @@ json_t *versions_replay(struct subject_process *process, const reproducer *reduc
         return NULL;
     json_t *verdicts = json_object();
     for (unsigned major = OLDEST_VERSION; major <= NEWEST_VERSION; major++) {
-        g_autofree char *name = g_strdup_printf("opt-%u", major), *path = g_find_program_in_path(name);
+        g_autofree char *name = g_strdup_printf(
+                            "%s-%u", is_fault_of_code_generator(process, reduced) ? "llc" : "opt", major),
+                        *path = g_find_program_in_path(name);
         bool is_own = major == subject_major_version(subject);
         g_autoptr(scoped_subject) other =
             path && !is_own ? open_version(*subject_spec(subject), path, nested) : NULL;

@@ -317,7 +317,8 @@ static void checkpoint(struct campaign *campaign)
     }
     json_t *part = resume_point_store(&campaign->resume_point, campaign->state_file, in_hand,
                                       campaign->schedule, &status->this_run);
-    g_autofree char *pipeline = g_utf8_make_valid(subject_spec(campaign->options->subject)->passes, -1);
+    g_autofree char *name = spec_name(subject_spec(campaign->options->subject)),
+                    *pipeline = g_utf8_make_valid(name, -1);
     json_object_set_new(part, "pipeline", json_string(pipeline));
     g_auto(scoped_totals) sum = {0};
     totals_add_json(&sum, part);

@@ -1,6 +1,8 @@
 // The code generator, with llc's options.
 #include "ir/bridge/codegen.h"
 
+#include "ir/bridge/internal.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -8,7 +10,10 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
+#include <llvm/InitializePasses.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/PassInfo.h>
+#include <llvm/PassRegistry.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Target/TargetMachine.h>
@@ -81,6 +86,21 @@ LLVMMemoryBufferRef bridge_compile(LLVMTargetMachineRef wrapped_machine, LLVMMod
     return wrap(MemoryBuffer::getMemBufferCopy(output).release());
 }
 
+char *bridge_legacy_pass_argument(const char *description)
+{
+    struct Finder : PassRegistrationListener {
+        StringRef wanted, found;
+        void passEnumerate(const PassInfo *info) override
+        {
+            found = info->getPassName() == wanted ? info->getPassArgument() : found;
+        }
+    } finder;
+    finder.wanted = finder.found = description;
+    initializeCodeGen(*PassRegistry::getPassRegistry());
+    finder.enumeratePasses();
+    return owned(finder.found);
+}
+
 void bridge_describe_activity(char *text, size_t size_bytes)
 {
     SmallString<4096> all;
@@ -89,4 +109,9 @@ void bridge_describe_activity(char *text, size_t size_bytes)
          entry = entry->getNextEntry())
         entry->print(stream);
     snprintf(text, size_bytes, "%s", all.c_str());
+}
+
+const char *inst_opcode_name(LLVMValueRef inst)
+{
+    return unwrap<Instruction>(inst)->getOpcodeName();
 }

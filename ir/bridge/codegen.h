@@ -19,6 +19,10 @@ LLVMTargetMachineRef bridge_code_generator_new(const char *triple, const char *c
 LLVMMemoryBufferRef bridge_compile(LLVMTargetMachineRef machine, LLVMModuleRef module,
                                    LLVMCodeGenFileType type, bool (*before)(void *context, const char *pass),
                                    void *context);
+/* The name that -stop-after takes for the pass with this description, or else the description. */
+char *bridge_legacy_pass_argument(const char *description);
+/* Such as "add". */
+const char *inst_opcode_name(LLVMValueRef inst);
 /* What LLVM would print as its "Stack dump", cut to fit. It allocates nothing. */
 void bridge_describe_activity(char *text, size_t size_bytes);
 

@@ -37,8 +37,10 @@ static void compare(struct pipeline_run *run, const struct executable *executabl
     comparison_run(&(struct comparison){source, source, .excluded_vscales = target.excluded_vscales},
                    state->refiner, &search, &refinement);
     judgement_from_refinement(run->result, &refinement);
-    if (run->result->verdict == VERDICT_MISCOMPILE)
+    if (run->result->verdict == VERDICT_MISCOMPILE) {
         run->result->counterexample.is_native = true;
+        run->result->stand_alone = native_runner_take_stand_alone(state->native_runner);
+    }
     if (run->result->verdict != VERDICT_AGREES)
         return;
     g_autofree char *processor = architecture_describe_processor(architecture);

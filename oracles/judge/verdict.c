@@ -15,6 +15,7 @@ void judgement_clear(struct judgement *result)
     g_free(result->detail);
     compared_code_clear(&result->code);
     counterexample_clear(&result->counterexample);
+    stand_alone_clear(&result->stand_alone);
     *result = (struct judgement){0};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracles/invariants/rules.h"
+#include "oracles/native/stand_alone.h"
 #include "oracles/refine/refine.h"
 
 #include <glib.h>
@@ -41,6 +42,7 @@ struct judgement {
     uint32_t optnone_functions; /* of the input, where the caller has counted them */
     struct compared_code code;
     struct counterexample counterexample; /* of a miscompile */
+    struct stand_alone stand_alone;       /* of one in machine code */
 };
 
 /* Inconclusive, and not only in part: no change at all was compared. */

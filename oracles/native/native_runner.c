@@ -10,7 +10,7 @@
 #include "oracles/interp/trace/describe.h"
 #include "oracles/interp/trace/external_model.h"
 #include "oracles/interp/vscale.h"
-#include "oracles/native/shadow.h"
+#include "oracles/native/driver.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -42,13 +42,15 @@ struct native_runner {
     GArray *processes; /* struct started_process */
     struct native_target target;
     uint64_t target_number;
-    struct symbol_map shadow_map; /* in it, each symbol that the object file lists is fixed */
-    uint64_t stack_bytes;         /* that the shadow covers */
+    struct symbol_map shadow_map;   /* in it, each symbol that the object file lists is fixed */
+    struct stand_alone stand_alone; /* of the last run that was explained */
+    uint64_t stack_bytes;           /* that the shadow covers */
 
     /* Of one run */
     struct arena arena;
     struct started_process *started;
     struct shadow shadow;
+    struct driver *driver; /* NULL unless the run is explained */
     int64_t fuel, spent_fuel;
     uint64_t turns;
     bool needs_more_stack, has_timed_out;
@@ -155,10 +157,12 @@ static void look_at_memory(struct native_runner *self)
 {
     int64_t offset;
     const struct object *object = shadow_find_stray_write(&self->shadow, &offset);
-    if (object)
+    if (object) {
+        driver_note_stray_write(self->driver, object->address + (uint64_t)offset, SHADOW_FILLER);
         differ(self, DIFFERENCE_MEMORY, "memory outside an object changed",
                TEXT("writes to %c %c %" PRId64 ", outside that object", object_letter(object->number - 1),
                     offset < 0 ? '-' : '+', ABS(offset)));
+    }
     shadow_pull(&self->shadow);
 }
 
@@ -235,9 +239,12 @@ static void answer_outside_call(struct native_runner *self, uint64_t number, uin
     }
     if (call.callee && call.callee->is_library_name && !is_library)
         mark_unmodelled(m, UNMODELLED_LIBRARY_FUNCTION);
+    if (is_library)
+        driver_give_up(self->driver);
     if (!(is_library ? libc_call(m, &call) : call_outside(m, &call)))
         give_up(self, "an exception in machine code");
     write_value(m, &cursor, signature->result.shape, call.result);
+    driver_note_answer(self->driver, &linked->stub, &call);
 }
 
 static uint32_t instruction_at(const struct native_runner *self, uint64_t pc)
@@ -275,12 +282,14 @@ _Noreturn static void explain_signal(struct native_runner *self, int number, uin
 
 static void check_registers(struct native_runner *self, uint64_t clobbered)
 {
-    if (clobbered &
-        (self->target.executable->image.has_float_abi ? CLOBBER_INTEGER | CLOBBER_FLOAT : CLOBBER_INTEGER))
-        differ(self, DIFFERENCE_UB, "a register of the caller changed",
-               TEXT("returns without restoring %s", clobbered & CLOBBER_INTEGER
-                                                        ? "the stack pointer or a callee-saved register"
-                                                        : "a callee-saved float register"));
+    bool has_float_abi = self->target.executable->image.has_float_abi;
+    if (!(clobbered & (has_float_abi ? CLOBBER_INTEGER | CLOBBER_FLOAT : CLOBBER_INTEGER)))
+        return;
+    driver_give_up(self->driver);
+    differ(self, DIFFERENCE_UB, "a register of the caller changed",
+           TEXT("returns without restoring %s", clobbered & CLOBBER_INTEGER
+                                                    ? "the stack pointer or a callee-saved register"
+                                                    : "a callee-saved float register"));
 }
 
 /* Answers the code until the call returns. */
@@ -334,6 +343,7 @@ static void begin_run(struct native_runner *self, struct machine *m)
     mailbox->opaque_function = region_start(m, REGION_WORLD) + OPAQUE_FUNCTION_OFFSET;
     mailbox->opaque_stub = executable->imports.items[0].thunk;
     shadow_begin(&self->shadow);
+    self->driver = m->setup.explains ? driver_new(&self->shadow, self->started->vscale) : NULL;
 }
 
 static void call_natively(struct machine *m, const struct function *function, const struct slot *arguments,
@@ -353,6 +363,7 @@ static void call_natively(struct machine *m, const struct function *function, co
     struct stub_cursor cursor = cursor_at(self, &entry->stub, 0);
     for (uint32_t i = 0; i < signature->count; arguments += signature->arguments[i++].shape->slots)
         write_value(m, &cursor, signature->arguments[i].shape, arguments);
+    driver_note_call(self->driver, function, &entry->stub);
     serve_call(self);
     shadow_leave_stack(&self->shadow);
     look_at_memory(self);
@@ -423,6 +434,7 @@ static void run(struct target_runner *runner, const struct setup *setup, struct 
     shadow.call_context = self;
     do {
         self->shadow = (struct shadow){0};
+        g_clear_pointer(&self->driver, driver_free);
         self->fuel = setup->fuel;
         self->spent_fuel = 0;
         self->needs_more_stack = self->has_timed_out = false;
@@ -438,6 +450,10 @@ static void run(struct target_runner *runner, const struct setup *setup, struct 
         result->end = TARGET_STOPPED;
         result->reason = TEXT("a difference was set aside: %s", doubt);
     } else if (setup->explains) {
+        stand_alone_clear(&self->stand_alone);
+        self->stand_alone.vscale = self->started->vscale;
+        if (self->driver && result->end != TARGET_STOPPED)
+            driver_finish(self->driver, &self->stand_alone.driver, &self->stand_alone.stubs);
         g_autofree char *processor = architecture_describe_processor(architecture_in(self));
         result->mismatch.after = TEXT("%s (run %s)", result->mismatch.after, processor);
     }
@@ -476,6 +492,8 @@ static void free_runner(struct target_runner *runner)
         runtime_process_free(g_array_index(self->processes, struct started_process, i).process);
     g_array_unref(self->processes);
     self->interpreter->free(self->interpreter);
+    g_clear_pointer(&self->driver, driver_free);
+    stand_alone_clear(&self->stand_alone);
     arena_free(&self->arena);
     g_free(self);
 }
@@ -495,4 +513,12 @@ void native_runner_load(struct target_runner *runner, const struct native_target
     self->target = *target;
     self->target_number++;
     self->stack_bytes = FIRST_STACK_BYTES;
+}
+
+struct stand_alone native_runner_take_stand_alone(struct target_runner *runner)
+{
+    struct native_runner *self = (struct native_runner *)runner;
+    struct stand_alone taken = self->stand_alone;
+    self->stand_alone = (struct stand_alone){0};
+    return taken;
 }

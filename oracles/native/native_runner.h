@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracles/native/executable.h"
+#include "oracles/native/stand_alone.h"
 #include "oracles/refine/target_runner.h"
 
 struct target_runner *native_runner_new(void);
@@ -14,3 +15,5 @@ struct native_target {
 
 /* What later runs run. It must outlive them. */
 void native_runner_load(struct target_runner *runner, const struct native_target *target);
+/* For the last run that was explained. The caller clears it. */
+struct stand_alone native_runner_take_stand_alone(struct target_runner *runner);

@@ -2,7 +2,7 @@
 
 #include "oracles/interp/trace/trace.h"
 
-enum { GUARD_BYTES = 128, CLEARED_STACK_BYTES = 8 << 10, FILLER = 0xcd };
+enum { GUARD_BYTES = 128, CLEARED_STACK_BYTES = 8 << 10 };
 
 static uint64_t stack_top(void)
 {
@@ -68,13 +68,13 @@ void shadow_begin(struct shadow *shadow)
     struct machine *m = shadow->m;
     uint64_t inputs = window_address(WINDOW_INPUT) - GUARD_BYTES,
              input_bytes = m->next_address[REGION_INPUT] + GUARD_BYTES - inputs;
-    memset(memory_at(shadow, inputs, input_bytes), FILLER, input_bytes);
-    memset(memory_at(shadow, stack_top() - CLEARED_STACK_BYTES, CLEARED_STACK_BYTES), FILLER,
+    memset(memory_at(shadow, inputs, input_bytes), SHADOW_FILLER, input_bytes);
+    memset(memory_at(shadow, stack_top() - CLEARED_STACK_BYTES, CLEARED_STACK_BYTES), SHADOW_FILLER,
            CLEARED_STACK_BYTES);
     for (enum segment segment = SEGMENT_CONSTANTS; segment < SEGMENT_COUNT; segment++) {
         const GByteArray *first = shadow->executable->image.segments[segment];
         uint8_t *bytes = memory_at(shadow, segment_address(segment), first->len);
-        memset(first->len ? mempcpy(bytes, first->data, first->len) : bytes, FILLER, GUARD_BYTES);
+        memset(first->len ? mempcpy(bytes, first->data, first->len) : bytes, SHADOW_FILLER, GUARD_BYTES);
         shadow->copied_bytes += first->len;
     }
     make_escaping_symbols(m);
@@ -146,7 +146,7 @@ const struct object *shadow_find_stray_write(const struct shadow *shadow, int64_
                  end = after ? after->address : start + GUARD_BYTES;
         const uint8_t *bytes = memory_at(shadow, start, end - start);
         for (uint64_t at = start; at < end; at++) {
-            if (bytes[at - start] == FILLER)
+            if (bytes[at - start] == SHADOW_FILLER)
                 continue;
             const struct object *near = before && (!after || at - start <= end - at) ? before : after;
             *offset = (int64_t)(at - near->address);

@@ -9,6 +9,8 @@
 #include "oracles/native/executable.h"
 #include "oracles/native/runtime_process.h"
 
+enum { SHADOW_FILLER = 0xcd /* lies between the objects of the input */ };
+
 struct shadow {
     struct machine *m;
     struct runtime_process *process;

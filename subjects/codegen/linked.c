@@ -6,6 +6,8 @@
 #include "subjects/llvm_options.h"
 
 #include <llvm/Config/llvm-config.h>
+#include <stdio.h>
+#include <unistd.h>
 
 enum { MAX_MACHINES = 64 };
 
@@ -97,8 +99,11 @@ static void note_running_pass(void)
 {
     char dump[1024];
     bridge_describe_activity(dump, sizeof dump);
-    if (!*crash_context->pass)
-        pass_in_stack_dump(dump, true, crash_context->pass, sizeof crash_context->pass);
+    if (*crash_context->pass)
+        return;
+    pass_in_stack_dump(dump, true, crash_context->pass, sizeof crash_context->pass);
+    if (*crash_context->pass) /* as llc does */
+        dprintf(STDERR_FILENO, "Running pass '%s' on the module\n", crash_context->pass);
 }
 
 static enum subject_status compile(void *self, LLVMModuleRef module, struct compilation *compilation)
