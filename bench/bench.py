@@ -5,6 +5,7 @@ import argparse
 import shutil
 import sys
 
+import backends
 import breakdown
 import interpreter
 import judging
@@ -18,6 +19,7 @@ SECTIONS = {
     "breakdown": breakdown.section,
     "judging": judging.section,
     "passes": scaling.section,
+    "backends": backends.section,
 }
 
 

@@ -27,7 +27,8 @@ build/passfuzz-hosted: $(call objects,hosted,$(ENGINE_SOURCES) fuzzers/engines/l
 	@echo "  LINK  $@"
 	@$(LINK) $^ $(LIB_FUZZING_ENGINE) $(LIBS) -lstdc++ -o $@
 
-RUN_ENGINE = PASSFUZZ_PASSES=$(call quote,$(PASS)) PASSFUZZ_PLUGINS=$(call quote,$(PLUGIN)) \
+RUN_ENGINE = PASSFUZZ_CODEGEN=$(call quote,$(CODEGEN)) PASSFUZZ_PASSES=$(call quote,$(PASS)) \
+	PASSFUZZ_PLUGINS=$(call quote,$(PLUGIN)) \
 	PASSFUZZ_IGNORE=$(IGNORE) tools/run-engine $(1) $(TIME) $(call quote,$(OUT)/$(PASS_FOLDER)) $(FLAGS)
 
 .PHONY: fuzz-libfuzzer fuzz-afl

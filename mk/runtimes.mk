@@ -9,6 +9,6 @@ $(RUNTIMES): build/runtime/%: oracles/native/runtime/enter_%.S $(RUNTIME_SOURCES
 	@mkdir -p $(@D)
 	@echo "  CC    $@"
 	@$(LLVM_BIN)/clang --target=$*-linux-gnu --ld-path=$(LLVM_BIN)/ld.lld -std=c17 -D_GNU_SOURCE -O1 -s -I. \
-		$(WARNINGS) $< $(RUNTIME_SOURCES) -Wl,-z,now,--no-as-needed -lm -lgcc_s -latomic -o $@
+		$(WARNINGS) $< $(RUNTIME_SOURCES) -rdynamic -Wl,-z,now,--no-as-needed -lm -lgcc_s -latomic -o $@
 
 $(foreach variant,obj sanitized hosted,$(call objects,$(variant),oracles/native/architecture.c)): $(RUNTIMES)

@@ -136,6 +136,29 @@ void spec_make_paths_absolute(struct subject_spec *spec)
     }
 }
 
+static bool read_word(struct subject_spec *spec, const char *word, GError **error)
+{
+    FOR_EACH_SPEC_FIELD(field) {
+        const char *rest =
+            field->option && g_str_has_prefix(word, field->option) ? word + strlen(field->option) : NULL;
+        if (!rest || (field->type == FIELD_SWITCH ? *rest : *rest != '=' && !g_ascii_isdigit(*rest)))
+            continue;
+        spec_set(spec, field, (char *[]){*rest ? (char *)rest + (*rest == '=') : "yes", NULL});
+        return true;
+    }
+    return fail(error, "unknown option %s", word);
+}
+
+bool spec_read_words(struct subject_spec *spec, char *const *words, GError **error)
+{
+    for (; *words && !g_str_equal(*words, "--"); words++)
+        if (!read_word(spec, *words, error))
+            return false;
+    if (*words && words[1])
+        spec->llvm_options = (const char *const *)g_strdupv((char **)words + 1);
+    return true;
+}
+
 static void add_option(GStrvBuilder *words, const char *option, const char *value)
 {
     g_autofree char *word = g_strconcat(option,

@@ -77,6 +77,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_spec, spec_clear)
 void spec_override(struct subject_spec *spec, const struct subject_spec *given);
 /* So that the spec holds in any folder. A bare name, which is looked up on a search path, stays. */
 void spec_make_paths_absolute(struct subject_spec *spec);
+/* Sets the fields that `words` give, each as -name=value, and takes those after -- as LLVM's options. */
+bool spec_read_words(struct subject_spec *spec, char *const *words, GError **error);
 /* Adds -mtriple, -mcpu and -mattr, where the spec has them. */
 void spec_spell_target(const struct subject_spec *spec, GStrvBuilder *words);
 /* Adds the options that give this spec, apart from the words after --. */

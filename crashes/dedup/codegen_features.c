@@ -84,15 +84,21 @@ static char *feature_of(LLVMValueRef inst)
     enum type_sort sort = sort_of(LLVMTypeOf(inst));
     for (unsigned i = 0; i < operand_count(inst); i++)
         sort = MAX(sort, sort_of(LLVMTypeOf(operand(inst, i))));
-    return g_strconcat(name, sort_names[sort], NULL);
+    /* A target without half or bfloat converts them even to move them, and does so in one place for all
+     * moves. */
+    bool is_move =
+        sort >= SORT_HALF &&
+        g_regex_match_simple("^(load|store|phi|select|ret|call|freeze|bitcast|masked|.*(element|vector)$)",
+                             name, G_REGEX_RAW, 0);
+    return g_strconcat(is_move ? "move" : name, sort_names[sort], NULL);
 }
 
 /* 0 for an operation, and more for what is less likely to matter. */
 static unsigned distance_from_cause(LLVMValueRef inst)
 {
     switch (inst_opcode(inst)) {
+    case LLVMBr: return 4;
     case LLVMRet:
-    case LLVMBr:
     case LLVMAlloca:
     case LLVMGetElementPtr:
     case LLVMExtractValue: return 3;
@@ -116,7 +122,7 @@ char **codegen_features_of(const char *text, bool is_reduced)
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = module_from_text(context, text);
     g_autoptr(GHashTable) features = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (unsigned distance = 0; distance <= 3 && !(is_reduced && g_hash_table_size(features)); distance++)
+    for (unsigned distance = 0; distance <= 4 && !(is_reduced && g_hash_table_size(features)); distance++)
         FOR_EACH_FUNCTION(function, module)
             FOR_EACH_INST_IN_FUNCTION(inst, function)
                 if (distance_from_cause(inst) == distance)

@@ -148,12 +148,12 @@ char *describe_conditions(struct subject_process *process, const reproducer *sel
             g_string_append_printf(text, " -O%u", level);
     for (enum selector other = 0; other < SELECTOR_COUNT; other++)
         if (other != own)
-            g_string_append_printf(text, "; %s %s",
-                                   shows_with(process, self, llc_level(spec), other) ? "also" : "not",
-                                   selector_name(other));
+            g_string_append_printf(
+                text, "; %s %s", shows_with(process, self, llc_level(spec), other) ? "also with" : "not with",
+                selector_name(other));
     g_auto(module_processor) processor = processor_in(self->text);
     if (*processor.cpu || *processor.features)
-        g_string_append_printf(text, "; with %s%s%s", processor.cpu,
+        g_string_append_printf(text, "; needs %s%s%s", processor.cpu,
                                *processor.cpu && *processor.features ? " " : "", processor.features);
     return g_string_free(text, false);
 }

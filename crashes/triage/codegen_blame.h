@@ -18,6 +18,6 @@ void simplify_processor(struct subject_process *process, reproducer *self);
 
 /*
  * For such a fault: tries each selector at each level, and says where it shows, as in "SelectionDAG at -O1
- * -O2 -O3; not FastISel, GlobalISel; with +avx512f". The caller frees it.
+ * -O2 -O3; not with FastISel; not with GlobalISel; needs +avx512f". The caller frees it.
  */
 char *describe_conditions(struct subject_process *process, const reproducer *self);

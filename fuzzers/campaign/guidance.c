@@ -11,7 +11,8 @@ static bool has_plugin(const struct subject *subject)
 /* Guidance wins on plugins; see docs/benchmarks.md. Patterns are not what --min-size or Csmith ask for. */
 bool guidance_is_default(const struct subject *subject, const struct schedule_options *schedule)
 {
-    return has_plugin(subject) && schedule->generator != GENERATOR_CSMITH &&
+    return has_plugin(subject) && spec_has_passes(subject_spec(subject)) &&
+           schedule->generator != GENERATOR_CSMITH &&
            schedule->profile.min_size <= profile_default().min_size;
 }
 

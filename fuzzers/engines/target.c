@@ -2,6 +2,7 @@
 
 #include "base/shared_memory.h"
 #include "base/worker.h"
+#include "generators/backend/backend.h"
 #include "generators/recipe.h"
 #include "ir/module.h"
 #include "ir/pass.h"
@@ -40,9 +41,22 @@ static bool ask_for_pipeline(GError **error)
 static bool open_subject(const char *program, GError **error)
 {
     g_auto(GStrv) plugins = g_strsplit(g_getenv("PASSFUZZ_PLUGINS") ?: "", ":", 0);
-    struct subject_spec spec = {.passes = pipeline_to_fuzz(program), .plugins = (const char *const *)plugins};
-    if (!spec.passes)
+    const char *passes = pipeline_to_fuzz(program), *codegen = g_getenv("PASSFUZZ_CODEGEN");
+    bool is_compiled = codegen && *codegen;
+    if (!passes && !is_compiled)
         return ask_for_pipeline(error);
+    g_auto(scoped_spec) spec =
+        spec_copy(&(struct subject_spec){.passes = is_compiled && (!passes || !*passes) ? NO_PASSES : passes,
+                                         .plugins = (const char *const *)plugins,
+                                         .target.is_compiled = is_compiled});
+    g_auto(GStrv) words = g_strsplit(is_compiled ? codegen : "", " ", 0);
+    target.profile = profile_default();
+    if (!spec_read_words(&spec, words, error) || !profile_set_target(&target.profile, &spec.target, error)) {
+        g_prefix_error(error, "PASSFUZZ_CODEGEN: ");
+        return false;
+    }
+    if (is_compiled)
+        profile_aim_at_code_generator(&target.profile, spec_has_passes(&spec));
     target.subject = subject_open(&spec, error);
     return target.subject != NULL;
 }
@@ -85,7 +99,6 @@ int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv)
         exit(2);
     }
     target.judge = judge_new();
-    target.profile = profile_default();
     arm_breakpoints();
     return 0;
 }
@@ -105,8 +118,8 @@ static void raise_counter_of_discoverer(uint64_t tape_hash, bool discovered)
 
 static void report_fault(const struct judgement *judgement, uint64_t tape_hash)
 {
-    fprintf(stderr, "passfuzz: %s in %s: %s\n", verdict_name(judgement->verdict),
-            subject_pipeline(target.subject), judgement->reason);
+    g_autofree char *name = spec_name(subject_spec(target.subject));
+    fprintf(stderr, "passfuzz: %s in %s: %s\n", verdict_name(judgement->verdict), name, judgement->reason);
     /* AFL++ keeps only failures whose coverage differs, and under an upstream pass there may be none. */
     engine_raise_counter((g_str_hash(judgement->reason) + tape_hash % FAILURES_PER_REASON) %
                          DISCOVERY_COUNTERS);

@@ -52,7 +52,7 @@ const char *typed(struct writer *w, struct term term)
 static struct number_type with_some_lanes(struct writer *w, struct number_type type)
 {
     bool is_native = type.bits >= 8 && type.bits <= 64 && !(type.bits & (type.bits - 1));
-    type.lanes = w->lanes[roll(w, 25)];
+    type.lanes = type.bits > 128 ? 0 : w->lanes[roll(w, 25)];
     while (type.lanes > 1 &&
            (total_bits(type) > MAX_VECTOR_BITS / 2 || (!is_native && type.bits > 1 && type.lanes > 9)))
         type.lanes /= 2;

@@ -48,6 +48,19 @@ static void compare(struct pipeline_run *run, const struct executable *executabl
                        g_strconcat(run->result->reason, ", with the machine code run ", processor, NULL));
 }
 
+/* To an observer, such as that of coverage, the whole code generator is one pass. */
+static enum subject_status compile_observed(const struct case_state *state, LLVMModuleRef module,
+                                            struct compilation *compilation)
+{
+    const struct pass_observer *observer = state->run_count == 1 ? state->options->observer : NULL;
+    if (observer && observer->before)
+        observer->before(observer->context, "llc", NULL);
+    enum subject_status status = subject_compile(state->subject, module, compilation);
+    if (observer && observer->after)
+        observer->after(observer->context, "llc");
+    return status;
+}
+
 void pipeline_run_machine_code(struct pipeline_run *run)
 {
     const struct case_state *state = run->state;
@@ -67,7 +80,7 @@ void pipeline_run_machine_code(struct pipeline_run *run)
             executable.obstacles.to_running = find_changed_interface(run->source, target);
     }
     g_auto(scoped_compilation) compilation = {.type = LLVMObjectFile};
-    enum subject_status status = subject_compile(state->subject, run->module, &compilation);
+    enum subject_status status = compile_observed(state, run->module, &compilation);
     if (status != SUBJECT_DONE) {
         result->changed = false;
         pipeline_run_fail(run, status, compilation.message);

@@ -12,6 +12,8 @@
 EMBED(x86_64);
 EMBED(aarch64);
 EMBED(riscv64);
+__asm__(".pushsection .rodata\n.globl narrow_floats_source\n.hidden narrow_floats_source\n"
+        "narrow_floats_source: .incbin \"oracles/native/runtime/narrow_floats.c\"\n.byte 0\n.popsection");
 
 enum { SVE_VSCALES = 1 | 2 | 4 | 8 | 16, RVV_VSCALES = 2 | 4 | 8 | 16, FIRST_QEMU_WITH_RISCV_MAX = 9 };
 

@@ -18,6 +18,9 @@ struct architecture {
     uint32_t thunk[THUNK_TARGET_OFFSET / 4];
 };
 
+/* The text of runtime/narrow_floats.c. */
+extern const char narrow_floats_source[] __attribute__((visibility("hidden")));
+
 /* NULL for a triple whose code cannot be run. */
 const struct architecture *architecture_of(const char *triple);
 /* Whether these bytes begin the instruction that llvm.trap or one of its relatives becomes. */

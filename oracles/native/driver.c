@@ -370,6 +370,10 @@ void driver_finish(struct driver *driver, char **program, char **stubs)
     if (driver->has_given_up ||
         driver->calls->len + driver->events->len + driver->last_checks->len > MAX_DRIVER_BYTES)
         return;
+    VEC_FOR_EACH(import, &driver->shadow->executable->imports)
+        if (import->name && strstr(narrow_floats_source, TEXT("float %s(", import->name)) &&
+            g_hash_table_add(driver->declared, g_strdup("narrow floats")))
+            g_string_append_printf(driver->declarations, "\n%s", narrow_floats_source);
     *stubs = g_strdup(driver->stubs->str);
     *program = g_strdup_printf(
         "%s%s\n/* Called for each call of an outside function, and for each return. */\n"

@@ -54,7 +54,7 @@ struct subject_spec llc_vary(const struct subject_spec *spec, unsigned level, en
 {
     static const char *const selects[SELECTOR_COUNT][3] = {{"-global-isel=0", "-fast-isel=0"},
                                                            {"-global-isel=0", "-fast-isel"},
-                                                           {"-global-isel", "-global-isel-abort=0"}};
+                                                           {"-global-isel", "-global-isel-abort=1"}};
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const char *const *word = spec->llvm_options; word && *word; word++)
         if (!llc_option_selects(*word))

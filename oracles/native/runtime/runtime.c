@@ -98,8 +98,7 @@ static void *resolve(const char *name)
     for (size_t i = 0; i < sizeof own / sizeof *own; i++)
         if (strcmp(name, own[i].name) == 0)
             return own[i].function;
-    void *function = dlsym(RTLD_DEFAULT, name);
-    return function ? function : narrow_float_helper(name);
+    return dlsym(RTLD_DEFAULT, name); /* which also finds those of narrow_floats.c */
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
