@@ -69,8 +69,10 @@ void backend_choose_processor(struct profile *profile, struct tape *tape)
             g_strlcpy(profile->cpu, processors[i].cpu, sizeof profile->cpu);
             g_strlcpy(profile->cpu_features, processors[i].features, sizeof profile->cpu_features);
             profile->vscale = processors[i].vscale;
-            return;
+            break;
         }
         choice -= weight;
     }
+    if (!profile->vscale.min)
+        profile->percent[FEATURE_SCALABLE_VECTORS] = profile->percent[FEATURE_VP_INTRINSICS] = 0;
 }

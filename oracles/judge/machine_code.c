@@ -71,6 +71,12 @@ void pipeline_run_machine_code(struct pipeline_run *run)
     uint32_t instructions = result->instructions;
     judgement_clear(result);
     *result = (struct judgement){.instructions = instructions, .changed = true};
+    const char *foreign = find_foreign_type(run->module);
+    if (foreign) {
+        result->changed = false;
+        judgement_conclude(result, VERDICT_INCONCLUSIVE, g_strdup(foreign));
+        return;
+    }
     g_auto(scoped_executable) executable = {0};
     if (compares) {
         const struct program *target = !is_transformed ? run->source : run->target;

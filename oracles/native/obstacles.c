@@ -233,6 +233,42 @@ static const char *layout_obstacle(LLVMModuleRef module)
     return is_same ? NULL : "a data layout that is not the target's";
 }
 
+static bool has_scalable_vectors(LLVMValueRef function)
+{
+    g_autofree char *cpu = function_string_attr(function, "target-cpu"),
+                    *features = function_string_attr(function, "target-features");
+    LLVMTargetMachineRef machine = target_machine_for(LLVMGetTarget(LLVMGetGlobalParent(function)), cpu ? cpu : "", features ? features : "");
+    bool has_them = !machine || bridge_has_feature(machine, "sve") || bridge_has_feature(machine, "sme") || bridge_has_feature(machine, "zve32x");
+    g_clear_pointer(&machine, LLVMDisposeTargetMachine);
+    return has_them;
+}
+
+static void note_type(LLVMTypeRef type, bool *is_scalable, bool *is_fp80)
+{
+    *is_scalable |= type_is_scalable(type);
+    *is_fp80 |= LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type) == LLVMX86_FP80TypeKind;
+}
+
+const char *find_foreign_type(LLVMModuleRef module)
+{
+    bool is_x86 = bridge_same_architecture(LLVMGetTarget(module), "x86_64") || bridge_same_architecture(LLVMGetTarget(module), "i386");
+    FOR_EACH_FUNCTION(function, module) {
+        bool is_scalable = false, is_fp80 = false;
+        for (unsigned i = 0; !LLVMIsDeclaration(function) && i < LLVMCountParams(function); i++)
+            note_type(LLVMTypeOf(LLVMGetParam(function, i)), &is_scalable, &is_fp80);
+        FOR_EACH_INST_IN_FUNCTION(inst, function) {
+            note_type(LLVMIsAAllocaInst(inst) ? LLVMGetAllocatedType(inst) : LLVMTypeOf(inst), &is_scalable, &is_fp80);
+            for (unsigned i = 0; i < operand_count(inst); i++)
+                note_type(LLVMTypeOf(operand(inst, i)), &is_scalable, &is_fp80);
+        }
+        if (is_fp80 && !is_x86)
+            return "x86_fp80 on another target than x86";
+        if (is_scalable && !has_scalable_vectors(function))
+            return "scalable vectors on a processor that has none";
+    }
+    return NULL;
+}
+
 struct obstacles find_obstacles(struct arena *arena, LLVMModuleRef module, unsigned version)
 {
     const struct architecture *architecture = architecture_of(LLVMGetTarget(module));

@@ -16,3 +16,5 @@ struct obstacles {
 struct obstacles find_obstacles(struct arena *arena, LLVMModuleRef module, unsigned version);
 /* NULL, or why code for this processor cannot be run. The triple must have an architecture. */
 const char *processor_obstacle(const char *triple, const char *cpu, const char *features);
+/* NULL, or a type of the module that its target does not have. That the code generator stops there is no fault. */
+const char *find_foreign_type(LLVMModuleRef module);
