@@ -3,6 +3,7 @@
 #include "subjects/subject.h"
 
 #include "base/crash_context.h"
+#include "base/shared_cache.h"
 #include "ir/edit.h"
 #include "ir/fingerprint.h"
 #include "ir/module.h"
@@ -18,8 +19,6 @@
 static const struct subject_kind *const kinds[] = {&external_opt_subject_kind, &llvm_lib_subject_kind,
                                                    &linked_subject_kind};
 
-enum { MAX_STUBS = 4096 };
-
 struct subject {
     struct subject_spec spec;
     struct subject_spec of_passes; /* the same strings; the words after -- are a code generator's own */
@@ -32,7 +31,7 @@ struct subject {
     struct runners *runners;                          /* for those passes */
     const struct code_generator_kind *generator_kind; /* NULL without --codegen */
     void *generator;
-    GHashTable *stubs; /* a text -> its object file */
+    struct shared_cache *stubs; /* a text -> its object file */
 };
 
 bool subject_set_passes(struct subject *subject, const char *passes, GError **error)
@@ -105,7 +104,7 @@ static bool open_code_generator(struct subject *subject, GError **error)
     subject->generator_kind = spec->llc_path       ? &external_code_generator
                               : spec->library_path ? &llvm_lib_code_generator
                                                    : &linked_code_generator;
-    subject->stubs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    subject->stubs = shared_cache_new();
     return (subject->generator = subject->generator_kind->open(spec, error)) != NULL;
 }
 
@@ -138,7 +137,7 @@ void subject_close(struct subject *subject)
         subject->kind->close(subject->self);
     if (subject->generator)
         subject->generator_kind->close(subject->generator);
-    g_clear_pointer(&subject->stubs, g_hash_table_unref);
+    g_clear_pointer(&subject->stubs, shared_cache_free);
     runners_free(subject->runners);
     spec_clear(&subject->spec);
     g_free(subject->pipeline);
@@ -258,7 +257,7 @@ enum subject_status subject_compile(struct subject *subject, LLVMModuleRef modul
 
 GBytes *subject_compile_stub(struct subject *subject, const char *text)
 {
-    GBytes *known = g_hash_table_lookup(subject->stubs, text);
+    GBytes *known = shared_cache_get(subject->stubs, text);
     if (known)
         return known;
     g_auto(scoped_context) context = context_new();
@@ -267,10 +266,8 @@ GBytes *subject_compile_stub(struct subject *subject, const char *text)
     g_autofree char *problem = module ? module_verify(module) : NULL;
     if (!module || problem || compile_as(subject, SUBJECT_STUB_PASS, module, &result) != SUBJECT_DONE)
         return NULL;
-    if (g_hash_table_size(subject->stubs) == MAX_STUBS)
-        g_hash_table_remove_all(subject->stubs);
-    g_hash_table_insert(subject->stubs, g_strdup(text), g_bytes_ref(result.output));
-    return result.output;
+    shared_cache_put(subject->stubs, text, result.output);
+    return g_steal_pointer(&result.output);
 }
 
 static bool is_translated(const struct subject *subject)

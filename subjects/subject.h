@@ -45,8 +45,9 @@ bool subject_generates_code(const struct subject *subject);
 enum subject_status subject_compile(struct subject *subject, LLVMModuleRef module,
                                     struct compilation *result);
 /*
- * The object file for the text of a small module of passfuzz's own, or NULL if that does not compile. It is
- * remembered, and valid until the next call. A death meanwhile is put down to the pass SUBJECT_STUB_PASS.
+ * The object file for the text of a small module of passfuzz's own, or NULL if that does not compile. The
+ * caller unrefs it. It is remembered, also for other forks of this process. A death meanwhile is put down to
+ * the pass SUBJECT_STUB_PASS.
  */
 GBytes *subject_compile_stub(struct subject *subject, const char *text);
 #define SUBJECT_STUB_PASS "(a stub)"

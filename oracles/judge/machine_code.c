@@ -56,6 +56,8 @@ static enum subject_status compile_observed(const struct case_state *state, LLVM
     if (observer && observer->before)
         observer->before(observer->context, "llc", NULL);
     enum subject_status status = subject_compile(state->subject, module, compilation);
+    if (observer && observer->reported_change)
+        observer->reported_change(observer->context, "llc");
     if (observer && observer->after)
         observer->after(observer->context, "llc");
     return status;

@@ -229,7 +229,8 @@ static uint64_t import_symbol(void *context, const char *name)
 
 static void link_stub(struct linker *linker, struct linked_stub *linked)
 {
-    GBytes *object = linked->stub.text ? subject_compile_stub(linker->subject, linked->stub.text) : NULL;
+    g_autoptr(GBytes) object =
+        linked->stub.text ? subject_compile_stub(linker->subject, linked->stub.text) : NULL;
     if (object && image_add_object(&linker->executable->image, object,
                                    &(struct linking){import_symbol, define_stub, linker}, NULL))
         linked->address = linker->stub;

@@ -12,6 +12,7 @@
 #include "oracles/interp/vscale.h"
 #include "oracles/native/driver.h"
 
+#include <elf.h>
 #include <inttypes.h>
 #include <signal.h>
 
@@ -49,6 +50,7 @@ struct native_runner {
     /* Of one run */
     struct arena arena;
     struct started_process *started;
+    uint32_t vscale;
     struct shadow shadow;
     struct driver *driver; /* NULL unless the run is explained */
     int64_t fuel, spent_fuel;
@@ -127,7 +129,7 @@ static struct stub_cursor cursor_at(const struct native_runner *self, const stru
 {
     return (struct stub_cursor){.part = part ? stub->parts.items + part : stub->parts.items,
                                 .buffer = runtime_mailbox(self->shadow.process)->values,
-                                .vscale = self->started->vscale};
+                                .vscale = self->vscale};
 }
 
 /* Machine code has no poison or undef, so the input's policy picks their bits. */
@@ -341,9 +343,10 @@ static void begin_run(struct native_runner *self, struct machine *m)
     mailbox->ticks = 2 + MIN((uint64_t)self->fuel / STEPS_PER_TICK, MAX_TICKS) +
                      translated_bytes / TRANSLATED_BYTES_PER_TICK;
     mailbox->opaque_function = region_start(m, REGION_WORLD) + OPAQUE_FUNCTION_OFFSET;
+    mailbox->vscale = self->vscale;
     mailbox->opaque_stub = executable->imports.items[0].thunk;
     shadow_begin(&self->shadow);
-    self->driver = m->setup.explains ? driver_new(&self->shadow, self->started->vscale) : NULL;
+    self->driver = m->setup.explains ? driver_new(&self->shadow, self->vscale) : NULL;
 }
 
 static void call_natively(struct machine *m, const struct function *function, const struct slot *arguments,
@@ -383,6 +386,8 @@ static const char *start_process(struct native_runner *self, const struct progra
     uint32_t vscale = architecture->emulator ? least_vscale(runnable_vscales(self, source)) : !source->vscale;
     if (!vscale)
         return "a vscale that the processor or its emulator cannot have";
+    self->vscale = vscale;
+    vscale = architecture->elf_machine == EM_RISCV ? vscale : 1; /* the others can change theirs */
     struct started_process *started = (struct started_process *)self->processes->data;
     unsigned i = 0;
     while (i < self->processes->len &&
@@ -451,7 +456,7 @@ static void run(struct target_runner *runner, const struct setup *setup, struct 
         result->reason = TEXT("a difference was set aside: %s", doubt);
     } else if (setup->explains) {
         stand_alone_clear(&self->stand_alone);
-        self->stand_alone.vscale = self->started->vscale;
+        self->stand_alone.vscale = self->vscale;
         if (self->driver && result->end != TARGET_STOPPED)
             driver_finish(self->driver, &self->stand_alone.driver, &self->stand_alone.stubs);
         g_autofree char *processor = architecture_describe_processor(architecture_in(self));

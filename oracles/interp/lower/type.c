@@ -2,8 +2,11 @@
 #include "base/random.h"
 #include "oracles/interp/lower/lower.h"
 
+/* A structure of unlike scalable vectors, as with.overflow returns, has no layout and is never in memory. */
 uint64_t stored_bytes_of(struct lowering *l, LLVMTypeRef type)
 {
+    if (!LLVMTypeIsSized(type))
+        return 0;
     return type_is_scalable(type) ? scalable_store_bytes(l->layout, type) * use_vscale(l)
                                   : LLVMStoreSizeOfType(l->layout, type);
 }
@@ -16,6 +19,8 @@ uint64_t allocated_bytes_of(struct lowering *l, LLVMTypeRef type)
 
 uint64_t member_offset_of(struct lowering *l, LLVMTypeRef type, unsigned member)
 {
+    if (!LLVMTypeIsSized(type))
+        return 0;
     return type_is_scalable(type) ? scalable_member_offset(l->layout, type, member) * use_vscale(l)
                                   : LLVMOffsetOfElement(l->layout, type, member);
 }

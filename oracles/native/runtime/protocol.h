@@ -66,6 +66,7 @@ struct mailbox {
     uint32_t request, reply;
     uint64_t stub, callee;
     uint64_t new_code_bytes; /* not 0 if the code has changed since the last call */
+    uint64_t vscale;         /* AArch64 takes it from here, and RISC-V from the emulator's options */
     uint64_t ticks;          /* of CPU time that the call has left */
     /* A jump to the first, which is no code, goes on at the second. */
     uint64_t opaque_function, opaque_stub;

@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -149,6 +150,12 @@ static void call(void)
     /* Mapping it anew makes an emulator forget what it has translated. */
     if (mailbox->new_code_bytes)
         map(WINDOW_IMAGE, 0, mailbox->new_code_bytes, PROT_READ | PROT_EXEC);
+#ifdef __aarch64__
+    static uint64_t vscale;
+    if (vscale != mailbox->vscale && prctl(PR_SVE_SET_VL, 16 * mailbox->vscale) != 16 * (int)mailbox->vscale)
+        _exit(1);
+    vscale = mailbox->vscale;
+#endif
     is_in_code = true;
     unsigned clobbered = runtime_enter((void *)mailbox->stub, (void *)mailbox->callee,
                                        (void *)(window_address(WINDOW_STACK) + WINDOW_BYTES));
