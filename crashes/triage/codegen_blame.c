@@ -45,6 +45,36 @@ static char *bisect(struct subject_process *process, const reproducer *self)
     return g_steal_pointer(&before.next_pass);
 }
 
+enum showing { SHOWS, ABSENT, UNKNOWN };
+
+static enum showing try_with(struct subject_process *like, const reproducer *self, unsigned level,
+                             enum selector selector)
+{
+    g_auto(scoped_spec) spec = llc_vary(subject_spec(subject_process_subject(like)), level, selector);
+    g_autoptr(scoped_subject) subject = subject_open(&spec, NULL);
+    if (!subject)
+        return UNKNOWN;
+    struct worker_limits limits = subject_process_limits(like);
+    limits.cpu_seconds = MIN(limits.cpu_seconds, 1); /* the module is reduced */
+    g_autoptr(scoped_subject_process) process =
+        subject_process_new(subject, subject_process_options(like), &limits);
+    g_auto(reproducer) there = reproducer_vary(process, self, NULL, NULL);
+    return symptom_is_same(&self->judgement, &there.judgement) ? SHOWS
+           : there.judgement.verdict == VERDICT_AGREES         ? ABSENT
+                                                               : UNKNOWN;
+}
+
+static enum selector selector_at_fault(struct subject_process *process, const reproducer *self,
+                                       const char *triple)
+{
+    const struct subject_spec *spec = subject_spec(subject_process_subject(process));
+    enum selector own = llc_selector(spec, triple);
+    bool has_fallen_back = own == SELECTOR_GLOBAL &&
+                           try_with(process, self, llc_level(spec), SELECTOR_DAG) == SHOWS &&
+                           try_with(process, self, llc_level(spec), own) != SHOWS;
+    return has_fallen_back ? SELECTOR_DAG : own;
+}
+
 static char *find_pass(struct subject_process *process, const reproducer *self)
 {
     char running[128];
@@ -55,9 +85,8 @@ static char *find_pass(struct subject_process *process, const reproducer *self)
     if (pass)
         return bridge_legacy_pass_argument(pass);
     g_autofree char *triple = text_triple(self->text);
-    return g_strdup_printf(
-        "%.*s-%s", (int)strcspn(triple, "-"), triple,
-        selector_name(llc_selector(subject_spec(subject_process_subject(process)), triple)));
+    return g_strdup_printf("%.*s-%s", (int)strcspn(triple, "-"), triple,
+                           selector_name(selector_at_fault(process, self, triple)));
 }
 
 bool blame_code_generator(struct subject_process *process, reproducer *self)
@@ -121,36 +150,22 @@ void simplify_processor(struct subject_process *process, reproducer *self)
     }
 }
 
-static bool shows_with(struct subject_process *like, const reproducer *self, unsigned level,
-                       enum selector selector)
-{
-    g_auto(scoped_spec) spec = llc_vary(subject_spec(subject_process_subject(like)), level, selector);
-    g_autoptr(scoped_subject) subject = subject_open(&spec, NULL);
-    if (!subject)
-        return false;
-    struct worker_limits limits = subject_process_limits(like);
-    limits.cpu_seconds = MIN(limits.cpu_seconds, 1); /* the module is reduced */
-    g_autoptr(scoped_subject_process) process =
-        subject_process_new(subject, subject_process_options(like), &limits);
-    g_auto(reproducer) there = reproducer_vary(process, self, NULL, NULL);
-    return symptom_is_same(&self->judgement, &there.judgement);
-}
-
 char *describe_conditions(struct subject_process *process, const reproducer *self)
 {
+    static const char *const words[] = {
+        [SHOWS] = "also with", [ABSENT] = "not with", [UNKNOWN] = "unknown with"};
     const struct subject_spec *spec = subject_spec(subject_process_subject(process));
     g_autofree char *triple = text_triple(self->text);
-    enum selector own = llc_selector(spec, triple);
+    enum selector own = selector_at_fault(process, self, triple);
     GString *text = g_string_new(selector_name(own));
     g_string_append(text, " at");
     for (unsigned level = 0; level <= 3; level++)
-        if (level == llc_level(spec) || shows_with(process, self, level, own))
+        if (level == llc_level(spec) || try_with(process, self, level, SAME_SELECTOR) == SHOWS)
             g_string_append_printf(text, " -O%u", level);
     for (enum selector other = 0; other < SELECTOR_COUNT; other++)
         if (other != own)
-            g_string_append_printf(
-                text, "; %s %s", shows_with(process, self, llc_level(spec), other) ? "also with" : "not with",
-                selector_name(other));
+            g_string_append_printf(text, "; %s %s", words[try_with(process, self, llc_level(spec), other)],
+                                   selector_name(other));
     g_auto(module_processor) processor = processor_in(self->text);
     if (*processor.cpu || *processor.features)
         g_string_append_printf(text, "; needs %s%s%s", processor.cpu,

@@ -28,7 +28,9 @@ static void compare(struct pipeline_run *run, const struct executable *executabl
     const struct native_target target = {
         executable, is_transformed,
         ~(llvm_option_vscales(subject_spec(state->subject)->llvm_options) & architecture->vscales)};
-    const struct compared_side source = {run->source, run->scalable_input};
+    struct program program = *run->source;
+    program.has_plain_nans &= !executable->obstacles.makes_nan_payloads;
+    const struct compared_side source = {&program, run->scalable_input};
     struct refine_options search = *run->search;
     search.runner = state->native_runner;
     search.left_out = &executable->obstacles.functions;

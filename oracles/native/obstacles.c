@@ -142,7 +142,13 @@ struct survey {
     struct arena *arena;
     struct obstacles *found;
     struct map indirect_keys; /* a function type -> how its indirect calls pass it */
+    bool has_fp128;
 };
+
+static LLVMTypeKind kind_of_lanes(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
+}
 
 static void survey_call(struct survey *survey, LLVMValueRef call)
 {
@@ -206,6 +212,7 @@ static void survey_code(struct survey *survey, LLVMValueRef function)
             survey->found->to_blaming = "the number of an exception's type";
         if (assumes_directed_rounding(inst))
             survey->found->to_blaming = "a rounding mode other than the processor's default";
+        survey->has_fp128 |= kind_of_lanes(LLVMTypeOf(inst)) == LLVMFP128TypeKind;
         if (has_segment_operand(inst))
             survey->found->to_running = "a pointer into a special address space";
         unseen = inst_opcode(inst) == LLVMLandingPad ? "a landing pad, which machine code never enters here"
@@ -237,8 +244,10 @@ static bool has_scalable_vectors(LLVMValueRef function)
 {
     g_autofree char *cpu = function_string_attr(function, "target-cpu"),
                     *features = function_string_attr(function, "target-features");
-    LLVMTargetMachineRef machine = target_machine_for(LLVMGetTarget(LLVMGetGlobalParent(function)), cpu ? cpu : "", features ? features : "");
-    bool has_them = !machine || bridge_has_feature(machine, "sve") || bridge_has_feature(machine, "sme") || bridge_has_feature(machine, "zve32x");
+    LLVMTargetMachineRef machine = target_machine_for(LLVMGetTarget(LLVMGetGlobalParent(function)),
+                                                      cpu ? cpu : "", features ? features : "");
+    bool has_them = !machine || bridge_has_feature(machine, "sve") || bridge_has_feature(machine, "sme") ||
+                    bridge_has_feature(machine, "zve32x");
     g_clear_pointer(&machine, LLVMDisposeTargetMachine);
     return has_them;
 }
@@ -246,18 +255,20 @@ static bool has_scalable_vectors(LLVMValueRef function)
 static void note_type(LLVMTypeRef type, bool *is_scalable, bool *is_fp80)
 {
     *is_scalable |= type_is_scalable(type);
-    *is_fp80 |= LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type) == LLVMX86_FP80TypeKind;
+    *is_fp80 |= kind_of_lanes(type) == LLVMX86_FP80TypeKind;
 }
 
 const char *find_foreign_type(LLVMModuleRef module)
 {
-    bool is_x86 = bridge_same_architecture(LLVMGetTarget(module), "x86_64") || bridge_same_architecture(LLVMGetTarget(module), "i386");
+    bool is_x86 = bridge_same_architecture(LLVMGetTarget(module), "x86_64") ||
+                  bridge_same_architecture(LLVMGetTarget(module), "i386");
     FOR_EACH_FUNCTION(function, module) {
         bool is_scalable = false, is_fp80 = false;
         for (unsigned i = 0; !LLVMIsDeclaration(function) && i < LLVMCountParams(function); i++)
             note_type(LLVMTypeOf(LLVMGetParam(function, i)), &is_scalable, &is_fp80);
         FOR_EACH_INST_IN_FUNCTION(inst, function) {
-            note_type(LLVMIsAAllocaInst(inst) ? LLVMGetAllocatedType(inst) : LLVMTypeOf(inst), &is_scalable, &is_fp80);
+            note_type(LLVMIsAAllocaInst(inst) ? LLVMGetAllocatedType(inst) : LLVMTypeOf(inst), &is_scalable,
+                      &is_fp80);
             for (unsigned i = 0; i < operand_count(inst); i++)
                 note_type(LLVMTypeOf(operand(inst, i)), &is_scalable, &is_fp80);
         }
@@ -274,9 +285,9 @@ struct obstacles find_obstacles(struct arena *arena, LLVMModuleRef module, unsig
     const struct architecture *architecture = architecture_of(LLVMGetTarget(module));
     if (!architecture)
         return (struct obstacles){
-            arena_printf(arena, "code for %s cannot be run", LLVMGetTarget(module)), NULL, {0}};
+            .to_running = arena_printf(arena, "code for %s cannot be run", LLVMGetTarget(module))};
     struct obstacles found = {.to_blaming = layout_obstacle(module)};
-    struct survey survey = {arena, &found, {.arena = arena}};
+    struct survey survey = {arena, &found, .indirect_keys = {.arena = arena}};
     if (version < FIRST_VERSION_WITH_ALIGNED_I128 && !architecture->emulator && depends_on_new_layout(module))
         found.to_blaming = "wide integers in memory, which this llc aligns in another way";
     FOR_EACH_FUNCTION(function, module) {
@@ -292,5 +303,6 @@ struct obstacles find_obstacles(struct arena *arena, LLVMModuleRef module, unsig
     FOR_EACH_GLOBAL(global, module)
         if (LLVMIsThreadLocal(global))
             found.to_running = "a thread-local variable";
+    found.makes_nan_payloads = survey.has_fp128 && architecture->elf_machine == EM_AARCH64;
     return found;
 }

@@ -8,7 +8,9 @@
 /* Each reason is a short phrase, or NULL. docs/backends.md lists them. */
 struct obstacles {
     const char *to_running;
-    const char *to_blaming;         /* the code is run and may agree, but a difference proves nothing */
+    const char *to_blaming;  /* the code is run and may agree, but a difference proves nothing */
+    bool makes_nan_payloads; /* libgcc's fp128 routines for AArch64 do, and the code generator cannot help it
+                              */
     struct compared_code functions; /* that do something which no run of machine code shows */
 };
 
@@ -16,5 +18,6 @@ struct obstacles {
 struct obstacles find_obstacles(struct arena *arena, LLVMModuleRef module, unsigned version);
 /* NULL, or why code for this processor cannot be run. The triple must have an architecture. */
 const char *processor_obstacle(const char *triple, const char *cpu, const char *features);
-/* NULL, or a type of the module that its target does not have. That the code generator stops there is no fault. */
+/* NULL, or a type of the module that its target does not have. That the code generator stops there is no
+ * fault. */
 const char *find_foreign_type(LLVMModuleRef module);

@@ -57,9 +57,10 @@ struct subject_spec llc_vary(const struct subject_spec *spec, unsigned level, en
                                                            {"-global-isel", "-global-isel-abort=1"}};
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const char *const *word = spec->llvm_options; word && *word; word++)
-        if (!llc_option_selects(*word))
+        if (selector == SAME_SELECTOR || !llc_option_selects(*word))
             g_strv_builder_add(builder, *word);
-    g_strv_builder_addv(builder, (const char **)selects[selector]);
+    if (selector != SAME_SELECTOR)
+        g_strv_builder_addv(builder, (const char **)selects[selector]);
     g_auto(GStrv) options = g_strv_builder_end(builder);
     struct subject_spec varied = *spec;
     varied.level = (char[]){(char)('0' + level), 0};

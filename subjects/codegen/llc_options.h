@@ -3,7 +3,7 @@
 
 #include "subjects/spec.h"
 
-enum selector { SELECTOR_DAG, SELECTOR_FAST, SELECTOR_GLOBAL, SELECTOR_COUNT };
+enum selector { SELECTOR_DAG, SELECTOR_FAST, SELECTOR_GLOBAL, SELECTOR_COUNT, SAME_SELECTOR };
 
 /* "SelectionDAG", "FastISel" or "GlobalISel". */
 const char *selector_name(enum selector selector);
@@ -11,7 +11,7 @@ const char *selector_name(enum selector selector);
 unsigned llc_level(const struct subject_spec *spec);
 /* The one that is tried first. FastISel and GlobalISel hand what they cannot do to SelectionDAG. */
 enum selector llc_selector(const struct subject_spec *spec, const char *triple);
-/* A copy of the spec with this level and selector. GlobalISel then aborts where it would fall back. */
+/* A copy of the spec with this level and selector. SELECTOR_GLOBAL aborts where it would fall back. */
 struct subject_spec llc_vary(const struct subject_spec *spec, unsigned level, enum selector selector);
 /* Whether the word is -global-isel, -fast-isel or -global-isel-abort, with any value. */
 bool llc_option_selects(const char *word);
