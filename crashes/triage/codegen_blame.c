@@ -64,14 +64,15 @@ static enum showing try_with(struct subject_process *like, const reproducer *sel
                                                                : UNKNOWN;
 }
 
+/* The other selectors leave to SelectionDAG what they cannot do. */
 static enum selector selector_at_fault(struct subject_process *process, const reproducer *self,
                                        const char *triple)
 {
     const struct subject_spec *spec = subject_spec(subject_process_subject(process));
     enum selector own = llc_selector(spec, triple);
-    bool has_fallen_back = own == SELECTOR_GLOBAL &&
+    bool has_fallen_back = own != SELECTOR_DAG &&
                            try_with(process, self, llc_level(spec), SELECTOR_DAG) == SHOWS &&
-                           try_with(process, self, llc_level(spec), own) != SHOWS;
+                           (own == SELECTOR_FAST || try_with(process, self, llc_level(spec), own) != SHOWS);
     return has_fallen_back ? SELECTOR_DAG : own;
 }
 
