@@ -211,6 +211,16 @@ const char *describe_bytes(struct machine *m, const uint8_t *bytes, const uint32
     return TEXT("[%s]", text);
 }
 
+static const char *describe_location(struct machine *m, LLVMValueRef origin)
+{
+    if (!LLVMIsAInstruction(origin) || !LLVMGetDebugLocLine(origin))
+        return "";
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(origin, &length);
+    return TEXT(" [%.*s:%u:%u]", (int)length, length ? file : "", LLVMGetDebugLocLine(origin),
+                LLVMGetDebugLocColumn(origin));
+}
+
 /* The instruction behind an operation, or NULL. The machine's module must still exist. */
 static const char *describe_origin(struct machine *m, const struct function *function, const struct op *op)
 {
@@ -221,9 +231,9 @@ static const char *describe_origin(struct machine *m, const struct function *fun
         return NULL;
     g_autofree char *text = value_to_text(origin);
     size_t length = strcspn(text, "\n");
-    return TEXT("%s%.*s%s", LLVMIsAArgument(origin) ? "the parameter " : "",
+    return TEXT("%s%.*s%s%s", LLVMIsAArgument(origin) ? "the parameter " : "",
                 (int)MIN(length, MAX_INSTRUCTION_CHARACTERS), text,
-                length > MAX_INSTRUCTION_CHARACTERS ? "..." : "");
+                length > MAX_INSTRUCTION_CHARACTERS ? "..." : "", describe_location(m, origin));
 }
 
 const char *describe_poison(struct machine *m, uint32_t tag)
