@@ -210,6 +210,8 @@ void pipeline_run_discount_incidental_change(struct pipeline_run *run)
         return;
     LLVMModuleRef input =
         state->test_case->build(state->test_case->recipe, LLVMGetModuleContext(run->module));
+    if (!input) /* its `uselistorder` of a constant does not count the uses in the output */
+        return;
     if (subject_change_is_incidental(state->subject, input, run->module)) {
         uint32_t instructions = result->instructions;
         judgement_clear(result);

@@ -5,7 +5,7 @@
  * its exact end, a jump into an instruction, and a cache file whose checksum is wrong.
  *
  * libLLVM has nearly three million blocks, which take seconds to find. They are kept in the user's cache
- * folder under the library's build id.
+ * folder under the library's build id, or else its size, date and unwind table.
  */
 #include "subjects/coverage/x86_blocks.h"
 
@@ -14,6 +14,7 @@
 #include <Zydis/Zydis.h>
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/stat.h>
 
 enum { CACHE_FROM_FUNCTIONS = 5000 };
 
@@ -144,15 +145,22 @@ static struct code_blocks find_blocks(const struct image *image, uintptr_t start
     return (struct code_blocks){image->base, (uint32_t *)g_array_free(offsets, false), count};
 }
 
-/* NULL for a library that is not worth caching or has no build id. The number is that of the file format. */
+/* NULL for a library that is not worth caching. The number is that of the file format. */
 static char *cache_path(const struct image *image)
 {
-    if (!image->build_id || image->unwind->count < CACHE_FROM_FUNCTIONS)
+    struct stat file;
+    if (image->unwind->count < CACHE_FROM_FUNCTIONS || (!image->build_id && stat(image->name, &file)))
         return NULL;
     g_autoptr(GString) name = g_string_new("blocks-1-");
-    const uint8_t *id = (const uint8_t *)(image->build_id + 1) + sizeof "GNU";
-    for (uint32_t i = 0; i < image->build_id->n_descsz; i++)
-        g_string_append_printf(name, "%02x", id[i]);
+    if (image->build_id) {
+        const uint8_t *id = (const uint8_t *)(image->build_id + 1) + sizeof "GNU";
+        for (uint32_t i = 0; i < image->build_id->n_descsz; i++)
+            g_string_append_printf(name, "%02x", id[i]);
+    } else {
+        g_string_append_printf(name, "%lx-%lx-%lx", file.st_size, file.st_mtime,
+                               hash_finish(hash_bytes(0, image->unwind->entries,
+                                                      image->unwind->count * sizeof(struct unwind_entry))));
+    }
     return g_build_filename(g_get_user_cache_dir(), "passfuzz", name->str, NULL);
 }
 

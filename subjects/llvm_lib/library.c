@@ -73,6 +73,7 @@ static bool load(struct library *library, const char *path, GError **error)
     struct link_map *map;
     dlinfo(library->handle, RTLD_DI_LINKMAP, (void *)&map);
     library->path = map->l_name;
+    library->taken = g_hash_table_new(g_str_hash, g_str_equal);
     library->InstallFatalErrorHandler(abort_with);
     register_targets(library);
     return true;
@@ -81,30 +82,6 @@ static bool load(struct library *library, const char *path, GError **error)
 static void set_option(const struct library *library, const char *word)
 {
     library->ParseCommandLineOptions(2, (const char *[]){"LLVM", word}, "");
-}
-
-void library_set_options(struct library *library, const char *const *given, const char *const *more)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    /* The upgrade of debug info runs the verifier, and aborts where that fails. */
-    g_strv_builder_add(builder, "-disable-auto-upgrade-debug-info");
-    for (const char *const *word = given; word && *word; word++)
-        g_strv_builder_add(builder, *word);
-    for (const char *const *word = more; word && *word; word++)
-        g_strv_builder_add(builder, *word);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-    g_autofree char *joined = g_strjoinv("\n", words);
-    if (g_strcmp0(joined, library->options) == 0)
-        return;
-    g_free(library->options);
-    library->options = g_steal_pointer(&joined);
-    FUNCTION(library, void(void), RESET_OPTIONS)();
-    /* Past an unknown option, LLVM sets the others all the same. */
-    g_autoptr(GPtrArray) line = g_ptr_array_new();
-    g_ptr_array_add(line, "LLVM");
-    for (char **word = words; *word; word++)
-        g_ptr_array_add(line, *word);
-    library->ParseCommandLineOptions((int)line->len, (const char *const *)line->pdata, "");
 }
 
 static void *error_stream(const struct library *library)
@@ -117,24 +94,53 @@ static bool takes_options(struct library *library, const char *const *options, G
     if (!options)
         return true;
     /* The parameters after the stream differ between versions, but all of them may be zero. */
-    typedef bool parser(int count, const void *words, const char *overview, size_t overview_bytes,
-                        void *stream, void *, void *, void *);
+    typedef bool parser(int count, char **words, const char *overview, size_t overview_bytes, void *stream,
+                        void *, void *, void *);
     parser *parse = FUNCTION(library, parser, PARSE_OPTIONS "S2_b");
     parse = parse ? parse : FUNCTION(library, parser, PARSE_OPTIONS "PNS_3vfs10FileSystemES2_b");
     if (!parse)
         return fail(error, "passfuzz cannot check the options of this version");
-    g_autoptr(GPtrArray) line = g_ptr_array_new();
-    g_ptr_array_add(line, "LLVM");
-    for (; *options; options++)
-        g_ptr_array_add(line, (char *)*options);
-    g_clear_pointer(&library->options, g_free);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "LLVM");
+    g_strv_builder_addv(builder, (const char **)options);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_clear_pointer(&library->options, g_strfreev);
     stderr_capture_begin();
-    bool is_taken =
-        parse((int)line->len, (const void *)line->pdata, "", 0, error_stream(library), NULL, NULL, NULL);
+    bool is_taken = parse((int)g_strv_length(words), words, "", 0, error_stream(library), NULL, NULL, NULL);
     g_autofree char *complaint = stderr_capture_end();
-    g_autofree char *line_one = g_strndup(complaint, strcspn(complaint, "\n"));
-    g_auto(GStrv) sentences = g_strsplit(line_one, "  Try: ", 2);
-    return is_taken || fail(error, "it refuses the options after --: %s", *sentences ? *sentences : "");
+    complaint[strcspn(complaint, "\n")] = 0;
+    const char *advice = strstr(complaint, "  Try: ");
+    return is_taken || fail(error, "it refuses the options after --: %.*s",
+                            (int)(advice ? (size_t)(advice - complaint) : strlen(complaint)), complaint);
+}
+
+/* LLVM is slow to refuse an option, since it looks for a similar one. So each answer is remembered. */
+static void add_if_taken(struct library *library, const char *word, GStrvBuilder *words)
+{
+    if (!g_hash_table_contains(library->taken, word))
+        g_hash_table_insert(library->taken, g_strdup(word),
+                            takes_options(library, (const char *[]){word, NULL}, NULL) ? library : NULL);
+    if (g_hash_table_lookup(library->taken, word))
+        g_strv_builder_add(words, word);
+}
+
+void library_set_options(struct library *library, const char *const *given, const char *const *more)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "LLVM");
+    /* The upgrade of debug info runs the verifier, and aborts where that fails. */
+    add_if_taken(library, "-disable-auto-upgrade-debug-info", builder);
+    for (; given && *given; given++)
+        g_strv_builder_add(builder, *given);
+    for (; more && *more; more++)
+        add_if_taken(library, *more, builder);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    if (library->options && g_strv_equal((const char *const *)words, (const char *const *)library->options))
+        return;
+    FUNCTION(library, void(void), RESET_OPTIONS)();
+    library->ParseCommandLineOptions((int)g_strv_length(words), (const char *const *)words, "");
+    g_strfreev(library->options);
+    library->options = g_steal_pointer(&words);
 }
 
 LLVMTargetMachineRef library_machine_new(const struct library *library, const char *triple, const char *cpu,

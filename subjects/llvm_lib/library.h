@@ -30,7 +30,8 @@ struct library {
     unsigned major_version;
     /* The rest is private. */
     void *handle;
-    char *options; /* those that are set, joined */
+    char **options;    /* the command line that is in force, or NULL */
+    GHashTable *taken; /* option -> NULL unless it takes that one */
 };
 
 /*
