@@ -51,12 +51,14 @@ static int run(const struct command *command, int argc, char **argv, GError **er
     g_auto(scoped_options) options = {0};
     g_autofree char *entry = NULL, *steps = NULL, *vscale_text = NULL;
     uint32_t vscale = 0;
-    gboolean traces = false;
+    gboolean traces = false, ignores_provenance = false;
     uint64_t fuel = INT64_MAX / 2;
     const GOptionEntry entries[] = {
         {"entry", 0, 0, G_OPTION_ARG_FILENAME, &entry, "Call this function, with the ARGs as its values",
          "F"},
         {"trace", 0, 0, G_OPTION_ARG_NONE, &traces, "Show each step on standard error", NULL},
+        {"no-provenance", 0, 0, G_OPTION_ARG_NONE, &ignores_provenance,
+         "Let any pointer reach whatever lies at its address", NULL},
         {"fuel", 0, 0, G_OPTION_ARG_FILENAME, &steps, "Stop after about this many steps", "N"},
         {"vscale", 0, 0, G_OPTION_ARG_FILENAME, &vscale_text,
          "The value of vscale; by default the least that the module allows", "N"},
@@ -101,6 +103,7 @@ static int run(const struct command *command, int argc, char **argv, GError **er
                                          &(struct replay_options){.words = (const char *const *)words,
                                                                   .calls_entries = calls_entries,
                                                                   .traces = traces,
+                                                                  .ignores_provenance = ignores_provenance,
                                                                   .vscale = vscale,
                                                                   .fuel = (int64_t)MIN(fuel, INT64_MAX / 2)},
                                          &status, error);

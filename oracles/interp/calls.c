@@ -243,7 +243,7 @@ static bool call_declaration(struct machine *m, const struct call *call)
     for (uint32_t i = 0; i < callee->count; i++)
         check_value_claims(m, callee->arguments[i].claims, callee->arguments[i].shape, call->arguments[i]);
     scope_open(m, site, callee, call->arguments);
-    bool returns = call->callee && call->callee->libc && !is_replaced(m, call->callee)
+    bool returns = libc_model(m, call) && !(call->callee && is_replaced(m, call->callee))
                        ? libc_call(m, call)
                        : call_outside(m, call);
     if (!m->is_jumping &&
@@ -304,14 +304,15 @@ const struct op *do_call(struct machine *m, const struct op *op)
     if (call.callee) {
         check_signature(m, &call);
         check_joint_arguments(m, &call);
-        if (call.callee->is_library_name && !call.callee->libc && !is_replaced(m, call.callee))
+        if (call.callee->is_library_name && !libc_model(m, &call) && !is_replaced(m, call.callee))
             mark_unmodelled(m, UNMODELLED_LIBRARY_FUNCTION);
     }
     bool has_body = call.callee && call.callee->ops && !symbol_is_interposed(m, call.callee->symbol);
     const struct op *next = has_body                     ? frame_enter(m, &call, op)
                             : call_declaration(m, &call) ? op + 1
-                            : m->is_jumping              ? jump_back(m)
-                                                         : unwind(m, op);
+                            : !m->is_jumping             ? unwind(m, op)
+                            : libc_model(m, &call)       ? finish_long_jump(m)
+                                                         : jump_back(m);
     block_free(m, call.arguments, arguments_bytes(site));
     return next;
 }

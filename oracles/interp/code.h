@@ -541,6 +541,7 @@ struct function {
     /* Of a declaration: what the model of external calls does not know of it */
     enum unmodelled unkept_promise;
     const struct libc_function *libc;
+    const struct libc_function *hosted; /* a model that only hosted runs use */
     const struct allocator *allocator;
     uint16_t called_effects; /* what it and all its direct calls allow */
     struct map registers;    /* from its values to where they live */

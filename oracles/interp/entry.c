@@ -3,16 +3,6 @@
 #include "oracles/interp/libc/libc.h"
 #include "oracles/interp/trace/external_model.h"
 
-static struct slot opaque_function(struct machine *m)
-{
-    if (!m->opaque_function) {
-        m->opaque_function =
-            object_new(m, OBJECT_SYMBOL, region_start(m, REGION_WORLD) + OPAQUE_FUNCTION_OFFSET, 0, 0);
-        m->opaque_function->is_constant = true;
-    }
-    return pointer_to(m->opaque_function, 0);
-}
-
 /* An integer that holds an address has no provenance: nothing says that the callee may use it. */
 static struct slot slot_from(struct machine *m, const struct datum *datum, uint32_t width, bool is_pointer)
 {
@@ -22,7 +12,7 @@ static struct slot slot_from(struct machine *m, const struct datum *datum, uint3
     case DATUM_UNDEF: return (struct slot){.tag = undef_tag(m), .mask = low_bits(width)};
     case DATUM_OBJECT: slot = pointer_to(m->input_objects[datum->target], 0); break;
     case DATUM_SYMBOL: slot = shared_symbol_pointer(m, datum->target); break;
-    case DATUM_FUNCTION: slot = opaque_function(m); break;
+    case DATUM_FUNCTION: slot = world_function(m); break;
     default: slot.tag = datum->bits ? tag_of(PROVENANCE_UNKNOWN) : 0; break;
     }
     slot.bits = (slot.bits + datum->bits) & low_bits(width);
@@ -156,6 +146,7 @@ void call_entries(struct machine *m, void *unused G_GNUC_UNUSED)
     const struct input *input = m->setup.input;
     memory_start(m);
     trace_start(m);
+    libc_start(m);
     make_objects(m);
     for (uint32_t i = 0; i < input->object_count; i++)
         trace_expose(m, m->input_objects[i]);
@@ -188,22 +179,13 @@ static struct slot make_argv(struct machine *m, char *const *argv, uint32_t coun
     return pointer_to(list, 0);
 }
 
-static void open_stream(struct machine *m, const char *name, uint8_t descriptor)
-{
-    const struct symbol *symbol = program_find_symbol(m->program, name);
-    if (symbol && !symbol->is_defined && symbol->size_bytes)
-        object_of(m, symbol_pointer(m, symbol).tag)
-            ->bytes[m->program->is_big_endian ? symbol->size_bytes - 1 : 0] = descriptor;
-}
-
 void run_program(struct machine *m, void *argv)
 {
     const struct function *main =
         m->setup.symbol_map->entries.items[m->setup.input->calls[0].entry].sides[m->setup.side];
     uint32_t count = g_strv_length(argv);
     memory_start(m);
-    open_stream(m, "stdout", 1);
-    open_stream(m, "stderr", 2);
+    libc_start(m);
     run_constructors(m);
     struct slot list = make_argv(m, argv, count), status = {0};
     if (!call_back(m, main,

@@ -61,7 +61,8 @@ enum world_trait {
     WORLD_THREADS = 1 << 12,    /* another thread uses the caller's memory wherever the source allows it */
     WORLD_NULL_MOVES = 1 << 13, /* null is all ones outside address space 0 */
     WORLD_ERRNO = 1 << 14,      /* the first object is errno, if it is an int */
-    WORLD_TRAIT_COUNT = 15,
+    WORLD_HOSTED = 1 << 15,     /* the library is that of a whole program: see libc/hosted.h */
+    WORLD_TRAIT_COUNT = 16,
 };
 
 struct world {

@@ -65,6 +65,7 @@ enum unmodelled_effect {
     X(PRINTED_FREE_CHOICE, STOPS_SOME_RUNS, "printing what depends on a free choice") \
     X(UNUSUAL_CALLBACK, STOPS_SOME_RUNS, "a callback of an unusual type") \
     X(UNUSUAL_EXCEPTION, STOPS_SOME_RUNS, "an exception that was not thrown in the usual way") \
+    X(UNUSUAL_LIBRARY_USE, STOPS_SOME_RUNS, "a use of the library that is not modelled") \
     X(EXCEPTION_BASES, STOPS_RUN, "an exception of a class with several or virtual bases") \
     X(EXCEPTION_IN_LIBRARY, STOPS_RUN, "an exception that passes through the C library") \
     X(UNCAUGHT_EXCEPTION, STOPS_RUN, "an exception that nothing catches") \

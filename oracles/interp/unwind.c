@@ -1,6 +1,6 @@
 /* Exceptions, as the Itanium personality delivers them. The caller of the module catches whatever gets out.
  */
-#include "oracles/interp/calls.h"
+#include "oracles/interp/libc/hosted.h"
 
 /* The type_info of a class with one base holds that base's in its third word. */
 static bool derives_from(struct machine *m, struct slot type, const struct object *base)
@@ -10,7 +10,9 @@ static bool derives_from(struct machine *m, struct slot type, const struct objec
         struct object *object = object_of(m, type.tag)->root;
         if (object == base)
             return true;
-        if (!object->symbol || !object->symbol->is_defined || object->size_bytes < 3 * pointer->store_bytes)
+        if (object->symbol && !object->symbol->is_defined)
+            return base->symbol && standard_error_derives(object->symbol->name, base->symbol->name);
+        if (!object->symbol || object->size_bytes < 3 * pointer->store_bytes)
             return false;
         if (object->size_bytes > 3 * pointer->store_bytes && g_str_has_prefix(object->symbol->name, "_ZTI") &&
             object->symbol->name[4] != 'P')

@@ -94,6 +94,7 @@ static bool call_main(const struct symbol_map *symbol_map, struct input *input, 
             is_usual &= signature->arguments[i].shape->slots == 1 &&
                         signature->arguments[i].shape->leaves->kind == (i ? LEAF_POINTER : LEAF_INTEGER);
         input_add_call(input, symbol_map, entry);
+        input->world.traits = WORLD_HOSTED;
         return is_usual ||
                fail(error, "@main does not have the type of a C program's; call it with --entry main");
     }
@@ -132,6 +133,7 @@ enum replay_outcome replay(LLVMModuleRef module, const struct replay_options *op
                           .checks_annotations = options->calls_entries,
                           .side = SIDE_TARGET,
                           .is_standalone = true,
+                          .relaxations = options->ignores_provenance ? RELAX_PROVENANCE : 0,
                           .has_world = witness.has_world,
                           .input = witness.input,
                           .exposed = &entry_info_of_input(&arena, symbol_map, witness.input)->exposed,

@@ -10,6 +10,7 @@ struct replay_options {
     const char *const *words; /* the program's argv, or where `calls_entries` the words of a witness */
     bool calls_entries;
     bool traces; /* each step goes to standard error */
+    bool ignores_provenance;
     int64_t fuel;
     uint32_t vscale; /* unless the witness has one; with 0, the least that the module allows */
 };

@@ -91,8 +91,8 @@ struct search search_begin(struct refiner *refiner, const struct symbol_map *sym
                  .cycle_jumps = budget->cycle_jumps,
                  .observer_context = &refiner->feedback},
         .generator = {.random = {options->seed},
-                      .excluded_traits = options->excluded_traits,
                       .builds_records = options->effort > EFFORT_QUICK,
+                      .excluded_traits = options->excluded_traits | (options->runner ? WORLD_HOSTED : 0),
                       .uses_undef =
                           options->effort > EFFORT_QUICK && !(options->ignored_labels & LABEL_UNDEF),
                       .input = input_new(&refiner->arena, symbol_map)}};
@@ -272,7 +272,7 @@ void try_first_input(struct search *search)
 {
     struct witness witness = {.input = search->generator.input, .is_lenient = true};
     witness_parse(&witness, search->symbol_map, search->options->first_input, NULL);
-    witness.input->world.traits &= ~search->options->excluded_traits;
+    witness.input->world.traits &= ~search->generator.excluded_traits;
     if (!witness.input->call_count)
         return;
     search->pair.entry_info = search->generator.entry_info =

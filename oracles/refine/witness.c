@@ -7,7 +7,7 @@
 
 const char *const world_trait_names[WORLD_TRAIT_COUNT] = {
     "packed",     "interposes", "no-memory", "reads",   "writes",  "frees",      "stalls", "at-null",
-    "calls-back", "casts",      "jumps",     "devices", "threads", "null-moves", "errno"};
+    "calls-back", "casts",      "jumps",     "devices", "threads", "null-moves", "errno",  "hosted"};
 const char *const policy_names[POLICY_COUNT] = {"zero", "ones", "sign", "random"};
 
 static const char *symbol_name(const struct symbol_map *symbol_map, uint32_t index)
@@ -319,7 +319,8 @@ static void tell_world(struct telling *t, bool *is_first)
         "volatile accesses reach a device",
         "another thread shares the caller's memory",
         "null is all ones outside address space 0",
-        "A is errno"};
+        "A is errno",
+        "the library works as for a whole program"};
     const struct world *world = &t->input->world;
     for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
         if (world->traits >> i & 1) {

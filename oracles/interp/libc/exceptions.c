@@ -1,5 +1,5 @@
 /* The Itanium C++ ABI's functions for throwing and catching. */
-#include "oracles/interp/libc/libc.h"
+#include "oracles/interp/libc/hosted.h"
 #include "oracles/interp/trace/external_model.h"
 
 static struct object *exception_at(struct machine *m, const struct slot *pointer)
@@ -17,11 +17,17 @@ static struct object *innermost_caught(struct machine *m)
     return exception_at(m, &VEC_LAST(&m->library->caught));
 }
 
+static struct slot new_exception(struct machine *m, uint64_t size_bytes)
+{
+    struct slot pointer = heap_allocate(m, size_bytes, 0, false);
+    count_memory(m, sizeof(struct thrown));
+    object_of(m, pointer.tag)->thrown = ARENA_NEW(&m->arena, struct thrown, 1);
+    return pointer;
+}
+
 static void allocate_exception(struct machine *m, const struct call *call)
 {
-    *call->result = heap_allocate(m, definite_argument(m, call, 0), 0, false);
-    count_memory(m, sizeof(struct thrown));
-    object_of(m, call->result->tag)->thrown = ARENA_NEW(&m->arena, struct thrown, 1);
+    *call->result = new_exception(m, definite_argument(m, call, 0));
 }
 
 static void free_exception(struct machine *m, const struct call *call)
@@ -33,6 +39,14 @@ static void raise_exception(struct machine *m, struct object *object)
 {
     m->exception = (struct exception){.pointer = pointer_to(object, 0)};
     m->library->is_throwing = true;
+}
+
+struct slot throw_new(struct machine *m, uint64_t size_bytes, struct slot type)
+{
+    struct slot pointer = new_exception(m, size_bytes);
+    object_of(m, pointer.tag)->thrown->type = type;
+    raise_exception(m, object_of(m, pointer.tag));
+    return pointer;
 }
 
 static void throw_exception(struct machine *m, const struct call *call)

@@ -18,4 +18,6 @@ void text_append_string(struct printed_text *text, const struct slot *pointer, u
 /* The format is argument `index`. After it come the values, or with `from_list` a va_list. */
 void text_append_formatted(struct printed_text *text, const struct call *call, uint32_t index,
                            bool from_list);
+/* Prints and releases it. `stream` is a FILE *, or NULL for stdout. */
+void text_print(struct printed_text *text, const struct slot *stream);
 void text_release(struct printed_text *text);

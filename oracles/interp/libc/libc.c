@@ -1,5 +1,5 @@
 /* Finds and calls the library's functions, and holds what they share. */
-#include "oracles/interp/libc/libc.h"
+#include "oracles/interp/libc/hosted.h"
 
 #include "oracles/interp/operations.h"
 #include "oracles/interp/trace/external_model.h"
@@ -7,8 +7,10 @@
 static bool fits(char letter, const struct shape *shape)
 {
     if (!shape->is_scalar)
-        return letter == 'v' && !shape->slots;
+        return letter == 's' ? shape->slots == 2 : letter == 'v' && !shape->slots;
     enum leaf_kind kind = shape->leaves->kind;
+    if (letter == 'b' || letter == 'd')
+        return letter == 'b' ? shape->leaves->width == 1 : kind == LEAF_DOUBLE;
     return letter == (kind > LEAF_POINTER    ? 'f'
                       : kind == LEAF_POINTER ? 'p'
                                              : 'i') &&
@@ -30,19 +32,62 @@ static bool has_type(const struct libc_function *libc, const struct signature *s
     return fits(libc->type[0], signature->result.shape);
 }
 
+static GHashTable *index_by_name(const struct libc_function *const *tables)
+{
+    GHashTable *by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (; *tables; tables++)
+        for (const struct libc_function *libc = *tables; libc->name; libc++)
+            g_hash_table_insert(by_name, (char *)libc->name, (void *)libc);
+    return by_name;
+}
+
 const struct libc_function *libc_find(const char *name, const struct signature *signature)
 {
     static GHashTable *by_name;
-    if (!by_name) {
-        by_name = g_hash_table_new(g_str_hash, g_str_equal);
-        const struct libc_function *const tables[] = {libc_strings,    libc_output, libc_runtime,
-                                                      libc_exceptions, libc_math,   libc_errno};
-        for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-            for (const struct libc_function *libc = tables[i]; libc->name; libc++)
-                g_hash_table_insert(by_name, (char *)libc->name, (void *)libc);
+    if (!by_name)
+        by_name = index_by_name((const struct libc_function *[]){
+            libc_strings, libc_output, libc_runtime, libc_exceptions, libc_math, libc_errno, NULL});
+    const struct libc_function *libc = g_hash_table_lookup(by_name, name);
+    return libc && has_type(libc, signature) ? libc : NULL;
+}
+
+/* With no name, the type alone decides. */
+static const struct libc_function *find_by_pattern(const struct libc_function *row, const char *name,
+                                                   const struct signature *signature)
+{
+    for (; row->name; row++)
+        if (has_type(row, signature) && (!name || g_pattern_match_simple(row->name, name)))
+            return row;
+    return NULL;
+}
+
+const struct libc_function *libc_find_hosted(const char *name, const struct signature *signature)
+{
+    static GHashTable *by_name;
+    if (!by_name)
+        by_name = index_by_name((const struct libc_function *[]){
+            hosted_jumps, hosted_text, hosted_scanning, hosted_files, hosted_environment, cxx_strings,
+            cxx_containers, cxx_errors, cxx_streams, cxx_stream_operators, NULL});
+    /* Rust's names hold a hash of the compiler's version, so its rows are patterns. */
+    if (g_str_has_prefix(name, "_R")) {
+        const struct libc_function *row = find_by_pattern(rust_runtime, name, signature);
+        return row ? row : find_by_pattern(rust_formatting, name, signature);
     }
     const struct libc_function *libc = g_hash_table_lookup(by_name, name);
     return libc && has_type(libc, signature) ? libc : NULL;
+}
+
+const struct libc_function *libc_model(const struct machine *m, const struct call *call)
+{
+    if (call->callee)
+        return call->callee->libc || !world_has(m, WORLD_HOSTED) ? call->callee->libc : call->callee->hosted;
+    if (!world_has(m, WORLD_HOSTED))
+        return NULL;
+    const struct host *host = m->library->host;
+    if (!host->sink_vtable.tag && !host->error_vtable.tag)
+        return NULL;
+    return find_by_pattern(host->sink_vtable.tag ? rust_methods : cxx_error_methods, NULL,
+                           &call->site->signature);
 }
 
 bool libc_call(struct machine *m, const struct call *call)
@@ -51,13 +96,13 @@ bool libc_call(struct machine *m, const struct call *call)
         m->library = ARENA_NEW(&m->arena, struct library, 1);
     spend_fuel(m, 16);
     /* Passes mark the parameters noundef, also those that a model has no need to read. */
-    for (uint32_t i = 0; m->setup.is_source && i < call->callee->signature.count; i++)
+    for (uint32_t i = 0; m->setup.is_source && call->callee && i < call->callee->signature.count; i++)
         if (call->arguments[i]->tag & (TAG_POISON | TAG_UNDEF))
             undefined_by_poison(m, call->arguments[i]->tag, "passes poison or undef to the library");
-    call->callee->libc->run(m, call);
+    libc_model(m, call)->run(m, call);
     bool throws = m->library->is_throwing;
     m->library->is_throwing = false;
-    return !throws;
+    return !throws && !m->is_jumping;
 }
 
 void return_number(const struct call *call, uint64_t number)

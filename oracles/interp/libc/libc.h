@@ -9,7 +9,8 @@
 struct libc_function {
     const char *name;
     /* The result, a colon and the parameters: v for void, i for an integer, p for a pointer, f for a float,
-     * and a full stop for variable arguments. */
+     * and a full stop for variable arguments. A float has the type of the result, unless it is d, a double. b
+     * is an i1, and s a pair of scalars. */
     const char *type;
     void (*run)(struct machine *m, const struct call *call);
     unsigned variant;
@@ -18,6 +19,9 @@ struct libc_function {
 /* Each ends with an entry without a name. */
 extern const struct libc_function libc_strings[], libc_output[], libc_runtime[], libc_exceptions[],
     libc_math[], libc_errno[];
+
+/* Inline assembly without instructions or results, as in Rust's black_box. */
+extern const struct libc_function hosted_barrier;
 
 struct exit_handler {
     struct slot function, argument;
@@ -29,10 +33,19 @@ struct library {
     bool is_throwing; /* the function at hand unwinds */
     VEC(struct slot) caught;
     VEC(struct exit_handler) exit_handlers;
+    struct host *host; /* NULL unless the run is hosted */
 };
 
 /* NULL unless the library has a function of this name and type. */
 const struct libc_function *libc_find(const char *name, const struct signature *signature);
+/* The same for the functions that only hosted runs have. */
+const struct libc_function *libc_find_hosted(const char *name, const struct signature *signature);
+/* NULL unless the library answers this call in this run. */
+const struct libc_function *libc_model(const struct machine *m, const struct call *call);
+/* Gives a hosted run the variables that the library defines, such as stdout. */
+void libc_start(struct machine *m);
+/* Goes back to the setjmp, once a call has ended with `m->is_jumping`. */
+const struct op *finish_long_jump(struct machine *m);
 /* False if it unwinds. */
 bool libc_call(struct machine *m, const struct call *call);
 void run_exit_handlers(struct machine *m);
@@ -40,7 +53,7 @@ void run_exit_handlers(struct machine *m);
 /* Helpers for the models of library functions. */
 static inline unsigned variant_of(const struct call *call)
 {
-    return call->callee->libc->variant;
+    return (call->callee->libc ? call->callee->libc : call->callee->hosted)->variant;
 }
 
 void return_number(const struct call *call, uint64_t number);

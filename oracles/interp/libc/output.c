@@ -1,12 +1,11 @@
 /* stdio.h. Whichever function prints it and to whichever stream, output is one sequence of bytes. */
 #include "ir/attributes.h"
-#include "oracles/interp/libc/format.h"
+#include "oracles/interp/libc/hosted.h"
 #include "oracles/interp/trace/external_model.h"
 
 enum { TO_STREAM = 1, TO_BUFFER = 2, BOUNDED = 4, FROM_LIST = 8, ADDS_NEWLINE = 16 };
 
-/* In a program that runs on its own, the variable stderr holds the number 2. */
-static void print(struct printed_text *text, const struct slot *stream)
+void text_print(struct printed_text *text, const struct slot *stream)
 {
     struct machine *m = text->m;
     if (m->setup.is_source &&
@@ -15,8 +14,10 @@ static void print(struct printed_text *text, const struct slot *stream)
         undefined(m, "prints where a memory attribute forbids it");
     if (stream && stream->tag & (TAG_POISON | TAG_UNDEF))
         undefined_by_poison(m, stream->tag, "prints to an undefined stream");
-    if (text->bytes.count)
-        trace_output(m, stream && stream->bits == 2 ? 2 : 1, text->bytes.items, text->bytes.count);
+    /* What goes into a file is compared like other output, but `run` does not show it. */
+    bool is_hidden = text->bytes.count && stream && write_to_file(m, stream, text) && m->setup.is_standalone;
+    if (text->bytes.count && !is_hidden)
+        trace_output(m, stream && stream->bits == STREAM_ERROR ? 2 : 1, text->bytes.items, text->bytes.count);
     text_release(text);
 }
 
@@ -46,7 +47,7 @@ static void print_formatted(struct machine *m, const struct call *call)
     if (variant & TO_BUFFER)
         store_text(&text, variant & BOUNDED ? definite_argument(m, call, 1) : UINT64_MAX);
     else
-        print(&text, variant & TO_STREAM ? call->arguments[0] : NULL);
+        text_print(&text, variant & TO_STREAM ? call->arguments[0] : NULL);
 }
 
 static void print_string(struct machine *m, const struct call *call)
@@ -56,7 +57,7 @@ static void print_string(struct machine *m, const struct call *call)
     if (variant_of(call) & ADDS_NEWLINE)
         text_append(&text, '\n');
     return_number(call, variant_of(call) & ADDS_NEWLINE ? text.bytes.count : 1);
-    print(&text, variant_of(call) & TO_STREAM ? call->arguments[1] : NULL);
+    text_print(&text, variant_of(call) & TO_STREAM ? call->arguments[1] : NULL);
 }
 
 static void print_character(struct machine *m, const struct call *call)
@@ -64,7 +65,7 @@ static void print_character(struct machine *m, const struct call *call)
     struct printed_text text = {.m = m};
     text_append(&text, (char)definite_argument(m, call, 0));
     return_number(call, (uint8_t)text.bytes.items[0]);
-    print(&text, variant_of(call) & TO_STREAM ? call->arguments[1] : NULL);
+    text_print(&text, variant_of(call) & TO_STREAM ? call->arguments[1] : NULL);
 }
 
 static void print_bytes(struct machine *m, const struct call *call)
@@ -75,7 +76,7 @@ static void print_bytes(struct machine *m, const struct call *call)
         undefined(m, "prints more bytes than there can be");
     text_append_string(&text, call->arguments[0], size_bytes);
     return_number(call, size_bytes ? count : 0);
-    print(&text, call->arguments[3]);
+    text_print(&text, call->arguments[3]);
 }
 
 static void flush(struct machine *m G_GNUC_UNUSED, const struct call *call)

@@ -78,6 +78,14 @@ static void declare_errno(struct lowering *l, struct function *locator)
     VEC_PUSH(l->arena, &locator->references, l->program->errno_symbol);
 }
 
+/* The models of hosted runs know the layouts and the numbers of 64-bit Linux. */
+static bool can_be_hosted(const struct lowering *l)
+{
+    const char *triple = LLVMGetTarget(l->module);
+    return l->program->pointer_width == 64 && !l->program->is_big_endian &&
+           (!*triple || strstr(triple, "linux"));
+}
+
 static void declare_function(struct lowering *l, LLVMValueRef value)
 {
     struct symbol *symbol = declare(l, value, SYMBOL_FUNCTION);
@@ -102,6 +110,8 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
     function->is_library_name = symbol->is_visible && function_is_library(value);
     if (!symbol->is_defined && !symbol->unmodelled)
         function->libc = libc_find(symbol->name, &function->signature);
+    if (!symbol->is_defined && !symbol->unmodelled && !function->libc && can_be_hosted(l))
+        function->hosted = libc_find_hosted(symbol->name, &function->signature);
     if (locates_errno(function->libc))
         declare_errno(l, function);
 }

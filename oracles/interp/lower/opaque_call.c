@@ -2,6 +2,7 @@
  * Inline assembly, and intrinsics that have no model, run as calls of unknown functions. That is all that a
  * pass can know of assembly. It may know more of an intrinsic, so there only agreement counts.
  */
+#include "oracles/interp/libc/libc.h"
 #include "oracles/interp/lower/lower.h"
 #include "oracles/interp/modelled.h"
 
@@ -75,6 +76,8 @@ void declare_assembly(struct lowering *l, LLVMValueRef call, const struct signat
     function->signature.promises = PROMISE_NOCALLBACK |
                                    (LLVMGetInlineAsmCanUnwind(assembly) ? 0 : PROMISE_NOUNWIND) |
                                    (has_side_effects ? 0 : PROMISE_WILLRETURN);
+    if (!*text && !site->result.shape->slots)
+        function->hosted = &hosted_barrier;
     symbol->is_constant = true;
     l->program->has_inline_assembly = true;
     VEC_PUSH(l->arena, &l->program->functions, function);

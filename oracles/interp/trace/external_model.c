@@ -83,3 +83,13 @@ int returned_argument(const struct signature *signature, const struct shape *res
             return (int)i;
     return -1;
 }
+
+struct slot world_function(struct machine *m)
+{
+    if (!m->opaque_function) {
+        m->opaque_function =
+            object_new(m, OBJECT_SYMBOL, region_start(m, REGION_WORLD) + OPAQUE_FUNCTION_OFFSET, 0, 0);
+        m->opaque_function->is_constant = true;
+    }
+    return pointer_to(m->opaque_function, 0);
+}

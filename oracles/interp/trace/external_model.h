@@ -12,6 +12,8 @@ void world_fill(struct object *object, uint64_t offset, uint64_t count, uint64_t
 struct object *world_object(struct machine *m, uint64_t size_bytes, uint64_t alignment, uint64_t seed);
 /* An object that belongs to no call, and that nothing looks at. */
 struct object *world_spare(struct machine *m);
+/* A pointer to a function that has no symbol. */
+struct slot world_function(struct machine *m);
 /* A number for one scalar that satisfies the claims, of which either may be NULL, if it easily can. */
 void world_number(struct slot *scalar, const struct leaf *leaf, uint64_t number,
                   const struct claims *const claims[2]);

@@ -59,6 +59,9 @@ static void survey_symbol(struct arena *arena, struct entry_info *entry_info, ui
     if (symbol->kind == SYMBOL_FUNCTION && !symbol->is_defined && !symbol->function->libc &&
         writes_errno_apart(symbol->function->called_effects))
         entry_info->traits |= WORLD_ERRNO;
+    if (symbol->kind == SYMBOL_FUNCTION && symbol->function->hosted && entry_info->entries.count &&
+        g_str_equal(entry_info->symbol_map->entries.items[entry_info->entries.items[0]].name, "main"))
+        entry_info->traits |= WORLD_HOSTED;
     bool is_nobuiltin = symbol->kind == SYMBOL_FUNCTION && symbol->function->is_nobuiltin;
     if (symbol->is_interposable || symbol->may_be_absent || is_nobuiltin)
         entry_info->traits |= WORLD_INTERPOSES;

@@ -258,7 +258,7 @@ static void generate_argument(void *context, struct datum *data, const struct le
 static void generate_world(struct input_generator *generator)
 {
     /* In the order of enum world_trait: each holds in one world out of so many. */
-    static const uint8_t rarity[WORLD_TRAIT_COUNT] = {6, 3, 8, 2, 2, 12, 6, 3, 3, 2, 2, 4, 2, 3, 4};
+    static const uint8_t rarity[WORLD_TRAIT_COUNT] = {6, 3, 8, 2, 2, 12, 6, 3, 3, 2, 2, 4, 2, 3, 4, 4};
     const struct entry_info *entry_info = generator->entry_info;
     struct world *world = &generator->input->world;
     *world = (struct world){.seed = below(generator, 1000),
@@ -266,6 +266,8 @@ static void generate_world(struct input_generator *generator)
     for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
         if (entry_info->traits & 1u << i && !below(generator, rarity[i]))
             world->traits |= 1u << i;
+    if (generator->is_ordinary && entry_info->traits & ~generator->excluded_traits & WORLD_HOSTED)
+        world->traits = WORLD_HOSTED;
     world->traits &= ~generator->excluded_traits;
     if (world->traits & WORLD_CALLS_BACK && entry_info->callbacks.count && below(generator, 3))
         world->callback = 1 + any_of(generator, &entry_info->callbacks);
@@ -299,7 +301,8 @@ static void begin_input(struct input_generator *generator)
     struct input *input = generator->input;
     input->call_count = input->object_count = input->variable_count = input->argument_count = 0;
     generate_world(generator);
-    for (uint32_t earlier = entry_info->remembers && entry_info->entries.count && below(generator, 2)
+    for (uint32_t earlier = entry_info->remembers && !(input->world.traits & WORLD_HOSTED) &&
+                                    entry_info->entries.count && below(generator, 2)
                                 ? 1 + below(generator, MAX_INPUT_CALLS - 1)
                                 : 0;
          earlier; earlier--)
@@ -317,6 +320,9 @@ static void generate(struct input_generator *generator, bool sets_all)
         new_object(generator, USUAL_OBJECT_BYTES, 0);
     if (generator->input->world.traits & WORLD_ERRNO && generator->input->object_count)
         generator->input->objects[0].size_bytes = sizeof(int32_t);
+    /* A program starts with the initial values of its variables. */
+    if (generator->input->world.traits & WORLD_HOSTED)
+        return;
     uint32_t first = below(generator, settable->count), eagerness = below(generator, 4);
     for (uint32_t i = 0; i < MIN(settable->count, MAX_INPUT_VARIABLES); i++) {
         uint32_t index = settable->items[(first + i) % settable->count];
