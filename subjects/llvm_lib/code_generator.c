@@ -67,7 +67,7 @@ static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
     compilation_note_diagnostic(listener->compilation, severity, text);
 }
 
-static void emit(const struct library *library, LLVMTargetMachineRef machine, LLVMModuleRef module,
+static void emit(struct library *library, LLVMTargetMachineRef machine, LLVMModuleRef module,
                  struct compilation *compilation)
 {
     const struct subject_steps *steps = compilation->steps;

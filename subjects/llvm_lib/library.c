@@ -9,6 +9,7 @@
 
 #include "ir/translate.h"
 #include "subjects/llvm_lib/stderr_capture.h"
+#include "subjects/llvm_options.h"
 #include "subjects/other_version.h"
 
 #include <dlfcn.h>
@@ -21,6 +22,8 @@
 #define RESET_OPTIONS "_ZN4llvm2cl25ResetAllOptionOccurrencesEv"
 #define PARSE_OPTIONS "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamE"
 #define FUNCTION(library, type, name) ((__typeof__(type) *)dlsym((library)->handle, name))
+
+enum { BISECT_INTERVALS_SINCE = 22 };
 
 /* With exit, which LLVM would call in its own copy of libc, the supervisor would get no stack. */
 static void abort_with(const char *reason)
@@ -175,6 +178,11 @@ static bool knows_target(const struct library *library, const struct subject_spe
 
 struct library *library_open(const struct subject_spec *spec, GError **error)
 {
+    const char *steering = llvm_options_find(spec->llvm_options, LLVM_OPTION_STEERING);
+    if (steering) { /* it would count the steps of all cases together, or upset blame */
+        fail(error, "%s needs --opt and not --llvm-lib", steering);
+        return NULL;
+    }
     static GHashTable *loaded;
     if (!loaded)
         loaded = g_hash_table_new(g_str_hash, g_str_equal);
@@ -238,14 +246,18 @@ LLVMModuleRef library_import(const struct library *library, LLVMContextRef conte
 
 void library_limit_steps(const struct library *library, int limit)
 {
-    g_autofree char *word = g_strdup_printf("-opt-bisect-limit=%d", limit);
+    g_autofree char *word = g_strdup_printf("-opt-bisect-limit=%d", library->steps_counted + limit);
     set_option(library, word);
     stderr_capture_begin();
 }
 
-char *library_end_limit(const struct library *library)
+char *library_end_limit(struct library *library)
 {
-    /* This value means no limit, and starts the count of steps again. */
-    set_option(library, "-opt-bisect-limit=2147483647");
-    return stderr_capture_end();
+    /* Until then, the largest limit means none, and setting any starts the count of steps again. */
+    bool counts_on = library->major_version >= BISECT_INTERVALS_SINCE;
+    set_option(library, counts_on ? "-opt-bisect=" : "-opt-bisect-limit=2147483647");
+    char *log = stderr_capture_end();
+    for (const char *step = log; counts_on && (step = strstr(step, "BISECT: ")); step++)
+        library->steps_counted++;
+    return log;
 }

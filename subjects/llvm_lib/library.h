@@ -30,6 +30,7 @@ struct library {
     unsigned major_version;
     /* The rest is private. */
     void *handle;
+    int steps_counted; /* by its bisection, in earlier runs */
     char **options;    /* the command line that is in force, or NULL */
     GHashTable *taken; /* option -> NULL unless it takes that one */
 };
@@ -58,4 +59,4 @@ GBytes *library_take_buffer(const struct library *library, LLVMMemoryBufferRef b
 
 /* Between these two, only `limit` steps run. The second gives LLVM's log, which the caller frees. */
 void library_limit_steps(const struct library *library, int limit);
-char *library_end_limit(const struct library *library);
+char *library_end_limit(struct library *library);

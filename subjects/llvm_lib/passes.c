@@ -138,7 +138,7 @@ static enum subject_status transform(struct library_passes *passes, const char *
                                      struct subject_steps *steps, LLVMModuleRef module, const char *triple,
                                      const struct pass_observer *observer, char **message)
 {
-    const struct library *library = passes->library;
+    struct library *library = passes->library;
     LLVMTargetMachineRef machine = machine_for(passes, triple);
     if (!machine && !passes->spec->verbatim && pipeline_quirks(pipeline) & QUIRK_NEEDS_TARGET)
         machine = machine_for(passes, LLVM_DEFAULT_TARGET_TRIPLE);
