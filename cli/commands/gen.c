@@ -43,7 +43,7 @@ static bool shape_for_subject(struct profile *profile, struct options *options, 
     g_autoptr(scoped_subject) subject = options_open_subject(options, error);
     if (!subject)
         return false;
-    profile->llvm_version = MIN(profile->llvm_version, subject_major_version(subject));
+    profile->llvm_version = (uint16_t)subject_major_version(subject);
     profile->forcing_rows = forces ? forcing_rows_for(subject) : 0;
     if (!tunes || !spec_has_passes(&options->subject))
         return true;

@@ -9,6 +9,7 @@
 #include "crashes/store/trust.h"
 #include "crashes/triage/minimize.h"
 #include "ir/module_text.h"
+#include "ir/translate.h"
 #include "oracles/judge/verdict_io.h"
 
 /* Blame may be all that the user needs, and from here on there is a result to keep. */
@@ -61,8 +62,8 @@ static char *case_file(const repro_input *self)
                          options_program(), (const char *const *)faults);
     repro_config_note_limits(&config, subject_process_limits(self->process), fault->verdict);
     spec_narrow_target(&config.subject, self->reproducer.text);
-    return case_file_text(self->reproducer.text, pipeline ? pipeline : self->reproducer.pipeline, fault,
-                          &config);
+    g_autofree char *module = text_for_version(self->reproducer.text, subject_major_version(self->subject));
+    return case_file_text(module, pipeline ? pipeline : self->reproducer.pipeline, fault, &config);
 }
 
 static void print_result(const repro_input *self, unsigned instructions_before, const char *module,

@@ -3,7 +3,7 @@
 ; input: --entry f --world 0
 ; codegen: yes
 ; llvm-options: -global-isel
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 target triple = "aarch64-unknown-linux-gnu"

@@ -1,6 +1,6 @@
 ; pipeline: function(aggressive-instcombine)
 ; verdict: crash
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i8 @f() {

@@ -1,7 +1,7 @@
 ; pipeline: attributor
 ; verdict: miscompile
 ; input: --entry f A+2 --object A=8:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/224817
 
 define i32 @f(ptr %p) {

@@ -1,7 +1,7 @@
 ; pipeline: attributor
 ; verdict: miscompile
 ; input: --entry f A --object A=8:0x0 --world 0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 declare void @ext()

@@ -1,7 +1,7 @@
 ; pipeline: attributor-light
 ; verdict: miscompile
 ; input: --entry f A --object A=4:0x0
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define void @f(ptr %p) {

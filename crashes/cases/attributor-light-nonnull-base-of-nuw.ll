@@ -1,7 +1,7 @@
 ; pipeline: attributor-light
 ; verdict: miscompile
 ; input: --entry f 0x0 --world 0
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 declare void @use(ptr)

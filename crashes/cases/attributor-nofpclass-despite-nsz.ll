@@ -1,7 +1,7 @@
 ; pipeline: attributor
 ; verdict: miscompile
 ; input: --entry f 0 --undef ones
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define half @convert(i32 %x) {

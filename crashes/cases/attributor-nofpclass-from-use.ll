@@ -1,7 +1,7 @@
 ; pipeline: attributor
 ; verdict: miscompile
 ; input: --entry f 0x80000008 --world 0
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 declare void @ext(float, float nofpclass(sub))

@@ -1,7 +1,7 @@
 ; pipeline: attributor
 ; verdict: miscompile
 ; input: --entry f poison
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i8 @f(i1 %c) {

@@ -1,7 +1,7 @@
 ; pipeline: attributor
 ; verdict: miscompile
 ; input: --entry f poison 1
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i8 @f(i8 %x, i1 %c) {

@@ -1,7 +1,7 @@
 ; pipeline: attributor
 ; verdict: miscompile
 ; input: --entry f 1
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 define i16 @f(i16 %x) {

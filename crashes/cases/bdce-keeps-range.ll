@@ -1,7 +1,7 @@
 ; pipeline: function(bdce)
 ; verdict: miscompile
 ; input: --entry f 1
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define i7 @f(i8 %x) {

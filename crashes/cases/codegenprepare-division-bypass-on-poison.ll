@@ -1,7 +1,7 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: miscompile
 ; input: --entry f poison 1
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 target triple = "nvptx64-nvidia-cuda"

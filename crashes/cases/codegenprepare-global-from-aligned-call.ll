@@ -1,7 +1,7 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: miscompile
 ; input: --entry f --world 0
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 target triple = "x86_64-pc-linux-gnu"

@@ -1,6 +1,6 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: hang
-; affects: 22
+; affects: 22 23
 ; report: https://github.com/llvm/llvm-project/issues/197684
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

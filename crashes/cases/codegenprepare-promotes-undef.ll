@@ -1,7 +1,7 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: miscompile
 ; input: --entry f A --object A=1:0x0
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 target triple = "x86_64-pc-linux-gnu"

@@ -1,7 +1,7 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: miscompile
 ; input: --entry f -9223372036854775808 A --object A=1:0x0
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

@@ -1,6 +1,6 @@
 ; pipeline: function(correlated-propagation)
 ; verdict: invalid
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 declare i8 @g()

@@ -1,7 +1,7 @@
 ; pipeline: function(correlated-propagation)
 ; verdict: miscompile
 ; input: --entry f --world 430 --undef random
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 @g = global i8 undef

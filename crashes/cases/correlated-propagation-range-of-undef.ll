@@ -1,7 +1,7 @@
 ; pipeline: function(correlated-propagation)
 ; verdict: miscompile
 ; input: --entry f 1 --undef ones
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 define <3 x i32> @f(i1 %a1) {

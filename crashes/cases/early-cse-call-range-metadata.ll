@@ -1,7 +1,7 @@
 ; pipeline: function(early-cse)
 ; verdict: miscompile
 ; input: --entry f 0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i8 @f(i8 %a1) {

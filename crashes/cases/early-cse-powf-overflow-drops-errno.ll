@@ -1,7 +1,7 @@
 ; pipeline: function(early-cse)
 ; verdict: miscompile
 ; input: --entry f
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/183099
 
 define i32 @f() {

@@ -1,7 +1,7 @@
 ; pipeline: function(float2int)
 ; verdict: miscompile
 ; input: --entry helper.1
-; affects: 19 22
+; affects: 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/167627
 
 target datalayout = "n8:16:32:64"

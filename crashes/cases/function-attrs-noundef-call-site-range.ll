@@ -1,7 +1,7 @@
 ; pipeline: cgscc(function-attrs)
 ; verdict: miscompile
 ; input: --entry twin.2
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define <2 x i8> @helper() {

@@ -1,7 +1,7 @@
 ; pipeline: cgscc(function-attrs)
 ; verdict: miscompile
 ; input: --entry f A --object A=4:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define ptr @copy(ptr byval(i16) %p) {

@@ -1,7 +1,7 @@
 ; pipeline: globalopt
 ; verdict: miscompile
 ; input: --entry f
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 @g = internal global [4 x i8] zeroinitializer, align 8

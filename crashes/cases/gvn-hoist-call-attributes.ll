@@ -1,7 +1,7 @@
 ; pipeline: function(gvn-hoist)
 ; verdict: miscompile
 ; input: --entry f 1 1
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define i8 @f(i8 %x, i1 %c) {

@@ -1,6 +1,6 @@
 ; pipeline: function(gvn-hoist)
 ; verdict: invalid
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 declare void @pure() nounwind willreturn memory(none)

@@ -1,7 +1,7 @@
 ; pipeline: function(gvn)
 ; verdict: miscompile
 ; input: --entry f
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define ptr @f() {

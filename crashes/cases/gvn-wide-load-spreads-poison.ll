@@ -1,7 +1,7 @@
 ; pipeline: function(gvn)
 ; verdict: miscompile
 ; input: --entry f 0 @g+2 --world 0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 @g = global [4 x i32] zeroinitializer

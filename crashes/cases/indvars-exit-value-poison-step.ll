@@ -1,7 +1,7 @@
 ; pipeline: function(loop(indvars))
 ; verdict: miscompile
 ; input: --entry f 0 poison
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i64 @f(i64 %a1, i64 %a2) {

@@ -1,7 +1,7 @@
 ; pipeline: function(loop(indvars))
 ; verdict: miscompile
 ; input: --entry helper
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/80430
 
 define void @helper() {

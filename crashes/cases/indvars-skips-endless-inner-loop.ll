@@ -1,7 +1,7 @@
 ; pipeline: function(loop(indvars))
 ; verdict: miscompile
 ; input: --entry f
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/194202
 
 define void @f() {

@@ -1,7 +1,7 @@
 ; pipeline: function(loop(indvars,loop-deletion))
 ; verdict: miscompile
 ; input: --entry retry
-; affects: 19 22
+; affects: 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/197240
 
 define i32 @retry() {

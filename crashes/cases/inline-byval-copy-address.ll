@@ -1,7 +1,7 @@
 ; pipeline: cgscc(inline)
 ; verdict: miscompile
 ; input: --entry f A --object A=4:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i32 @helper(ptr byval([4 x i8]) %a1, ptr %a2) #0 {

@@ -1,7 +1,7 @@
 ; pipeline: cgscc(inline)
 ; verdict: miscompile
 ; input: --entry f A --object A=64+2:0x0
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 define void @helper.2(ptr %a1) {

@@ -1,7 +1,7 @@
 ; pipeline: cgscc(inline,function-attrs)
 ; verdict: miscompile
 ; input: --entry f --world 0 --answers 12
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 declare i16 @ext()

@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
 ; input: --entry helper.1 A --object A=32+2:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define x86_fp80 @helper.1(ptr %a1) {

@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
 ; input: --entry f 0x0
-; affects: 16 19 22
+; affects: 16 19 22 23
 ; report: no report found
 
 define i1 @f(float %a1) #0 {

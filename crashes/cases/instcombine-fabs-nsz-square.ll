@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
 ; input: --entry f 0x0 --undef ones
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/207623
 
 define float @f(float %x) {

@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
 ; input: --entry f 0xb690000000000001
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 define i1 @f(double %x) #0 {

@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
 ; input: --entry f 0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i1 @f(float %x) #0 {

@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
 ; input: --entry f 0,0,0,0,0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/210605
 
 define <5 x i32> @f(<5 x i32> %a1) {

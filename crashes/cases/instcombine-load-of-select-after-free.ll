@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
 ; input: --entry f A 0 --object A=4:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 @g.2 = global i32 0

@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
 ; input: --entry f --world 0,no-memory
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 declare ptr @malloc(i64) allocsize(0)

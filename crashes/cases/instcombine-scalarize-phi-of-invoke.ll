@@ -1,6 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: crash
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i32 @f(i1 %a1) personality ptr @__gxx_personality_v0 {

@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
 ; input: --entry f 0 0 -1
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define i8 @f(i8 %x, i8 %y, i8 %n) {

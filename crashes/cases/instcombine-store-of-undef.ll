@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
 ; input: --entry f A --object A=4:0x0/0xff
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define void @f(ptr %p) {

@@ -1,7 +1,7 @@
 ; pipeline: function(instsimplify)
 ; verdict: miscompile
 ; input: --entry f poison,0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define <2 x i8> @f(<2 x i8> %x) {

@@ -1,7 +1,7 @@
 ; pipeline: ipsccp
 ; verdict: miscompile
 ; input: --entry f @g
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 @g = global { i32, i32, i64 } zeroinitializer

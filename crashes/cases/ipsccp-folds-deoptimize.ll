@@ -1,6 +1,6 @@
 ; pipeline: ipsccp
 ; verdict: invalid
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define i8 @f() {

@@ -1,7 +1,7 @@
 ; pipeline: ipsccp
 ; verdict: miscompile
 ; input: --entry peek A+26388279066689 --object A=1:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/160083
 
 @left = global [4 x i8] zeroinitializer

@@ -1,7 +1,7 @@
 ; pipeline: iroutliner
 ; verdict: miscompile
 ; input: --entry plain --world 0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 declare void @use(i8)

@@ -1,6 +1,6 @@
 ; pipeline: function(jump-threading,simplifycfg)
 ; verdict: crash
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define void @f() personality ptr @__gxx_personality_v0 {

@@ -1,6 +1,6 @@
 ; pipeline: function(jump-threading)
 ; verdict: crash
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define void @f(i8 %a1, i1 %a2) {

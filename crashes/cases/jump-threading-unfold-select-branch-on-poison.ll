@@ -1,7 +1,7 @@
 ; pipeline: function(jump-threading)
 ; verdict: miscompile
 ; input: --entry dispatch 0 0 poison
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/199408
 
 define void @dispatch(i1 %direct, i32 %other, i1 %a1) {

@@ -1,6 +1,6 @@
 ; pipeline: function(lcssa)
 ; verdict: invalid
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define float @f() personality ptr @__gxx_personality_v0 {

@@ -1,7 +1,7 @@
 ; pipeline: function(loop-mssa(licm))
 ; verdict: miscompile
 ; input: --entry f 0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/157852
 
 define void @f(i1 %again) {

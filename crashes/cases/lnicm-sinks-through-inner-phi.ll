@@ -1,6 +1,6 @@
 ; pipeline: function(loop-mssa(lnicm))
 ; verdict: invalid
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i64 @f() {

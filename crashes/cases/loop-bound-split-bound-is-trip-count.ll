@@ -1,7 +1,7 @@
 ; pipeline: function(loop(loop-bound-split))
 ; verdict: miscompile
 ; input: --entry f A --object A=1:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define void @f(ptr %p) {

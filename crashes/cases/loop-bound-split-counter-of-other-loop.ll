@@ -1,6 +1,6 @@
 ; pipeline: function(loop(loop-bound-split))
 ; verdict: crash
-; affects: 16 19 22
+; affects: 16 19 22 23
 ; report: no report found
 
 define void @f() {

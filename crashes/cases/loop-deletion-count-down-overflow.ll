@@ -1,7 +1,7 @@
 ; pipeline: function(loop(loop-deletion))
 ; verdict: miscompile
 ; input: --entry f --world 0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/187472
 
 define void @f() {

@@ -1,7 +1,7 @@
 ; pipeline: function(loop(loop-idiom))
 ; verdict: miscompile
 ; input: --entry f.3 poison
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 define i64 @f.3(i32 %a1) {

@@ -1,7 +1,7 @@
 ; pipeline: function(loop(loop-idiom))
 ; verdict: miscompile
 ; input: --entry f.1 A --object A=1:0x0
-; affects: 22
+; affects: 22 23
 ; report: https://github.com/llvm/llvm-project/issues/165382
 
 define i64 @f.1(ptr %a1) {

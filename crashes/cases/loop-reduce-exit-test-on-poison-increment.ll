@@ -1,7 +1,7 @@
 ; pipeline: function(loop(loop-reduce))
 ; verdict: miscompile
 ; input: --entry f
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 target datalayout = "n8:16:32:64"

@@ -1,7 +1,7 @@
 ; pipeline: function(loop(loop-reduce))
 ; verdict: miscompile
 ; input: --entry f
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 target datalayout = "n8:16:32:64"

@@ -1,7 +1,7 @@
 ; pipeline: function(loop(loop-reduce))
 ; verdict: miscompile
 ; input: --entry f poison
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/174200
 
 target datalayout = "n8:16:32:64"

@@ -1,7 +1,7 @@
 ; pipeline: function(loop-unroll)
 ; verdict: miscompile
 ; input: --entry f --world 0,halt=64
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 @g = global i8 0

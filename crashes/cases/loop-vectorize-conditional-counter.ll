@@ -1,7 +1,7 @@
 ; pipeline: function(loop-vectorize)
 ; verdict: miscompile
 ; input: --entry kernel 1
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/205799
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"

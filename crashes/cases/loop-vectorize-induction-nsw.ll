@@ -1,7 +1,7 @@
 ; pipeline: function(loop-vectorize)
 ; verdict: miscompile
 ; input: --entry helper -8
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

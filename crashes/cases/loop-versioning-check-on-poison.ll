@@ -1,7 +1,7 @@
 ; pipeline: function(loop-versioning)
 ; verdict: miscompile
 ; input: --entry f poison --world 0,halt=1
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 declare void @ext()

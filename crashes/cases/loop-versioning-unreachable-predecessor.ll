@@ -1,6 +1,6 @@
 ; pipeline: function(loop-versioning)
 ; verdict: invalid
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define i1 @f(i32 %n) {

@@ -1,7 +1,7 @@
 ; pipeline: function(memcpyopt)
 ; verdict: miscompile
 ; input: --entry helper --global g=0x1e00000000 --world 0,stalls
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 @g = global [4 x i32] zeroinitializer

@@ -1,7 +1,7 @@
 ; pipeline: mergefunc
 ; verdict: miscompile
 ; input: --entry advance_wrapping
-; affects: 19 22
+; affects: 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/219664
 
 define ptr @advance_checked() {

@@ -1,7 +1,7 @@
 ; pipeline: mergefunc
 ; verdict: miscompile
 ; input: --entry b_variadic function --world 0
-; affects: 19 22
+; affects: 19 22 23
 ; report: https://github.com/llvm/llvm-project/blob/main/llvm/test/Transforms/MergeFunc/call-function-type.ll
 
 define void @a_fixed(ptr %f) {

@@ -1,7 +1,7 @@
 ; pipeline: mergefunc
 ; verdict: miscompile
 ; input: --entry f 2 --world 0,interposes
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 @g = global [3 x i8] zeroinitializer

@@ -1,7 +1,7 @@
 ; pipeline: function(newgvn)
 ; verdict: miscompile
 ; input: --entry f A+260 B --object A=1:0x0 --object B=4+4:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define i16 @f(ptr %p, ptr %q) {

@@ -1,6 +1,6 @@
 ; pipeline: function(newgvn)
 ; verdict: invalid
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 declare i8 @ext()

@@ -2,7 +2,7 @@
 ; verdict: miscompile
 ; input: --entry f
 ; codegen: yes
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 target triple = "riscv64-unknown-linux-gnu"

@@ -1,6 +1,6 @@
 ; pipeline: function(scalarizer)
 ; verdict: invalid
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 declare <2 x i16> @ext()

@@ -1,7 +1,7 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
 ; input: --entry f 0xfff8000000000000 1
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define double @f(double %a1, i1 %a2) {

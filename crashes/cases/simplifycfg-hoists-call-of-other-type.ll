@@ -1,7 +1,7 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
 ; input: --entry f 0 --world 0
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 define void @f(i1 %a1) {

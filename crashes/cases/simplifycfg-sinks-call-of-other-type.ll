@@ -1,7 +1,7 @@
 ; pipeline: function(simplifycfg<sink-common-insts>)
 ; verdict: miscompile
 ; input: --entry f -1 --world 0
-; affects: 22
+; affects: 22 23
 ; report: no report found
 ; variant-of: simplifycfg-hoists-call-of-other-type
 

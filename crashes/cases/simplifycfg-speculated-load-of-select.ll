@@ -1,7 +1,7 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
 ; input: --entry f poison 1
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 @g.1 = global [8 x i8] zeroinitializer

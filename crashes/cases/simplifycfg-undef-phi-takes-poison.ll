@@ -1,7 +1,7 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
 ; input: --entry pick 0 poison
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/189526
 
 define i16 @pick(i32 %k, i16 %x) {

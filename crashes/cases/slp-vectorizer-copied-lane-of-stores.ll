@@ -1,7 +1,7 @@
 ; pipeline: function(slp-vectorizer)
 ; verdict: miscompile
 ; input: --entry kernel --global array.4=0x0,0x7fc00000 --undef ones
-; affects: 22
+; affects: 22 23
 ; report: no report found
 ; variant-of: slp-vectorizer-copied-lane-nan-bits
 

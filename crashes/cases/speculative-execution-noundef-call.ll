@@ -1,7 +1,7 @@
 ; pipeline: function(speculative-execution)
 ; verdict: miscompile
 ; input: --entry f poison 1
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 define void @f(i64 %x, i1 %skip) {

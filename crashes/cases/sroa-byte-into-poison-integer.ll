@@ -1,7 +1,7 @@
 ; pipeline: function(sroa)
 ; verdict: miscompile
 ; input: --entry f poison A --object A=1:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/109240
 
 define void @f(i32 %x, ptr %out) {

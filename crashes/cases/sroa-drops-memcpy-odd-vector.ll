@@ -1,7 +1,7 @@
 ; pipeline: function(sroa)
 ; verdict: miscompile
 ; input: --entry f A 0x00000000000000000,0x00000000000000001 --object A=32:0x0
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define <2 x i65> @f(ptr %a1, <2 x i65> %a2) {

@@ -1,6 +1,6 @@
 ; pipeline: function(sroa)
 ; verdict: crash
-; affects: 19 22
+; affects: 19 22 23
 ; report: no report found
 
 define void @f([2 x <vscale x 1 x i8>] %pair) {

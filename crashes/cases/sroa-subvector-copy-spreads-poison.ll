@@ -1,7 +1,7 @@
 ; pipeline: function(sroa)
 ; verdict: miscompile
 ; input: --entry lanes A --object A=4:0x0/0x2
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/52971
 
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)

@@ -1,7 +1,7 @@
 ; pipeline: function(tailcallelim)
 ; verdict: miscompile
 ; input: --entry f 1 A --object A=4:0x0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/64289
 
 define void @f(i1 %again, ptr readnone byval(i32) %p) {

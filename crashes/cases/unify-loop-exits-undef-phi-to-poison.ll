@@ -1,7 +1,7 @@
 ; pipeline: function(unify-loop-exits)
 ; verdict: miscompile
 ; input: --entry f 0 0
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 define i16 @f(i1 %c, i1 %d) {

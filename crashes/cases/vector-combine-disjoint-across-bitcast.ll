@@ -1,7 +1,7 @@
 ; pipeline: function(vector-combine)
 ; verdict: miscompile
 ; input: --entry f -1,0,0
-; affects: 22
+; affects: 22 23
 ; report: https://github.com/llvm/llvm-project/issues/199783
 
 define <6 x i8> @f(<3 x i16> %a1) {

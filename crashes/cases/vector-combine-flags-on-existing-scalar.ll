@@ -1,7 +1,7 @@
 ; pipeline: function(vector-combine)
 ; verdict: miscompile
 ; input: --entry f -1
-; affects: 22
+; affects: 22 23
 ; report: https://github.com/llvm/llvm-project/issues/192607
 
 define <2 x i64> @f(i64 %a1) {

@@ -2,7 +2,7 @@
 ; verdict: miscompile
 ; input: --entry f 1
 ; codegen: yes
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 
 target triple = "x86_64-unknown-linux-gnu"

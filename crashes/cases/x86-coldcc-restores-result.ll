@@ -2,7 +2,7 @@
 ; verdict: miscompile
 ; input: --entry f
 ; codegen: yes
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/72321
 
 target triple = "x86_64-unknown-linux-gnu"

@@ -2,7 +2,7 @@
 ; verdict: miscompile
 ; input: --entry f 0x7ff8000000000000 0
 ; codegen: yes
-; affects: 22
+; affects: 22 23
 ; report: no report found
 
 target triple = "x86_64-unknown-linux-gnu"
