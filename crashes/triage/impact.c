@@ -52,7 +52,10 @@ static bool has_concrete_witness(struct subject_process *process, const reproduc
 enum impact impact_assess(struct subject_process *process, const reproducer *reduced,
                           const struct finding *finding)
 {
-    if (misbehaves_natively(process, reduced))
+    /* For undef, machine code shows whatever a register holds, and that makes the fault no likelier to hurt.
+     */
+    bool needs_undef = finding->witness.labels & LABEL_UNDEF && !finding->witness.is_native;
+    if (!needs_undef && misbehaves_natively(process, reduced))
         return IMPACT_NATIVE;
     if (finding->verdict != VERDICT_MISCOMPILE)
         return IMPACT_CONCRETE;
