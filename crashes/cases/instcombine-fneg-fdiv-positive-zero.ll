@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
 ; input: --entry f 0x40600000
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: no report found
 ; variant-of: instcombine-fneg-fmul-positive-zero
 

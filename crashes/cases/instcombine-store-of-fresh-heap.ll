@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
 ; input: --entry f A --object A=4:0x0/0xff --world 0
-; affects: 22
+; affects: 22 23
 ; report: no report found
 ; variant-of: instcombine-store-of-undef
 

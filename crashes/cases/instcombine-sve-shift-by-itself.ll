@@ -1,7 +1,7 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
 ; input: --entry f -1,0,0,0 1,0,0,0 --vscale 1
-; affects: 22
+; affects: 22 23
 ; report: no report found
 ; variant-of: instcombine-sve-division-by-itself
 

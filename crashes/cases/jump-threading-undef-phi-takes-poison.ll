@@ -1,7 +1,7 @@
 ; pipeline: function(jump-threading)
 ; verdict: miscompile
 ; input: --entry f poison 0
-; affects: 15 16 19 22
+; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/189526
 ; variant-of: simplifycfg-undef-phi-takes-poison
 
