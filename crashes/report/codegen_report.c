@@ -43,6 +43,9 @@ char *codegen_script(const struct finding *finding, const reproducer *reduced)
     GString *script = g_string_new(NULL);
     g_string_printf(script, "set -e\nllc=${LLC:-%s}\n\"$llc\" %s -filetype=obj reduced.ll -o reduced.o\n",
                     own_llc, options);
+    if (!test->driver && finding->verdict == VERDICT_MISCOMPILE)
+        g_string_append(
+            script, "echo 'Compiled, but not run: only passfuzz repro can repeat this run.' >&2\nexit 3\n");
     if (!test->driver)
         return g_string_free(script, false);
     g_auto(scoped_context) context = context_new();

@@ -114,6 +114,19 @@ static GPtrArray *write_checks(const char *expected, GPtrArray *names)
 }
 
 /* The parts keep their order, even where the pass has added, removed or moved a function. */
+/* FileCheck finds its directives anywhere, so within quotes their first letter is escaped. */
+static void append_input_line(GString *test, const char *line)
+{
+    for (bool is_quoted = false; *line; line++) {
+        is_quoted ^= *line == '"';
+        if (is_quoted && g_str_has_prefix(line, "CHECK"))
+            g_string_append(test, "\\43");
+        else
+            g_string_append_c(test, *line);
+    }
+    g_string_append_c(test, '\n');
+}
+
 char *filecheck_expecting(const char *input, const char *expected)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free),
@@ -122,7 +135,7 @@ char *filecheck_expecting(const char *input, const char *expected)
     g_auto(GStrv) lines = g_strsplit(input, "\n", 0);
     unsigned written = 0, index;
     for (char **line = lines; *line && (**line || line[1]); line++) {
-        g_string_append_printf(test, "%s\n", *line);
+        append_input_line(test, *line);
         g_autofree char *function = defined_function(*line);
         if (function && g_ptr_array_find_with_equal_func(names, function, g_str_equal, &index))
             for (; written <= index; written++)
@@ -139,7 +152,7 @@ char *filecheck_expecting_functions(const char *input)
     g_auto(GStrv) lines = g_strsplit(input, "\n", 0);
     bool has_check = false;
     for (char **line = lines; *line && (**line || line[1]); line++) {
-        g_string_append_printf(test, "%s\n", *line);
+        append_input_line(test, *line);
         g_autofree char *function =
             first_group("^define (?!internal|private|linkonce|available)[^@]*(@[-\\w$.]+)\\(", *line);
         if (function)

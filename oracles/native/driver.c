@@ -222,7 +222,7 @@ void driver_note_call(struct driver *driver, const struct function *function, co
         g_string_append(driver->events, "    return;\n");
     }
     driver->entry = stub;
-    const char *name = TEXT("call%u", function->index);
+    const char *name = TEXT("passfuzz_call%u", function->index);
     if (g_hash_table_add(driver->declared, g_strdup(name))) {
         g_string_append_printf(driver->declarations, "void %s(void *callee);\n", name);
         add_stub(driver, stub, name);

@@ -153,6 +153,8 @@ static LLVMTypeKind kind_of_lanes(LLVMTypeRef type)
 static void survey_call(struct survey *survey, LLVMValueRef call)
 {
     LLVMValueRef callee = call_direct_callee(call), caller = inst_function(call);
+    if (LLVMGetCallSiteStringAttribute(call, ATTRS_OF_FUNCTION, "trap-func-name", strlen("trap-func-name")))
+        survey->found->to_blaming = "a trap that calls a function";
     if (callee && LLVMGetIntrinsicID(callee))
         return;
     if (LLVMGetNumOperandBundles(call))
@@ -303,6 +305,10 @@ struct obstacles find_obstacles(struct arena *arena, LLVMModuleRef module, unsig
     FOR_EACH_GLOBAL(global, module)
         if (LLVMIsThreadLocal(global))
             found.to_running = "a thread-local variable";
+    size_t assembly_length;
+    LLVMGetModuleInlineAsm(module, &assembly_length);
+    if (assembly_length)
+        found.to_running = "module-level assembly";
     found.makes_nan_payloads = survey.has_fp128 && architecture->elf_machine == EM_AARCH64;
     return found;
 }

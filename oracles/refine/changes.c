@@ -232,20 +232,21 @@ bool *changes_find_unentered(const struct changes *changes)
     return is_unentered;
 }
 
-/* For each block of one side, whether the other side has none like it. */
+/* For each block of one side, whether the other side has fewer like it. Any of those may be the new one. */
 static bool *find_changed_blocks(struct arena *arena, const struct function *function,
                                  const struct function *other)
 {
     bool *is_changed = ARENA_NEW(arena, bool, function->block_count);
-    struct map unmatched = {.arena = arena};
-    for (uint32_t i = 0; other && i < other->block_count; i++)
-        map_insert(&unmatched, GSIZE_TO_POINTER(other->blocks[i].fingerprint | 1))->number++;
-    for (uint32_t i = 0; i < function->block_count; i++) {
-        struct map_entry *like = map_find(&unmatched, GSIZE_TO_POINTER(function->blocks[i].fingerprint | 1));
-        is_changed[i] = !like || !like->number;
-        if (!is_changed[i])
+    struct map surplus = {.arena = arena};
+    for (uint32_t i = 0; i < function->block_count; i++)
+        map_insert(&surplus, GSIZE_TO_POINTER(function->blocks[i].fingerprint | 1))->number++;
+    for (uint32_t i = 0; other && i < other->block_count; i++) {
+        struct map_entry *like = map_find(&surplus, GSIZE_TO_POINTER(other->blocks[i].fingerprint | 1));
+        if (like && like->number)
             like->number--;
     }
+    for (uint32_t i = 0; i < function->block_count; i++)
+        is_changed[i] = map_find(&surplus, GSIZE_TO_POINTER(function->blocks[i].fingerprint | 1))->number;
     return is_changed;
 }
 

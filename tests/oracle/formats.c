@@ -21,6 +21,7 @@ static void say(const char *format, ...)
 
 int main(void)
 {
+    printf("%f %f %Lf\n", __builtin_nan(""), -__builtin_nan(""), __builtin_nanl(""));
     signed char small = 0;
     long large = 0;
     say("%3$s %1$*2$d %4$.1Lf %1$x", 42, 6, "third", 2.5L);

@@ -223,7 +223,8 @@ void float_to_integer(mpz_t integer, enum float_kind kind, const struct float_fo
 long double float_to_long_double(const struct float_format *format, uint128 bits)
 {
     decode(values[0], format, bits);
-    return mpfr_get_ld(values[0], MPFR_RNDN);
+    /* MPFR keeps no sign for a NaN. */
+    return __builtin_copysignl(mpfr_get_ld(values[0], MPFR_RNDN), bits >> (format->width - 1) & 1 ? -1 : 1);
 }
 
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
