@@ -50,6 +50,8 @@ struct smt *smt_new(void)
 {
     /* Without this, the bits of a NaN are an unknown function, which a circuit cannot hold. */
     Z3_global_param_set("rewriter.hi_fp_unspecified", "true");
+    /* Flattened, the partial sums of a loop share no adders, and `rlimit` does not count making them. */
+    Z3_global_param_set("rewriter.flat", "false");
     /* In MiB. No question should come near it, but `rlimit` does not count all that Z3 does. */
     Z3_global_param_set("memory_max_size", "768");
     struct smt *solver = g_new0(struct smt, 1);
