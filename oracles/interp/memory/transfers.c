@@ -50,11 +50,12 @@ static void note_volatile(struct machine *m)
         undefined(m, "makes a volatile access that its memory attribute forbids");
 }
 
+/* The LangRef does not say whether a pointer that is based on an object may reach a device. */
 static bool is_device_register(struct machine *m, const struct slot *pointer)
 {
     return world_has(m, WORLD_DEVICES) && !(pointer->tag & TAG_STATE) &&
-           object_of(m, pointer->tag)->kind == OBJECT_NOTHING && !object_at(m, pointer->bits) &&
-           !(pointer->bits & (m->op->access->alignment - 1));
+           (!m->setup.is_source || object_of(m, pointer->tag)->kind == OBJECT_NOTHING) &&
+           !object_at(m, pointer->bits) && !(pointer->bits & (m->op->access->alignment - 1));
 }
 
 void do_load_or_store(struct machine *m, const struct op *op)
