@@ -1,6 +1,7 @@
 /* A request is the GVariant (pipeline, module, watched blocks), and its reply is the blocks. */
 #include "crashes/dedup/tracer.h"
 
+#include "base/compare.h"
 #include "base/crash_context.h"
 #include "ir/module.h"
 #include "subjects/coverage/breakpoints.h"
@@ -25,11 +26,6 @@ struct tracer {
     unsigned runs;
 };
 
-static int compare_blocks(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 /* Without `watched`, it watches every block. */
 static GBytes *run(struct traced_code *code, const char *text, const uint32_t *watched, uint32_t count)
 {
@@ -49,7 +45,7 @@ static GBytes *run(struct traced_code *code, const char *text, const uint32_t *w
     for (uint32_t i = 0; i < count; i++)
         if (coverage_reached_again(code->coverage, blocks[i]))
             g_array_append_val(reached, blocks[i]);
-    g_array_sort(reached, compare_blocks);
+    g_array_sort(reached, compare_uint32);
     return g_bytes_new(reached->data, reached->len * sizeof(uint32_t));
 }
 

@@ -242,19 +242,28 @@ static void append_assessment(GString *report, const struct finding *finding)
     append_sentence(report, "- It resembles ", finding->resembles);
 }
 
-static char *bug_report(const struct finding *finding, const char *input, const char *output,
-                        const char *other_output)
+/* Up to the input. `action` introduces the shell commands that show the fault. */
+static GString *start_report(const struct finding *finding, const char *action, const char *commands,
+                             const char *input)
 {
     GString *report = g_string_new("# ");
-    g_autofree char *title = finding_title(finding), *command = report_opt_command(finding);
+    g_autofree char *title = finding_title(finding);
     append_prose(report, title);
     append_assessment(g_string_append_c(report, '\n'), finding);
     g_string_append(report, "\nWith LLVM ");
     append_prose(report, finding->version);
-    g_string_append(report, ", run\n");
-    append_code(report, "sh", command);
+    g_string_append_printf(report, ", %s\n", action);
+    append_code(report, "sh", commands);
     g_string_append(report, "\non this `reduced.ll`:\n");
     append_code(report, "llvm", input);
+    return report;
+}
+
+static char *bug_report(const struct finding *finding, const char *input, const char *output,
+                        const char *other_output)
+{
+    g_autofree char *command = report_opt_command(finding);
+    GString *report = start_report(finding, "run", command, input);
     append_evidence(report, finding, output);
     append_chance(report, finding, other_output);
     if (!g_str_equal(finding->pipeline, finding->original_pipeline)) {
@@ -268,16 +277,7 @@ static char *bug_report(const struct finding *finding, const char *input, const 
 static char *codegen_bug_report(const struct finding *finding, const char *input, const char *script,
                                 const char *assembly, bool has_driver)
 {
-    GString *report = g_string_new("# ");
-    g_autofree char *title = finding_title(finding);
-    append_prose(report, title);
-    append_assessment(g_string_append_c(report, '\n'), finding);
-    g_string_append(report, "\nWith LLVM ");
-    append_prose(report, finding->version);
-    g_string_append(report, ", run `reproduce.sh`\n");
-    append_code(report, "sh", script);
-    g_string_append(report, "\non this `reduced.ll`:\n");
-    append_code(report, "llvm", input);
+    GString *report = start_report(finding, "run `reproduce.sh`", script, input);
     if (assembly) {
         g_string_append(report, "\nOutput:\n");
         append_code(report, "asm", assembly);

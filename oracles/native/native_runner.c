@@ -70,20 +70,15 @@ _Noreturn static void give_up(struct native_runner *self, const char *reason)
     stop_run(self->shadow.m, STOP_UNMODELLED, reason);
 }
 
-static const struct event *next_event(const struct machine *m)
-{
-    const struct trace *trace = m->setup.source_trace;
-    return m->checker->events < trace->events.count ? &trace->events.items[m->checker->events] : NULL;
-}
-
 _Noreturn static void differ(struct native_runner *self, enum difference kind, const char *summary,
                              const char *after)
 {
     struct machine *m = self->shadow.m;
-    stop_at_mismatch(
-        m, (struct mismatch){
-               kind, summary,
-               m->setup.explains ? describe_event(m, m->setup.source_trace, next_event(m)) : NULL, after});
+    stop_at_mismatch(m, (struct mismatch){kind, summary,
+                                          m->setup.explains
+                                              ? describe_event(m, m->setup.source_trace, trace_next_event(m))
+                                              : NULL,
+                                          after});
 }
 
 static void aim_import(struct native_runner *self, const struct import *import, uint64_t target)
@@ -112,7 +107,7 @@ static void load_code(struct native_runner *self)
 static void choose_stubs(struct native_runner *self)
 {
     const struct executable *executable = self->target.executable;
-    const struct event *event = next_event(self->shadow.m);
+    const struct event *event = trace_next_event(self->shadow.m);
     for (int round = 0; round < 2; round++)
         VEC_FOR_EACH(linked, &executable->outside_stubs) {
             const struct import *import = &executable->imports.items[linked->import];
@@ -201,7 +196,7 @@ static const struct call_site *find_site(struct native_runner *self, const struc
     if (callee && !callee->signature.is_variadic)
         return arena_copy(&m->arena, &(struct call_site){.signature = callee->signature},
                           sizeof(struct call_site));
-    const struct event *event = next_event(m);
+    const struct event *event = trace_next_event(m);
     unsigned effects = callee ? callee->called_effects : m->program->indirect_effects;
     bool is_expected =
         event && event->kind == EVENT_CALL && !g_strcmp0(event->callee, callee ? callee->symbol->name : NULL);

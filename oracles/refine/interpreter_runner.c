@@ -8,12 +8,6 @@ struct interpreter_runner {
     struct machine *machine;
 };
 
-static const struct event *next_event(const struct machine *m)
-{
-    const struct trace *trace = m->setup.source_trace;
-    return m->checker->events < trace->events.count ? &trace->events.items[m->checker->events] : NULL;
-}
-
 /* For a run that matched the source's trace as far as it came, and then was undefined or did not end. */
 static struct mismatch describe_end(struct machine *m)
 {
@@ -26,8 +20,8 @@ static struct mismatch describe_end(struct machine *m)
         return mismatch;
     /* The target may have become undefined inside an external call that it has already matched. */
     bool is_in_call = is_undefined && m->checker->is_in_event;
-    mismatch.before =
-        describe_event(m, trace, is_in_call ? &trace->events.items[m->checker->events - 1] : next_event(m));
+    mismatch.before = describe_event(
+        m, trace, is_in_call ? &trace->events.items[m->checker->events - 1] : trace_next_event(m));
     mismatch.after =
         is_undefined ? describe_stop(m)
         : m->stop == STOP_DIVERGED
@@ -50,15 +44,16 @@ static void run(struct target_runner *self, const struct setup *setup, struct ta
 {
     struct machine *m = ((struct interpreter_runner *)self)->machine;
     enum stop stop = machine_run(m, setup, call_entries, NULL);
-    *result = (struct target_run){.steps = (uint64_t)(setup->fuel - MAX(m->fuel, 0)),
-                                  .reason = m->stopped_at.why,
-                                  .weakened_by = m->weakened_by,
-                                  .matched_events = m->checker->events,
-                                  .has_matched_values = m->checker->has_matched_values,
-                                  .has_matched_all = !next_event(m) && m->checker->output_bytes ==
-                                                                           setup->source_trace->output.count,
-                                  .has_picked = m->has_picked,
-                                  .coverage = m->coverage};
+    *result =
+        (struct target_run){.steps = (uint64_t)(setup->fuel - MAX(m->fuel, 0)),
+                            .reason = m->stopped_at.why,
+                            .weakened_by = m->weakened_by,
+                            .matched_events = m->checker->events,
+                            .has_matched_values = m->checker->has_matched_values,
+                            .has_matched_all = !trace_next_event(m) &&
+                                               m->checker->output_bytes == setup->source_trace->output.count,
+                            .has_picked = m->has_picked,
+                            .coverage = m->coverage};
     if (threads_are_out_of_step(m)) {
         result->end = TARGET_STOPPED;
         result->reason = unmodelled_reason(UNMODELLED_OTHER_ATOMICS);

@@ -8,6 +8,7 @@
  */
 #include "subjects/coverage/breakpoints.h"
 
+#include "base/compare.h"
 #include "subjects/coverage/x86_blocks.h"
 
 #include <dlfcn.h>
@@ -61,18 +62,13 @@ static const bool machine_is_supported = false;
 #define PROGRAM_COUNTER(context) (context)
 #endif
 
-static int compare_offsets(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 /* The index of the block that begins at `address`, or -1. */
 static ptrdiff_t find_block(const struct region *region, const uint8_t *address)
 {
     const struct code_blocks *blocks = &region->blocks;
     uintptr_t distance = (uintptr_t)address - (uintptr_t)blocks->base;
     uint32_t offset = (uint32_t)distance;
-    const uint32_t *found = bsearch(&offset, blocks->offsets, blocks->count, sizeof offset, compare_offsets);
+    const uint32_t *found = bsearch(&offset, blocks->offsets, blocks->count, sizeof offset, compare_uint32);
     return found && distance == offset ? found - blocks->offsets : -1;
 }
 

@@ -166,3 +166,9 @@ void trace_volatile_transfer(struct machine *m, const struct slot *to, const str
                                                   .loads = from,
                                                   .stores = true});
 }
+
+const struct event *trace_next_event(const struct machine *m)
+{
+    const struct trace *trace = m->setup.source_trace;
+    return m->checker->events < trace->events.count ? &trace->events.items[m->checker->events] : NULL;
+}

@@ -213,3 +213,6 @@ bool threads_are_out_of_step(const struct machine *m);
 const struct volatile_access *expect_volatile(struct machine *m, const struct volatile_access *access);
 /* Stops the run unless the target has made the source's first `count` accesses. */
 void require_volatiles(struct machine *m, uint32_t count);
+
+/* The first of the source's events that the target has not matched yet, or NULL. */
+const struct event *trace_next_event(const struct machine *m);

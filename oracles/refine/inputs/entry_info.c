@@ -1,5 +1,6 @@
 #include "oracles/refine/inputs/entry_info.h"
 
+#include "base/compare.h"
 #include "oracles/interp/libc/libc.h"
 #include "oracles/interp/trace/external_model.h"
 
@@ -108,11 +109,6 @@ static void find_callbacks(struct arena *arena, struct entry_info *entry_info)
     }
 }
 
-static int compare_indexes(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 struct entry_info *entry_info_new(struct arena *arena, const struct symbol_map *symbol_map,
                                   const index_vec *entries, const index_vec *extra)
 {
@@ -141,7 +137,7 @@ struct entry_info *entry_info_new(struct arena *arena, const struct symbol_map *
         entry_info->traits &= ~(unsigned)WORLD_CASTS;
     if (entry_info->exposed.count > 1)
         qsort(entry_info->exposed.items, entry_info->exposed.count, sizeof *entry_info->exposed.items,
-              compare_indexes);
+              compare_uint32);
     entry_info->traits |= (entry_info->calls_outside
                                ? WORLD_READS | WORLD_WRITES | WORLD_FREES | WORLD_STALLS | WORLD_CALLS_BACK
                                : 0) |
