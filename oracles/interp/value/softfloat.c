@@ -152,6 +152,24 @@ static int compute(enum float_kind kind, mpz_srcptr integer, mpfr_rnd_t rounding
     }
 }
 
+/* The host's arithmetic is as exact, and many times as fast. A NaN has no bits that can be relied on. */
+#define HOST_ARITHMETIC(type, word)                                                                  \
+    static bool compute_in_##type(enum float_kind kind, const uint128 operands[3], uint128 *outcome) \
+    {                                                                                                \
+        union {                                                                                      \
+            word bits;                                                                               \
+            type value;                                                                              \
+        } a = {(word)operands[0]}, b = {(word)operands[1]};                                          \
+        a.value = kind == FP_ADD   ? a.value + b.value                                               \
+                  : kind == FP_SUB ? a.value - b.value                                               \
+                  : kind == FP_MUL ? a.value * b.value                                               \
+                                   : a.value / b.value;                                              \
+        *outcome = a.bits;                                                                           \
+        return !__builtin_isnan(a.value);                                                                     \
+    }
+HOST_ARITHMETIC(float, uint32_t)
+HOST_ARITHMETIC(double, uint64_t)
+
 uint128 float_rounded(enum float_kind kind, const struct float_format *from, const struct float_format *to,
                       const uint128 operands[3], mpz_srcptr integer, enum rounding rounding)
 {
@@ -163,6 +181,11 @@ uint128 float_rounded(enum float_kind kind, const struct float_format *from, con
         uint128 product = float_rounded(FP_MUL, from, to, operands, NULL, rounding);
         return float_rounded(FP_ADD, from, to, (uint128[3]){product, operands[2]}, NULL, rounding);
     }
+    uint128 outcome;
+    if (kind >= FP_ADD && kind <= FP_DIV && rounding == ROUND_TO_NEAREST && from == to &&
+        (from->width == 32 ? compute_in_float(kind, operands, &outcome)
+                           : from->width == 64 && compute_in_double(kind, operands, &outcome)))
+        return outcome;
     for (int i = 0; i < (kind >= FP_FROM_SIGNED ? 0 : kind == FP_FMA ? 3 : kind < FP_LDEXP ? 2 : 1); i++)
         decode(values[i], from, operands[i]);
     mpfr_set_prec(result, to->fraction_bits + 1);
@@ -201,12 +224,12 @@ uint128 float_well_formed(const struct float_format *format, uint128 bits)
 
 unsigned float_relation(const struct float_format *format, uint128 a, uint128 b)
 {
-    decode(values[0], format, a);
-    decode(values[1], format, b);
-    return mpfr_unordered_p(values[0], values[1]) ? 8
-           : mpfr_less_p(values[0], values[1])    ? 4
-           : mpfr_greater_p(values[0], values[1]) ? 2
-                                                  : 1;
+    uint128 sign = float_sign_bit(format), left = a & (sign - 1), right = b & (sign - 1);
+    if (left > float_infinity(format) || right > float_infinity(format))
+        return 8;
+    if (a == b || !(left | right))
+        return 1;
+    return ((a ^ b) & sign ? a & sign : (left < right) == !(a & sign)) ? 4 : 2;
 }
 
 void float_to_integer(mpz_t integer, enum float_kind kind, const struct float_format *format, uint128 bits)
