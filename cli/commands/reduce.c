@@ -7,6 +7,7 @@
 #include "crashes/report/markdown.h"
 #include "crashes/store/case_file.h"
 #include "crashes/store/trust.h"
+#include "crashes/triage/assess.h"
 #include "crashes/triage/minimize.h"
 #include "ir/module_text.h"
 #include "ir/translate.h"
@@ -44,6 +45,8 @@ static bool update_finding(repro_input *self, GError **error)
     finding->pass = g_strdup(self->reproducer.pass);
     finding->fixed = false;
     signature_renew(finding, self->process, &self->reproducer);
+    g_autoptr(scoped_versions) versions = versions_new();
+    finding_assess(finding, self->process, &self->reproducer, versions);
     write_report_files(finding, self->process, &self->reproducer, files);
     if (self->is_own)
         trust_add_module(finding->pipeline, self->reproducer.text);

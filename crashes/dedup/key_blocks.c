@@ -5,6 +5,11 @@
 #include <math.h>
 
 enum { NEIGHBOURS_TRACED = 24, NEIGHBOURS_LISTED = 400 };
+/* Each hit of a breakpoint takes microseconds. A block that so many correct neighbours have all reached is
+ * taken for one that any module reaches, and is no longer watched. */
+enum { NEIGHBOURS_FOR_COMMON_BLOCK = 5 };
+/* A prime above the count, by which the first neighbours come from all kinds of edit. */
+enum { STRIDE = 29 };
 
 struct neighbours {
     GPtrArray *texts;
@@ -51,20 +56,31 @@ struct block_tally {
     bool is_needless;
 };
 
-/* Returns whether it was counted as a correct one. */
-static bool tally_neighbour(struct tracer *tracer, const reproducer *reduced, const char *text,
-                            const GArray *trace, struct block_tally *tallies)
+static GArray *undecided_blocks(const GArray *trace, const struct block_tally *tallies)
+{
+    GArray *blocks = g_array_new(false, false, sizeof(uint32_t));
+    for (unsigned i = 0; i < trace->len; i++)
+        if (!tallies[i].is_needless)
+            g_array_append_val(blocks, g_array_index(trace, uint32_t, i));
+    return blocks;
+}
+
+/* `correct` counts the correct neighbours. */
+static void tally_neighbour(struct tracer *tracer, const reproducer *reduced, const char *text,
+                            const GArray *trace, struct block_tally *tallies, unsigned *correct)
 {
     enum verdict verdict = judge_quickly(tracer_process(tracer), reduced, text);
     bool fails = verdict == reduced->judgement.verdict;
-    g_autoptr(GArray) reached =
-        fails || !verdict_is_fault(verdict) ? tracer_watch(tracer, text, reduced->pipeline, trace) : NULL;
+    g_autoptr(GArray) watched = undecided_blocks(trace, tallies);
+    g_autoptr(GArray) reached = watched->len && (fails || !verdict_is_fault(verdict))
+                                    ? tracer_watch(tracer, text, reduced->pipeline, watched)
+                                    : NULL;
+    *correct += reached && !fails;
     for (unsigned i = 0, at = 0; reached && i < trace->len; i++) {
         bool is_reached = seek(reached, g_array_index(trace, uint32_t, i), &at);
-        tallies[i].is_needless |= fails && !is_reached;
         tallies[i].correct_hits += !fails && is_reached;
+        tallies[i].is_needless |= (fails && !is_reached) || (trace_is_of_llvm(trace) && *correct == NEIGHBOURS_FOR_COMMON_BLOCK && tallies[i].correct_hits == *correct);
     }
-    return reached && !fails;
 }
 
 key_blocks key_blocks_find(struct tracer *tracer, const reproducer *reduced, const GArray *trace)
@@ -73,8 +89,7 @@ key_blocks key_blocks_find(struct tracer *tracer, const reproducer *reduced, con
     g_autofree struct block_tally *tallies = g_new0(struct block_tally, trace->len);
     unsigned count = MIN(neighbours->len, NEIGHBOURS_TRACED), correct = 0;
     for (unsigned i = 0; i < count; i++)
-        correct +=
-            tally_neighbour(tracer, reduced, neighbours->pdata[i * neighbours->len / count], trace, tallies);
+        tally_neighbour(tracer, reduced, neighbours->pdata[i * STRIDE % count * neighbours->len / count], trace, tallies, &correct);
     key_blocks self = {g_array_new(false, false, sizeof(uint32_t)),
                        g_array_new(false, false, sizeof(double))};
     double squares = 0;

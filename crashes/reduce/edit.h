@@ -27,7 +27,7 @@ struct edit {
     bool one_site;        /* several sites at once make no sense */
     bool must_be_smaller; /* it counts only if fewer instructions remain, */
     bool may_clarify;     /* or, with this, if the fault shows more directly */
-    bool loses_input;     /* it moves parameters */
+    bool drops_parameters;
     bool is_polish;       /* it removes no code, so it waits until the module is small */
     const char *pipeline; /* NULL, or passes of the linked LLVM that run after it */
 };

@@ -18,7 +18,7 @@
 enum {
     FIRST_RESOLUTION = 8,     /* into how many pieces the first round cuts the sites of an edit */
     SMALL_INSTRUCTIONS = 150, /* below this, polish and groups of sites are worth their time */
-    TINY_INSTRUCTIONS = 20,   /* and below this, other types and a long search for another input */
+    TINY_INSTRUCTIONS = 20,   /* and below this, other types */
     MAX_TESTS = 50000,        /* a count and not a time, so that the result does not depend on the machine */
 };
 
@@ -114,7 +114,7 @@ static unsigned attempt(struct reducer *reducer, struct order order)
     if (*text && !loses_target && (is_progress || edit->may_clarify))
         offer(reducer,
               (struct candidate){text, !is_progress,
-                                 edit->loses_input && reducer->instructions <= TINY_INSTRUCTIONS},
+                                 edit->drops_parameters},
               header->instructions);
     return header->sites;
 }

@@ -6,7 +6,7 @@
 struct candidate {
     const char *text;  /* a valid module */
     bool must_clarify; /* it counts only if the fault shows more directly than before */
-    bool loses_input;  /* the last failing input no longer fits, so it is worth a longer search */
+    bool drops_parameters; /* so the last failing input no longer fits */
 };
 
 struct reduction_test {

@@ -23,7 +23,7 @@ const struct edit edit_table[] = {
     {"values to operands", SCOPE_INSTRUCTIONS, .apply = edit_value_to_operand, .sweeps = true},
     {"values to arguments", SCOPE_INSTRUCTIONS, .apply = edit_value_to_argument, .sweeps = true},
     {"values to one", SCOPE_INSTRUCTIONS, .apply = edit_value_to_one, .sweeps = true},
-    {"drop parameters", SCOPE_GLOBALS, .apply = edit_drop_parameters, .sweeps = true, .loses_input = true},
+    {"drop parameters", SCOPE_GLOBALS, .apply = edit_drop_parameters, .sweeps = true, .drops_parameters = true},
     {"drop results", SCOPE_GLOBALS, .apply = edit_drop_result, .sweeps = true},
     {"drop switch cases", SCOPE_TERMINATORS, .apply = edit_drop_switch_case, .sweeps = true},
     {"drop destinations", SCOPE_TERMINATORS, .apply = edit_drop_destination, .sweeps = true},

@@ -7,11 +7,6 @@
 
 #include <llvm/Config/llvm-config.h>
 
-bool finding_is_of_code_generator(const struct finding *finding)
-{
-    return finding->config.subject.target.is_compiled && g_str_equal(finding->pipeline, NO_PASSES);
-}
-
 static char *join(GStrvBuilder *builder)
 {
     g_auto(GStrv) words = g_strv_builder_end(builder);

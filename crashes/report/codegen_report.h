@@ -4,7 +4,7 @@
 #include "crashes/store/finding.h"
 #include "crashes/triage/reproducer.h"
 
-bool finding_is_of_code_generator(const struct finding *finding);
+
 
 /* The caller frees each string. `text` is the reduced module. */
 

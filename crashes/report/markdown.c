@@ -5,14 +5,11 @@
 #include "crashes/report/codegen_report.h"
 #include "crashes/report/filecheck.h"
 #include "crashes/report/title.h"
-#include "crashes/triage/codegen_blame.h"
-#include "crashes/triage/impact.h"
 #include "crashes/triage/memory_errors.h"
-#include "crashes/triage/versions.h"
 #include "ir/module.h"
 #include "ir/module_text.h"
 #include "ir/translate.h"
-#include "subjects/forcing.h"
+
 
 #include <llvm/Config/llvm-config.h>
 
@@ -335,21 +332,6 @@ static char *upstream_test(const struct finding *finding, const char *input, con
     return g_string_free(test, false);
 }
 
-static void assess(struct finding *finding, struct subject_process *process, const reproducer *reduced)
-{
-    finding->impact = impact_assess(process, reduced, finding);
-    json_decref(finding->affects);
-    finding->affects = versions_replay(process, reduced, finding->pipeline);
-}
-
-static void note_forced_options(struct finding *finding, const char *text)
-{
-    g_auto(scoped_context) context = context_new();
-    g_strfreev(finding->forced_options);
-    forcing_command_line(module_from_text(context, text), finding->config.subject.llvm_options,
-                         &finding->forced_options, NULL);
-}
-
 /* `input` is the module as that version of llc reads it. */
 static void write_codegen_files(struct finding *finding, struct subject_process *process,
                                 const reproducer *reduced, const char *input, GArray *files)
@@ -359,9 +341,6 @@ static void write_codegen_files(struct finding *finding, struct subject_process 
     g_free(finding->title);
     finding->title =
         is_miscompile ? codegen_miscompile_title(finding) : title_compose(finding, reduced->text, NULL, NULL);
-    g_free(finding->conditions);
-    finding->conditions = describe_conditions(process, reduced);
-    assess(finding, process, reduced);
     char *script = codegen_script(finding, reduced),
          *assembly = is_miscompile ? subject_process_assemble(
                                          process, &(struct experiment){reduced->text, .pipeline = NO_PASSES})
@@ -379,15 +358,6 @@ static void write_codegen_files(struct finding *finding, struct subject_process 
 void write_report_files(struct finding *finding, struct subject_process *process, const reproducer *reduced,
                         GArray *files)
 {
-    finding_set_fault(finding, &reduced->judgement);
-    repro_config_note_limits(&finding->config, subject_process_limits(process), finding->verdict);
-    spec_narrow_target(&finding->config.subject, reduced->text);
-    note_forced_options(finding, reduced->text);
-    finding->instructions = text_instruction_count(reduced->text);
-    g_free(finding->pipeline);
-    finding->pipeline = subject_process_nest(process, reduced->pipeline);
-    if (!finding->pipeline)
-        finding->pipeline = g_strdup(reduced->pipeline);
     g_autofree char *input = text_for_subject(finding, reduced->text);
     if (finding_is_of_code_generator(finding)) {
         write_codegen_files(finding, process, reduced, input, files);
@@ -400,7 +370,6 @@ void write_report_files(struct finding *finding, struct subject_process *process
     g_auto(repair) repaired = repair_find(process, reduced);
     g_free(finding->title);
     finding->title = title_compose(finding, reduced->text, output, &repaired);
-    assess(finding, process, reduced);
     store_files_add(files, "filecheck.ll",
                     upstream_test(finding, input, repaired.output ? repaired.output : reduced->text,
                                   repaired.output != NULL));

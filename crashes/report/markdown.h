@@ -5,7 +5,7 @@
 #include "crashes/triage/reproducer.h"
 
 /*
- * Updates `finding` from the reduced reproducer, keeping its id and hits, and adds reduced.ll,
+ * Gives an assessed finding its title, and adds reduced.ll,
  * reduced-after.ll, test.ll, filecheck.ll and report.md to `files` (see store_files_new).
  */
 void write_report_files(struct finding *finding, struct subject_process *process, const reproducer *reduced,

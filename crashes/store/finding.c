@@ -151,6 +151,11 @@ static bool read_subject(const json_t *json, struct subject_spec *spec, GError *
     return true;
 }
 
+bool finding_is_of_code_generator(const struct finding *finding)
+{
+    return finding->config.subject.target.is_compiled && g_str_equal(finding->pipeline, NO_PASSES);
+}
+
 uint64_t finding_hits(const struct finding *finding)
 {
     return shards_sum(finding->hits);

@@ -64,6 +64,7 @@ void finding_set_checksum(struct finding *finding, const char *name, const char 
 bool finding_is_edited(const struct finding *finding, const char *name);
 json_t *finding_to_json(const struct finding *finding);
 uint64_t finding_hits(const struct finding *finding);
+bool finding_is_of_code_generator(const struct finding *finding);
 
 /* What it says of the fault. The strings stay the finding's. */
 struct judgement finding_fault(const struct finding *finding);

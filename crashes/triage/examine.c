@@ -21,8 +21,8 @@ enum {
     TEST_COST = 12,            /* of one candidate of a reduction */
     OTHER_OPT_TEST_COST = 100, /* the same where it starts a process */
     TRACE_COST = 40,           /* of one run of the tracer */
-    LOOKALIKE_SURCHARGE = 2,
     FULL_BUDGET = 60000,
+    MAX_DOUBLINGS = 12,
 };
 
 /* The state of triaging one failure. */
@@ -170,17 +170,17 @@ static enum triage_outcome examine_within_budget(struct triage_state *state,
         return examine(state, probable_duplicate);
     const struct finding *lookalike = find_lookalike(state, probable_duplicate);
     struct triage_budget *budget = refilled_budget(state, probable_duplicate, lookalike);
-    if (budget->spent >= FULL_BUDGET)
-        return TRIAGE_UNEXAMINED;
     unsigned known = triager->seen.findings->len, traces = tracer_runs(triager->seen.tracer);
+    if (budget->spent >= (lookalike ? FULL_BUDGET / known : FULL_BUDGET))
+        return TRIAGE_UNEXAMINED;
     enum triage_outcome outcome = examine(state, probable_duplicate);
     int64_t test_cost = subject_is_in_process(triager->subject) ? TEST_COST : OTHER_OPT_TEST_COST;
     int64_t cost = (state->tests + 1) * test_cost + state->baseline_tests * OTHER_OPT_TEST_COST +
                    (int64_t)(tracer_runs(triager->seen.tracer) - traces) * TRACE_COST;
-    /* Each lookalike that proves to be its finding makes the next one dearer. */
+    /* Each lookalike that proves to be its finding makes the next one twice as dear. */
     budget->repeats = lookalike && state->result == lookalike ? budget->repeats + 1 : 0;
     if (triager->seen.findings->len == known)
-        budget->spent += cost * (int64_t)(1 + LOOKALIKE_SURCHARGE * budget->repeats);
+        budget->spent += cost << MIN(budget->repeats, MAX_DOUBLINGS);
     return outcome;
 }
 

@@ -4,6 +4,7 @@
 #include "crashes/report/title.h"
 #include "crashes/store/case_file.h"
 #include "crashes/store/trust.h"
+#include "crashes/triage/assess.h"
 #include "crashes/triage/impact.h"
 #include "crashes/triage/triager.h"
 #include "ir/module_text.h"
@@ -69,6 +70,7 @@ static enum triage_outcome publish(struct filing *self, const struct finding *up
     finding_mark_known(finding, upstream);
     finding->resembles = upstream ? NULL : name_nearest(triager, self->cause);
     g_autoptr(GArray) files = store_files_new();
+    finding_assess(finding, triager->process, reduced, triager->versions);
     write_report_files(finding, triager->process, reduced, files);
     trust_add_module(finding->pipeline, reduced->text);
     store_files_add(files, "before.ll", text_for_subject(finding, found->text));

@@ -7,6 +7,7 @@
 #include "crashes/triage/blame.h"
 #include "crashes/triage/codegen_blame.h"
 #include "crashes/triage/memory_errors.h"
+#include "crashes/triage/moved_arguments.h"
 #include "subjects/quirks.h"
 
 #include <math.h>
@@ -50,18 +51,14 @@ static bool shows_the_fault(struct minimizer *self, const struct judgement *othe
                               is_same_memory_error(self, other)));
 }
 
-/*
- * Searches for a new failing input. The old one no longer fits the parameters, and might now run for a long
- * time.
- */
-static void search_afresh(struct subject_process *process, reproducer *self)
+static reproducer judge_candidate(const struct minimizer *self, const struct candidate *candidate)
 {
-    struct refine_options *search = &subject_process_options(process)->search;
-    enum search_effort effort = search->effort;
-    search->effort = EFFORT_THOROUGH;
-    reproducer fresh = reproducer_new(process, self->text, self->pipeline, NULL);
-    search->effort = effort;
-    reproducer_become(self, &fresh);
+    const reproducer *best = self->best;
+    char *const *input = best->judgement.counterexample.replay;
+    g_auto(GStrv) moved = input && candidate->drops_parameters
+                              ? input_after_dropping_parameters(input, best->text, candidate->text)
+                              : NULL;
+    return reproducer_new(self->process, candidate->text, best->pipeline, moved ? moved : input);
 }
 
 /*
@@ -83,10 +80,7 @@ static bool still_fails(void *context, const struct candidate *candidate)
     if (candidate->must_clarify && !symptom_can_be_plainer(&self->best->judgement))
         return false;
     self->tests++;
-    g_auto(reproducer) other = reproducer_vary(self->process, self->best, candidate->text, NULL);
-    if (candidate->loses_input && self->best->judgement.verdict == VERDICT_MISCOMPILE &&
-        !shows_the_fault(self, &other.judgement, false))
-        search_afresh(self->process, &other);
+    g_auto(reproducer) other = judge_candidate(self, candidate);
     if (!shows_the_fault(self, &other.judgement, candidate->must_clarify) ||
         drifts_to_poison_input(self->best, &other))
         return false;

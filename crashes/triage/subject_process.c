@@ -27,7 +27,7 @@ struct subject_process {
     struct worker *worker;
     /* Only in the child. */
     struct judge *judge;
-    char *pipeline; /* what the subject was last set to */
+    char *pipeline; /* NULL, or what the subject was last set to */
 };
 
 static GBytes *judge_request(struct subject_process *process, struct request *request,
@@ -113,6 +113,9 @@ static GBytes *serve(void *context, GBytes *bytes)
     if (request.task == TASK_JUDGE_PAIR)
         return judge_request(process, &request, strings);
     g_autoptr(GError) error = NULL;
+    /* To parse a pipeline again would start another opt. */
+    if (!process->pipeline && subject_spec(process->subject)->verbatim)
+        process->pipeline = g_strdup(subject_pipeline(process->subject));
     if (g_strcmp0(strings[0], process->pipeline) != 0) {
         if (!set_pipeline(process->subject, strings[0], &error))
             return refuse(request.task, error);

@@ -30,6 +30,7 @@ struct triager *triager_open(const char *dir, struct subject *subject, const str
         .process = subject_process_new(subject, &options->judge, &limits),
         .timeout_seconds = limits.cpu_seconds,
         .silenced = known_new(),
+        .versions = versions_new(),
     };
     triager->seen = seen_new(tracer_new(subject, triager->process));
     triager->upstream_seen = seen_new(triager->seen.tracer);
@@ -53,6 +54,7 @@ void triager_close(struct triager *triager)
     tracer_free(triager->seen.tracer);
     subject_process_free(triager->process);
     known_free(triager->silenced);
+    versions_free(triager->versions);
     g_clear_pointer(&triager->upstream, known_free);
     seen_clear(&triager->upstream_seen);
     seen_clear(&triager->seen);

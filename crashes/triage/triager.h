@@ -5,6 +5,7 @@
 #include "crashes/triage/baseline.h"
 #include "crashes/triage/reduction.h"
 #include "crashes/triage/triage.h"
+#include "crashes/triage/versions.h"
 
 struct triager {
     char *dir;
@@ -15,6 +16,7 @@ struct triager {
     double timeout_seconds;
     struct seen_findings seen;
     struct known *silenced;
+    struct versions *versions;
     /* The shipped cases, by which findings are marked. They are read for the first one. */
     struct known *upstream;
     struct seen_findings upstream_seen;

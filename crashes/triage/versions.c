@@ -7,6 +7,28 @@
 
 enum { OLDEST_VERSION = 15, NEWEST_VERSION = LLVM_VERSION_MAJOR + 10 };
 
+struct versions {
+    GHashTable *subjects; /* by program and pipeline */
+};
+
+static void close_version(void *subject)
+{
+    if (subject)
+        subject_close(subject);
+}
+
+struct versions *versions_new(void)
+{
+    struct versions versions = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, close_version)};
+    return g_memdup2(&versions, sizeof versions);
+}
+
+void versions_free(struct versions *versions)
+{
+    g_hash_table_unref(versions->subjects);
+    g_free(versions);
+}
+
 /* Each spelling that is tried starts a process, so the one that we have comes first. */
 static struct subject *open_version(struct subject_spec spec, const char *path, const char *nested)
 {
@@ -19,6 +41,15 @@ static struct subject *open_version(struct subject_spec spec, const char *path, 
     spec_use_program(&spec, path);
     struct subject *subject = subject_open(&exact, NULL);
     return subject ? subject : subject_open(&spec, NULL);
+}
+
+/* NULL if that version lacks the pass or an option. To open a subject starts several processes, so each is kept. */
+static struct subject *find_version(struct versions *versions, const struct subject_spec *spec, const char *path, const char *nested)
+{
+    g_autofree char *key = g_strconcat(path, " ", nested, NULL);
+    if (!g_hash_table_contains(versions->subjects, key))
+        g_hash_table_insert(versions->subjects, g_strdup(key), open_version(*spec, path, nested));
+    return g_hash_table_lookup(versions->subjects, key);
 }
 
 static enum verdict replay_with(struct subject *subject, struct subject_process *like,
@@ -39,7 +70,7 @@ static void add_verdict(json_t *verdicts, const char *version, enum verdict verd
     json_object_set_new(verdicts, version, json_string(verdict_name(verdict)));
 }
 
-json_t *versions_replay(struct subject_process *process, const reproducer *reduced, const char *nested)
+json_t *versions_replay(struct versions *versions, struct subject_process *process, const reproducer *reduced, const char *nested)
 {
     const struct subject *subject = subject_process_subject(process);
     const char *const *plugins = subject_spec(subject)->plugins;
@@ -51,13 +82,12 @@ json_t *versions_replay(struct subject_process *process, const reproducer *reduc
                             "%s-%u", is_fault_of_code_generator(process, reduced) ? "llc" : "opt", major),
                         *path = g_find_program_in_path(name);
         bool is_own = major == subject_major_version(subject);
-        g_autoptr(scoped_subject) other =
-            path && !is_own ? open_version(*subject_spec(subject), path, nested) : NULL;
+        struct subject *other = path && !is_own ? find_version(versions, subject_spec(subject), path, nested) : NULL;
         if (is_own)
             add_verdict(verdicts, subject_version(subject), reduced->judgement.verdict);
         else if (other)
             add_verdict(verdicts, subject_version(other), replay_with(other, process, reduced));
-        else if (path) /* it lacks the pass or an option */
+        else if (path)
             add_verdict(verdicts, name + strlen("opt-"), VERDICT_ERROR);
     }
     return verdicts;
