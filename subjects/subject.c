@@ -340,6 +340,34 @@ static bool run_added_passes(struct subject *subject, LLVMModuleRef module)
     return true;
 }
 
+static bool may_be_translated_to(LLVMValueRef old, LLVMValueRef new)
+{
+    bool may = new && inst_opcode(old) == inst_opcode(new) && operand_count(old) == operand_count(new) &&
+               !(inst_flags(new) & ~inst_flags(old));
+    for (unsigned i = 0; may && i < operand_count(old); i++)
+        may = LLVMIsConstant(operand(old, i)) == LLVMIsConstant(operand(new, i));
+    return may;
+}
+
+/* A quick test, which spares most modules the translation of both sides. */
+static bool has_rewritten_instruction(LLVMModuleRef input, LLVMModuleRef output)
+{
+    FOR_EACH_FUNCTION(old, input) {
+        LLVMValueRef new = LLVMGetNamedFunction(output, value_name(old));
+        LLVMBasicBlockRef block = new ? LLVMGetFirstBasicBlock(new) : NULL;
+        for (LLVMBasicBlockRef old_block = LLVMGetFirstBasicBlock(old); block && old_block;
+             old_block = LLVMGetNextBasicBlock(old_block), block = LLVMGetNextBasicBlock(block)) {
+            LLVMValueRef next = LLVMGetFirstInstruction(block);
+            FOR_EACH_INST(inst, old_block) {
+                if (!may_be_translated_to(inst, next))
+                    return true;
+                next = LLVMGetNextInstruction(next);
+            }
+        }
+    }
+    return false;
+}
+
 bool subject_change_is_incidental(struct subject *subject, LLVMModuleRef input, LLVMModuleRef output)
 {
     if ((subject->added && !run_added_passes(subject, input)) ||
@@ -347,7 +375,9 @@ bool subject_change_is_incidental(struct subject *subject, LLVMModuleRef input, 
         return false;
     if (module_fingerprint(input) == module_fingerprint(output))
         return true;
-    uint64_t print = is_translated(subject) ? fingerprint_for(input, subject_major_version(subject)) : 0;
+    uint64_t print = is_translated(subject) && !has_rewritten_instruction(input, output)
+                         ? fingerprint_for(input, subject_major_version(subject))
+                         : 0;
     return print && print == fingerprint_for(output, subject_major_version(subject));
 }
 
