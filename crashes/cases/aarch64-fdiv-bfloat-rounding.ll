@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f 0x0,0x8075,0x0,0xa029,0x0
 ; codegen: yes
 ; affects: 19 22

@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f --world 0
 ; codegen: yes
 ; llvm-options: -global-isel

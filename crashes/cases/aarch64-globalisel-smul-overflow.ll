@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f 0,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0
 ; codegen: yes
 ; llvm-options: -global-isel

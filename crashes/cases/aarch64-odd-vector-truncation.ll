@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A 0,2,0 --object A=4:0x0
 ; codegen: yes
 ; affects: 19 22

@@ -1,5 +1,6 @@
 ; pipeline: attributor
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f A+2 --object A=8:0x0
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/224817

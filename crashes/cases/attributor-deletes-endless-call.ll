@@ -1,5 +1,6 @@
 ; pipeline: attributor
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f
 ; affects: 15 16 19 22 23
 ; report: no report found

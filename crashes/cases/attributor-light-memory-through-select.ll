@@ -1,5 +1,6 @@
 ; pipeline: attributor-light
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f A --object A=4:0x0
 ; affects: 19 22 23
 ; report: no report found

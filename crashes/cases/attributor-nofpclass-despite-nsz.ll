@@ -1,5 +1,6 @@
 ; pipeline: attributor
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0 --undef ones
 ; affects: 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: attributor
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0x80000008 --world 0
 ; affects: 19 22 23
 ; report: no report found

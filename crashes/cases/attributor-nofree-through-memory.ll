@@ -1,5 +1,6 @@
 ; pipeline: attributor
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f A --object A=8:0x0 --world 0,frees
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/195656

@@ -1,5 +1,6 @@
 ; pipeline: attributor
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f A --object A=1:0x0
 ; affects: 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: attributor
 ; verdict: miscompile
+; impact: native
 ; input: --entry f 1
 ; affects: 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f --world 0
 ; affects: 22 23
 ; report: no report found

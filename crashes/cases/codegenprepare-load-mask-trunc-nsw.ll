@@ -1,5 +1,6 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry narrow A --object A=8:0xffffffffffffffff
 ; affects: 19
 ; report: https://github.com/llvm/llvm-project/issues/118172

@@ -1,5 +1,6 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f A --object A=1:0x0
 ; affects: 19 22 23
 ; report: no report found

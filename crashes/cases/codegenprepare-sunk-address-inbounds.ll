@@ -1,5 +1,6 @@
 ; pipeline: require<profile-summary>,function(codegenprepare)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f -9223372036854775808 A --object A=1:0x0
 ; affects: 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(correlated-propagation)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f --world 430 --undef random
 ; affects: 22 23
 ; report: no report found

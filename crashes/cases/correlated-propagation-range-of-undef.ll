@@ -1,5 +1,6 @@
 ; pipeline: function(correlated-propagation)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 1 --undef ones
 ; affects: 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(dse)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f --world 0,packed
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/199728

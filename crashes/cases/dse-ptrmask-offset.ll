@@ -1,5 +1,6 @@
 ; pipeline: function(dse)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A --object A=4:0x6010306
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/197082

@@ -1,5 +1,6 @@
 ; pipeline: function(dse)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry header A --object A=48:0x0
 ; affects: 15 16 19
 ; report: https://github.com/llvm/llvm-project/issues/115976

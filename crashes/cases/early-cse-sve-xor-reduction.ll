@@ -1,5 +1,6 @@
 ; pipeline: function(early-cse)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f 1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,1,0,0,0,0,0,1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,1,0 --vscale 8
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/issues/203921

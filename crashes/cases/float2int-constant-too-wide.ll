@@ -1,5 +1,6 @@
 ; pipeline: function(float2int)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry helper.1
 ; affects: 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/167627

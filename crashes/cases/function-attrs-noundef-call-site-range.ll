@@ -1,5 +1,6 @@
 ; pipeline: cgscc(function-attrs)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry twin.2
 ; affects: 19 22 23
 ; report: no report found

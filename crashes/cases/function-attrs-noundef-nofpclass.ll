@@ -1,5 +1,6 @@
 ; pipeline: cgscc(function-attrs)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f
 ; affects: 19 22
 ; report: https://github.com/llvm/llvm-project/pull/191822

@@ -1,5 +1,6 @@
 ; pipeline: function(gvn)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry lead 0
 ; affects: 19
 ; report: https://github.com/llvm/llvm-project/issues/113997

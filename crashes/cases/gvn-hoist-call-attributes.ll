@@ -1,5 +1,6 @@
 ; pipeline: function(gvn-hoist)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 1 1
 ; affects: 19 22 23
 ; report: no report found

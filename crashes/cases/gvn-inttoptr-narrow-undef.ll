@@ -1,5 +1,6 @@
 ; pipeline: function(gvn)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f
 ; affects: 15 16 19 22 23
 ; report: no report found

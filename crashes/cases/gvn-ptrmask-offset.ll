@@ -1,5 +1,6 @@
 ; pipeline: function(gvn)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A --object A=4:0x4f8f803
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/197082

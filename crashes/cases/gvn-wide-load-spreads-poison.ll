@@ -1,5 +1,6 @@
 ; pipeline: function(gvn)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0 @g+2 --world 0
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(loop(indvars))
 ; verdict: miscompile
+; impact: theoretical
 ; affects: 15
 ; report: https://github.com/llvm/llvm-project/issues/59777
 

@@ -1,5 +1,6 @@
 ; pipeline: function(loop(indvars))
 ; verdict: miscompile
+; impact: native
 ; input: --entry steps
 ; affects: 15 16 19
 ; report: https://github.com/llvm/llvm-project/issues/166496

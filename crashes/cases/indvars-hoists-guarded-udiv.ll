@@ -1,5 +1,6 @@
 ; pipeline: function(loop(indvars))
 ; verdict: miscompile
+; impact: native
 ; input: --entry quota 0 0
 ; affects: 16
 ; report: https://github.com/llvm/llvm-project/issues/62992

@@ -1,5 +1,6 @@
 ; pipeline: function(loop(indvars))
 ; verdict: miscompile
+; impact: native
 ; input: --entry helper
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/80430

@@ -1,5 +1,6 @@
 ; pipeline: function(loop(indvars,loop-deletion))
 ; verdict: miscompile
+; impact: native
 ; input: --entry retry
 ; affects: 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/197240

@@ -1,5 +1,6 @@
 ; pipeline: cgscc(inline)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A --object A=4:0x0
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: cgscc(inline)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f A --object A=64+2:0x0
 ; affects: 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: cgscc(inline,function-attrs)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f --world 0 --answers 12
 ; affects: 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: cgscc(inline)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry outer 0 --world 0 --answers 13
 ; affects: 19 22
 ; report: https://github.com/llvm/llvm-project/issues/185159

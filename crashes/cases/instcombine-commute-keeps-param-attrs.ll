@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0x0
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/issues/115890

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry helper.1 A --object A=32+2:0x0
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: native
 ; input: --entry magnitude 0xffc00000
 ; affects: 15 16 19
 ; report: https://github.com/llvm/llvm-project/issues/136646

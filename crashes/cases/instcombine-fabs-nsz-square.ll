@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f 0x0 --undef ones
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/207623

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0xb690000000000001
 ; affects: 22 23
 ; report: no report found

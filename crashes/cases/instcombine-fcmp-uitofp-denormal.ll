@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A 1,0 --object A=1:0x0 --world 356,writes
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/issues/215453

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry offset -2147483648 0
 ; affects: 15 16
 ; report: https://github.com/llvm/llvm-project/issues/112666

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f --world 0,no-memory
 ; affects: 15 16 19 22 23
 ; report: no report found

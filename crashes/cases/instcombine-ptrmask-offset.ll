@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f.7 A+64 1 --object A=64+1:0x0
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/197082

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: native
 ; input: --entry product 1,1,1,1,1
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/199401

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
+; impact: native
 ; input: --entry lane 1,1 2
 ; affects: 15 16
 ; report: https://github.com/llvm/llvm-project/issues/97053

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f A --object A=4:0x0 --world 0
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f A --object A=4:0x0/0xff --world 0
 ; affects: 22 23
 ; report: no report found

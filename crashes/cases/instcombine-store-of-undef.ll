@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f A --object A=4:0x0/0xff
 ; affects: 15 16 19 22 23
 ; report: no report found

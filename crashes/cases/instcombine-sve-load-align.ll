@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f A+1 --object A=64:0x0 --vscale 2
 ; affects: 22 23
 ; report: no report found

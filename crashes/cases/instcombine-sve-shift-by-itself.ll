@@ -1,5 +1,6 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f -1,0,0,0 1,0,0,0 --vscale 1
 ; affects: 22 23
 ; report: no report found

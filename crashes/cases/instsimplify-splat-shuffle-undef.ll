@@ -1,5 +1,6 @@
 ; pipeline: function(instsimplify)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f poison,0
 ; affects: 15 16 19 22 23
 ; report: no report found

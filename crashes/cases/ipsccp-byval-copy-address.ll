@@ -1,5 +1,6 @@
 ; pipeline: ipsccp
 ; verdict: miscompile
+; impact: native
 ; input: --entry f @g
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: ipsccp
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry peek A+26388279066689 --object A=1:0x0
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/160083

@@ -1,5 +1,6 @@
 ; pipeline: ipsccp
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry helper.1 --world 0,interposes
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/pull/204314

@@ -1,5 +1,6 @@
 ; pipeline: iroutliner
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry plain --world 0
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(jump-threading)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry dispatch 0 0 poison
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/199408

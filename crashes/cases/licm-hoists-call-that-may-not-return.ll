@@ -1,5 +1,6 @@
 ; pipeline: function(loop-mssa(licm))
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f --world 0,stalls
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(loop-mssa(licm))
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry below 0
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/pull/200344

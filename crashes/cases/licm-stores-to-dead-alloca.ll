@@ -1,5 +1,6 @@
 ; pipeline: function(loop-mssa(licm))
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f 0
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/157852

@@ -1,5 +1,6 @@
 ; pipeline: function(load-store-vectorizer)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A 1 --object A=128:0xb2010001
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/pull/186671

@@ -1,5 +1,6 @@
 ; pipeline: function(loop(loop-bound-split))
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A --object A=1:0x0
 ; affects: 15 16 19 22 23
 ; report: no report found

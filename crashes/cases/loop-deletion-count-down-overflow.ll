@@ -1,5 +1,6 @@
 ; pipeline: function(loop(loop-deletion))
 ; verdict: miscompile
+; impact: native
 ; input: --entry f --world 0
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/187472

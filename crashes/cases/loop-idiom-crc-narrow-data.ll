@@ -1,5 +1,6 @@
 ; pipeline: function(loop(loop-idiom))
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f.4
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/pull/207231

@@ -1,5 +1,6 @@
 ; pipeline: function(loop(loop-idiom))
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f.3 poison
 ; affects: 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(loop(loop-idiom))
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f.1 A --object A=1:0x0
 ; affects: 22 23
 ; report: https://github.com/llvm/llvm-project/issues/165382

@@ -1,5 +1,6 @@
 ; pipeline: function(loop(loop-reduce))
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f
 ; affects: 22 23
 ; report: no report found

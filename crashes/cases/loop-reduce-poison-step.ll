@@ -1,5 +1,6 @@
 ; pipeline: function(loop(loop-reduce))
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f poison
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/174200

@@ -1,5 +1,6 @@
 ; pipeline: function(loop-simplify)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f poison --world 0,halt=1
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/211413

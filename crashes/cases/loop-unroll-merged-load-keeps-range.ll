@@ -1,5 +1,6 @@
 ; pipeline: function(loop-unroll)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f --world 0,halt=64
 ; affects: 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(loop-unroll)
 ; verdict: miscompile
+; impact: native
 ; input: --entry kernel 7
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/issues/201065

@@ -1,5 +1,6 @@
 ; pipeline: function(loop-unroll<runtime>)
 ; verdict: miscompile
+; impact: native
 ; input: --entry repeat 0x00000000000000001 --world 0
 ; affects: 15 16
 ; report: https://github.com/llvm/llvm-project/issues/80289

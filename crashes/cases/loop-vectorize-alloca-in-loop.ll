@@ -1,5 +1,6 @@
 ; pipeline: function(loop-vectorize)
 ; verdict: miscompile
+; impact: native
 ; input: --entry helper.1 2
 ; affects: 22 23
 ; report: no report found

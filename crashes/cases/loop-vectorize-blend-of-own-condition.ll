@@ -1,5 +1,6 @@
 ; pipeline: function(loop-vectorize)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f -40 A 1 --object A=1:0x0
 ; affects: 22
 ; report: no report found

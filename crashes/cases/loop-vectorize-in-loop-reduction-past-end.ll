@@ -1,5 +1,6 @@
 ; pipeline: function(loop-vectorize)
 ; verdict: miscompile
+; impact: native
 ; input: --entry kernel 1
 ; affects: 15 16 19 22
 ; report: no report found

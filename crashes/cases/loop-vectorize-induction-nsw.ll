@@ -1,5 +1,6 @@
 ; pipeline: function(loop-vectorize)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry helper -8
 ; affects: 22 23
 ; report: no report found

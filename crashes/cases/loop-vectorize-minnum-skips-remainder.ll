@@ -1,5 +1,6 @@
 ; pipeline: function(loop-vectorize)
 ; verdict: miscompile
+; impact: native
 ; input: --entry kernel A --object A=128:signed-float-253
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/issues/209159

@@ -1,5 +1,6 @@
 ; pipeline: function(loop-versioning)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f poison --world 0,halt=1
 ; affects: 19 22 23
 ; report: no report found

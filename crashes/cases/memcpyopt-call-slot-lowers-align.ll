@@ -1,5 +1,6 @@
 ; pipeline: function(memcpyopt)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/issues/208092

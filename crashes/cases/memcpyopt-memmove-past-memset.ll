@@ -1,5 +1,6 @@
 ; pipeline: function(memcpyopt)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A --object A=8:0x500000000
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/pull/206451

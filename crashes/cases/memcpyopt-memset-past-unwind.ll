@@ -1,5 +1,6 @@
 ; pipeline: function(memcpyopt)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry helper --global g=0x1e00000000 --world 0,stalls
 ; affects: 15 16 19 22 23
 ; report: no report found

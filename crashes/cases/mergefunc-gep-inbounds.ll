@@ -1,5 +1,6 @@
 ; pipeline: mergefunc
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry advance_wrapping
 ; affects: 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/219664

@@ -1,5 +1,6 @@
 ; pipeline: mergefunc
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry b_plain A --object A=8:0x0
 ; affects: 15 16
 ; report: https://github.com/llvm/llvm-project/blob/main/llvm/test/Transforms/MergeFunc/mergefunc-preserve-nonnull.ll

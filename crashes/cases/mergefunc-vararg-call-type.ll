@@ -1,5 +1,6 @@
 ; pipeline: mergefunc
 ; verdict: miscompile
+; impact: native
 ; input: --entry b_variadic function --world 0
 ; affects: 19 22 23
 ; report: https://github.com/llvm/llvm-project/blob/main/llvm/test/Transforms/MergeFunc/call-function-type.ll

@@ -1,5 +1,6 @@
 ; pipeline: mergefunc
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f 2 --world 0,interposes
 ; affects: 22 23
 ; report: no report found

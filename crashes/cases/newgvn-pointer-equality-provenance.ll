@@ -1,5 +1,6 @@
 ; pipeline: function(newgvn)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f A+260 B --object A=1:0x0 --object B=4+4:0x0
 ; affects: 15 16 19 22 23
 ; report: no report found

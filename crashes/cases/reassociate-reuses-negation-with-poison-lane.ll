@@ -1,5 +1,6 @@
 ; pipeline: function(reassociate)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry diff 0,0
 ; affects: 15
 ; report: https://github.com/llvm/llvm-project/issues/57683

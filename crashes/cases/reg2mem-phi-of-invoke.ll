@@ -1,5 +1,6 @@
 ; pipeline: function(reg2mem)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f --world 0
 ; affects: 15 16 19 22 23
 ; report: no report found

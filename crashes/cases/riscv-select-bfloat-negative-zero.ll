@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f
 ; codegen: yes
 ; affects: 19 22 23

@@ -1,5 +1,6 @@
 ; pipeline: function(sccp)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry tiny
 ; affects: 15 16 19
 ; report: https://github.com/llvm/llvm-project/issues/114947

@@ -1,5 +1,6 @@
 ; pipeline: function(sccp)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry widen 0 --undef ones
 ; affects: 15 16
 ; report: https://github.com/llvm/llvm-project/issues/93096

@@ -1,5 +1,6 @@
 ; pipeline: function(separate-const-offset-from-gep)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f 127
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/183402

@@ -1,5 +1,6 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0xfff8000000000000 1
 ; affects: 15 16 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f 0 --world 0
 ; affects: 22 23
 ; report: no report found

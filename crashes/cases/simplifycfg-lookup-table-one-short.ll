@@ -1,5 +1,6 @@
 ; pipeline: function(simplifycfg<switch-to-lookup>)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f -1
 ; affects: 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0 0
 ; affects: 19 22
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(simplifycfg<sink-common-insts>)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f -1 --world 0
 ; affects: 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry mark A+17 0 --object A=32:0x0
 ; affects: 15 16
 ; report: https://github.com/llvm/llvm-project/issues/89672

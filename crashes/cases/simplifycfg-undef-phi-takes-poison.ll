@@ -1,5 +1,6 @@
 ; pipeline: function(simplifycfg)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry pick 0 poison
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/189526

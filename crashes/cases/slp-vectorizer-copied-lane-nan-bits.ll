@@ -1,5 +1,6 @@
 ; pipeline: function(slp-vectorizer)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f 0x7ff15ceb
 ; affects: 22 23
 ; report: no report found

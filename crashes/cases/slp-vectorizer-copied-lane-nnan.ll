@@ -1,5 +1,6 @@
 ; pipeline: function(slp-vectorizer)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0x7ff8000000000000
 ; affects: 22
 ; report: no report found

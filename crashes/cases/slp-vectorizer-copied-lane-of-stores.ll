@@ -1,5 +1,6 @@
 ; pipeline: function(slp-vectorizer)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry kernel --global array.4=0x0,0x7fc00000 --undef ones
 ; affects: 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(slp-vectorizer)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f A --object A=4:0xffffffff --world 0,unwind=1
 ; affects: 15 16 19 22 23
 ; report: no report found

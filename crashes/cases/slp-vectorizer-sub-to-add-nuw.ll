@@ -1,5 +1,6 @@
 ; pipeline: function(slp-vectorizer)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f A 1 --object A=16:0x0
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/issues/209023

@@ -1,5 +1,6 @@
 ; pipeline: function(slp-vectorizer)
 ; verdict: miscompile
+; impact: native
 ; input: --entry gain A --object A=8:0x0
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/issues/180456

@@ -1,5 +1,6 @@
 ; pipeline: function(sroa)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f poison A --object A=1:0x0
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/pull/109240

@@ -1,5 +1,6 @@
 ; pipeline: function(sroa)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A 0x00000000000000000,0x00000000000000001 --object A=32:0x0
 ; affects: 19 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(sroa)
 ; verdict: miscompile
+; impact: native
 ; input: --entry copyin A --object A=1:0x0
 ; affects: 19
 ; report: https://github.com/llvm/llvm-project/issues/105537

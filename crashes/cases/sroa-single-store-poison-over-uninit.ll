@@ -1,5 +1,6 @@
 ; pipeline: function(sroa)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry lazy poison
 ; affects: 15 16
 ; report: https://github.com/llvm/llvm-project/issues/97702

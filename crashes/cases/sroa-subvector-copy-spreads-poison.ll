@@ -1,5 +1,6 @@
 ; pipeline: function(sroa)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry lanes A --object A=4:0x0/0x2
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/52971

@@ -1,5 +1,6 @@
 ; pipeline: function(tailcallelim)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 98
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/200624

@@ -1,5 +1,6 @@
 ; pipeline: function(tailcallelim)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f 1 A --object A=4:0x0
 ; affects: 15 16 19 22 23
 ; report: https://github.com/llvm/llvm-project/issues/64289

@@ -1,5 +1,6 @@
 ; pipeline: function(unify-loop-exits)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f 0 0
 ; affects: 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: function(vector-combine)
 ; verdict: miscompile
+; impact: native
 ; input: --entry f 0x00000000000000000,0x00000000000000001,0x00000000000000000,0x00000000000000000
 ; affects: 15 16 19 22
 ; report: no report found

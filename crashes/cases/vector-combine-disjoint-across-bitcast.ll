@@ -1,5 +1,6 @@
 ; pipeline: function(vector-combine)
 ; verdict: miscompile
+; impact: theoretical
 ; input: --entry f -1,0,0
 ; affects: 22 23
 ; report: https://github.com/llvm/llvm-project/issues/199783

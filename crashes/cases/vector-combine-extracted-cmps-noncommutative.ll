@@ -1,5 +1,6 @@
 ; pipeline: function(vector-combine)
 ; verdict: miscompile
+; impact: native
 ; input: --entry order 0,1,0,0
 ; affects: 15 16 19
 ; report: https://github.com/llvm/llvm-project/issues/114901

@@ -1,5 +1,6 @@
 ; pipeline: function(vector-combine)
 ; verdict: miscompile
+; impact: concrete
 ; input: --entry f
 ; affects: 22 23
 ; report: no report found

@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f 0x7ff8000000000000 0
 ; codegen: yes
 ; affects: 22 23

@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A 0x0,0x0,0x0,0x0,0xffb9,0x0,0x0,0x0 --object A=16:0x0
 ; codegen: yes
 ; level: 0

@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f 0x0 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0 0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0 0 0 0 0 0 0
 ; codegen: yes
 ; affects: 15 16 19 22 23

@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f A --object A=16:0x4040000041100000
 ; codegen: yes
 ; affects: 19 22 23

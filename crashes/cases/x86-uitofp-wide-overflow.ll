@@ -1,5 +1,6 @@
 ; pipeline: verify
 ; verdict: miscompile
+; impact: native
 ; input: --entry f 0x1ffffffffffffffff0000000000000000
 ; codegen: yes
 ; affects: 16 19 22

@@ -1,0 +1,19 @@
+; pipeline: verify
+; verdict: miscompile
+; impact: native
+; input: --entry f A 0x0,0xffb5 --object A=4:0x0
+; codegen: yes
+; affects: 19 22 23
+; report: https://github.com/llvm/llvm-project/issues/97896
+; variant-of: x86-store-bfloat-quiets-nan
+
+target triple = "x86_64-unknown-linux-gnu"
+
+define void @f(ptr %p, <2 x bfloat> %a1) {
+entry:
+  br label %b9
+
+b9:                                               ; preds = %entry
+  store <2 x bfloat> %a1, ptr %p, align 4
+  ret void
+}

@@ -1,0 +1,15 @@
+; pipeline: verify
+; verdict: miscompile
+; impact: native
+; input: --entry helper17
+; codegen: yes
+; affects: 15 16 19 22 23
+; report: https://github.com/llvm/llvm-project/issues/72321
+; variant-of: x86-coldcc-restores-result
+
+target triple = "x86_64-unknown-linux-gnu"
+
+define coldcc double @helper17() {
+entry:
+  ret double 0.000000e+00
+}
