@@ -4,7 +4,7 @@
 ; input: --entry f
 ; affects: 15 16 19 22
 ; report: https://github.com/llvm/llvm-project/pull/183099
-; variant-of: early-cse-powf-overflow-drops-errno
+; variant-of: instcombine-pow-drops-errno
 
 define void @f() {
 entry:
