@@ -112,6 +112,21 @@ static unsigned distance_from_cause(LLVMValueRef inst)
     }
 }
 
+/* The reducer keeps a convention only if the fault needs it. The operations then merely fill its registers.
+ */
+static void add_convention(GHashTable *features, unsigned convention)
+{
+    static const char *const names[] = {[LLVMFastCallConv] = "fastcc",
+                                        [LLVMColdCallConv] = "coldcc",
+                                        [LLVMPreserveMostCallConv] = "preserve_mostcc",
+                                        [LLVMPreserveAllCallConv] = "preserve_allcc",
+                                        [18] = "tailcc"};
+    if (convention != LLVMCCallConv)
+        g_hash_table_add(features, convention < G_N_ELEMENTS(names) && names[convention]
+                                       ? g_strdup(names[convention])
+                                       : g_strdup_printf("cc%u", convention));
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -122,6 +137,8 @@ char **codegen_features_of(const char *text, bool is_reduced)
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = module_from_text(context, text);
     g_autoptr(GHashTable) features = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH_FUNCTION(function, module)
+        add_convention(features, LLVMGetFunctionCallConv(function));
     for (unsigned distance = 0; distance <= 4 && !(is_reduced && g_hash_table_size(features)); distance++)
         FOR_EACH_FUNCTION(function, module)
             FOR_EACH_INST_IN_FUNCTION(inst, function)

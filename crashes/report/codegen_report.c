@@ -2,7 +2,7 @@
 
 #include "base/shell.h"
 #include "ir/module.h"
-#include "oracles/native/architecture.h"
+#include "ir/module_text.h"
 #include "subjects/codegen/llc_options.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -29,6 +29,12 @@ char *llc_command(const struct finding *finding, const char *text)
     return g_strconcat("llc ", options, NULL);
 }
 
+const struct architecture *architecture_of_module(const char *text)
+{
+    g_autofree char *triple = text_triple(text);
+    return architecture_of(triple);
+}
+
 char *codegen_script(const struct finding *finding, const reproducer *reduced)
 {
     const struct stand_alone *test = &reduced->judgement.stand_alone;
@@ -43,19 +49,17 @@ char *codegen_script(const struct finding *finding, const reproducer *reduced)
             script, "echo 'Compiled, but not run: only passfuzz repro can repeat this run.' >&2\nexit 3\n");
     if (!test->driver)
         return g_string_free(script, false);
-    g_auto(scoped_context) context = context_new();
-    const struct architecture *architecture =
-        architecture_of(LLVMGetTarget(module_from_text(context, reduced->text)));
+    const struct architecture *architecture = architecture_of_module(reduced->text);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     if (architecture->emulator)
         emulator_spell(architecture, test->vscale, words);
     g_strv_builder_add(words, "./test");
     g_autofree char *run = join(words);
-    g_string_append_printf(
-        script,
-        "\"$llc\" %s -filetype=obj stubs.ll -o stubs.o\n"
-        "clang-%d --target=%s-linux-gnu -fuse-ld=lld driver.c reduced.o stubs.o -lm -o test\n%s\n",
-        options, LLVM_VERSION_MAJOR, architecture->name, run);
+    g_string_append_printf(script,
+                           "\"$llc\" %s -filetype=obj stubs.ll -o stubs.o\n"
+                           "clang-%d --target=%s-linux-gnu -fuse-ld=lld driver.c registers.S reduced.o "
+                           "stubs.o -lm -o test\n%s\n",
+                           options, LLVM_VERSION_MAJOR, architecture->name, run);
     return g_string_free(script, false);
 }
 

@@ -3,8 +3,7 @@
 
 #include "crashes/store/finding.h"
 #include "crashes/triage/reproducer.h"
-
-
+#include "oracles/native/architecture.h"
 
 /* The caller frees each string. `text` is the reduced module. */
 
@@ -14,3 +13,5 @@ char *llc_command(const struct finding *finding, const char *text);
 char *codegen_script(const struct finding *finding, const reproducer *reduced);
 /* As in "x86-isel miscompiles shift/one-lane for x86_64". */
 char *codegen_miscompile_title(const struct finding *finding);
+/* NULL unless the code of this module can be run. */
+const struct architecture *architecture_of_module(const char *text);

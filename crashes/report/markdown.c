@@ -10,7 +10,6 @@
 #include "ir/module_text.h"
 #include "ir/translate.h"
 
-
 #include <llvm/Config/llvm-config.h>
 
 static void add_words(GStrvBuilder *words, const char *const *more)
@@ -281,12 +280,11 @@ static char *codegen_bug_report(const struct finding *finding, const char *input
     }
     append_evidence(report, finding, NULL);
     if (finding->verdict == VERDICT_MISCOMPILE)
-        g_string_append(
-            report,
-            has_driver
-                ? "\n`driver.c` and `stubs.ll`, beside this file, make that call and check its outcome.\n"
-                : "\nNo stand-alone driver can repeat this run. `passfuzz repro` does.\n");
-    if (finding->witness.after && strstr(finding->witness.after, "(run under "))
+        g_string_append(report,
+                        has_driver ? "\n`driver.c`, `stubs.ll` and `registers.S`, beside this file, make "
+                                     "that call and check its outcome.\n"
+                                   : "\nNo stand-alone driver can repeat this run. `passfuzz repro` does.\n");
+    if (finding->verdict == VERDICT_MISCOMPILE && architecture_of_module(input)->emulator)
         g_string_append(report, "\nAn emulator can be wrong too. Read the assembly, or run it on hardware, "
                                 "before you file this.\n");
     append_chance(report, finding, NULL);
@@ -352,6 +350,8 @@ static void write_codegen_files(struct finding *finding, struct subject_process 
     store_files_add(files, "test.ll", lit_test(finding, process, reduced));
     store_files_add(files, "reproduce.sh", script);
     store_files_add(files, "driver.c", g_strdup(test->driver));
+    store_files_add(files, "registers.S",
+                    test->driver ? g_strdup(architecture_of_module(input)->enter_source) : NULL);
     store_files_add(files, "stubs.ll", test->stubs ? text_for_subject(finding, test->stubs) : NULL);
 }
 

@@ -6,9 +6,11 @@
 
 #define EMBED(name)                                                                                \
     __asm__(".pushsection .rodata\n" #name "_runtime: .incbin \"build/runtime/" #name "\"\n" #name \
-            "_runtime_end:\n.popsection");                                                         \
+            "_runtime_end:\n" #name "_enter: .incbin \"oracles/native/runtime/enter_" #name        \
+            ".S\"\n.byte 0\n.popsection");                                                         \
     extern const uint8_t name##_runtime[] __attribute__((visibility("hidden"))),                   \
-        name##_runtime_end[] __attribute__((visibility("hidden")))
+        name##_runtime_end[] __attribute__((visibility("hidden")));                                \
+    extern const char name##_enter[] __attribute__((visibility("hidden")))
 EMBED(x86_64);
 EMBED(aarch64);
 EMBED(riscv64);
@@ -19,7 +21,7 @@ enum { SVE_VSCALES = 1 | 2 | 4 | 8 | 16, RVV_VSCALES = 2 | 4 | 8 | 16, FIRST_QEM
 
 static const struct architecture architectures[] = {
     /* jmp *10(%rip) */
-    {"x86_64", "amd64", NULL, EM_X86_64, 1, x86_64_runtime, x86_64_runtime_end, {0x000a25ff}},
+    {"x86_64", "amd64", NULL, EM_X86_64, 1, x86_64_runtime, x86_64_runtime_end, x86_64_enter, {0x000a25ff}},
     /* ldr x16, .+16; br x16 */
     {"aarch64",
      "arm64",
@@ -28,6 +30,7 @@ static const struct architecture architectures[] = {
      SVE_VSCALES,
      aarch64_runtime,
      aarch64_runtime_end,
+     aarch64_enter,
      {0x58000090, 0xd61f0200}},
     /* auipc t1, 0; ld t1, 16(t1); jr t1 */
     {"riscv64",
@@ -37,6 +40,7 @@ static const struct architecture architectures[] = {
      RVV_VSCALES,
      riscv64_runtime,
      riscv64_runtime_end,
+     riscv64_enter,
      {0x00000317, 0x01033303, 0x00030067}},
 };
 

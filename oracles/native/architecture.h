@@ -14,6 +14,7 @@ struct architecture {
     uint16_t elf_machine;
     uint32_t vscales;                     /* the set of those that the emulator can have */
     const uint8_t *runtime, *runtime_end; /* the program in runtime/ */
+    const char *enter_source;             /* the text of its runtime/enter_*.S */
     /* Code that jumps to the address that follows it, and changes no register that holds an argument. */
     uint32_t thunk[THUNK_TARGET_OFFSET / 4];
 };

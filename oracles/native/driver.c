@@ -13,6 +13,9 @@ static const char prelude[] =
     "#define VALUE(offset) (passfuzz_values + offset)\n"
     "#define POINTER(offset) (*(unsigned char **)VALUE(offset))\n"
     "#define AT(address) ((unsigned char *)address)\n\n"
+    "/* From registers.S */\nunsigned runtime_enter(void *stub, void *callee, void *stack_top);\n"
+    "void runtime_scramble(void);\n"
+    "static _Alignas(64) unsigned char stack[1 << 22];\nstatic unsigned clobbered;\n\n"
     "static unsigned char byte(const char *hex, size_t i)\n{\n"
     "    return strtoul((char[]){hex[2 * i], hex[2 * i + 1], 0}, NULL, 16);\n}\n\n"
     "static void set(unsigned char *at, const char *hex)\n{\n"
@@ -229,8 +232,10 @@ void driver_note_call(struct driver *driver, const struct function *function, co
     }
     set_memory(driver, driver->calls, stub, NULL);
     set_parts(driver, driver->calls, stub, 0, stub->first_of_result);
-    g_string_append_printf(driver->calls, "    %s(%s);\n    passfuzz_outside(\"a return\");\n", name,
-                           c_name(driver, function->symbol));
+    g_string_append_printf(
+        driver->calls,
+        "    clobbered = runtime_enter(%s, %s, stack + sizeof stack);\n    passfuzz_outside(\"a return\");\n",
+        name, c_name(driver, function->symbol));
 }
 
 void driver_note_answer(struct driver *driver, const struct stub *stub, const struct call *call)
@@ -240,7 +245,7 @@ void driver_note_answer(struct driver *driver, const struct stub *stub, const st
     begin_event(driver, plain_name(driver, call->callee ? call->callee->symbol->name : NULL));
     set_memory(driver, driver->events, stub, call);
     set_parts(driver, driver->events, stub, stub->first_of_result, stub->parts.count);
-    g_string_append(driver->events, "    return;\n");
+    g_string_append(driver->events, "    runtime_scramble();\n    return;\n");
 }
 
 void driver_note_stray_write(struct driver *driver, uint64_t address, uint8_t expected)
@@ -250,6 +255,16 @@ void driver_note_stray_write(struct driver *driver, uint64_t address, uint8_t ex
                                "    expect(\"the memory beside an object\", AT(%#" PRIx64
                                "), \"%02x\", \"ff\");\n",
                                address, expected);
+}
+
+void driver_note_clobber(struct driver *driver, unsigned registers)
+{
+    if (driver)
+        g_string_append_printf(
+            driver->last_checks,
+            "    if (clobbered & %u) {\n        puts(\"wrong: a callee-saved register has changed\");\n"
+            "        exit(1);\n    }\n",
+            registers);
 }
 
 static void add_expectation(struct driver *driver, const char *what, const char *place, const uint8_t *bytes,
@@ -383,7 +398,9 @@ void driver_finish(struct driver *driver, char **program, char **stubs)
         "}; /* of the input, and of outside functions */\n"
         "    for (int i = 0; i < 2; i++)\n"
         "        memset(mmap(AT(regions[i]) - 65536, 1 << 22, PROT_READ | PROT_WRITE,\n"
-        "                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0), %#x, 1 << 22);\n%s}\n",
+        "                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0), %#x, 1 << 22);\n"
+        "    memset(stack, %#x, sizeof stack);\n%s}\n",
         prelude, driver->declarations->str, driver->events->str, driver->last_checks->str,
-        window_address(WINDOW_INPUT), window_address(WINDOW_WORLD), SHADOW_FILLER, driver->calls->str);
+        window_address(WINDOW_INPUT), window_address(WINDOW_WORLD), SHADOW_FILLER, SHADOW_FILLER,
+        driver->calls->str);
 }

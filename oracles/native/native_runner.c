@@ -46,6 +46,9 @@ struct native_runner {
     struct symbol_map shadow_map;   /* in it, each symbol that the object file lists is fixed */
     struct stand_alone stand_alone; /* of the last run that was explained */
     uint64_t stack_bytes;           /* that the shadow covers */
+    /* NULL, or why the process died in a run of this target, which began at that entry point. */
+    char *death;
+    uint32_t fatal_entry;
 
     /* Of one run */
     struct arena arena;
@@ -279,14 +282,20 @@ _Noreturn static void explain_signal(struct native_runner *self, int number, uin
 
 static void check_registers(struct native_runner *self, uint64_t clobbered)
 {
-    bool has_float_abi = self->target.executable->image.has_float_abi;
-    if (!(clobbered & (has_float_abi ? CLOBBER_INTEGER | CLOBBER_FLOAT : CLOBBER_INTEGER)))
+    unsigned saved =
+        self->target.executable->image.has_float_abi ? CLOBBER_INTEGER | CLOBBER_FLOAT : CLOBBER_INTEGER;
+    if (!(clobbered & saved))
         return;
-    driver_give_up(self->driver);
+    driver_note_clobber(self->driver, saved);
     differ(self, DIFFERENCE_UB, "a register of the caller changed",
            TEXT("returns without restoring %s", clobbered & CLOBBER_INTEGER
                                                     ? "the stack pointer or a callee-saved register"
                                                     : "a callee-saved float register"));
+}
+
+static uint32_t first_entry(const struct input *input)
+{
+    return input->call_count ? input->calls[0].entry : UINT32_MAX;
 }
 
 /* Answers the code until the call returns. */
@@ -301,9 +310,11 @@ static void serve_call(struct native_runner *self)
         shadow_push(&self->shadow);
         GError *error = NULL;
         if (!runtime_request(process, request, &error)) {
-            const char *reason = TEXT("%s", error->message);
+            g_free(self->death);
+            self->death = g_strdup(error->message);
+            self->fatal_entry = first_entry(m->setup.input);
             g_error_free(error);
-            give_up(self, reason);
+            give_up(self, TEXT("%s", self->death));
         }
         mailbox->new_code_bytes = 0;
         uint64_t number = mailbox->number;
@@ -421,7 +432,10 @@ static void run(struct target_runner *runner, const struct setup *setup, struct 
     arena_reset(&self->arena);
     self->turns = 0;
     g_assert(!(setup->input->world.traits & ~POSSIBLE_TRAITS));
-    const char *refusal = start_process(self, setup->symbol_map->programs[SIDE_SOURCE]);
+    /* An emulator that has died of an instruction would do so again, and is slow to start. */
+    const char *refusal = self->death && self->fatal_entry == first_entry(setup->input)
+                              ? TEXT("%s", self->death)
+                              : start_process(self, setup->symbol_map->programs[SIDE_SOURCE]);
     if (refusal) {
         *result = (struct target_run){.end = TARGET_STOPPED, .reason = refusal, .steps = 1000 * TURN_STEPS};
         return;
@@ -495,6 +509,7 @@ static void free_runner(struct target_runner *runner)
     g_clear_pointer(&self->driver, driver_free);
     stand_alone_clear(&self->stand_alone);
     arena_free(&self->arena);
+    g_free(self->death);
     g_free(self);
 }
 
@@ -512,6 +527,7 @@ void native_runner_load(struct target_runner *runner, const struct native_target
     struct native_runner *self = (struct native_runner *)runner;
     self->target = *target;
     self->target_number++;
+    g_clear_pointer(&self->death, g_free);
     self->stack_bytes = FIRST_STACK_BYTES;
 }
 

@@ -1,4 +1,5 @@
-// runtime_enter and runtime_scramble of runtime.h, for AArch64 with SVE.
+// For AArch64 with SVE. runtime_enter calls a stub with garbage in all registers, and checks the callee-saved ones.
+// runtime_scramble overwrites those that a call may change.
 #define GARBAGE 0x5b5b5b5b5b5b5b00
 
         .arch   armv8-a+sve

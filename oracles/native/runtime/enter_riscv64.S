@@ -1,4 +1,5 @@
-// runtime_enter and runtime_scramble of runtime.h, for RISC-V with V.
+// For RISC-V with V. runtime_enter calls a stub with garbage in all registers, and checks the callee-saved ones.
+// runtime_scramble overwrites those that a call may change.
 #define GARBAGE 0x5b5b5b5b5b5b5b00
 #define SAVED 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
 

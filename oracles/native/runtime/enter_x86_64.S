@@ -1,4 +1,5 @@
-// runtime_enter and runtime_scramble of runtime.h, for x86-64.
+// For x86-64. runtime_enter calls a stub with garbage in all registers, and checks the callee-saved ones.
+// runtime_scramble overwrites those that a call may change.
 #define GARBAGE 0x5b5b5b5b5b5b5b00
 #define VECTOR_STATE 0xe7 // x87, SSE, AVX and AVX-512, as xsave numbers them
 
