@@ -9,6 +9,7 @@ import backends
 import breakdown
 import interpreter
 import judging
+import large_fault
 import large_modules
 import scaling
 import throughput
@@ -18,6 +19,7 @@ SECTIONS = {
     "throughput": throughput.section,
     "breakdown": breakdown.section,
     "judging": judging.section,
+    "reduce": large_fault.section,
     "passes": scaling.section,
     "backends": backends.section,
 }

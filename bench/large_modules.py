@@ -133,6 +133,21 @@ def program(instructions: int) -> str:
     return repeat(instructions, lambda number: function(f"f{number}", 200, random.Random(number)))
 
 
+def program_with_wrapping_sum(instructions: int) -> str:
+    """The same, and in the middle a function with a sum whose range wraps."""
+    text = program(instructions)
+    middle = text.index("define", len(text) // 2)
+    return f"""{text[:middle]}define i32 @wraps(i32 %x) {{
+  %half = lshr i32 %x, 1
+  %sum = add i32 %half, 2000000000
+  %wraps = icmp slt i32 %sum, 0
+  %mode = zext i1 %wraps to i32
+  %result = call i32 @clamp(i32 %x, i32 %mode)
+  ret i32 %result
+}}
+{text[middle:]}"""
+
+
 def one_function(instructions: int) -> str:
     return PRELUDE + function("f", instructions, random.Random(1))
 
@@ -174,3 +189,4 @@ exit:
 
 
 SHAPES = {"program": program, "one-function": one_function, "similar": similar_functions, "switch": large_switch}
+MODULES = {**SHAPES, "one-fault": program_with_wrapping_sum}

@@ -21,7 +21,7 @@ CPU_LIMIT_SECONDS = 15
 def module(shape: str, instructions: int) -> Path:
     path = BUILD / "bench" / f"{shape}-{instructions}.bc"
     if not path.exists() or path.stat().st_mtime < Path(large_modules.__file__).stat().st_mtime:
-        path.with_suffix(".ll").write_text(large_modules.SHAPES[shape](instructions))
+        path.with_suffix(".ll").write_text(large_modules.MODULES[shape](instructions))
         run([llvm("llvm-as"), path.with_suffix(".ll"), "-o", path])
     return path
 

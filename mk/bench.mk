@@ -13,7 +13,7 @@ build/bench/fuzz-mutate.so: bench/fuzz_mutate_plugin.cpp | $(AFTER_SETUP)
 	@$(CXX) $(CXX_BASE) -O2 -shared $< -o $@
 
 .PHONY: bench bench-faults bench-guidance bench-vectorized csmith
-bench: all build/bench/time-pass build/bench/time-case build/bench/time-codegen build/bench/fuzz-mutate.so ## measure speed against the peers and the targets
+bench: all build/passfuzz-planted build/bench/time-pass build/bench/time-case build/bench/time-codegen build/bench/fuzz-mutate.so ## measure speed against the peers and the targets
 	@$(BENCH) bench/bench.py $(FLAGS)
 
 bench-faults: build/passfuzz-planted ## measure the time to find each planted fault

@@ -113,7 +113,7 @@ static void judge_bytes(const struct check *check, GBytes *bytes, const struct j
 
 /* An internal function runs only as far as its callers take it. So where changed code was not reached, the
  * pipeline gets the module again with all functions exported. Only a fault counts, since that output is
- * another one. */
+ * another one. A labelled one does not: it mostly rests on poison that no caller passes. */
 static void judge_internal_functions(const struct check *check, uint64_t index, GBytes **bytes,
                                      struct judgement *result)
 {
@@ -126,6 +126,7 @@ static void judge_internal_functions(const struct check *check, uint64_t index, 
     options.search.entry_names = (const char *const *)names;
     options.search.progress = &check->jobs[index].progress;
     options.rerun_invariants = false;
+    options.search.ignored_labels = (1u << LABEL_COUNT) - 1;
     module_print_into(module, bytes);
     g_clear_pointer(&context, LLVMContextDispose);
     struct judgement exported = {0};

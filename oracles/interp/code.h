@@ -340,7 +340,6 @@ struct access {
 
 /* What the metadata of a load or store says about other accesses to its bytes. */
 struct annotations {
-
     bool is_invariant;
     struct alias_scope_list {
         const struct alias_scope {
@@ -548,6 +547,21 @@ struct function {
     VEC(const struct symbol *) references;
     VEC(uint64_t) literals; /* the constants in its code, as seeds for inputs */
 };
+
+enum { NO_BLOCK_KNOWN = UINT32_MAX };
+
+/* By the program's numbers. An edge into a block with phis goes through moves and a jump first. */
+static inline uint32_t block_after_jump(const struct function *function, const struct op *op, reg distance)
+{
+    if (!function->blocks)
+        return NO_BLOCK_KNOWN;
+    const struct op *landing = jump_target(op, distance), *next = landing;
+    while (next->action == DO_MOVE)
+        next++;
+    if (next->action == DO_JUMP)
+        landing = jump_target(next, next->c);
+    return function->first_block + function->block_of_op[landing - function->ops];
+}
 
 enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_FUNCTION, SYMBOL_LABEL };
 

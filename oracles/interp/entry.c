@@ -46,12 +46,16 @@ static void fill_object(struct machine *m, struct object *object, const struct i
         write_cell(m, object, offset, &given->cells[offset / 8]);
     if (given->series.style) {
         object_fill(object, filled, object->size_bytes - filled, 0, 0);
-        series_fill(given->series, object->bytes, filled, object->size_bytes, m->program->is_big_endian);
-        return;
+        series_fill(given->series, object->bytes + filled, filled, object->size_bytes,
+                    m->program->is_big_endian);
+        filled = object->size_bytes;
     }
     for (; filled && filled < object->size_bytes; filled *= 2)
         place_copy((struct place){.object = object, .offset = filled}, (struct place){.object = object},
                    MIN(filled, object->size_bytes - filled));
+    for (const struct placed_cell *cell = given->placed; cell < given->placed + given->placed_count; cell++)
+        if (cell->offset < object->size_bytes)
+            write_cell(m, object, cell->offset, &cell->datum);
 }
 
 static void make_objects(struct machine *m)

@@ -20,8 +20,15 @@ enum {
     MAX_INPUT_VARIABLES = 8,
     MAX_INPUT_CALLS = 4,
     MAX_CELLS = 11,
+    MAX_PLACED_CELLS = 40,
     MAX_ANSWERS = 4,
     INPUT_ALIGNMENT = 256
+};
+
+/* A cell that lies at one place in an object, over whatever else fills it. */
+struct placed_cell {
+    uint32_t offset; /* a multiple of 8 */
+    struct datum datum;
 };
 
 /* A piece of the caller's memory, or the contents of a global variable. The cells repeat until it is full. */
@@ -30,9 +37,10 @@ struct input_object {
     uint32_t symbol;    /* of a variable: an index into the shared symbols */
     uint8_t skew_bytes; /* how far it lies past an aligned address */
     bool is_constant;
-    uint8_t cell_count;
+    uint8_t cell_count, placed_count;
     struct series series; /* if it has a style, it follows the cells, and they do not repeat */
     struct datum cells[MAX_CELLS];
+    struct placed_cell placed[MAX_PLACED_CELLS]; /* ascending, unless a user wrote them */
 };
 
 struct input_call {
@@ -78,7 +86,7 @@ struct input {
     struct world world;
     uint32_t call_count, object_count, variable_count, argument_count;
     struct input_call calls[MAX_INPUT_CALLS];
+    struct datum *arguments; /* of all calls, one for each slot */
     struct input_object
         objects[MAX_INPUT_OBJECTS + MAX_INPUT_VARIABLES]; /* the variables begin at MAX_INPUT_OBJECTS */
-    struct datum *arguments;                              /* of all calls, one for each slot */
 };

@@ -66,13 +66,13 @@ static uint64_t element_bits(struct series series, uint64_t index)
     }
 }
 
-void series_fill(struct series series, uint8_t *array, uint64_t first, uint64_t end, bool is_big_endian)
+void series_fill(struct series series, uint8_t *bytes, uint64_t first, uint64_t end, bool is_big_endian)
 {
     unsigned size_bytes = formats[series.type].bits / 8;
     for (uint64_t at = first, index = first / size_bytes; at < end; index++) {
         uint64_t bits = element_bits(series, index);
         for (unsigned byte = 0; byte < size_bytes && at < end; byte++)
-            array[at++] = (uint8_t)(bits >> 8 * (is_big_endian ? size_bytes - 1 - byte : byte));
+            bytes[at++ - first] = (uint8_t)(bits >> 8 * (is_big_endian ? size_bytes - 1 - byte : byte));
     }
 }
 

@@ -32,8 +32,8 @@ struct series {
     uint16_t seed;
 };
 
-/* Fills the bytes from `first` to below `end` of an array. */
-void series_fill(struct series series, uint8_t *array, uint64_t first, uint64_t end, bool is_big_endian);
+/* Gives the bytes of an array from `first` to below `end`. */
+void series_fill(struct series series, uint8_t *bytes, uint64_t first, uint64_t end, bool is_big_endian);
 /* As in "rising-i32-7". The caller frees it. */
 char *series_spell(struct series series);
 bool series_parse(const char *text, struct series *series);

@@ -27,6 +27,7 @@ struct changes {
     uint32_t *numbers[2];          /* by function: 0, or one more than its place in the list */
     struct block_state *blocks[2]; /* by the program's numbers */
     const char *set_aside;         /* in a run that entered no changed function */
+    uint32_t compared_blocks;
 };
 
 static struct changes *changes_new(struct arena *arena, const struct symbol_map *symbol_map)
@@ -137,8 +138,10 @@ static void note_compared(struct changes *changes, enum side side, const struct 
         if (change)
             change->was_entered[side] = true;
     }
-    VEC_FOR_EACH(block, &coverage->passed_blocks)
+    VEC_FOR_EACH(block, &coverage->passed_blocks) {
+        changes->compared_blocks += !changes->blocks[side][*block].is_compared;
         changes->blocks[side][*block].is_compared = true;
+    }
 }
 
 static void note_set_aside(struct changes *changes, const struct run_pair *pair)
@@ -223,6 +226,17 @@ bool changes_block_is_compared(const struct changes *changes, enum side side, ui
     return changes->blocks[side][block].is_compared;
 }
 
+bool changes_block_is_lacking(const struct changes *changes, enum side side, const struct function *function,
+                              uint32_t block)
+{
+    return change_of(changes, side, function) && !changes_block_is_compared(changes, side, block);
+}
+
+uint32_t changes_count_compared_blocks(const struct changes *changes)
+{
+    return changes->compared_blocks;
+}
+
 bool *changes_find_unentered(const struct changes *changes)
 {
     bool *is_unentered = ARENA_NEW(changes->arena, bool, changes->symbol_map->symbols.count);
@@ -265,6 +279,21 @@ static void diff_blocks(struct arena *arena, const struct change *change, bool *
     for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET && !has_any; side++)
         for (uint32_t i = 0; is_changed[side] && i < change->sides[side]->block_count; i++)
             is_changed[side][i] = true;
+}
+
+bool *changes_find_incomplete(const struct changes *changes, struct arena *arena)
+{
+    bool *is_incomplete = ARENA_NEW(arena, bool, changes->symbol_map->symbols.count);
+    VEC_FOR_EACH(change, &changes->list) {
+        bool *is_changed[2];
+        diff_blocks(arena, change, is_changed);
+        for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
+            for (uint32_t i = 0; is_changed[side] && i < change->sides[side]->block_count; i++)
+                is_incomplete[change->symbol] |=
+                    is_changed[side][i] &&
+                    !changes_block_is_compared(changes, side, change->sides[side]->first_block + i);
+    }
+    return is_incomplete;
 }
 
 /* Gives each block that can be reached from one with a mark that same mark, unless it has one. */

@@ -22,6 +22,13 @@ void changes_note_run(struct changes *changes, const struct run_pair *pair, enum
 void changes_note_searched(struct changes *changes, const struct entry_info *entry_info, const char *reason);
 /* Whether a compared run has gone through the block, which has the program's number. */
 bool changes_block_is_compared(const struct changes *changes, enum side side, uint32_t block);
+/* The same for a block of a changed function, and false for any other. */
+bool changes_block_is_lacking(const struct changes *changes, enum side side, const struct function *function,
+                              uint32_t block);
+/* Of both sides, changed or not. */
+uint32_t changes_count_compared_blocks(const struct changes *changes);
+/* For each shared symbol, whether it is a function with a changed block that has not been compared. */
+bool *changes_find_incomplete(const struct changes *changes, struct arena *arena);
 /* For each shared symbol, whether it is a changed function that no run has entered. */
 bool *changes_find_unentered(const struct changes *changes);
 

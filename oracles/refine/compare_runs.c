@@ -22,6 +22,7 @@ struct setup run_pair_setup(const struct run_pair *pair, enum side side, const s
                           .cycle_jumps = pair->cycle_jumps,
                           .source_trace = side == SIDE_TARGET ? pair->source->trace : NULL,
                           .observer = fuel < FULL_FUEL ? pair->observer : NULL,
+                          .entry_observer = pair->entry_observer,
                           .observer_context = pair->observer_context};
 }
 

@@ -25,6 +25,7 @@ struct run_pair {
     uint8_t relaxations, failing_allocations; /* as in struct setup */
     bool explains, checks_annotations;
     step_observer *observer;
+    void (*entry_observer)(struct machine *m, const struct op *first);
     void *observer_context;
 
     /* What came of the last input. The texts last until the next. */

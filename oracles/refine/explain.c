@@ -106,12 +106,18 @@ static void simplify_series(struct simplifier *s, struct input_object *object)
 
 static void simplify_object(struct simplifier *s, struct input_object *object, bool is_variable)
 {
+    for (uint8_t i = object->placed_count; i--;) {
+        memmove(&object->placed[i], &object->placed[i + 1],
+                (--object->placed_count - i) * sizeof *object->placed);
+        attempt(s);
+    }
     simplify_series(s, object);
     TRY(s, object->skew_bytes, 0);
     TRY(s, object->is_constant, false);
     for (uint32_t size_bytes = 1; !is_variable && size_bytes < object->size_bytes;
          size_bytes *= size_bytes == 1 ? 4 : 2)
-        TRY(s, object->size_bytes, size_bytes);
+        if (!object->placed_count || size_bytes > object->placed[object->placed_count - 1].offset)
+            TRY(s, object->size_bytes, size_bytes);
     for (uint8_t count = 1; count < object->cell_count; count++)
         TRY(s, object->cell_count, count);
 }
@@ -190,9 +196,10 @@ unsigned find_labels(struct run_pair *pair, const struct input *input)
         pair->relaxations = features[i].relaxation;
         labels |= compare_runs(pair, input) == RUNS_DIFFER ? 0 : features[i].label;
     }
-    /* A copy of undef may need both of the first two rules. */
+    /* A copy of undef may need both of the first two rules. Together they also make much ordinary code
+     * undefined, such as any that keeps a Rust enum on the stack, and that says nothing about the fault. */
     pair->relaxations = RELAX_UNDEF | RELAX_BYTE_POISON;
-    if (!labels && count > 1 && compare_runs(pair, input) != RUNS_DIFFER)
+    if (!labels && count > 1 && compare_runs(pair, input) == RUNS_AGREE)
         labels = LABEL_UNDEF | LABEL_BYTE_POISON;
     pair->relaxations = 0;
     return labels;

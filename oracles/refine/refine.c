@@ -93,9 +93,9 @@ static void search_each(struct search *search, const index_vec *entries, const i
             search->is_cut_short = true;
             return;
         }
-        /* One share is left for the solver, and for functions that nothing has entered. */
+        /* Half of the time is left for the directed search, and one share for the solver. */
         int64_t now_us = search->deadline_us ? g_get_monotonic_time() : 0;
-        search->entry_deadline_us = now_us + (search->deadline_us - now_us) / (entries->count - i + 1);
+        search->entry_deadline_us = now_us + (search->deadline_us - now_us) / (2 * entries->count - i + 1);
         if (search->options->progress)
             *search->options->progress = (struct search_progress){i, entries->count};
         index_vec called = {0};
@@ -152,6 +152,12 @@ static void search_entries(struct search *search)
             select_entries(search, symbol_map_find_users(arena, symbol_map,
                                                          changes_find_unentered(search->changes), ALL_USERS));
         search_each(search, &entries, &stateful, total);
+    }
+    if (search->budget->directed_work_per_op && !search->is_done && !search->is_cut_short) {
+        entries = select_entries(
+            search, symbol_map_find_users(arena, symbol_map, changes_find_incomplete(search->changes, arena),
+                                          ALL_USERS));
+        search_directed(search, &entries);
     }
 }
 

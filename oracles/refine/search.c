@@ -49,7 +49,8 @@ static const struct budget budgets[] = {
                          .raised_fuel = 2000000,
                          .program_fuel = 4000000000,
                          .solver_work = 40000000,
-                         .solver_share = 2000000},
+                         .solver_share = 1000000,
+                         .directed_work_per_op = 40000},
 };
 
 /* A run of machine code costs as much as hundreds of interpreted ones, and compiling it a hundred more. */
@@ -144,21 +145,13 @@ static enum run_outcome run_with_little_fuel_first(struct search *search)
     return outcome;
 }
 
-static enum run_outcome run_once(struct search *search)
+enum run_outcome compare_and_note(struct search *search)
 {
     struct run_pair *pair = &search->pair;
-    struct feedback *feedback = &search->refiner->feedback;
-    uint64_t work = pair->work;
     if (pair->target_runner->fit_input)
         pair->target_runner->fit_input(pair->target_runner, search->generator.input);
-    feedback_begin_run(feedback);
     enum run_outcome outcome = run_with_little_fuel_first(search);
     search->runs++;
-    if (pair->observer)
-        feedback_end_run(feedback, &search->refiner->arena, search->symbol_map, search->generator.input);
-    if (search->options->effort > EFFORT_QUICK)
-        pair->observer =
-            pair->work - work < (pair->observer ? 4 : 1) * MAX_OBSERVED_WORK ? feedback_observe : NULL;
     if (outcome != RUNS_DIFFER)
         changes_note_run(search->changes, pair, outcome);
     if (outcome == RUNS_DIFFER)
@@ -167,6 +160,21 @@ static enum run_outcome run_once(struct search *search)
         ++*(ran_changed_code(pair) ? &search->result->runs_compared : &search->unchanged_runs);
     else if (outcome == SOURCE_OUT_OF_FUEL || outcome == SOURCE_STOPPED)
         search->last_stop = note_reason(search, pair->reason);
+    return outcome;
+}
+
+static enum run_outcome run_once(struct search *search)
+{
+    struct run_pair *pair = &search->pair;
+    struct feedback *feedback = &search->refiner->feedback;
+    uint64_t work = pair->work;
+    feedback_begin_run(feedback);
+    enum run_outcome outcome = compare_and_note(search);
+    if (pair->observer)
+        feedback_end_run(feedback, &search->refiner->arena, search->symbol_map, search->generator.input);
+    if (search->options->effort > EFFORT_QUICK)
+        pair->observer =
+            pair->work - work < (pair->observer ? 4 : 1) * MAX_OBSERVED_WORK ? feedback_observe : NULL;
     return outcome;
 }
 
@@ -210,7 +218,7 @@ static void next_input(struct search *search, uint32_t number, uint32_t bits)
     }
 }
 
-static bool is_past(int64_t deadline_us)
+bool is_past(int64_t deadline_us)
 {
     return deadline_us && g_get_monotonic_time() >= deadline_us;
 }

@@ -25,6 +25,7 @@ struct budget {
     /* The solver's work: the most for one entry, and how much of what was spent comes back with each entry.
      */
     uint64_t solver_work, solver_share;
+    uint64_t directed_work_per_op; /* 0 for no directed search */
 };
 
 struct refiner {
@@ -65,6 +66,10 @@ struct search search_begin(struct refiner *refiner, const struct symbol_map *sym
 index_vec select_entries(struct search *search, const bool *flags);
 
 void try_first_input(struct search *search);
+/* False for 0. */
+bool is_past(int64_t deadline_us);
+/* Runs the generator's input as it is, and takes note of what it shows. */
+enum run_outcome compare_and_note(struct search *search);
 /* Runs the generator's input, and repairs of it. */
 enum run_outcome try_input(struct search *search);
 /* Tries inputs for one entry until about `work` is spent. */
@@ -72,6 +77,9 @@ void search_entry(struct search *search, const struct entry_info *entry_info, ui
 
 /* solved_inputs.c: goes on with the entry that has just been searched. */
 void search_with_solver(struct search *search);
+
+/* directed/search.c: looks for inputs of these entries that reach the blocks which no compared run has. */
+void search_directed(struct search *search, const index_vec *entries);
 
 /* faults.c: for an input on which the runs have just differed. */
 void handle_difference(struct search *search);

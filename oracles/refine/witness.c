@@ -73,10 +73,15 @@ static GString *with_contents(GString *text, const struct symbol_map *symbol_map
                               const struct input_object *object)
 {
     with_cells(text, symbol_map, object->cells, object->cell_count, NULL);
-    if (!object->series.style)
-        return text;
-    g_autofree char *series = series_spell(object->series);
-    return g_string_append(g_string_append(text, object->cell_count ? "," : ""), series);
+    bool is_empty = !object->cell_count && !object->series.style;
+    g_autofree char *series = object->series.style ? series_spell(object->series) : NULL;
+    if (series)
+        g_string_append(g_string_append(text, object->cell_count ? "," : ""), series);
+    for (uint32_t i = 0; i < object->placed_count; i++) {
+        g_string_append_printf(text, "%s%u=", is_empty && !i ? "" : ",", object->placed[i].offset);
+        spell_datum(text, symbol_map, &object->placed[i].datum, NULL);
+    }
+    return text;
 }
 
 static void spell_call(GStrvBuilder *words, const struct symbol_map *symbol_map, const struct input *input,
@@ -238,29 +243,39 @@ static void tell_call(struct telling *t, const struct input_call *call)
     g_string_append_c(t->text, ')');
 }
 
+static void tell_cell(struct telling *t, const struct datum *cell, uint32_t size_bytes)
+{
+    if (cell->kind > DATUM_UNDEF) {
+        g_string_append(t->text, "ptr ");
+        tell_pointer(t, cell);
+        for (uint32_t byte = 0, told = 0; byte < 8; byte++)
+            if (cell->poison_bytes >> byte & 1)
+                g_string_append_printf(t->text, told++ ? " and %u" : " with poison in byte %u", byte);
+        return;
+    }
+    for (uint32_t byte = 0; byte < MIN(8, size_bytes); byte++) {
+        bool is_poison = cell->kind == DATUM_POISON || cell->poison_bytes >> byte & 1;
+        g_string_append(t->text, byte ? " " : "");
+        g_string_append_printf(t->text,
+                               is_poison                   ? "poison"
+                               : cell->kind == DATUM_UNDEF ? "undef"
+                                                           : "%02x",
+                               (unsigned)(cell->bits >> 8 * byte & UINT8_MAX));
+    }
+}
+
+static bool has_only_zeros(const struct input_object *object)
+{
+    return !object->series.style && object->cell_count <= 1 && !object->cells->kind && !object->cells->bits &&
+           !object->cells->poison_bytes;
+}
+
 static void tell_contents(struct telling *t, const struct input_object *object)
 {
     g_string_append(t->text, " holds [");
     for (uint32_t i = 0; i < object->cell_count && i * 8 < object->size_bytes; i++) {
-        const struct datum *cell = &object->cells[i];
         g_string_append(t->text, !i ? "" : ", ");
-        if (cell->kind > DATUM_UNDEF) {
-            g_string_append(t->text, "ptr ");
-            tell_pointer(t, cell);
-            for (uint32_t byte = 0, told = 0; byte < 8; byte++)
-                if (cell->poison_bytes >> byte & 1)
-                    g_string_append_printf(t->text, told++ ? " and %u" : " with poison in byte %u", byte);
-        }
-        for (uint32_t byte = 0; cell->kind <= DATUM_UNDEF && byte < MIN(8, object->size_bytes - i * 8);
-             byte++) {
-            bool is_poison = cell->kind == DATUM_POISON || cell->poison_bytes >> byte & 1;
-            g_string_append(t->text, byte ? " " : "");
-            g_string_append_printf(t->text,
-                                   is_poison                   ? "poison"
-                                   : cell->kind == DATUM_UNDEF ? "undef"
-                                                               : "%02x",
-                                   (unsigned)(cell->bits >> 8 * byte & UINT8_MAX));
-        }
+        tell_cell(t, &object->cells[i], object->size_bytes - i * 8);
     }
     if (object->cell_count * 8u < object->size_bytes) {
         g_autofree char *series = object->series.style ? series_describe(object->series) : NULL;
@@ -271,6 +286,17 @@ static void tell_contents(struct telling *t, const struct input_object *object)
                                series ? series : "");
     }
     g_string_append_c(t->text, ']');
+}
+
+static void tell_placed_cells(struct telling *t, const struct input_object *object)
+{
+    g_string_append(t->text, has_only_zeros(object) ? " holds zeros, but" : ", but");
+    for (const struct placed_cell *cell = object->placed; cell < object->placed + object->placed_count;
+         cell++) {
+        g_string_append(t->text, cell > object->placed ? ", [" : " [");
+        tell_cell(t, &cell->datum, object->size_bytes - cell->offset);
+        g_string_append_printf(t->text, "] at %u", cell->offset);
+    }
 }
 
 static void begin_remark(struct telling *t, bool *is_first)
@@ -290,15 +316,17 @@ static void tell_memory(struct telling *t, bool *is_first)
             g_string_append_printf(t->text, "%c is only %u-byte aligned", object_letter(i),
                                    object->skew_bytes & -object->skew_bytes);
         }
-        if (i < MAX_INPUT_OBJECTS && !object->series.style && object->cell_count <= 1 &&
-            !object->cells->kind && !object->cells->bits && !object->cells->poison_bytes)
+        if (i < MAX_INPUT_OBJECTS && has_only_zeros(object) && !object->placed_count)
             continue;
         begin_remark(t, is_first);
         if (i < MAX_INPUT_OBJECTS)
             g_string_append_c(t->text, object_letter(i));
         else
             g_string_append_printf(t->text, "@%s", symbol_name(t->symbol_map, object->symbol));
-        tell_contents(t, object);
+        if (!has_only_zeros(object) || !object->placed_count)
+            tell_contents(t, object);
+        if (object->placed_count)
+            tell_placed_cells(t, object);
     }
 }
 

@@ -174,13 +174,41 @@ static bool parse_cells(struct parser *p, const char *text, struct datum *cells,
     return true;
 }
 
-/* Cells, a series, or cells and then a series. */
+static bool parse_placed_cell(struct parser *p, const char *text, struct input_object *object)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    uint64_t offset;
+    uint8_t count;
+    if (object->placed_count == MAX_PLACED_CELLS)
+        return fail(p->error, "an object has at most %d words of the form OFFSET=WORD", MAX_PLACED_CELLS);
+    if (!parts[0] || !parts[1] || !*parts[1])
+        return fail(p->error, "'%s' is not OFFSET=WORD, and only such words may follow one", text);
+    if (!parse_count(p, parts[0], MAX_OBJECT_BYTES, &offset))
+        return false;
+    if (offset % 8)
+        return fail(p->error, "the offset of '%s' is no multiple of 8", text);
+    struct placed_cell *cell = &object->placed[object->placed_count];
+    cell->offset = (uint32_t)offset;
+    bool is_read = parse_cells(p, parts[1], &cell->datum, 1, &count);
+    object->placed_count += is_read;
+    return is_read;
+}
+
+/* Cells, a series and placed cells, in this order. Each part may be missing. */
 static bool parse_contents(struct parser *p, const char *text, struct input_object *object)
 {
-    const char *comma = strrchr(text, ',');
-    bool has_series = series_parse(comma ? comma + 1 : text, &object->series);
-    g_autofree char *cells = g_strndup(text, !has_series ? strlen(text) : comma ? (size_t)(comma - text) : 0);
-    return parse_cells(p, cells, object->cells, MAX_CELLS, &object->cell_count);
+    g_auto(GStrv) items = g_strsplit(text, ",", 0);
+    uint32_t count = 0;
+    while (items[count] && !strchr(items[count], '='))
+        count++;
+    for (char **item = items + count; *item; item++)
+        if (!parse_placed_cell(p, *item, object) && !p->witness->is_lenient)
+            return false;
+    count -= count && series_parse(items[count - 1], &object->series);
+    g_autoptr(GString) cells = g_string_new(NULL);
+    for (uint32_t i = 0; i < count; i++)
+        g_string_append_printf(cells, "%s%s", i ? "," : "", items[i]);
+    return parse_cells(p, cells->str, object->cells, MAX_CELLS, &object->cell_count);
 }
 
 static bool parse_object(struct parser *p, const char *text)
@@ -315,7 +343,8 @@ bool witness_parse(struct witness *witness, const struct symbol_map *symbol_map,
 {
     struct parser p = {
         .witness = witness, .symbol_map = symbol_map, .error = witness->is_lenient ? NULL : error};
-    memset(witness->input, 0, offsetof(struct input, arguments));
+    struct input *input = witness->input;
+    *input = (struct input){.arguments = input->arguments};
     for (uint32_t count; *words; words += 1 + count) {
         count = words[1] != NULL;
         while (count && words[1 + count] && !g_str_has_prefix(words[1 + count], "--"))

@@ -30,19 +30,6 @@ void pin_slot(struct follower *f, const struct op *op, const struct slot *slot, 
     add_departure(f, op, moves);
 }
 
-/* An edge into a block with phis goes through moves and a jump first. */
-static uint32_t block_at(const struct function *function, const struct op *op, reg distance)
-{
-    if (!function->blocks)
-        return NO_BLOCK_KNOWN;
-    const struct op *landing = jump_target(op, distance), *next = landing;
-    while (next->action == DO_MOVE)
-        next++;
-    if (next->action == DO_JUMP)
-        landing = jump_target(next, next->c);
-    return function->first_block + function->block_of_op[landing - function->ops];
-}
-
 static void follow_switch(struct follower *f, const struct op *op, Z3_ast value, uint64_t actual)
 {
     Z3_context z = f->z;
@@ -55,10 +42,10 @@ static void follow_switch(struct follower *f, const struct op *op, Z3_ast value,
         if (each->value == actual)
             is_same = matches;
         else if (i < MAX_FORKS_OF_SWITCH)
-            add_fork(f, matches, block_at(function, op, (reg)each->target));
+            add_fork(f, matches, block_after_jump(function, op, (reg)each->target));
     }
     if (is_same)
-        add_fork(f, negation(z, is_listed), block_at(function, op, op->c));
+        add_fork(f, negation(z, is_listed), block_after_jump(function, op, op->c));
     add_departure(f, op, is_same ? negation(z, is_same) : is_listed);
 }
 
@@ -82,7 +69,7 @@ void follow_branch(struct follower *f, const struct op *op)
     }
     Z3_ast turns = reversal_of(f->z, term.bits, slot);
     if (!map_has(&f->departures, turns))
-        add_fork(f, turns, block_at(f->m->frame->function, op, slot->bits ? op->c : op->b));
+        add_fork(f, turns, block_after_jump(f->m->frame->function, op, slot->bits ? op->c : op->b));
     add_departure(f, op, turns);
 }
 

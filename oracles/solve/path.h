@@ -8,8 +8,6 @@
 #include "oracles/interp/machine.h"
 #include "oracles/solve/term.h"
 
-enum { NO_BLOCK_KNOWN = UINT32_MAX };
-
 /* Another way at a branch, or another address for an access. */
 struct fork {
     Z3_ast is_taken;

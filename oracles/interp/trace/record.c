@@ -49,7 +49,7 @@ static uint32_t handle_for(struct machine *m, const struct object *through, bool
 {
     struct object *object = through->root;
     unsigned uncaptured = scopes_uncaptured(through);
-    if (m->setup.is_source && view_was_captured(through, CAPTURE_ALL))
+    if (m->setup.is_source && view_was_captured(through, CAPTURE_ALL & ~CAPTURE_WRITING))
         undefined(m, "lets a pointer out despite its captures attribute");
     uint32_t index = record_handle(m, object, is_lent || uncaptured & (CAPTURE_READING | CAPTURE_ADDRESS));
     m->trace->handles.items[index].may_be_written |= !(uncaptured & CAPTURE_WRITING);

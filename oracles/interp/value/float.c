@@ -100,11 +100,9 @@ static void write_result(struct slot *result, uint32_t width, uint128 bits, uint
     }
 }
 
-/* On minnum and maxnum, nsz only leaves open which of two zeros is picked. */
 static bool flips_zeros(struct machine *m, const struct op *op)
 {
-    return op->flags & FLAG_NSZ && !m->setup.is_source && op->kind != FP_MINNUM && op->kind != FP_MAXNUM &&
-           pick_bits(m, 0, 1) & 1;
+    return op->flags & FLAG_NSZ && !m->setup.is_source && pick_bits(m, 0, 1) & 1;
 }
 
 /* fneg, fabs, copysign and the flags of a select or phi leave every bit but the sign as it is. */
@@ -204,9 +202,7 @@ static void cover_float(struct evaluation *e, uint128 bits, bool signals)
     uint128 sign = float_sign_bit(e->to), quiet = float_quiet_bit(e->to);
     e->classes |= class;
     if (!e->m->setup.is_source) {
-        bool flips =
-            class & CLASS_NAN ? pick_bits(e->m, 0, 1) & 1 : class & CLASS_ZERO && flips_zeros(e->m, e->op);
-        cover(e, flips ? bits ^ sign : bits, 0);
+        cover(e, class & CLASS_NAN && pick_bits(e->m, 0, 1) & 1 ? bits ^ sign : bits, 0);
         return;
     }
     cover(e, bits, class & CLASS_NAN ? sign | ((quiet - 1) & e->payload) | (signals ? quiet : 0) : 0);
@@ -288,6 +284,28 @@ static bool find_deviation(const struct evaluation *e, const uint128 operands[3]
     return true;
 }
 
+/*
+ * Up to LLVM 22, nsz may flip any zero result. Since then it only flips zero operands, and a minimum or
+ * maximum only picks either of two zeros. The target keeps to what both allow.
+ */
+static bool may_flip_result(const struct evaluation *e, const uint128 operands[3], uint128 result)
+{
+    enum float_kind kind = e->op->kind;
+    uint128 sign = float_sign_bit(e->from);
+    if (!(e->op->flags & FLAG_NSZ) || !(float_classify(e->to, result) & CLASS_ZERO))
+        return false;
+    if (kind >= FP_MINNUM && kind <= FP_MAXIMUMNUM)
+        return kind > FP_MAXNUM && (operands[0] ^ operands[1]) == sign && !(operands[0] & ~sign);
+    for (unsigned flipped = 1; flipped < 1u << float_arity(kind); flipped++) {
+        uint128 others[3];
+        for (unsigned i = 0; i < 3; i++)
+            others[i] = flipped >> i & 1 && !(operands[i] & ~sign) ? operands[i] ^ sign : operands[i];
+        if (rounded(e, kind, others) == (result ^ float_sign_bit(e->to)))
+            return true;
+    }
+    return false;
+}
+
 static void evaluate_float(struct evaluation *e, const uint128 operands[3])
 {
     enum float_kind kind = e->op->kind;
@@ -297,8 +315,11 @@ static void evaluate_float(struct evaluation *e, const uint128 operands[3])
     bool signals = classes & CLASS_SIGNALLING_NAN;
     uint128 result = rounded(e, kind, operands), other = result;
     if (!e->m->setup.is_source) {
-        cover_float(e, find_deviation(e, operands, classes, &other) && deviates(e->m) ? other : result,
-                    signals);
+        if (find_deviation(e, operands, classes, &other) && deviates(e->m))
+            result = other;
+        if (may_flip_result(e, operands, result) && flips_zeros(e->m, e->op))
+            result ^= float_sign_bit(e->to);
+        cover_float(e, result, signals);
         return;
     }
     if (kind >= FP_ADD && kind <= FP_DIV && classes & CLASS_SUBNORMAL && e->op->fp.denormal_input &&

@@ -174,7 +174,8 @@ struct entry_info *entry_info_of_input(struct arena *arena, const struct symbol_
 static bool passes_on(const struct shared_symbol *shared, enum user_depth depth)
 {
     const struct symbol *symbol = shared_either(shared);
-    return depth == ALL_USERS || symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined;
+    return depth == ALL_USERS || symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined ||
+           (depth == USERS_UP_TO_EXPORTS && !shared->is_visible);
 }
 
 bool *symbol_map_find_users(struct arena *arena, const struct symbol_map *symbol_map, bool *is_user,
@@ -231,10 +232,23 @@ struct input *input_new(struct arena *arena, const struct symbol_map *symbol_map
 
 void input_copy(struct input *to, const struct input *from)
 {
+    struct datum *arguments = to->arguments;
     memcpy(to, from, offsetof(struct input, objects) + from->object_count * sizeof *from->objects);
+    to->arguments = arguments;
     memcpy(to->objects + MAX_INPUT_OBJECTS, from->objects + MAX_INPUT_OBJECTS,
            from->variable_count * sizeof *from->objects);
     memcpy(to->arguments, from->arguments, from->argument_count * sizeof *from->arguments);
+}
+
+const struct input *input_pack(struct arena *arena, const struct input *input)
+{
+    uint32_t objects =
+        input->variable_count ? MAX_INPUT_OBJECTS + input->variable_count : input->object_count;
+    struct input *copy =
+        arena_alloc_raw(arena, offsetof(struct input, objects) + objects * sizeof *input->objects);
+    copy->arguments = arena_alloc_raw(arena, input->argument_count * sizeof *input->arguments);
+    input_copy(copy, input);
+    return copy;
 }
 
 void input_object_spell_out(struct input_object *object, const struct symbol_map *symbol_map)
@@ -278,9 +292,13 @@ void input_visit(struct input *input, const struct symbol_map *symbol_map, datum
             for (uint32_t i = 0; i < argument->shape->leaf_count; i++)
                 visit(context, data + argument->shape->leaves[i].slot, &argument->shape->leaves[i], argument);
     }
-    for (uint32_t i = 0; i < MAX_INPUT_OBJECTS + input->variable_count; i++)
-        for (uint32_t cell = 0;
-             (i < input->object_count || i >= MAX_INPUT_OBJECTS) && cell < input->objects[i].cell_count;
-             cell++)
-            visit(context, &input->objects[i].cells[cell], NULL, NULL);
+    for (uint32_t i = 0; i < MAX_INPUT_OBJECTS + input->variable_count; i++) {
+        struct input_object *object = &input->objects[i];
+        if (i >= input->object_count && i < MAX_INPUT_OBJECTS)
+            continue;
+        for (uint32_t cell = 0; cell < object->cell_count; cell++)
+            visit(context, &object->cells[cell], NULL, NULL);
+        for (uint32_t cell = 0; cell < object->placed_count; cell++)
+            visit(context, &object->placed[cell].datum, NULL, NULL);
+    }
 }

@@ -29,7 +29,8 @@ struct entry_info *entry_info_of_input(struct arena *arena, const struct symbol_
                                        const struct input *input);
 enum user_depth {
     ALL_USERS,
-    USERS_OF_DATA, /* a definition of a function is a user, but its own users are not */
+    USERS_OF_DATA,       /* a definition of a function is a user, but its own users are not */
+    USERS_UP_TO_EXPORTS, /* likewise an exported one */
 };
 /* Flags each shared symbol that refers, at any distance, to one that is flagged already. Returns `is_user`.
  */
@@ -57,6 +58,8 @@ static inline bool is_redirected(const struct symbol_map *symbol_map, uint32_t e
 uint32_t signature_slots(const struct signature *signature);
 /* An empty input with room for the arguments of any calls. */
 struct input *input_new(struct arena *arena, const struct symbol_map *symbol_map);
+/* A small copy, from which input_copy can read. */
+const struct input *input_pack(struct arena *arena, const struct input *input);
 void input_copy(struct input *to, const struct input *from);
 /* Gives an object as many cells as it can have without a change to its contents; and so for all of an input.
  */

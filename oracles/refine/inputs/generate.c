@@ -343,6 +343,38 @@ void generate_full_input(struct input_generator *generator)
     generate(generator, true);
 }
 
+static void blank_argument(void *context, struct datum *datum, const struct leaf *leaf,
+                           const struct argument *argument)
+{
+    struct input *input = context;
+    struct slot fitted;
+    if (leaf && leaf->kind == LEAF_POINTER && input->object_count < MAX_INPUT_OBJECTS) {
+        *datum = (struct datum){.kind = DATUM_OBJECT, .target = input->object_count++};
+        input->objects[datum->target] = (struct input_object){
+            .size_bytes = (uint32_t)CLAMP(needed_bytes(argument), USUAL_OBJECT_BYTES, MAX_OBJECT_BYTES),
+            .cell_count = 1};
+    } else if (leaf && leaf->kind != LEAF_POINTER && leaf->width <= 64) {
+        world_number(&fitted, leaf, 0, (const struct claims *[]){argument->claims, NULL});
+        datum->bits = fitted.bits;
+    }
+}
+
+void generate_blank_input(struct input_generator *generator, bool sets_variables)
+{
+    const struct entry_info *entry_info = generator->entry_info;
+    struct input *input = generator->input;
+    memset(input, 0, offsetof(struct input, arguments));
+    input_add_call(input, entry_info->symbol_map, entry_info->entries.items[0]);
+    input_visit(input, entry_info->symbol_map, blank_argument, input);
+    for (uint32_t i = 0; sets_variables && i < MIN(entry_info->settable.count, MAX_INPUT_VARIABLES); i++) {
+        uint32_t index = entry_info->settable.items[i];
+        input->objects[MAX_INPUT_OBJECTS + input->variable_count++] = (struct input_object){
+            .symbol = index,
+            .size_bytes = (uint32_t)shared_either(&entry_info->symbol_map->symbols.items[index])->size_bytes,
+            .cell_count = 1};
+    }
+}
+
 uint32_t entry_info_input_bits(const struct entry_info *entry_info)
 {
     uint64_t bits = 0;
@@ -487,6 +519,26 @@ static bool holds_pointers(const struct input_object *object)
         if (object->cells[i].kind > DATUM_UNDEF)
             return true;
     return false;
+}
+
+static bool is_record(const struct input_object *object)
+{
+    for (uint32_t i = 0; i < object->placed_count; i++)
+        if (object->placed[i].datum.kind > DATUM_UNDEF)
+            return true;
+    return holds_pointers(object);
+}
+
+void vary_backgrounds(struct input_generator *generator)
+{
+    struct input *input = generator->input;
+    generator->is_ordinary = below(generator, 2);
+    for (struct input_object *object = input->objects; object < input->objects + input->object_count;
+         object++)
+        if (below(generator, 8) < (is_record(object) ? 1 : 6)) {
+            object->cell_count = 0;
+            generate_series(generator, object, any_loaded_type(generator));
+        }
 }
 
 /* Where the code reached before the start of the object, the pointers into it move up. */

@@ -31,6 +31,10 @@ uint64_t generate_numbers(struct input_generator *generator, const struct leaf *
 void generate_input(struct input_generator *generator);
 /* An ordinary input that sets as many global variables as it can. */
 void generate_full_input(struct input_generator *generator);
+/* One call, in which each pointer has an object of its own, and all numbers and all memory are zero. */
+void generate_blank_input(struct input_generator *generator, bool sets_variables);
+/* Fills some objects with other numbers, but for their placed cells. */
+void vary_backgrounds(struct input_generator *generator);
 /* How many bits its arguments have, if nothing else can influence a call of the entry. Otherwise UINT32_MAX.
  */
 uint32_t entry_info_input_bits(const struct entry_info *entry_info);
