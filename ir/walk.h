@@ -95,6 +95,17 @@ static inline LLVMTypeKind value_type_kind(LLVMValueRef value)
     return LLVMGetTypeKind(LLVMTypeOf(value));
 }
 
+/* 0 unless it is a fixed vector. */
+static inline unsigned lane_count(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 0;
+}
+
+static inline LLVMTypeRef lane_type(LLVMTypeRef type)
+{
+    return lane_count(type) ? LLVMGetElementType(type) : type;
+}
+
 /* Empty for an unnamed value. The value owns the text. */
 static inline const char *value_name(LLVMValueRef value)
 {

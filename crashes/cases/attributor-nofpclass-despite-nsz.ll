@@ -2,7 +2,7 @@
 ; verdict: miscompile
 ; impact: theoretical
 ; input: --entry f 0 --undef ones
-; affects: 19 22 23
+; affects: 19 22
 ; report: no report found
 
 define half @convert(i32 %x) {

@@ -5,6 +5,7 @@
 #include "ir/module_text.h"
 #include "subjects/codegen/llc_options.h"
 
+#include <elf.h>
 #include <llvm/Config/llvm-config.h>
 
 static char *join(GStrvBuilder *builder)
@@ -55,11 +56,15 @@ char *codegen_script(const struct finding *finding, const reproducer *reduced)
         emulator_spell(architecture, test->vscale, words);
     g_strv_builder_add(words, "./test");
     g_autofree char *run = join(words);
+    /* Values reach the stubs through memory, so it does no harm that the C library has another float ABI. */
+    bool has_other_abi =
+        architecture->elf_machine == EM_RISCV && !g_regex_match_simple("\\+d\\b", options, 0, 0);
     g_string_append_printf(script,
                            "\"$llc\" %s -filetype=obj stubs.ll -o stubs.o\n"
-                           "clang-%d --target=%s-linux-gnu -fuse-ld=lld driver.c registers.S reduced.o "
+                           "clang-%d --target=%s-linux-gnu -fuse-ld=lld%s driver.c registers.S reduced.o "
                            "stubs.o -lm -o test\n%s\n",
-                           options, LLVM_VERSION_MAJOR, architecture->name, run);
+                           options, LLVM_VERSION_MAJOR, architecture->name,
+                           has_other_abi ? " -Wl,--noinhibit-exec" : "", run);
     return g_string_free(script, false);
 }
 

@@ -455,6 +455,8 @@ unsigned some_flags(struct builder *b, LLVMValueRef inst);
 LLVMValueRef metadata_node(struct builder *b, const char *tag, const LLVMValueRef *values, unsigned count);
 void add_range_attribute(struct builder *b, LLVMValueRef holder, LLVMAttributeIndex index,
                          const LLVMValueRef bounds[2]);
+/* Whether it is a call that is invalid if its pointers lose alignment. */
+bool call_requires_alignment(LLVMValueRef value);
 bool toggle_attribute(struct builder *b, LLVMValueRef holder, LLVMAttributeIndex index, const char *name,
                       uint64_t value);
 bool toggle_metadata(struct builder *b, LLVMValueRef inst);

@@ -4,16 +4,6 @@
 
 typedef unsigned __int128 natural;
 
-unsigned lane_count(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 0;
-}
-
-LLVMTypeRef lane_type(LLVMTypeRef type)
-{
-    return lane_count(type) ? LLVMGetElementType(type) : type;
-}
-
 LLVMTypeRef with_lanes(LLVMTypeRef scalar, unsigned lanes)
 {
     return lanes ? LLVMVectorType(scalar, lanes) : scalar;

@@ -8,9 +8,6 @@ typedef __int128 integer;
 
 enum { MAX_NUMBER_BITS = 256, MAX_NUMBER_LANES = 64 };
 
-/* 0 unless it is a fixed vector. */
-unsigned lane_count(LLVMTypeRef type);
-LLVMTypeRef lane_type(LLVMTypeRef type);
 /* `scalar` itself for 0 lanes. */
 LLVMTypeRef with_lanes(LLVMTypeRef scalar, unsigned lanes);
 /* Of an integer, a float or each lane of a fixed vector of them. 0 for other types and for huge ones. */

@@ -61,7 +61,7 @@ bool offset_pointer(struct site *site)
     struct builder *b = site->b;
     LLVMValueRef inst = site->inst;
     int index = pointer_operand(b, inst), bytes = PICK(b, offsets);
-    if (index < 0)
+    if (index < 0 || call_requires_alignment(inst))
         return false;
     LLVMPositionBuilderBefore(b->ir, inst);
     LLVMSetOperand(inst, (unsigned)index, offset_by(b, operand(inst, (unsigned)index), bytes));

@@ -189,9 +189,10 @@ enum rounding { ROUND_TO_NEAREST, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN };
 struct float_detail {
     uint8_t from, to; /* enum leaf_kind */
     uint8_t denormal_input, denormal_output;
-    uint32_t test; /* a predicate, a class mask, the width of an integer operand, or IN_REDUCTION */
+    uint32_t test; /* a predicate, a class mask, the width of an integer operand, or one of these */
 };
 enum { IN_REDUCTION = 1 }; /* of a minimum or maximum: the order of the lanes is open */
+enum { KEEPS_ZERO = 1 };   /* of FP_IDENTITY: in the target, nsz does not reach this value */
 
 /* Each name has a fast path in execute.c for plain values, which falls back on the slow path named first. */
 /* clang-format off */

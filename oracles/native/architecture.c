@@ -96,11 +96,35 @@ const char *emulator_version(const struct architecture *architecture, GError **e
     return *version;
 }
 
+static uint64_t emulator_major_version(const struct architecture *architecture)
+{
+    return g_ascii_strtoull(emulator_version(architecture, NULL), NULL, 10);
+}
+
+const char *emulator_find_misemulated(const struct architecture *architecture, const GByteArray *code)
+{
+    static const struct {
+        unsigned elf_machine, fixed_in_version;
+        uint32_t mask, bits;
+        const char *name;
+    } faults[] = {{EM_RISCV, 8, 0xfff0707f, 0x6010101b, "ctzw"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        if (faults[i].elf_machine != architecture->elf_machine ||
+            emulator_major_version(architecture) >= faults[i].fixed_in_version)
+            continue;
+        for (uint32_t at = 0, word; at + sizeof word <= code->len; at += 2) {
+            memcpy(&word, code->data + at, sizeof word);
+            if ((word & faults[i].mask) == faults[i].bits)
+                return faults[i].name;
+        }
+    }
+    return NULL;
+}
+
 /* Where RISC-V leaves lanes open, the emulator is told to fill them with ones, as hardware may. */
 void emulator_spell(const struct architecture *architecture, uint32_t vscale, GStrvBuilder *words)
 {
-    bool has_max =
-        g_ascii_strtoull(emulator_version(architecture, NULL), NULL, 10) >= FIRST_QEMU_WITH_RISCV_MAX;
+    bool has_max = emulator_major_version(architecture) >= FIRST_QEMU_WITH_RISCV_MAX;
     g_autofree char *libraries = library_folder(architecture);
     g_autofree char *processor =
         architecture->elf_machine == EM_AARCH64

@@ -27,6 +27,8 @@ const struct architecture *architecture_of(const char *triple);
 /* Whether these bytes begin the instruction that llvm.trap or one of its relatives becomes. */
 bool architecture_is_trap(const struct architecture *architecture, uint32_t instruction);
 
+/* NULL, or the name of an instruction in this code to which the installed emulator gives wrong results. */
+const char *emulator_find_misemulated(const struct architecture *architecture, const GByteArray *code);
 /* Such as "7.2.22". It is an error, which says what to install, if the emulator or its libraries are missing.
  */
 const char *emulator_version(const struct architecture *architecture, GError **error);

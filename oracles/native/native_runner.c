@@ -413,7 +413,7 @@ static const char *start_process(struct native_runner *self, const struct progra
 }
 
 /* NULL, or why a difference from this trace proves nothing. */
-static const char *find_doubt(const struct native_runner *self, const struct trace *trace)
+static const char *find_doubt(struct native_runner *self, const struct trace *trace)
 {
     VEC_FOR_EACH(event, &trace->events)
         if (event->kind == EVENT_UNWIND || event->ending == ENDING_UNWINDS)
@@ -423,7 +423,10 @@ static const char *find_doubt(const struct native_runner *self, const struct tra
             (self->target.is_transformed ||
              !executable_address(self->target.executable, handle->symbol->name)))
             return "the address of a function that has no symbol";
-    return self->target.executable->obstacles.to_blaming;
+    const char *instruction = emulator_find_misemulated(
+        architecture_in(self), self->target.executable->image.segments[SEGMENT_CODE]);
+    return instruction ? TEXT("the instruction %s, which this emulator gets wrong", instruction)
+                       : self->target.executable->obstacles.to_blaming;
 }
 
 static void run(struct target_runner *runner, const struct setup *setup, struct target_run *result)

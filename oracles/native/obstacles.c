@@ -147,7 +147,7 @@ struct survey {
 
 static LLVMTypeKind kind_of_lanes(LLVMTypeRef type)
 {
-    return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
+    return LLVMGetTypeKind(lane_type(type));
 }
 
 static void survey_call(struct survey *survey, LLVMValueRef call)
@@ -180,8 +180,7 @@ static bool is_volatile(LLVMValueRef inst)
 static bool has_segment_operand(LLVMValueRef inst)
 {
     for (unsigned i = 0; i < operand_count(inst); i++) {
-        LLVMTypeRef type = LLVMTypeOf(operand(inst, i));
-        type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+        LLVMTypeRef type = lane_type(LLVMTypeOf(operand(inst, i)));
         if (LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
             LLVMGetPointerAddressSpace(type) >= FIRST_SEGMENT_ADDRESS_SPACE)
             return true;

@@ -136,13 +136,18 @@ void add_range_attribute(struct builder *b, LLVMValueRef holder, LLVMAttributeIn
                                               const_int_words(bounds[0]), const_int_words(bounds[1])));
 }
 
+bool call_requires_alignment(LLVMValueRef value)
+{
+    return inst_is_call(value) && strstr(value_name(LLVMGetCalledValue(value)), ".element.unordered.atomic");
+}
+
 static bool toggle_pointer_attribute(struct builder *b, LLVMValueRef holder, LLVMAttributeIndex index,
                                      unsigned size_bytes)
 {
     switch (below(b, 5)) {
     case 0: return toggle_attribute(b, holder, index, "nonnull", 0);
     case 1:
-        return !attr_get(holder, index, "byval") &&
+        return !attr_get(holder, index, "byval") && !call_requires_alignment(holder) &&
                toggle_attribute(b, holder, index, "align", 1U << below(b, 4));
     case 2: return size_bytes && toggle_attribute(b, holder, index, "dereferenceable_or_null", size_bytes);
     default:

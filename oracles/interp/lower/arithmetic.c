@@ -98,10 +98,11 @@ void emit_result_flags(struct lowering *l, LLVMValueRef inst)
 {
     unsigned flags = inst_flags(inst) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ);
     const struct shape *shape = flags ? shape_of(l, inst) : NULL;
+    bool keeps_zero = flags && l->llvm_version >= NSZ_IS_FOR_OPERANDS_SINCE && inst_is_call(inst);
     for (uint32_t i = 0; shape && i < shape->leaf_count; i++) {
         const struct leaf *leaf = &shape->leaves[i];
         reg at = register_of(l, inst) + leaf->slot * SLOT;
-        emit_float(l, FP_IDENTITY, flags, leaf, leaf, at, at, NO_REG);
+        emit_float(l, FP_IDENTITY, flags, leaf, leaf, at, at, NO_REG)->fp.test = keeps_zero ? KEEPS_ZERO : 0;
     }
 }
 

@@ -47,7 +47,7 @@ static inline void note_unmodelled(struct lowering *l, enum unmodelled what)
 }
 
 /* The versions since which the LangRef says so. */
-enum { METADATA_GIVES_POISON_SINCE = 16, SHUFFLE_GIVES_POISON_SINCE = 17 };
+enum { METADATA_GIVES_POISON_SINCE = 16, SHUFFLE_GIVES_POISON_SINCE = 17, NSZ_IS_FOR_OPERANDS_SINCE = 23 };
 
 static inline bool follows_rules_before(const struct lowering *l, unsigned version)
 {

@@ -96,15 +96,24 @@ static uint32_t gather(struct machine *m, struct place place, const struct leaf 
     return spreads || is_all_poison ? poison : 0;
 }
 
+/* Of the scalar, or of the whole vector if its lanes share bytes. 0 for such a vector in an aggregate. */
+static uint32_t packed_width(const struct shape *shape, const struct leaf *leaf)
+{
+    return !leaf->shares_bytes ? leaf->width : shape->is_vector ? shape->leaf_count * leaf->width : 0;
+}
+
 /* The bits above an odd width must have been left by a store of that width. */
-static bool has_stray_bits(const struct machine *m, struct place place, const struct leaf *leaf)
+static bool has_stray_bits(const struct machine *m, struct place place, const struct shape *shape,
+                           const struct leaf *leaf)
 {
     uint64_t at = position(m, place.offset, leaf, leaf->bytes - 1);
     uint8_t mask = place.object->tags[at] & TAG_UNCERTAIN ? place.object->masks[at] : 0;
-    return !leaf->shares_bytes && leaf->width % 8 && (place.object->bytes[at] & ~mask) >> leaf->width % 8;
+    uint32_t bits = packed_width(shape, leaf) % 8;
+    return bits && (place.object->bytes[at] & ~mask) >> bits;
 }
 
-static void read_leaf(struct machine *m, struct place place, const struct leaf *leaf, struct slot *scalar)
+static void read_leaf(struct machine *m, struct place place, const struct shape *shape,
+                      const struct leaf *leaf, struct slot *scalar)
 {
     uint32_t address = place.poison ? 0 : whole_address(m, place, leaf), poison = place.poison;
     bool is_pointer = leaf->kind == LEAF_POINTER;
@@ -113,7 +122,7 @@ static void read_leaf(struct machine *m, struct place place, const struct leaf *
     scalar_fill(scalar, leaf->width, 0);
     if (!poison && !gather_known(m, place, leaf, address, scalar))
         poison = gather(m, place, leaf, address, scalar);
-    if (!poison && m->setup.is_source && has_stray_bits(m, place, leaf))
+    if (!poison && m->setup.is_source && has_stray_bits(m, place, shape, leaf))
         poison = new_poison(m, "stored with another width");
     if (poison) {
         scalar_fill(scalar, leaf->width, poison);
@@ -133,10 +142,7 @@ static void read_leaf(struct machine *m, struct place place, const struct leaf *
 static bool may_have_other_width(const struct machine *m, struct place place, const struct shape *shape,
                                  const struct leaf *leaf)
 {
-    uint32_t bits = !leaf->shares_bytes ? leaf->width
-                    : shape->is_vector  ? shape->leaf_count * leaf->width
-                                        : 0;
-    if (bits % 8 == 0 || place.poison || place.object->is_pristine)
+    if (packed_width(shape, leaf) % 8 == 0 || place.poison || place.object->is_pristine)
         return false;
     uint64_t top = position(m, place.offset, leaf, leaf->bytes - 1);
     uint32_t tag = place.object->tags[top];
@@ -148,7 +154,7 @@ void place_read(struct machine *m, struct place place, const struct shape *shape
     for (const struct leaf *leaf = shape->leaves; leaf < shape->leaves + shape->leaf_count; leaf++) {
         if (may_have_other_width(m, place, shape, leaf))
             mark_unmodelled(m, UNMODELLED_ODD_WIDTH_LOAD);
-        read_leaf(m, place, leaf, value + leaf->slot);
+        read_leaf(m, place, shape, leaf, value + leaf->slot);
     }
 }
 

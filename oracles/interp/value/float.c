@@ -123,7 +123,8 @@ static void move_bits(struct machine *m, const struct op *op, struct slot *resul
     }
     if (op->flags & FLAG_NSZ && m->setup.is_source && (classes[0] | classes[1]) & CLASS_ZERO)
         mask |= sign;
-    else if (classes[0] & CLASS_ZERO && op->kind != FP_ABS && op->kind != FP_COPYSIGN && flips_zeros(m, op))
+    else if (classes[0] & CLASS_ZERO && op->kind != FP_ABS && op->kind != FP_COPYSIGN &&
+             op->fp.test != KEEPS_ZERO && flips_zeros(m, op))
         bits ^= sign;
     write_result(result, op->width, bits, mask, state);
     result->facts = facts;
