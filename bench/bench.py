@@ -7,6 +7,7 @@ import sys
 
 import backends
 import breakdown
+import campaign
 import interpreter
 import judging
 import large_fault
@@ -18,6 +19,7 @@ SECTIONS = {
     "interpreter": interpreter.section,
     "throughput": throughput.section,
     "breakdown": breakdown.section,
+    "campaign": campaign.section,
     "judging": judging.section,
     "reduce": large_fault.section,
     "passes": scaling.section,

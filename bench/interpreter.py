@@ -7,7 +7,8 @@ from pathlib import Path
 from csmith_programs import UNOPTIMISED_IR
 from measure import BUILD, PASSFUZZ, ROOT, TURNS, Command, Table, attempt, llvm, run, target
 
-MIN_SPEEDUP = 20
+MIN_MEAN_SPEEDUP = 30
+MIN_SPEEDUP = 15
 KERNELS = ROOT / "bench" / "kernels"
 
 
@@ -43,4 +44,9 @@ def section(options: argparse.Namespace) -> bool:
         speedups.append(seconds["lli"] / seconds["passfuzz"])
         table.row(source.stem, *(f"{time * 1000:.0f}" for time in seconds.values()), f"{speedups[-1]:.1f}")
     mean = statistics.geometric_mean(speedups)
-    return target(mean >= MIN_SPEEDUP, f"{mean:.1f} times lli, as a geometric mean; the target is {MIN_SPEEDUP}")
+    return all(
+        [
+            target(mean >= MIN_MEAN_SPEEDUP, f"{mean:.1f} times lli, as a geometric mean; the target is {MIN_MEAN_SPEEDUP}"),
+            target(min(speedups) >= MIN_SPEEDUP, f"{min(speedups):.1f} times on the slowest kernel; the target is {MIN_SPEEDUP}"),
+        ]
+    )

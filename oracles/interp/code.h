@@ -204,7 +204,7 @@ enum { KEEPS_ZERO = 1 };   /* of FP_IDENTITY: in the target, nsz does not reach 
     X(FADD32) X(FSUB32) X(FMUL32) X(FDIV32) X(FCMP32) X(FADD64) X(FSUB64) X(FMUL64) X(FDIV64) X(FCMP64) \
     X(FMULADD64) X(SITOFP64) X(FPTOSI64) \
     X(LOAD8) X(LOAD16) X(LOAD32) X(LOAD64) X(LOAD_POINTER) X(STORE8) X(STORE16) X(STORE32) X(STORE64) X(STORE_POINTER) \
-    X(GEP_OFFSET) X(GEP_INDEX) X(MOVE) X(MOVE_JUMP) X(SELECT) X(NOUNDEF) X(JUMP) X(BRANCH) X(SWITCH) X(CALL) X(RETURN) X(PASS_BLOCK)
+    X(GEP_OFFSET) X(GEP_INDEX) X(MOVE) X(MOVE_JUMP) X(SELECT) X(NOUNDEF) X(JUMP) X(BRANCH) X(SWITCH) X(CALL) X(RESTRICTED_CALL) X(RETURN) X(PASS_BLOCK)
 /* clang-format on */
 
 enum opcode {
@@ -486,7 +486,7 @@ struct signature {
     uint32_t convention;
     uint16_t promises, effects; /* enum promise; as memory_effects gives them */
     bool is_variadic;
-    bool is_plain; /* scalar arguments, and nothing to check at either end of the call */
+    bool is_plain; /* scalar arguments, and nothing but `effects` to check at either end of the call */
 };
 
 struct call_site {

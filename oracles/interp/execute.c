@@ -69,6 +69,36 @@ static inline void copy_slot(struct slot *to, const struct slot *from)
     to->tag_and_facts = tag_and_facts;
 }
 
+/* Returns the callee's registers. There is an idle frame, and room for the scope. */
+static inline __attribute__((always_inline)) char *enter_plain_frame(struct machine *m, const struct op *op,
+                                                                     char *registers, bool restricts)
+{
+    const struct signature *site = &op->call->signature;
+    const struct function *callee = op->call->callee;
+    struct frame_pool *pool = &m->pools[callee->index];
+    struct frame *frame = pool->idle;
+    pool->idle = frame->caller;
+    pool->active++;
+    *frame = (struct frame){.caller = m->frame,
+                            .function = callee,
+                            .call = op,
+                            .result = (struct slot *)(registers + op->dst),
+                            .birth = m->births,
+                            .stack_mark = m->stack.count,
+                            .has_scope = restricts,
+                            .is_plain = true};
+    for (uint32_t i = 0; i < site->count; i++)
+        copy_slot((struct slot *)((char *)frame->slots + callee->signature.arguments[i].at),
+                  (struct slot *)(registers + site->arguments[i].at));
+    if (restricts) {
+        struct scope *scope = &m->scopes.items[m->scopes.count++];
+        *scope = scope_of_call(m, site, &callee->signature);
+        scope_restrict(m, scope);
+    }
+    m->frame = frame;
+    return (char *)frame->slots;
+}
+
 static void execute_observed(struct machine *m, const struct op *op)
 {
     if (m->setup.entry_observer)
@@ -116,15 +146,16 @@ static void execute_observed(struct machine *m, const struct op *op)
 #define FLOAT_COMPARISON(name, type) \
     name: { OPERANDS(); type x = to_##type(a), y = to_##type(b); GIVE(((x == y) | (x > y) << 1 | (x < y) << 2 | isunordered(x, y) << 3) & op->fp.test ? 1 : 0); }
 
-#define LOCATE(limit, size) \
+#define LOCATE(able, size) \
     REQUIRE(!(A->tag & TAG_NOT_POINTER)); \
-    object = m->objects.items[A->tag >> TAG_PROVENANCE_SHIFT & m->fast_provenance]; \
+    object = m->objects.items[A->tag >> TAG_PROVENANCE_SHIFT]; \
     a = A->bits - object->address; \
-    REQUIRE(a < object->limit && a + (size) <= object->limit && !((A->bits | object->unknown_alignment) & op->number))
+    REQUIRE(object->birth >= m->fast.able##_since); \
+    REQUIRE(a < object->able##_bytes && a + (size) <= object->able##_bytes && !((A->bits | object->unknown_alignment) & op->number))
 #define ACCESSES(width) \
     LOAD##width: { \
         uint##width##_t value; \
-        LOCATE(readable_bytes, sizeof value); \
+        LOCATE(readable, sizeof value); \
         REQUIRE(are_plain(object->tags + a, sizeof value)); \
         memcpy(&value, object->bytes + a, sizeof value); \
         GIVE(value); \
@@ -132,7 +163,7 @@ static void execute_observed(struct machine *m, const struct op *op)
     STORE##width: { \
         uint##width##_t value = (uint##width##_t)B->bits; \
         REQUIRE(!B->tag); \
-        LOCATE(writable_bytes, sizeof value); \
+        LOCATE(writable, sizeof value); \
         uint32_t *tags = object->tags + a; \
         memcpy(object->bytes + a, &value, sizeof value); \
         memset(tags, 0, sizeof value * sizeof *tags); \
@@ -149,6 +180,16 @@ static void execute_observed(struct machine *m, const struct op *op)
     } \
     GIVE_TAGGED(a + b, A->tag); \
     NEXT()
+
+#define ENTER(restricts) { \
+    const struct function *callee = op->call->callee; \
+    struct frame_pool *pool = &m->pools[callee->index]; \
+    REQUIRE(pool->idle && fuel >= 0 && !(pool->active && (callee->signature.promises | op->kind) & PROMISE_NORECURSE)); \
+    REQUIRE(!(op->kind & PROMISE_TAIL) || m->stack.count == m->frame->stack_mark); \
+    registers = enter_plain_frame(m, op, registers, restricts); \
+    op = callee->ops; \
+    DISPATCH(); \
+}
 
 void execute(struct machine *m, const struct op *op) // NOLINT(readability-function-size)
 {
@@ -223,7 +264,7 @@ FPTOSI64: REQUIRE(!A->tag && fabs(to_double(A->bits)) < INT32_MAX); GIVE((uint64
 
 ACCESSES(8) ACCESSES(16) ACCESSES(32) ACCESSES(64)
 LOAD_POINTER: {
-    LOCATE(readable_bytes, sizeof b);
+    LOCATE(readable, sizeof b);
     const tags4 *tags = (const tags4 *)(object->tags + a);
     uint32_t tag = object->tags[a];
     memcpy(&b, object->bytes + a, sizeof b);
@@ -234,7 +275,7 @@ LOAD_POINTER: {
 STORE_POINTER: {
     uint32_t tag = B->tag;
     REQUIRE(!(tag & TAG_NOT_POINTER));
-    LOCATE(writable_bytes, sizeof b);
+    LOCATE(writable, sizeof b);
     tags4 *tags = (tags4 *)(object->tags + a);
     memcpy(object->bytes + a, &B->bits, sizeof b);
     tags[0] = tag >= tag_of(PROVENANCE_FIRST_OBJECT) ? low_half + tag : (tags4){0};
@@ -257,27 +298,16 @@ JUMP: GO(op->c);
 BRANCH: REQUIRE(!A->tag); if (A->bits) GO(op->b); GO(op->c);
 SWITCH: REQUIRE(!A->tag); GO(switch_target(op, A->bits));
 
-CALL: {
-    const struct signature *site = &op->call->signature;
-    const struct function *callee = op->call->callee;
-    struct frame_pool *pool = &m->pools[callee->index];
-    struct frame *frame = pool->idle;
-    REQUIRE(frame && fuel >= 0 && !(pool->active && (callee->signature.promises | op->kind) & PROMISE_NORECURSE));
-    REQUIRE(!(op->kind & PROMISE_TAIL) || m->stack.count == m->frame->stack_mark);
-    pool->idle = frame->caller;
-    pool->active++;
-    *frame = (struct frame){.caller = m->frame, .function = callee, .call = op, .result = AT(op->dst), .birth = m->births, .stack_mark = m->stack.count, .is_plain = true};
-    for (uint32_t i = 0; i < site->count; i++)
-        copy_slot((struct slot *)((char *)frame->slots + callee->signature.arguments[i].at), AT(site->arguments[i].at));
-    m->frame = frame;
-    registers = (char *)frame->slots;
-    op = callee->ops;
-    DISPATCH();
-}
+CALL: ENTER(false);
+RESTRICTED_CALL: REQUIRE(m->scopes.count < m->scopes.capacity); ENTER(true);
 RETURN: {
     struct frame *frame = m->frame;
     struct frame_pool *pool = &m->pools[frame->function->index];
     REQUIRE(frame->is_plain && frame->stack_mark == m->stack.count);
+    if (frame->has_scope) {
+        REQUIRE(!op->c || object_of(m, A->tag)->kind != OBJECT_VIEW);
+        scope_lift_restriction(m, &m->scopes.items[--m->scopes.count]);
+    }
     if (op->c)
         copy_slot(frame->result, A);
     fuel -= op->fuel;

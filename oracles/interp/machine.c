@@ -51,7 +51,7 @@ enum stop machine_run(struct machine *m, const struct setup *setup,
     m->setup = *setup;
     m->program = setup->symbol_map->programs[setup->side];
     m->fuel = setup->fuel;
-    m->fast_provenance = UINT32_MAX;
+
     m->random.state = setup->input->world.seed;
     m->limit_bytes = memory_limit_bytes(setup->is_standalone);
     m->pools = ARENA_NEW(&m->arena, struct frame_pool, m->program->functions.count);

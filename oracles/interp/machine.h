@@ -44,7 +44,7 @@ struct frame {
     uint32_t variable_arguments; /* a provenance */
     uint32_t number;             /* 0, until something needs to tell this call from others */
     bool has_scope;
-    bool is_plain; /* there is nothing to check when it returns */
+    bool is_plain; /* there is nothing to check when it returns, and any scope has no views */
     struct slot slots[];
 };
 
@@ -69,8 +69,14 @@ struct choices {
 };
 
 /* What attributes promise for the length of one call. */
+/* The objects born since then need no check against `memory` attributes. */
+struct exemptions {
+    uint64_t readable_since, writable_since;
+};
+
 struct scope {
     uint64_t birth;
+    struct exemptions exemptions; /* within it, if it has such an attribute */
     uint32_t first_view, first_hidden, hidden_end;
     uint32_t outer_restriction; /* as `restriction` in the machine */
     uint16_t effects, promises;
@@ -141,8 +147,8 @@ struct machine {
     struct frame *frame;
     const struct op *op; /* kept up to date only outside the fast paths */
     int64_t fuel;
-    object_vec objects;       /* by provenance */
-    uint32_t fast_provenance; /* a mask: 0 while no access may take a fast path */
+    object_vec objects;     /* by provenance */
+    struct exemptions fast; /* the accesses that may take a fast path */
     object_vec stack;
     uint64_t births;
     struct frame_pool *pools; /* by function */
@@ -275,9 +281,15 @@ static inline bool world_has(const struct machine *m, enum world_trait trait)
 }
 
 /* Call this after a change to whether each access needs more than its object can tell. */
+static inline struct exemptions current_exemptions(const struct machine *m)
+{
+    return m->restriction ? m->scopes.items[m->restriction - 1].exemptions : (struct exemptions){0};
+}
+
 static inline void update_fast_paths(struct machine *m)
 {
-    m->fast_provenance = m->restriction || m->access_log || m->has_threads ? 0 : UINT32_MAX;
+    m->fast =
+        m->access_log || m->has_threads ? (struct exemptions){UINT64_MAX, UINT64_MAX} : current_exemptions(m);
 }
 
 static inline bool ignores_provenance(const struct machine *m)

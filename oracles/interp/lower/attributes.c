@@ -226,7 +226,7 @@ void lower_signature(struct lowering *l, LLVMValueRef holder, struct signature *
         add_to_signature(signature, &arguments[i], i < signature->fixed_count);
     }
     signature->is_plain &= !signature->is_variadic && !signature->result.usage &&
-                           signature->effects == MEMORY_ANY_EFFECT &&
+
                            !(signature->promises & PROMISE_NORETURN);
     hash_into_function(l, signature->type_hash + signature->convention);
 }

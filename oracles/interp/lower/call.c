@@ -146,6 +146,17 @@ static bool describes_callee(LLVMValueRef call)
     return does;
 }
 
+/* Whether the effects on a pointer argument differ from those on other memory, so that it needs a view. */
+static bool tells_arguments_apart(const struct signature *signature, unsigned effects)
+{
+    bool has_pointer = false;
+    for (uint32_t i = 0; i < signature->count; i++)
+        has_pointer |= signature->arguments[i].shape->leaf_count &&
+                       signature->arguments[i].shape->leaves->kind == LEAF_POINTER;
+    return has_pointer &&
+           memory_effect_on(effects, MEMORY_ARGUMENTS) != memory_effect_on(effects, MEMORY_OTHER);
+}
+
 static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *site, reg dst)
 {
     struct signature *signature = &site->signature;
@@ -176,7 +187,7 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
     if (callee && callee->unkept_promise == UNMODELLED_OPAQUE_INTRINSIC &&
         g_str_has_prefix(symbol->name, "llvm."))
         l->opaque_reason = describe_intrinsic(l, symbol->name);
-    if ((!signature->is_plain || signature->result.usage) && !l->function->unenforced)
+    if ((!signature->is_plain || signature->effects != MEMORY_ANY_EFFECT) && !l->function->unenforced)
         l->function->unenforced = call_unenforced_annotation(call);
     if (attributes_identity(call) && !(callee && callee->libc) && describes_callee(call))
         emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_CALL_DESCRIBES_CALLEE);
@@ -184,12 +195,15 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
         !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
         callee->signature.type_hash == signature->type_hash &&
         callee->signature.pointer_hash == signature->pointer_hash &&
-        callee->signature.convention == signature->convention && !site->callees.count)
+        callee->signature.convention == signature->convention && !site->callees.count &&
+        !tells_arguments_apart(signature, signature->effects & callee->signature.effects))
         site->callee = callee;
     struct op *op = emit_op(l, DO_CALL, dst, register_of(l, LLVMGetCalledValue(call)), NO_REG);
     op->call = site;
     op->kind = (uint8_t)signature->promises;
-    op->code = site->callee ? OP_CALL : OP_SLOW;
+    op->code = !site->callee                                                           ? OP_SLOW
+               : (signature->effects & callee->signature.effects) == MEMORY_ANY_EFFECT ? OP_CALL
+                                                                                       : OP_RESTRICTED_CALL;
 }
 
 static const struct signature *declared_signature(const struct lowering *l, LLVMValueRef call)

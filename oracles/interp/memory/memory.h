@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "ir/attributes.h"
 #include "oracles/interp/machine.h"
 
 enum object_kind { OBJECT_NOTHING, OBJECT_INPUT, OBJECT_SYMBOL, OBJECT_STACK, OBJECT_HEAP, OBJECT_VIEW };
@@ -16,11 +17,11 @@ struct object {
     /* All that the fast paths read. The limits are 0 while an access needs more than a bounds check. */
     uint64_t address, size_bytes, readable_bytes, writable_bytes;
     uint64_t unknown_alignment; /* in the source: the lowest bit of the address that could be anything */
+    uint64_t birth;
     uint8_t *bytes;
     uint32_t *tags;
 
     uint8_t *masks;
-    uint64_t birth;
     uint64_t written_at; /* the count of births at the last write that took no fast path */
     uint32_t provenance;
     uint8_t kind;
@@ -177,6 +178,37 @@ void annotations_start(struct machine *m);
 uint32_t annotations_check_access(struct machine *m, struct place place, uint64_t size_bytes,
                                   enum access_mode mode);
 void do_declare_scope(struct machine *m, const struct op *op);
+
+static inline struct scope scope_of_call(const struct machine *m, const struct signature *site,
+                                         const struct signature *callee)
+{
+    return (struct scope){.birth = m->births,
+                          .first_view = m->views.count,
+                          .outer_restriction = m->restriction,
+                          .result = site->result.shape,
+                          .effects = site->effects & callee->effects,
+                          .promises = site->promises | callee->promises};
+}
+
+/* Makes the innermost scope the one whose `memory` attribute holds. Under one that forbids reading, writes
+ * must be seen too: only what the call has written can be read. */
+static inline void scope_restrict(struct machine *m, struct scope *scope)
+{
+    unsigned allowed =
+        memory_effect_on(scope->effects, MEMORY_ARGUMENTS) & memory_effect_on(scope->effects, MEMORY_OTHER);
+    struct exemptions outer = current_exemptions(m);
+    scope->exemptions = (struct exemptions){allowed & MEMORY_READ ? outer.readable_since : scope->birth + 1,
+                                            allowed == (MEMORY_READ | MEMORY_WRITE) ? outer.writable_since
+                                                                                    : scope->birth + 1};
+    m->restriction = m->scopes.count;
+    update_fast_paths(m);
+}
+
+static inline void scope_lift_restriction(struct machine *m, const struct scope *scope)
+{
+    m->restriction = scope->outer_restriction;
+    update_fast_paths(m);
+}
 
 /* pointer_attributes.c */
 /* Opens the scope of a call, and gives views to its pointer arguments. Either signature may say nothing. */

@@ -112,21 +112,10 @@ static void set_hidden(struct machine *m, const struct scope *scope, int change)
     }
 }
 
-static void set_restriction(struct machine *m, uint32_t restriction)
-{
-    m->restriction = restriction;
-    update_fast_paths(m);
-}
-
 void scope_open(struct machine *m, const struct signature *site, const struct signature *callee,
                 struct slot *const *arguments)
 {
-    struct scope scope = {.birth = m->births,
-                          .first_view = m->views.count,
-                          .outer_restriction = m->restriction,
-                          .result = site->result.shape,
-                          .effects = site->effects & callee->effects,
-                          .promises = site->promises | callee->promises};
+    struct scope scope = scope_of_call(m, site, callee);
     if (site->promises & PROMISE_TAIL) {
         scope.first_hidden = m->frame->stack_mark;
         scope.hidden_end = m->stack.count;
@@ -152,7 +141,7 @@ void scope_open(struct machine *m, const struct signature *site, const struct si
     VEC_PUSH(&m->arena, &m->scopes, scope);
     set_hidden(m, &scope, 1);
     if (scope.effects != MEMORY_ANY_EFFECT)
-        set_restriction(m, m->scopes.count);
+        scope_restrict(m, &VEC_LAST(&m->scopes));
     for (uint32_t i = 0; i < site->count; i++) {
         /* Beside byval, passes write at a call what becomes of the original, not of the copy. */
         const struct usage *at_site = usage_at(site, i)->is_byval && site != callee && !m->setup.is_source
@@ -222,7 +211,7 @@ static void check_returned(struct machine *m, const struct scope *scope, const s
 void scope_close(struct machine *m, struct slot *result)
 {
     struct scope scope = VEC_POP(&m->scopes);
-    set_restriction(m, scope.outer_restriction);
+    scope_lift_restriction(m, &scope);
     set_hidden(m, &scope, -1);
     while (m->views.count > scope.first_view)
         close_view(m, VEC_POP(&m->views), result);
