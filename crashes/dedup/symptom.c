@@ -1,6 +1,6 @@
 #include "crashes/dedup/symptom.h"
 
-enum { FRAMES_IN_SYMPTOM = 3, REPEATS_IN_RECURSION = 3 };
+enum { FRAMES_IN_SYMPTOM = 3, REPEATS_IN_RECURSION = 3, FRAMES_IN_OVERFLOW = 24 };
 
 /* Takes `text`. */
 static char *rewrite(char *text, const char *pattern, const char *replacement)
@@ -68,12 +68,12 @@ char **symptom_frames(const char *detail)
 
 /*
  * When the stack overflows, the top frame is arbitrary. Returns the alphabetically first of the frames that
- * recur.
+ * recur. A short trace is no overflow.
  */
 static const char *recursing_frame(char **frames)
 {
     const char *least = NULL;
-    for (char **frame = frames; *frame; frame++) {
+    for (char **frame = frames; g_strv_length(frames) >= FRAMES_IN_OVERFLOW && *frame; frame++) {
         unsigned repeats = 0;
         for (char **other = frames; *other; other++)
             repeats += g_str_equal(*frame, *other);

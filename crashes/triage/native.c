@@ -1,6 +1,7 @@
 #include "crashes/triage/native.h"
 
 #include "ir/module.h"
+#include "ir/module_text.h"
 
 struct trial {
     const char *before, *after;
@@ -13,6 +14,14 @@ static GBytes *with_target(const struct target *target, const char *text)
     g_auto(scoped_context) context = context_new();
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
     return target_parse(target, context, "", &bytes, NULL) ? g_steal_pointer(&bytes) : NULL;
+}
+
+static char *text_for_compiling(const char *text)
+{
+    g_auto(scoped_context) context = context_new();
+    g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+    LLVMModuleRef module = target_parse(&(struct target){.is_compiled = true}, context, "", &bytes, NULL);
+    return module ? text_of_module(module, true) : NULL;
 }
 
 static enum verdict verdict_of(struct judge *judge, struct subject *subject, GBytes *source, GBytes *compiled,
@@ -50,9 +59,15 @@ bool misbehaves_natively(struct subject_process *process, const reproducer *faul
     const struct counterexample *witness = &fault->judgement.counterexample;
     if (fault->judgement.verdict != VERDICT_MISCOMPILE || witness->is_native)
         return witness->is_native;
-    g_autofree char *after = reproducer_output(process, fault);
+    /* The pass must see the data layout by which its output will be compiled. */
+    g_autofree char *before = text_for_compiling(fault->text);
+    g_auto(subject_output) output = {0};
+    if (before)
+        output =
+            subject_process_transform(process, &(struct experiment){before, .pipeline = fault->pipeline});
+    const char *after = output.text;
     struct trial trial = {
-        fault->text,
+        before,
         after,
         {.search = {.effort = EFFORT_MODERATE, .first_input = (const char *const *)witness->replay}}};
     g_auto(scoped_death) death = {0};

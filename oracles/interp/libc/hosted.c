@@ -142,7 +142,13 @@ void do_nothing(struct machine *m G_GNUC_UNUSED, const struct call *call G_GNUC_
 {
 }
 
-const struct libc_function hosted_barrier = {.run = do_nothing};
+static void pass_operand_on(struct machine *m G_GNUC_UNUSED, const struct call *call)
+{
+    for (uint32_t i = 0; i < call->site->signature.result.shape->slots; i++)
+        call->result[i] = call->arguments[0][i];
+}
+
+const struct libc_function hosted_barrier = {.run = pass_operand_on};
 
 void return_variant(struct machine *m G_GNUC_UNUSED, const struct call *call)
 {

@@ -20,7 +20,7 @@ struct libc_function {
 extern const struct libc_function libc_strings[], libc_output[], libc_runtime[], libc_exceptions[],
     libc_math[], libc_errno[];
 
-/* Inline assembly without instructions or results, as in Rust's black_box. */
+/* Inline assembly without instructions, as in Rust's black_box. Any result is its operand. */
 extern const struct libc_function hosted_barrier;
 
 struct exit_handler {

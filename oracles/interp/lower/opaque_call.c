@@ -45,6 +45,15 @@ static bool may_swap_bytes(const char *text)
     return g_str_has_prefix(text, "bswap") || g_str_has_prefix(text, "ro") || g_str_has_prefix(text, "rev");
 }
 
+/* As in `asm("" : "+r"(x))`, with which programs hide a value from the optimiser. */
+static bool returns_its_operand(LLVMValueRef assembly, const struct signature *site)
+{
+    size_t length;
+    return site->count == 1 && site->arguments->shape->hash == site->result.shape->hash &&
+           g_regex_match_simple("^=[^,*]+,0(,~|$)", LLVMGetInlineAsmConstraintString(assembly, &length),
+                                G_REGEX_RAW, 0);
+}
+
 void declare_assembly(struct lowering *l, LLVMValueRef call, const struct signature *site)
 {
     LLVMValueRef assembly = LLVMGetCalledValue(call);
@@ -76,7 +85,11 @@ void declare_assembly(struct lowering *l, LLVMValueRef call, const struct signat
     function->signature.promises = PROMISE_NOCALLBACK |
                                    (LLVMGetInlineAsmCanUnwind(assembly) ? 0 : PROMISE_NOUNWIND) |
                                    (has_side_effects ? 0 : PROMISE_WILLRETURN);
-    if (!*text && !site->result.shape->slots)
+    if (!*text && returns_its_operand(assembly, site)) {
+        static const struct usage returned = {.is_returned = true};
+        arguments->usage = &returned;
+    }
+    if (!*text && (!site->result.shape->slots || (site->count && arguments->usage)))
         function->hosted = &hosted_barrier;
     symbol->is_constant = true;
     l->program->has_inline_assembly = true;

@@ -1,7 +1,7 @@
 #include "oracles/refine/directed/flips.h"
 
 /* A range of this length holds a whole number of elements of most sizes. */
-enum { RANGE_BYTES = 96 };
+enum { RANGE_BYTES = 96, RUNS_OF_RESTORING = 4 };
 
 /* By how much the left operand must move against the right. */
 static int64_t miss_of(const struct decision *decision)
@@ -22,6 +22,39 @@ static struct draft begin_edit(const struct flip *flip)
     return flip->draft;
 }
 
+/* Returns whether the location was among them. */
+static bool remove_location(struct taint *taint, struct location at)
+{
+    struct taint rest = {0};
+    unsigned kept = 0, count = 0;
+    for (; count < MAX_TAINTS && taint->from[count].width; count++)
+        if (taint->from[count].holder != at.holder || taint->from[count].offset != at.offset)
+            rest.from[kept++] = taint->from[count];
+    *taint = rest;
+    return kept < count;
+}
+
+/* The run has not got to the decision, so the last one that read the edited location has probably turned it
+ * away, as a checksum does. That one is flipped back through its other locations. */
+static void restore_path(struct flip *flip, struct location edited)
+{
+    const struct tracked_run *run = flip->last_run;
+    for (uint32_t i = run->decisions.count; i--;) {
+        struct decision upset = run->decisions.items[i];
+        bool is_left = remove_location(&upset.taints[0], edited),
+             is_right = remove_location(&upset.taints[1], edited);
+        if (!is_left && !is_right)
+            continue;
+        if (is_tainted(upset.taints[0]) || is_tainted(upset.taints[1])) {
+            flip->last_run = NULL;
+            input_copy(flip->spare, flip->draft.input);
+            flip_decision(&(struct flip){&upset, flip->draft, flip->spare, flip->random, flip->run,
+                                         flip->context, .runs_left = RUNS_OF_RESTORING});
+        }
+        return;
+    }
+}
+
 /* Runs the draft if `is_edited`. `*moved` becomes the change in the difference of the operands. */
 static bool try_edit(struct flip *flip, bool is_edited, int64_t *moved)
 {
@@ -30,6 +63,7 @@ static bool try_edit(struct flip *flip, bool is_edited, int64_t *moved)
         return false;
     flip->runs_left--;
     const struct decision *new = flip->run(flip->context, old->key);
+    flip->has_lost_path = !new;
     if (moved && new)
         *moved = sign_extend(new->operands[0] - new->operands[1] - (old->operands[0] - old->operands[1]),
                              old->width);
@@ -38,7 +72,11 @@ static bool try_edit(struct flip *flip, bool is_edited, int64_t *moved)
 
 static bool try_value(struct flip *flip, struct location at, struct datum value, int64_t *moved)
 {
-    return try_edit(flip, location_write(begin_edit(flip), at, value), moved);
+    flip->has_lost_path = false;
+    bool is_flipped = try_edit(flip, location_write(begin_edit(flip), at, value), moved);
+    if (flip->has_lost_path && flip->last_run)
+        restore_path(flip, at);
+    return is_flipped;
 }
 
 static bool try_step(struct flip *flip, struct location at, int64_t step, int64_t *moved)
@@ -62,6 +100,11 @@ static bool move_number(struct flip *flip, struct location at, bool is_left)
 {
     int64_t miss = miss_of(flip->decision), step = is_left ? miss : (int64_t)-(uint64_t)miss, moved = 0;
     if (try_step(flip, at, step, &moved) || try_slope(flip, at, step, moved, 1))
+        return true;
+    /* It may have wrapped, as a remainder does. */
+    if (moved &&
+        try_step(flip, at, (int64_t)(2 * (uint64_t)step - (is_left ? (uint64_t)moved : -(uint64_t)moved)),
+                 NULL))
         return true;
     /* It may be masked, shifted or divided. */
     for (step = 16; !moved && step <= 256 && (uint64_t)step <= low_bits(at.width); step *= 16)

@@ -16,6 +16,11 @@ struct flip {
     const struct decision *(*run)(void *context, uint64_t key);
     void *context;
     unsigned runs_left;
+    /* NULL, or the latest run and a spare input. With them, one earlier decision that an edit has upset is
+     * restored. */
+    const struct tracked_run *last_run;
+    struct input *spare;
+    bool has_lost_path; /* the latest run did not get to the decision */
 };
 
 /* Returns whether some run made the other decision. */

@@ -13,7 +13,7 @@ enum { WAS_MADE = 1, WAS_DEFINED = 2, ONE_GOAL = 4 };
 void goals_init(struct goals *goals, const struct changes *changes, uint64_t seed)
 {
     *goals = (struct goals){.changes = changes, .random = {seed}};
-    goals->results = goals->tries = (struct map){.arena = &goals->arena};
+    goals_forget_results(goals);
 }
 
 void goals_clear(struct goals *goals)
@@ -28,6 +28,11 @@ struct entry_goals *goals_add_entry(struct goals *goals, const struct entry_info
     struct entry_goals entry = {entry_info, .weight = 1, .goals = g_sequence_new(NULL)};
     VEC_PUSH(&goals->arena, &goals->entries, arena_copy(&goals->arena, &entry, sizeof entry));
     return VEC_LAST(&goals->entries);
+}
+
+void goals_forget_results(struct goals *goals)
+{
+    goals->results = goals->tries = (struct map){.arena = &goals->arena};
 }
 
 static const void *result_key(uint64_t key, bool result)

@@ -52,5 +52,7 @@ void goals_note_run(struct goals *goals, struct kept_run run, const struct track
                     enum run_outcome outcome);
 /* Puts the entries first that are themselves incomplete, or the nearest ones to such a function. */
 void goals_weigh_entries(struct goals *goals);
+/* Lets every decision be tried again, from other inputs. */
+void goals_forget_results(struct goals *goals);
 /* NULL if there is none. */
 const struct goal *goals_take(struct goals *goals);

@@ -27,7 +27,7 @@ struct directed_search {
     struct goals goals;
     struct tracker tracker;
     struct entry_goals *entry; /* of the input at hand */
-    struct input *spare;
+    struct input *spares[2];
     uint64_t end_work, patience, last_progress, next_weighing;
     struct decision watched; /* as the first run of a try made it */
 };
@@ -50,12 +50,12 @@ static struct draft draft_of(const struct directed_search *d)
 static void try_backgrounds(struct directed_search *d)
 {
     struct search *search = d->search;
-    input_copy(d->spare, search->generator.input);
+    input_copy(d->spares[0], search->generator.input);
     search->pair.observer = NULL;
     for (int i = 0; i < BACKGROUNDS && !search->is_done; i++) {
         vary_backgrounds(&search->generator);
         compare_and_note(search);
-        input_copy(search->generator.input, d->spare);
+        input_copy(search->generator.input, d->spares[0]);
     }
 }
 
@@ -157,7 +157,9 @@ static void pursue(struct directed_search *d, const struct goal *goal)
         run_and_repair(d, 0);
     else
         flip_decision(&(struct flip){&goal->decision, draft_of(d), goal->from->input,
-                                     &search->generator.random, run_and_repair, d, RUNS_OF_FLIP});
+                                     &search->generator.random, run_and_repair, d, RUNS_OF_FLIP,
+                                     goal->urgency == TO_NEW_CONTEXT ? NULL : &d->tracker.sides[goal->side],
+                                     .spare = d->spares[1]});
 }
 
 static void run_seed(struct directed_search *d, struct entry_goals *entry, uint32_t round)
@@ -185,13 +187,13 @@ static void pursue_goals(struct directed_search *d)
             pursue(d, goal);
             continue;
         }
-        if (round == SEED_ROUNDS && !d->search->deadline_us)
-            return;
+        if (round % SEED_ROUNDS == 0)
+            goals_forget_results(&d->goals);
         bool is_any_left = false;
         VEC_FOR_EACH(entry, &d->goals.entries) {
             is_any_left |= (*entry)->weight;
             if ((*entry)->weight)
-                run_seed(d, *entry, round);
+                run_seed(d, *entry, round % SEED_ROUNDS);
         }
         if (!is_any_left)
             return;
@@ -207,11 +209,12 @@ void search_directed(struct search *search, const index_vec *entries)
     VEC_FOR_EACH(function, &search->symbol_map->programs[SIDE_TARGET]->functions)
         work += (*function)->op_count * search->budget->directed_work_per_op;
     work = CLAMP(work, LEAST_WORK, MOST_WORK);
-    struct directed_search *d = &(struct directed_search){.search = search,
-                                                          .spare = input_new(arena, search->symbol_map),
-                                                          .end_work = pair->work + work,
-                                                          .patience = work / 3,
-                                                          .last_progress = pair->work};
+    struct directed_search *d = &(struct directed_search){
+        .search = search,
+        .spares = {input_new(arena, search->symbol_map), input_new(arena, search->symbol_map)},
+        .end_work = pair->work + work,
+        .patience = work / 3,
+        .last_progress = pair->work};
     goals_init(&d->goals, search->changes, search->options->seed);
     pair->entry_observer = tracker_enter;
     pair->observer_context = &d->tracker;
