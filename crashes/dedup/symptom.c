@@ -1,6 +1,6 @@
 #include "crashes/dedup/symptom.h"
 
-enum { FRAMES_IN_SYMPTOM = 3, REPEATS_IN_RECURSION = 3, FRAMES_IN_OVERFLOW = 24 };
+enum { FRAMES_IN_SYMPTOM = 3, REPEATS_IN_RECURSION = 3 };
 
 /* Takes `text`. */
 static char *rewrite(char *text, const char *pattern, const char *replacement)
@@ -66,17 +66,25 @@ char **symptom_frames(const char *detail)
     return g_strv_builder_end(frames);
 }
 
+static unsigned count_repeats(char **frames, const char *frame)
+{
+    unsigned repeats = 0;
+    for (char **other = frames; *other; other++)
+        repeats += g_str_equal(frame, *other);
+    return repeats;
+}
+
 /*
  * When the stack overflows, the top frame is arbitrary. Returns the alphabetically first of the frames that
- * recur. A short trace is no overflow.
+ * recur. A trace that gets out of the recursion before it ends is no overflow.
  */
 static const char *recursing_frame(char **frames)
 {
     const char *least = NULL;
-    for (char **frame = frames; g_strv_length(frames) >= FRAMES_IN_OVERFLOW && *frame; frame++) {
-        unsigned repeats = 0;
-        for (char **other = frames; *other; other++)
-            repeats += g_str_equal(*frame, *other);
+    for (char **frame = frames; *frame; frame++) {
+        unsigned repeats = count_repeats(frames, *frame);
+        if (!frame[1] && repeats == 1)
+            return NULL;
         if (repeats >= REPEATS_IN_RECURSION && (!least || strcmp(*frame, least) < 0))
             least = *frame;
     }
