@@ -74,7 +74,10 @@ static void simplify_datum(void *context, struct datum *datum, const struct leaf
         return;
     TRY(s, datum->poison_bytes, 0);
     if (datum->kind > DATUM_UNDEF) {
-        TRY(s, datum->bits, 0);
+        /* The end of a range: a shorter range is easier to read. */
+        for (uint64_t offset = 0; (int64_t)offset < (int64_t)MIN(datum->bits, 1024);
+             offset = MAX(2 * offset, 4))
+            TRY(s, datum->bits, offset);
     } else if (leaf && leaf->kind == LEAF_INTEGER) {
         static const uint64_t plain[] = {1, 2, UINT64_MAX};
         for (size_t i = 0;

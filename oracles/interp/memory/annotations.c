@@ -17,6 +17,7 @@ struct logged_access {
     uint64_t start, end, object_birth;
     uint32_t period; /* alias scopes relate only the accesses of one period */
     bool is_write;
+    uint32_t provenance; /* of the object, until that is gone */
 };
 
 struct scope_declaration {
@@ -160,6 +161,26 @@ static void forget_overwritten(struct access_log *log, const struct logged_acces
     log->accesses.count = kept;
 }
 
+/* Code before mem2reg fills the log with the stack slots of calls that have returned. Returns whether this
+ * has made enough room to go on. */
+static bool forget_released(const struct machine *m, struct access_log *log)
+{
+    uint32_t kept = 0, moved_to[MAX_LOGGED_ACCESSES + 1];
+    for (uint32_t i = 0; i < log->accesses.count; i++) {
+        const struct logged_access *access = &log->accesses.items[i];
+        const struct object *object = m->objects.items[access->provenance];
+        moved_to[i] = kept;
+        if (!object->is_released && object->birth == access->object_birth)
+            log->accesses.items[kept++] = *access;
+    }
+    moved_to[log->accesses.count] = kept;
+    VEC_FOR_EACH(declaration, &log->declarations)
+        declaration->earlier_accesses = moved_to[declaration->earlier_accesses];
+    log->closed_accesses = moved_to[log->closed_accesses];
+    log->accesses.count = kept;
+    return kept <= MAX_LOGGED_ACCESSES * 3 / 4;
+}
+
 /* A loop that walks through an array takes one entry for each of its accesses. */
 static bool extend_recent(struct access_log *log, const struct logged_access *access)
 {
@@ -194,7 +215,8 @@ uint32_t annotations_check_access(struct machine *m, struct place place, uint64_
         start + size_bytes,
         place.object->birth,
         annotations->within.count || annotations->apart_from.count ? current_period(m) : 0,
-        is_write};
+        is_write,
+        place.object->provenance};
     const char *breach = NULL;
     for (uint32_t i = 0; i < log->accesses.count && !breach; i++)
         breach = find_breach(m, &log->accesses.items[i], &access);
@@ -206,7 +228,7 @@ uint32_t annotations_check_access(struct machine *m, struct place place, uint64_
         is_source || annotations->is_invariant || access.period || (is_write && annotations != &none);
     if (matters && !extend_recent(log, &access))
         VEC_PUSH(&m->arena, &log->accesses, access);
-    if (log->accesses.count == MAX_LOGGED_ACCESSES)
+    if (log->accesses.count == MAX_LOGGED_ACCESSES && !forget_released(m, log))
         stop_logging(m);
     return breach ? new_poison(m, breach) : 0;
 }
