@@ -75,6 +75,18 @@ static char *family_of(char *name)
     return name;
 }
 
+/* Wide integers are converted by other code than narrow ones, and packing lanes is not unpacking them. */
+static const char *kind_of_cast(LLVMValueRef inst)
+{
+    if (!LLVMIsACastInst(inst))
+        return "";
+    LLVMTypeRef from = LLVMTypeOf(operand(inst, 0)), to = LLVMTypeOf(inst);
+    enum type_sort first = sort_of(lane_type(from)), second = sort_of(lane_type(to));
+    if (inst_opcode(inst) == LLVMBitCast)
+        return !lane_count(from) && lane_count(to) ? "-to-lanes" : "";
+    return MIN(first, second) == SORT_WIDE && MAX(first, second) >= SORT_LONG_FLOAT ? "-wide" : "";
+}
+
 static char *feature_of(LLVMValueRef inst)
 {
     unsigned intrinsic = inst_is_call(inst) ? LLVMGetIntrinsicID(LLVMGetCalledValue(inst)) : 0;
@@ -90,7 +102,7 @@ static char *feature_of(LLVMValueRef inst)
         sort >= SORT_HALF &&
         g_regex_match_simple("^(load|store|phi|select|ret|call|freeze|bitcast|masked|.*(element|vector)$)",
                              name, G_REGEX_RAW, 0);
-    return g_strconcat(is_move ? "move" : name, sort_names[sort], NULL);
+    return g_strconcat(is_move ? "move" : name, is_move ? "" : kind_of_cast(inst), sort_names[sort], NULL);
 }
 
 /* 0 for an operation, and more for what is less likely to matter. */
