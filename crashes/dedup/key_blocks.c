@@ -79,7 +79,9 @@ static void tally_neighbour(struct tracer *tracer, const reproducer *reduced, co
     for (unsigned i = 0, at = 0; reached && i < trace->len; i++) {
         bool is_reached = seek(reached, g_array_index(trace, uint32_t, i), &at);
         tallies[i].correct_hits += !fails && is_reached;
-        tallies[i].is_needless |= (fails && !is_reached) || (trace_is_of_llvm(trace) && *correct == NEIGHBOURS_FOR_COMMON_BLOCK && tallies[i].correct_hits == *correct);
+        tallies[i].is_needless |=
+            (fails && !is_reached) || (trace_is_of_llvm(trace) && *correct == NEIGHBOURS_FOR_COMMON_BLOCK &&
+                                       tallies[i].correct_hits == *correct);
     }
 }
 
@@ -89,7 +91,8 @@ key_blocks key_blocks_find(struct tracer *tracer, const reproducer *reduced, con
     g_autofree struct block_tally *tallies = g_new0(struct block_tally, trace->len);
     unsigned count = MIN(neighbours->len, NEIGHBOURS_TRACED), correct = 0;
     for (unsigned i = 0; i < count; i++)
-        tally_neighbour(tracer, reduced, neighbours->pdata[i * STRIDE % count * neighbours->len / count], trace, tallies, &correct);
+        tally_neighbour(tracer, reduced, neighbours->pdata[i * STRIDE % count * neighbours->len / count],
+                        trace, tallies, &correct);
     key_blocks self = {g_array_new(false, false, sizeof(uint32_t)),
                        g_array_new(false, false, sizeof(double))};
     double squares = 0;

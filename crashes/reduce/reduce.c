@@ -112,10 +112,7 @@ static unsigned attempt(struct reducer *reducer, struct order order)
                         !strstr(text, "target triple");
     bool is_progress = !edit->must_be_smaller || header->instructions < reducer->instructions;
     if (*text && !loses_target && (is_progress || edit->may_clarify))
-        offer(reducer,
-              (struct candidate){text, !is_progress,
-                                 edit->drops_parameters},
-              header->instructions);
+        offer(reducer, (struct candidate){text, !is_progress, edit->drops_parameters}, header->instructions);
     return header->sites;
 }
 

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 
 struct candidate {
-    const char *text;  /* a valid module */
-    bool must_clarify; /* it counts only if the fault shows more directly than before */
+    const char *text;      /* a valid module */
+    bool must_clarify;     /* it counts only if the fault shows more directly than before */
     bool drops_parameters; /* so the last failing input no longer fits */
 };
 

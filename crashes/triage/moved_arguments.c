@@ -24,7 +24,8 @@ static void add_kept_values(GStrvBuilder *words, char *const *values, LLVMValueR
 char **input_after_dropping_parameters(char *const *input, const char *before, const char *after)
 {
     g_auto(scoped_context) context = context_new();
-    LLVMModuleRef old_module = module_from_text(context, before), new_module = module_from_text(context, after);
+    LLVMModuleRef old_module = module_from_text(context, before),
+                  new_module = module_from_text(context, after);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (; *input; input++) {
         g_strv_builder_add(words, *input);

@@ -43,8 +43,10 @@ static struct subject *open_version(struct subject_spec spec, const char *path, 
     return subject ? subject : subject_open(&spec, NULL);
 }
 
-/* NULL if that version lacks the pass or an option. To open a subject starts several processes, so each is kept. */
-static struct subject *find_version(struct versions *versions, const struct subject_spec *spec, const char *path, const char *nested)
+/* NULL if that version lacks the pass or an option. To open a subject starts several processes, so each is
+ * kept. */
+static struct subject *find_version(struct versions *versions, const struct subject_spec *spec,
+                                    const char *path, const char *nested)
 {
     g_autofree char *key = g_strconcat(path, " ", nested, NULL);
     if (!g_hash_table_contains(versions->subjects, key))
@@ -70,7 +72,8 @@ static void add_verdict(json_t *verdicts, const char *version, enum verdict verd
     json_object_set_new(verdicts, version, json_string(verdict_name(verdict)));
 }
 
-json_t *versions_replay(struct versions *versions, struct subject_process *process, const reproducer *reduced, const char *nested)
+json_t *versions_replay(struct versions *versions, struct subject_process *process, const reproducer *reduced,
+                        const char *nested)
 {
     const struct subject *subject = subject_process_subject(process);
     const char *const *plugins = subject_spec(subject)->plugins;
@@ -82,7 +85,8 @@ json_t *versions_replay(struct versions *versions, struct subject_process *proce
                             "%s-%u", is_fault_of_code_generator(process, reduced) ? "llc" : "opt", major),
                         *path = g_find_program_in_path(name);
         bool is_own = major == subject_major_version(subject);
-        struct subject *other = path && !is_own ? find_version(versions, subject_spec(subject), path, nested) : NULL;
+        struct subject *other =
+            path && !is_own ? find_version(versions, subject_spec(subject), path, nested) : NULL;
         if (is_own)
             add_verdict(verdicts, subject_version(subject), reduced->judgement.verdict);
         else if (other)

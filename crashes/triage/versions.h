@@ -16,4 +16,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(scoped_versions, versions_free)
  * pipeline needs a plugin or a pf- pass, which other versions cannot run. `nested` is the pipeline as stock
  * opt takes it.
  */
-json_t *versions_replay(struct versions *versions, struct subject_process *process, const reproducer *reduced, const char *nested);
+json_t *versions_replay(struct versions *versions, struct subject_process *process, const reproducer *reduced,
+                        const char *nested);

@@ -165,7 +165,7 @@ static int compute(enum float_kind kind, mpz_srcptr integer, mpfr_rnd_t rounding
                   : kind == FP_MUL ? a.value * b.value                                               \
                                    : a.value / b.value;                                              \
         *outcome = a.bits;                                                                           \
-        return !__builtin_isnan(a.value);                                                                     \
+        return !__builtin_isnan(a.value);                                                            \
     }
 HOST_ARITHMETIC(float, uint32_t)
 HOST_ARITHMETIC(double, uint64_t)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracles/interp/memory/memory.h"
-#include "oracles/refine/directed/tracker.h"
+#include "oracles/refine/directed/tracked_run.h"
 
 struct frame_shadow {
     uint64_t context; /* a hash of the calls that led to it */

@@ -1,4 +1,6 @@
 /* Passes taint on, after each operation. A comparison ends it, since that becomes a decision. */
+#include "oracles/refine/directed/tracker.h"
+
 #include "oracles/interp/libc/libc.h"
 #include "oracles/interp/trace/trace.h"
 #include "oracles/refine/directed/shadow.h"
