@@ -110,19 +110,19 @@ static const struct volatile_access *record_or_expect(struct machine *m, const s
 }
 
 /* The parts into which a pass splits a volatile memcpy could not be told from other loads. */
-static bool reads_device(const struct machine *m, const struct slot *pointer, const struct shape *shape)
+static bool reads_device(struct machine *m, const struct slot *pointer, const struct shape *shape)
 {
-    const struct object *object = object_of(m, pointer->tag)->root;
+    const struct object *object = pointer_object(m, pointer);
     return world_has(m, WORLD_DEVICES) && m->trace && !m->program->has_volatile_transfers &&
            shape->is_scalar && shape->slots == 1 && shape->leaves->kind == LEAF_INTEGER &&
-           !(pointer->tag & TAG_STATE) && (object->kind == OBJECT_NOTHING || is_shared(object));
+           !(pointer->tag & TAG_STATE) && (!object || is_shared(object->root));
 }
 
 /* A plain load of these bytes may give what was stored there, or what the device has just answered. */
 static void forget_register(struct machine *m, const struct slot *pointer, const struct shape *shape,
                             const struct slot *old)
 {
-    struct object *object = object_of(m, pointer->tag)->root;
+    struct object *object = pointer_object(m, pointer)->root;
     object_fill(object, pointer->bits - object->address, shape->store_bytes, 0,
                 old->tag & TAG_UNDEF ? TAG_UNDEF : TAG_FREE);
     object->is_device = true;
@@ -147,7 +147,7 @@ void trace_volatile(struct machine *m, const struct slot *pointer, const struct 
         access.value =
             slot_of(world_assorted(hash_add(m->setup.input->world.seed, m->trace->volatiles.count)) &
                     low_bits(shape->leaves->width));
-        if (m->setup.is_source && object_of(m, pointer->tag)->kind != OBJECT_NOTHING)
+        if (m->setup.is_source && pointer_object(m, pointer))
             forget_register(m, pointer, shape, value);
     }
     const struct volatile_access *recorded = record_or_expect(m, &access);
