@@ -28,8 +28,11 @@ static char *mistake_in_words(const struct finding *finding, const repair *repai
         return g_strdup(effects[finding->witness.kind]);
     if (repaired->sort == ANNOTATION_ALIGNMENT)
         return g_strconcat("overstates the alignment of ", repaired->place, NULL);
-    return g_strdup_printf(repaired->is_added ? "wrongly puts %s on %s" : "keeps %s on %s", repaired->name,
-                           repaired->place);
+    /* In a pipeline of several passes, an earlier one may have added it rightly. */
+    const char *verb = !repaired->is_added              ? "keeps"
+                       : strchr(finding->pipeline, ',') ? "leaves a false"
+                                                        : "wrongly puts";
+    return g_strdup_printf("%s %s on %s", verb, repaired->name, repaired->place);
 }
 
 /* The caller frees it. */
