@@ -1,0 +1,15 @@
+; pipeline: verify
+; verdict: miscompile
+; impact: native
+; input: --entry f
+; codegen: yes
+; affects: 16 19 22 23
+; report: no report found
+
+target triple = "x86_64-unknown-linux-gnu"
+
+define <16 x i1> @f() {
+entry:
+  %mask = bitcast bfloat 0xR3F80 to <16 x i1>
+  ret <16 x i1> %mask
+}
