@@ -150,6 +150,22 @@ static LLVMTypeKind kind_of_lanes(LLVMTypeRef type)
     return LLVMGetTypeKind(lane_type(type));
 }
 
+/* The C library of RISC-V expects an int to fill its register. Of the library, only math.h runs as machine
+ * code and reads a whole int. */
+static bool passes_unextended_int(LLVMValueRef call, LLVMValueRef callee)
+{
+    if (!LLVMIsDeclaration(callee) ||
+        !g_str_has_prefix(LLVMGetTarget(LLVMGetGlobalParent(callee)), "riscv") ||
+        value_type_kind(call) == LLVMIntegerTypeKind || value_type_kind(call) == LLVMPointerTypeKind ||
+        !function_is_library(callee))
+        return false;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (LLVMTypeOf(operand(call, i)) == LLVMInt32TypeInContext(value_context(call)) &&
+            !call_attr_get(call, attrs_of_param(i), "signext"))
+            return true;
+    return false;
+}
+
 static void survey_call(struct survey *survey, LLVMValueRef call)
 {
     LLVMValueRef callee = call_direct_callee(call), caller = inst_function(call);
@@ -163,7 +179,7 @@ static void survey_call(struct survey *survey, LLVMValueRef call)
                *other = callee
                             ? passing_key(survey->arena, callee, LLVMIsDeclaration(callee) ? caller : callee)
                             : map_get(&survey->indirect_keys, LLVMGetCalledFunctionType(call));
-    if (other && !g_str_equal(key, other))
+    if ((other && !g_str_equal(key, other)) || (callee && passes_unextended_int(call, callee)))
         survey->found->to_blaming = ABI_MISMATCH;
     if (!callee)
         map_put(&survey->indirect_keys, LLVMGetCalledFunctionType(call), (void *)key);
