@@ -12,6 +12,10 @@
 
 #include <math.h>
 
+/* A pass that is merely slow on a large module stops "hanging" when anything is removed, so its reduction
+ * tries every edit, each for nearly the whole timeout. */
+enum { MAX_HANG_REDUCTION_SECONDS = 30 };
+
 struct minimizer {
     struct subject_process *process;
     reproducer *best;
@@ -20,6 +24,7 @@ struct minimizer {
     bool is_steady;                           /* `best` was tried on other heaps, and is no memory error */
     const struct minimize_goal *goal;         /* may be NULL */
     bool is_done;                             /* the goal is reached, or the observer has had enough */
+    int64_t deadline_us;                      /* 0 for none */
     unsigned tests;
 };
 
@@ -74,7 +79,8 @@ static bool drifts_to_poison_input(const reproducer *best, const reproducer *oth
 static bool still_fails(void *context, const struct candidate *candidate)
 {
     struct minimizer *self = context;
-    self->is_done = self->observer && self->observer->should_stop();
+    self->is_done = (self->observer && self->observer->should_stop()) ||
+                    (self->deadline_us && g_get_monotonic_time() > self->deadline_us);
     if (self->is_done)
         return false;
     if (candidate->must_clarify && !symptom_can_be_plainer(&self->best->judgement))
@@ -186,6 +192,8 @@ unsigned minimize(struct subject_process *process, reproducer *self, struct base
                   const struct minimize_goal *goal)
 {
     struct minimizer minimizer = {process, self, .baseline = baseline, .goal = goal};
+    if (self->judgement.verdict == VERDICT_HANG)
+        minimizer.deadline_us = g_get_monotonic_time() + MAX_HANG_REDUCTION_SECONDS * G_TIME_SPAN_SECOND;
     minimize_all(&minimizer);
     return minimizer.tests;
 }
