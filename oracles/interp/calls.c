@@ -246,6 +246,8 @@ static bool call_declaration(struct machine *m, const struct call *call)
     bool returns = libc_model(m, call) && !(call->callee && is_replaced(m, call->callee))
                        ? libc_call(m, call)
                        : call_outside(m, call);
+    if (returns && call->callee && call->callee->hosted == &hosted_barrier)
+        hosted_barrier.run(m, call); /* an unknown function in all but its result */
     if (!m->is_jumping &&
         (site->promises | callee->promises) & (returns ? PROMISE_NORETURN : PROMISE_NOUNWIND))
         undefined(m, returns ? "returns despite noreturn" : "unwinds despite nounwind");

@@ -68,12 +68,12 @@ struct choices {
     uint32_t ways[MAX_CHOICES], widths[MAX_CHOICES];
 };
 
-/* What attributes promise for the length of one call. */
 /* The objects born since then need no check against `memory` attributes. */
 struct exemptions {
     uint64_t readable_since, writable_since;
 };
 
+/* What attributes promise for the length of one call. */
 struct scope {
     uint64_t birth;
     struct exemptions exemptions; /* within it, if it has such an attribute */
@@ -280,12 +280,12 @@ static inline bool world_has(const struct machine *m, enum world_trait trait)
     return m->setup.input->world.traits & trait;
 }
 
-/* Call this after a change to whether each access needs more than its object can tell. */
 static inline struct exemptions current_exemptions(const struct machine *m)
 {
     return m->restriction ? m->scopes.items[m->restriction - 1].exemptions : (struct exemptions){0};
 }
 
+/* Call this after a change to whether each access needs more than its object can tell. */
 static inline void update_fast_paths(struct machine *m)
 {
     m->fast =

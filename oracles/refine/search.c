@@ -152,6 +152,9 @@ enum run_outcome compare_and_note(struct search *search)
         pair->target_runner->fit_input(pair->target_runner, search->generator.input);
     enum run_outcome outcome = run_with_little_fuel_first(search);
     search->runs++;
+    /* The directed search begins with little fuel on purpose, so running out says nothing about the code. */
+    if (outcome == SOURCE_OUT_OF_FUEL && pair->entry_observer)
+        return outcome;
     if (outcome != RUNS_DIFFER)
         changes_note_run(search->changes, pair, outcome);
     if (outcome == RUNS_DIFFER)

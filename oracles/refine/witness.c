@@ -77,7 +77,7 @@ static GString *with_contents(GString *text, const struct symbol_map *symbol_map
     g_autofree char *series = object->series.style ? series_spell(object->series) : NULL;
     if (series)
         g_string_append(g_string_append(text, object->cell_count ? "," : ""), series);
-    for (uint32_t i = 0; i < object->placed_count; i++) {
+    for (uint32_t i = 0; i < object->placed_count && object->placed[i].offset < object->size_bytes; i++) {
         g_string_append_printf(text, "%s%u=", is_empty && !i ? "" : ",", object->placed[i].offset);
         spell_datum(text, symbol_map, &object->placed[i].datum, NULL);
     }

@@ -187,6 +187,8 @@ static bool parse_placed_cell(struct parser *p, const char *text, struct input_o
         return false;
     if (offset % 8)
         return fail(p->error, "the offset of '%s' is no multiple of 8", text);
+    if (offset >= object->size_bytes)
+        return fail(p->error, "'%s' lies past the end of its object", text);
     struct placed_cell *cell = &object->placed[object->placed_count];
     cell->offset = (uint32_t)offset;
     bool is_read = parse_cells(p, parts[1], &cell->datum, 1, &count);

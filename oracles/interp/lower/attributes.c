@@ -225,9 +225,8 @@ void lower_signature(struct lowering *l, LLVMValueRef holder, struct signature *
             lower_argument(l, holder, attrs_of_param(i), &arguments[i]);
         add_to_signature(signature, &arguments[i], i < signature->fixed_count);
     }
-    signature->is_plain &= !signature->is_variadic && !signature->result.usage &&
-
-                           !(signature->promises & PROMISE_NORETURN);
+    signature->is_plain &=
+        !signature->is_variadic && !signature->result.usage && !(signature->promises & PROMISE_NORETURN);
     hash_into_function(l, signature->type_hash + signature->convention);
 }
 

@@ -46,11 +46,12 @@ static bool may_swap_bytes(const char *text)
 }
 
 /* As in `asm("" : "+r"(x))`, with which programs hide a value from the optimiser. */
-static bool returns_its_operand(LLVMValueRef assembly, const struct signature *site)
+static bool returns_its_operand(LLVMValueRef call)
 {
     size_t length;
-    return site->count == 1 && site->arguments->shape->hash == site->result.shape->hash &&
-           g_regex_match_simple("^=[^,*]+,0(,~|$)", LLVMGetInlineAsmConstraintString(assembly, &length),
+    return LLVMGetNumArgOperands(call) == 1 && LLVMTypeOf(operand(call, 0)) == LLVMTypeOf(call) &&
+           g_regex_match_simple("^=[^,*]+,0(,~|$)",
+                                LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(call), &length),
                                 G_REGEX_RAW, 0);
 }
 
@@ -85,11 +86,7 @@ void declare_assembly(struct lowering *l, LLVMValueRef call, const struct signat
     function->signature.promises = PROMISE_NOCALLBACK |
                                    (LLVMGetInlineAsmCanUnwind(assembly) ? 0 : PROMISE_NOUNWIND) |
                                    (has_side_effects ? 0 : PROMISE_WILLRETURN);
-    if (!*text && returns_its_operand(assembly, site)) {
-        static const struct usage returned = {.is_returned = true};
-        arguments->usage = &returned;
-    }
-    if (!*text && (!site->result.shape->slots || (site->count && arguments->usage)))
+    if (!*text && (!site->result.shape->slots || returns_its_operand(call)))
         function->hosted = &hosted_barrier;
     symbol->is_constant = true;
     l->program->has_inline_assembly = true;

@@ -21,17 +21,23 @@ void goals_clear(struct goals *goals)
     VEC_FOR_EACH(entry, &goals->entries)
         g_sequence_free((*entry)->goals);
     arena_free(&goals->arena);
+    arena_free(&goals->entry_arena);
 }
 
 struct entry_goals *goals_add_entry(struct goals *goals, const struct entry_info *entry_info)
 {
     struct entry_goals entry = {entry_info, .weight = 1, .goals = g_sequence_new(NULL)};
-    VEC_PUSH(&goals->arena, &goals->entries, arena_copy(&goals->arena, &entry, sizeof entry));
+    VEC_PUSH(&goals->entry_arena, &goals->entries, arena_copy(&goals->entry_arena, &entry, sizeof entry));
     return VEC_LAST(&goals->entries);
 }
 
 void goals_forget_results(struct goals *goals)
 {
+    VEC_FOR_EACH(entry, &goals->entries)
+        g_sequence_remove_range(g_sequence_get_begin_iter((*entry)->goals),
+                                g_sequence_get_end_iter((*entry)->goals));
+    arena_reset(&goals->arena);
+    goals->count = 0;
     goals->results = goals->tries = (struct map){.arena = &goals->arena};
 }
 
@@ -102,6 +108,8 @@ static bool note_result(struct goals *goals, uint64_t key, bool result, bool is_
 void goals_note_run(struct goals *goals, struct kept_run run, const struct tracker *tracker,
                     enum run_outcome outcome)
 {
+    if (goals->count >= MAX_GOALS)
+        return;
     const struct decision *first_new[2] = {NULL, NULL};
     bool is_new = map_add(&goals->tries, run.entry);
     for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)

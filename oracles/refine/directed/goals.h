@@ -36,7 +36,8 @@ struct goal {
 };
 
 struct goals {
-    struct arena arena;
+    struct arena entry_arena;
+    struct arena arena; /* of all that is forgotten with the results */
     const struct changes *changes;
     struct random random;
     VEC(struct entry_goals *) entries;

@@ -11,7 +11,7 @@ struct object_shadow {
 };
 
 /* Only the start of a large object has shadows. The rest of one of the input counts as never written. */
-enum { MAX_SHADOWED_BYTES = 1024 };
+enum { MAX_SHADOWED_BYTES = 1024, MAX_SHADOWED_BYTES_OF_RUN = 1 << 22 };
 
 /* NULL if it has none and `makes` is false. */
 static struct object_shadow *shadow_of(struct tracked_run *run, const struct object *object, bool makes)
@@ -20,8 +20,9 @@ static struct object_shadow *shadow_of(struct tracked_run *run, const struct obj
     uint32_t size_bytes = (uint32_t)MIN(object->size_bytes, MAX_SHADOWED_BYTES);
     if (shadow && shadow->birth == object->birth)
         return shadow;
-    if (!makes)
+    if (!makes || run->shadowed_bytes > MAX_SHADOWED_BYTES_OF_RUN)
         return NULL;
+    run->shadowed_bytes += size_bytes;
     shadow = arena_alloc(&run->arena, sizeof *shadow + size_bytes * sizeof *shadow->bytes);
     *shadow = (struct object_shadow){object->birth, size_bytes};
     map_put(&run->objects, object, shadow);

@@ -92,7 +92,7 @@ static bool change_a_number(struct draft draft, struct taint taint, struct rando
 bool repair_tracked_input(struct draft draft, const struct machine *m, const struct tracked_run *run,
                           struct random *random)
 {
-    if (!m->frame || !m->op)
+    if (!tracker_saw_the_end(run, m))
         return false;
     struct taint callee = m->op->action == DO_CALL ? tracker_taint_at(run, m->op->a) : (struct taint){0};
     if (callee.from->is_pointer &&

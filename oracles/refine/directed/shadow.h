@@ -5,6 +5,7 @@
 #include "oracles/refine/directed/tracked_run.h"
 
 struct frame_shadow {
+    const struct frame *of;
     uint64_t context; /* a hash of the calls that led to it */
     struct taint slots[];
 };

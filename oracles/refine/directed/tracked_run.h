@@ -41,6 +41,6 @@ struct tracked_run {
     uint64_t run_number;
     struct map frames, objects; /* to their shadows */
     struct frame_shadow *frame;
-    uint32_t entries_called, external_calls;
+    uint32_t entries_called, external_calls, shadowed_bytes;
     uint8_t counts[1 << 12];
 };

@@ -25,9 +25,16 @@ void tracker_clear(struct tracker *tracker)
     arena_free(&tracker->sides[SIDE_TARGET].arena);
 }
 
+bool tracker_saw_the_end(const struct tracked_run *run, const struct machine *m)
+{
+    return m->frame && run->frame && run->frame->of == m->frame &&
+           (uintptr_t)m->op - (uintptr_t)m->frame->function->ops <
+               m->frame->function->op_count * sizeof *m->op;
+}
+
 struct taint tracker_taint_at(const struct tracked_run *run, reg at)
 {
-    return run->frame ? *taint_at(run, at) : (struct taint){0};
+    return *taint_at(run, at);
 }
 
 static struct tracked_run *run_of(const struct machine *m)
@@ -41,7 +48,9 @@ static struct frame_shadow *frame_shadow(struct tracked_run *run, const struct f
     if (!entry->pointer)
         entry->pointer = arena_alloc(&run->arena, sizeof(struct frame_shadow) +
                                                       frame->function->frame_slots * sizeof(struct taint));
-    return entry->pointer;
+    struct frame_shadow *shadow = entry->pointer;
+    shadow->of = frame;
+    return shadow;
 }
 
 static void taint_arguments(struct tracked_run *run, const struct machine *m, const struct input_call *call)
@@ -215,7 +224,7 @@ void tracker_observe(struct machine *m, const struct frame *frame, const struct 
 {
     struct tracked_run *run = run_of(m);
     /* A call may have run other code of the module, and so may the first use of a variable. */
-    if (op->action == DO_CALL || op->action == DO_SYMBOL || op->action == DO_RESUME)
+    if (!run->frame || run->frame->of != frame)
         run->frame = frame_shadow(run, frame);
     if (op->action == DO_CALL && next && m->frame->caller == frame && m->frame->call == op) {
         after_entering(run, m, op);

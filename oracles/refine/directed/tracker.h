@@ -16,5 +16,7 @@ void tracker_enter(struct machine *m, const struct op *first);
 /* Forgets the runs of the last input. */
 void tracker_reset(struct tracker *tracker);
 void tracker_clear(struct tracker *tracker);
-/* Of a register in the frame in which the run ended. */
+/* False if the run stopped between two frames, as while it unwinds. */
+bool tracker_saw_the_end(const struct tracked_run *run, const struct machine *m);
+/* Of a register in the frame in which such a run ended. */
 struct taint tracker_taint_at(const struct tracked_run *run, reg at);
