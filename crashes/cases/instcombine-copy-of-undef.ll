@@ -3,7 +3,7 @@
 ; impact: theoretical
 ; input: --entry f A --object A=1:B/0xf --object B=1:0x0
 ; affects: 15 16 19 22 23
-; report: no report found
+; report: https://github.com/llvm/llvm-project/issues/86261
 ; variant-of: instcombine-store-of-undef
 
 @g.1 = constant [2 x <2 x i8>] undef

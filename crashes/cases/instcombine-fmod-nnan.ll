@@ -1,16 +1,15 @@
 ; pipeline: function(instcombine<no-verify-fixpoint>)
 ; verdict: miscompile
-; impact: theoretical
-; input: --entry f 0x0
+; impact: native
+; input: --entry f 0
 ; affects: 22
 ; report: https://github.com/llvm/llvm-project/pull/199284
 
-define double @f(bfloat %a1) {
+define double @f(i32 %a1) {
 entry:
-  %v1 = frem bfloat 0xR0000, %a1
-  %v2 = fpext bfloat %v1 to double
-  %v3 = call double @fmod(double %v2, double 1.000000e+00)
-  ret double %v3
+  %v1 = sitofp i32 %a1 to double
+  %v2 = call double @fmod(double %v1, double 0x7FF8000000000000)
+  ret double %v2
 }
 
 declare double @fmod(double, double)

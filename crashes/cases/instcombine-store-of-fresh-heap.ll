@@ -3,7 +3,7 @@
 ; impact: theoretical
 ; input: --entry f A --object A=4:0x0/0xff --world 0
 ; affects: 22 23
-; report: no report found
+; report: https://github.com/llvm/llvm-project/issues/86261
 ; variant-of: instcombine-store-of-undef
 
 define void @f(ptr %a1) {

@@ -3,7 +3,7 @@
 ; impact: theoretical
 ; input: --entry f A --object A=4:0x0/0xff
 ; affects: 15 16 19 22 23
-; report: no report found
+; report: https://github.com/llvm/llvm-project/issues/86261
 
 define void @f(ptr %p) {
 entry:
