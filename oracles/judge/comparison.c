@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "oracles/interp/vscale.h"
+#include "oracles/judge/finite_loops.h"
 #include "oracles/refine/witness.h"
 
 enum { USUAL_VSCALES = 1 | 2 | 4 | 8 | 16 };
@@ -32,7 +33,7 @@ static uint32_t pick_vscale(uint32_t set, uint64_t seed)
     return least_vscale(set);
 }
 
-static void refine_programs(const struct comparison *comparison, const struct program *source,
+static void search_programs(const struct comparison *comparison, const struct program *source,
                             const struct program *target, struct refiner *refiner,
                             const struct refine_options *options, struct refinement *result)
 {
@@ -40,6 +41,33 @@ static void refine_programs(const struct comparison *comparison, const struct pr
         refine_functions(refiner, source, comparison->pairs, comparison->pair_count, options, result);
     else
         refine_modules(refiner, source, target, options, result);
+}
+
+/* An interpreted target that was still running at the bound may only be slow. That is so if the fault
+ * vanishes with its finite loops. */
+static void refine_programs(const struct comparison *comparison, const struct program *source,
+                            const struct program *target, struct refiner *refiner,
+                            const struct refine_options *options, struct refinement *result)
+{
+    search_programs(comparison, source, target, refiner, options, result);
+    if (result->outcome != REFINE_VIOLATED || !result->counterexample.rests_on_bound || options->runner)
+        return;
+    g_auto(scoped_arena) arena = {0};
+    LLVMModuleRef copy = copy_without_finite_loops(comparison->target.module);
+    const struct program *faster = refine_lower(&arena, copy, options);
+    struct refine_options again = *options;
+    again.first_input = (const char *const *)result->counterexample.replay;
+    struct refinement second;
+    search_programs(comparison, comparison->pairs ? faster : source, faster, refiner, &again, &second);
+    if (second.outcome != REFINE_VIOLATED) {
+        refinement_clear(result);
+        *result = (struct refinement){
+            .outcome = REFINE_INCONCLUSIVE,
+            .reason =
+                g_strdup("a difference was set aside: a loop that ends, but only after too many steps")};
+    }
+    refinement_clear(&second);
+    LLVMDisposeModule(copy);
 }
 
 static const struct program *lower_again(struct arena *arena, const struct compared_side *side,

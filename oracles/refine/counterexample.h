@@ -23,7 +23,8 @@ struct counterexample {
     char *after;   /* "returns poison, from %q = getelementptr ... (out of bounds)" */
     char **replay; /* the arguments that follow `passfuzz run FILE` to repeat the run; ends with NULL */
     unsigned labels;
-    bool is_native; /* the target ran as machine code */
+    bool rests_on_bound; /* the target was still running, but had repeated no state */
+    bool is_native;      /* the target ran as machine code */
     /* NULL, or an annotation such as "!tbaa" that the source's run passed and that is not enforced. */
     char *unenforced;
 };

@@ -262,6 +262,7 @@ bool explain_fault(struct run_pair *pair, const struct input *input, unsigned la
                                 .after = as_line(mismatch->after),
                                 .replay = witness_spell(symbol_map, input, pair->entry_info->calls_outside),
                                 .labels = labels,
+                                .rests_on_bound = pair->target.end == TARGET_OUT_OF_FUEL,
                                 .unenforced = g_strdup(pair->unenforced)};
     return true;
 }
