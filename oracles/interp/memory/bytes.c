@@ -109,7 +109,8 @@ static bool has_stray_bits(const struct machine *m, struct place place, const st
     uint64_t at = position(m, place.offset, leaf, leaf->bytes - 1);
     uint8_t mask = place.object->tags[at] & TAG_UNCERTAIN ? place.object->masks[at] : 0;
     uint32_t bits = packed_width(shape, leaf) % 8;
-    return bits && (place.object->bytes[at] & ~mask) >> bits;
+    bool is_uninitialized = place.object->tags[at] & TAG_UNDEF && mask == UINT8_MAX;
+    return bits && (is_uninitialized || (place.object->bytes[at] & ~mask) >> bits);
 }
 
 static void read_leaf(struct machine *m, struct place place, const struct shape *shape,
