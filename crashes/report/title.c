@@ -234,7 +234,7 @@ char *title_compose(const struct finding *finding, const char *input, const char
     switch (finding->verdict) {
     case VERDICT_MISCOMPILE: return miscompile_title(finding, input, output, repaired);
     case VERDICT_CRASH: return crash_title(finding);
-    case VERDICT_HANG: return g_strconcat(finding->pass, " does not terminate", NULL);
+    case VERDICT_HANG: return g_strconcat(finding->pass, " runs past its time limit", NULL);
     case VERDICT_INVALID: return g_strconcat(finding->pass, " makes invalid IR: ", finding->reason, NULL);
     default: return g_strconcat(finding->pass, " breaks an invariant: ", finding->reason, NULL);
     }
