@@ -280,10 +280,11 @@ static char *codegen_bug_report(const struct finding *finding, const char *input
     }
     append_evidence(report, finding, NULL);
     if (finding->verdict == VERDICT_MISCOMPILE)
-        g_string_append(report,
-                        has_driver ? "\n`driver.c`, `stubs.ll` and `registers.S`, beside this file, make "
-                                     "that call and check its outcome.\n"
-                                   : "\nNo stand-alone driver can repeat this run. `passfuzz repro` does.\n");
+        g_string_append(
+            report, has_driver ? "\n`driver.c`, `stubs.ll` and `registers.S`, beside this file, make "
+                                 "that call and check its outcome. If the assembly above looks right, "
+                                 "compile `stubs.ll`: the fault may be in the code that passes the values.\n"
+                               : "\nNo stand-alone driver can repeat this run. `passfuzz repro` does.\n");
     if (finding->verdict == VERDICT_MISCOMPILE && architecture_of_module(input)->emulator)
         g_string_append(report, "\nAn emulator can be wrong too. Read the assembly, or run it on hardware, "
                                 "before you file this.\n");
