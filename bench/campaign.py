@@ -2,32 +2,29 @@
 
 import argparse
 import tempfile
-from pathlib import Path
 from typing import Any
 
-from measure import BUILD, PASSFUZZ, TURNS, Table, run, target
+from measure import BUILD, PASSFUZZ, Table, run, target
+from throughput import MIN_INSTRUCTIONS
 
 PIPELINE = "default<O2>"
-CASES = 3000  # of one turn
+CASES, TIMED_CASES = 15_000, 2_000
 NO_DEFINED_RUN = "every run of the input is undefined"
 MOST_UNDEFINED = 0.04
 LEAST_LLVM_SHARE = 0.7
 LEAST_SCALING = 1.9
 
 
-def take_turn(folder: Path, workers: int, turn: int) -> Any:
-    """Each turn resumes the campaign."""
-    flags = [f"-passes={PIPELINE}", "--seed", 1, "--cases", CASES * turn, "--known", "upstream", "--json"]
-    return run([PASSFUZZ, "fuzz", *flags, f"-j{workers}", "-o", folder / str(workers)], statuses=(0, 1)).summary()
+def campaign(workers: int) -> Any:
+    flags = [f"-passes={PIPELINE}", "--seed", 1, "--cases", CASES, "--min-size", MIN_INSTRUCTIONS, "--json"]
+    with tempfile.TemporaryDirectory() as work:
+        return run([PASSFUZZ, "fuzz", *flags, f"-j{workers}", "-o", work], statuses=(0, 1)).summary()
 
 
 def section(_: argparse.Namespace) -> bool:
-    with tempfile.TemporaryDirectory() as work:
-        turns = [[take_turn(Path(work), workers, turn) for workers in (1, 2)] for turn in range(1, TURNS + 1)]
-    one, two = turns[-1]
-    steps = run([BUILD / "bench" / "time-case", PIPELINE, 0, CASES]).summary()
-    cpu_seconds = sum(alone["this_run"]["cpu_seconds"] for alone, _ in turns)
-    triage_seconds = sum(alone["this_run"]["triage_seconds"] for alone, _ in turns)
+    one, two = campaign(1), campaign(2)
+    steps = run([BUILD / "bench" / "time-case", PIPELINE, MIN_INSTRUCTIONS, TIMED_CASES]).summary()
+    cpu_seconds, triage_seconds = one["this_run"]["cpu_seconds"], one["this_run"]["triage_seconds"]
     in_llvm = (steps["pipeline"] + steps["verify"]) * 1e-6 * one["cases"] / cpu_seconds
     undefined = one["reasons"].get(NO_DEFINED_RUN, 0) / one["changed"]
     scaling = (two["checked"] / two["seconds"]) / (one["checked"] / one["seconds"])
