@@ -75,7 +75,15 @@ static char *family_of(char *name)
     return name;
 }
 
-/* Wide integers are converted by other code than narrow ones, and packing lanes is not unpacking them. */
+static bool exceeds_runtime_library(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) > 128;
+}
+
+/*
+ * Narrow integers are converted by instructions, wide ones by the runtime library, and the widest by an
+ * expansion in IR. Packing lanes is not unpacking them.
+ */
 static const char *kind_of_cast(LLVMValueRef inst)
 {
     if (!LLVMIsACastInst(inst))
@@ -84,6 +92,9 @@ static const char *kind_of_cast(LLVMValueRef inst)
     enum type_sort first = sort_of(lane_type(from)), second = sort_of(lane_type(to));
     if (inst_opcode(inst) == LLVMBitCast)
         return !lane_count(from) && lane_count(to) ? "-to-lanes" : "";
+    if (LLVMGetTypeKind(lane_type(from)) != LLVMGetTypeKind(lane_type(to)) &&
+        (exceeds_runtime_library(lane_type(from)) || exceeds_runtime_library(lane_type(to))))
+        return "-expanded";
     return MIN(first, second) == SORT_WIDE && MAX(first, second) >= SORT_LONG_FLOAT ? "-wide" : "";
 }
 
