@@ -13,9 +13,11 @@ static const char prelude[] =
     "#define VALUE(offset) (passfuzz_values + offset)\n"
     "#define POINTER(offset) (*(unsigned char **)VALUE(offset))\n"
     "#define AT(address) ((unsigned char *)address)\n\n"
-    "/* From registers.S */\nunsigned runtime_enter(void *stub, void *callee, void *stack_top);\n"
+    "/* From registers.S */\nunsigned runtime_enter(void *stub, void *callee, void *stack_top, void "
+    "*around);\n"
     "void runtime_scramble(void);\n"
-    "static _Alignas(64) unsigned char stack[1 << 22];\nstatic unsigned clobbered;\n\n"
+    "static _Alignas(64) unsigned char stack[1 << 22];\nstatic unsigned clobbered;\n"
+    "static _Alignas(64) unsigned char around[2][12288]; /* the registers before and after a call */\n\n"
     "static unsigned char byte(const char *hex, size_t i)\n{\n"
     "    return strtoul((char[]){hex[2 * i], hex[2 * i + 1], 0}, NULL, 16);\n}\n\n"
     "static void set(unsigned char *at, const char *hex)\n{\n"
@@ -98,7 +100,8 @@ static void add_stub(struct driver *driver, const struct stub *stub, const char 
     g_string_replace(text, "@passfuzz_stub", TEXT("@%s", plain_name(driver, name)), 0);
     g_string_replace(text, "@passfuzz_callee", TEXT("@.%s", name), 0);
     if (!driver->stubs->len)
-        g_string_printf(driver->stubs, "%.*s\ndeclare void @passfuzz_outside(ptr)\n",
+        g_string_printf(driver->stubs,
+                        "%.*s\ndeclare void @passfuzz_outside(ptr)\ndeclare void @passfuzz_note_stack()\n",
                         (int)(strchr(strstr(stub->text, "@passfuzz_values"), '\n') - stub->text), stub->text);
     if (strstr(stub->text, "@passfuzz_callee"))
         g_string_append_printf(driver->stubs, "\n@.%s = private constant [%zu x i8] c\"%s\\00\"", name,
@@ -232,10 +235,10 @@ void driver_note_call(struct driver *driver, const struct function *function, co
     }
     set_memory(driver, driver->calls, stub, NULL);
     set_parts(driver, driver->calls, stub, 0, stub->first_of_result);
-    g_string_append_printf(
-        driver->calls,
-        "    clobbered = runtime_enter(%s, %s, stack + sizeof stack);\n    passfuzz_outside(\"a return\");\n",
-        name, c_name(driver, function->symbol));
+    g_string_append_printf(driver->calls,
+                           "    clobbered = runtime_enter(%s, %s, stack + sizeof stack, around);\n    "
+                           "passfuzz_outside(\"a return\");\n",
+                           name, c_name(driver, function->symbol));
 }
 
 void driver_note_answer(struct driver *driver, const struct stub *stub, const struct call *call)
@@ -255,6 +258,17 @@ void driver_note_stray_write(struct driver *driver, uint64_t address, uint8_t ex
                                "    expect(\"the memory beside an object\", AT(%#" PRIx64
                                "), \"%02x\", \"ff\");\n",
                                address, expected);
+}
+
+void driver_note_changed_register(struct driver *driver, const struct changed_register *changed)
+{
+    if (driver)
+        g_string_append_printf(driver->last_checks,
+                               "    if (memcmp(around[0] + %u, around[1] + %u, %u)) {\n"
+                               "        puts(\"wrong: a callee-saved register has changed: %s\");\n"
+                               "        exit(1);\n    }\n",
+                               changed->offset_bytes, changed->offset_bytes, changed->size_bytes,
+                               changed->name);
 }
 
 void driver_note_clobber(struct driver *driver, unsigned registers)

@@ -16,6 +16,7 @@ void driver_free(struct driver *driver);
 void driver_note_call(struct driver *driver, const struct function *function, const struct stub *stub);
 void driver_note_answer(struct driver *driver, const struct stub *stub, const struct call *call);
 void driver_note_stray_write(struct driver *driver, uint64_t address, uint8_t expected);
+void driver_note_changed_register(struct driver *driver, const struct changed_register *changed);
 /* `registers` is a set of enum clobber. */
 void driver_note_clobber(struct driver *driver, unsigned registers);
 /* For what a driver cannot repeat. */

@@ -74,7 +74,8 @@ static void add_outside_stub(struct executable *executable, uint32_t import, con
         return;
     }
     VEC_PUSH(executable->arena, &executable->outside_stubs,
-             (struct linked_stub){outside_stub(executable->arena, call), 0, import, site, key, has_siblings});
+             (struct linked_stub){outside_stub(executable->arena, call), 0, import, site, key,
+                                  .has_siblings = has_siblings});
 }
 
 /* Each call gets a stub of its own type. An indirect one may reach any import, or the unnamed one. */
@@ -103,6 +104,7 @@ static void plan_entry(struct executable *executable, LLVMValueRef function)
 {
     struct linked_stub *entry = ARENA_NEW(executable->arena, struct linked_stub, 1);
     entry->stub = entry_stub(executable->arena, function);
+    entry->saved = saved_registers_of(executable->image.architecture, function, &entry->stub);
     map_put(&executable->entry_stubs, key_of(value_name(function)), entry);
 }
 

@@ -4,7 +4,7 @@
 
 #include "oracles/native/image.h"
 #include "oracles/native/obstacles.h"
-#include "oracles/native/stubs.h"
+#include "oracles/native/saved_registers.h"
 #include "subjects/subject.h"
 
 /* A jump to an address from here on, in steps of 16, is a call of the import with that index. */
@@ -25,6 +25,7 @@ struct linked_stub {
     const struct call_site *site;
     const char *key; /* see passing_key */
     bool has_siblings;
+    struct saved_registers saved; /* by the callee of an entry stub */
 };
 
 struct executable {

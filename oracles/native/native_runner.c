@@ -280,10 +280,20 @@ _Noreturn static void explain_signal(struct native_runner *self, int number, uin
     differ(self, DIFFERENCE_UB, "the machine code crashes", TEXT("dies of SIG%s", name ? name : "?"));
 }
 
-static void check_registers(struct native_runner *self, uint64_t clobbered)
+/* First those of the function, and then those of its stub. */
+static void check_registers(struct native_runner *self, const struct linked_stub *entry, uint64_t clobbered)
 {
-    unsigned saved =
-        self->target.executable->image.has_float_abi ? CLOBBER_INTEGER | CLOBBER_FLOAT : CLOBBER_INTEGER;
+    bool has_float_abi = self->target.executable->image.has_float_abi;
+    struct saved_registers registers = entry->saved;
+    registers.floats = has_float_abi ? registers.floats : 0;
+    struct changed_register changed;
+    if (find_changed_register(architecture_in(self), &registers,
+                              runtime_mailbox(self->shadow.process)->around, self->vscale, &changed)) {
+        driver_note_changed_register(self->driver, &changed);
+        differ(self, DIFFERENCE_UB, "a register of the caller changed",
+               TEXT("returns without restoring %s", changed.name));
+    }
+    unsigned saved = has_float_abi ? CLOBBER_INTEGER | CLOBBER_FLOAT : CLOBBER_INTEGER;
     if (!(clobbered & saved))
         return;
     driver_note_clobber(self->driver, saved);
@@ -299,7 +309,7 @@ static uint32_t first_entry(const struct input *input)
 }
 
 /* Answers the code until the call returns. */
-static void serve_call(struct native_runner *self)
+static void serve_call(struct native_runner *self, const struct linked_stub *entry)
 {
     struct machine *m = self->shadow.m;
     struct runtime_process *process = self->shadow.process;
@@ -319,7 +329,7 @@ static void serve_call(struct native_runner *self)
         mailbox->new_code_bytes = 0;
         uint64_t number = mailbox->number;
         switch (mailbox->reply) {
-        case REPLY_RETURNED: check_registers(self, number); return;
+        case REPLY_RETURNED: check_registers(self, entry, number); return;
         case REPLY_OUTSIDE: answer_outside_call(self, number, mailbox->address); break;
         case REPLY_PRINTED:
             if (number >= MAILBOX_VALUE_BYTES)
@@ -369,11 +379,12 @@ static void call_natively(struct machine *m, const struct function *function, co
     if (!entry || !mailbox->callee)
         give_up(self, "a function that no stub can call");
     mailbox->stub = entry->address;
+    mailbox->around[0].skips_vectors = !entry->saved.vectors;
     struct stub_cursor cursor = cursor_at(self, &entry->stub, 0);
     for (uint32_t i = 0; i < signature->count; arguments += signature->arguments[i++].shape->slots)
         write_value(m, &cursor, signature->arguments[i].shape, arguments);
     driver_note_call(self->driver, function, &entry->stub);
-    serve_call(self);
+    serve_call(self, entry);
     shadow_leave_stack(&self->shadow);
     look_at_memory(self);
     stub_read(&cursor, signature->result.shape, result);

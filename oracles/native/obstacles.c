@@ -77,30 +77,22 @@ const char *processor_obstacle(const char *triple, const char *cpu, const char *
 /* The others are for interrupts, kernels or runtimes that a stub cannot stand in for. */
 static bool is_callable_convention(unsigned convention)
 {
-    enum {
-        TAIL = 18,
-        SWIFT_TAIL = 20,
-        PRESERVE_NONE = 21,
-        AARCH64_VECTOR = 97,
-        AARCH64_SVE = 98,
-        RISCV_VECTOR = 110
-    };
     static const uint8_t callable[] = {LLVMCCallConv,
                                        LLVMFastCallConv,
                                        LLVMColdCallConv,
                                        LLVMPreserveMostCallConv,
                                        LLVMPreserveAllCallConv,
                                        LLVMSwiftCallConv,
-                                       TAIL,
-                                       SWIFT_TAIL,
-                                       PRESERVE_NONE,
+                                       CONVENTION_TAIL,
+                                       CONVENTION_SWIFT_TAIL,
+                                       CONVENTION_PRESERVE_NONE,
                                        LLVMX8664SysVCallConv,
                                        LLVMWin64CallConv,
                                        LLVMX86VectorCallCallConv,
                                        LLVMX86RegCallCallConv,
-                                       AARCH64_VECTOR,
-                                       AARCH64_SVE,
-                                       RISCV_VECTOR};
+                                       CONVENTION_AARCH64_VECTOR,
+                                       CONVENTION_AARCH64_SVE,
+                                       CONVENTION_RISCV_VECTOR};
     return convention <= UINT8_MAX && memchr(callable, (int)convention, sizeof callable);
 }
 
@@ -114,6 +106,7 @@ static const char *attribute_obstacle(struct arena *arena, LLVMValueRef function
         if (g_str_equal(text, "naked") || g_str_has_prefix(text, "\"interrupt") ||
             g_str_has_prefix(text, "\"aarch64_") || g_str_equal(text, "shadowcallstack") ||
             g_str_equal(text, "safestack") || g_str_has_prefix(text, "\"split-stack") ||
+            g_str_has_prefix(text, "\"no_callee_saved_registers") ||
             g_str_has_prefix(text, "\"use-soft-float\"=\"true"))
             return arena_printf(arena, "the attribute %s", text);
     }
@@ -257,7 +250,7 @@ static const char *layout_obstacle(LLVMModuleRef module)
     return is_same ? NULL : "a data layout that is not the target's";
 }
 
-static bool has_scalable_vectors(LLVMValueRef function)
+bool has_scalable_vectors(LLVMValueRef function)
 {
     g_autofree char *cpu = function_string_attr(function, "target-cpu"),
                     *features = function_string_attr(function, "target-features");

@@ -21,3 +21,5 @@ const char *processor_obstacle(const char *triple, const char *cpu, const char *
 /* NULL, or a type of the module that its target does not have. That the code generator stops there is no
  * fault. */
 const char *find_foreign_type(LLVMModuleRef module);
+/* Whether the function's processor has them. */
+bool has_scalable_vectors(LLVMValueRef function);

@@ -212,6 +212,11 @@ struct stub entry_stub(struct arena *arena, LLVMValueRef function)
     struct writer *w = &(struct writer){.arena = arena, .body = g_string_new(NULL)};
     LLVMTypeRef type = function_type_of(function), result = LLVMGetReturnType(type);
     g_autoptr(GString) arguments = g_string_new(NULL), types = g_string_new(NULL);
+    unsigned convention = LLVMGetFunctionCallConv(function);
+    w->stub.notes_stack = convention == LLVMFastCallConv || convention == CONVENTION_TAIL ||
+                          convention == CONVENTION_SWIFT_TAIL || convention == LLVMX86RegCallCallConv;
+    const char *note = w->stub.notes_stack ? "  call void @passfuzz_note_stack()\n" : "";
+    g_string_append(w->body, note);
     for (unsigned i = 0; i < argument_count(function); i++) {
         const char *text = type_text(w, argument_type(function, i));
         g_string_append_printf(types, "%s, ", text);
@@ -226,8 +231,9 @@ struct stub entry_stub(struct arena *arena, LLVMValueRef function)
     w->stub.first_of_result = w->stub.parts.count;
     if (returns)
         store_value(w, result, "%result");
-    g_string_append(w->body, "  ret void\n");
-    return finish(w, function, "", "void @passfuzz_stub(ptr %callee)");
+    g_string_append_printf(w->body, "%s  ret void\n", note);
+    return finish(w, function, *note ? "declare void @passfuzz_note_stack()\n" : "",
+                  "void @passfuzz_stub(ptr %callee)");
 }
 
 /* A small scalar arrives as if it were a fixed argument, except that RISC-V passes floats as integers. */

@@ -1,7 +1,8 @@
 /*
- * passfuzz knows no calling convention. A stub is a small function in IR, compiled by the code generator
- * under test, that moves arguments and results between a call and the buffer @passfuzz_values. An entry stub
- * calls a function of the module. An outside stub stands in for a function that the module only declares.
+ * passfuzz does not know how a calling convention passes values. A stub is a small function in IR, compiled
+ * by the code generator under test, that moves arguments and results between a call and the buffer
+ * @passfuzz_values. An entry stub calls a function of the module. An outside stub stands in for a function
+ * that the module only declares.
  *
  * In the buffer each integer takes whole bytes, so that no stub depends on how <3 x i5> lies in memory.
  */
@@ -9,6 +10,16 @@
 
 #include "ir/walk.h"
 #include "oracles/interp/code.h"
+
+/* Those that LLVM's C API has no name for. */
+enum {
+    CONVENTION_TAIL = 18,
+    CONVENTION_SWIFT_TAIL = 20,
+    CONVENTION_PRESERVE_NONE = 21,
+    CONVENTION_AARCH64_VECTOR = 97,
+    CONVENTION_AARCH64_SVE = 98,
+    CONVENTION_RISCV_VECTOR = 110
+};
 
 /* A scalar or a vector in the buffer. */
 struct stub_part {
@@ -21,6 +32,9 @@ struct stub {
         *text; /* a module that defines @passfuzz_stub; NULL if the call has a type that it cannot pass */
     VEC(struct stub_part) parts; /* those of the arguments, and then those of the result */
     uint32_t first_of_result;
+    /* It calls `void @passfuzz_note_stack()` before and after its call, since the callee may pop arguments.
+     */
+    bool notes_stack;
 };
 
 /* `void @passfuzz_stub(ptr %callee)`, for a callee like this function. */

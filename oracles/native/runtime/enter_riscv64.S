@@ -1,5 +1,12 @@
 // For RISC-V with V. runtime_enter calls a stub with garbage in all registers, and checks the callee-saved ones.
 // runtime_scramble overwrites those that a call may change.
+// The stub calls through observe_call, which records the registers before and after, in two blocks of this layout.
+#define FLOATS 256
+#define STACK 512
+#define NOTED_STACK 520
+#define SKIPS_VECTORS 528
+#define VECTORS 2048
+#define BLOCK 12288
 #define GARBAGE 0x5b5b5b5b5b5b5b00
 #define SAVED 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
 
@@ -24,6 +31,49 @@ runtime_scramble:
         .endr
         ret
 
+// Only t1 is free in every convention. t0 is put back.
+        .macro  record block
+        ld      t1, around + \block / BLOCK * 8
+        .irp    n, 3, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 29, 30, 31
+        sd      x\n, 8 * \n(t1)
+        .endr
+        .irp    n, 8, 9, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27
+        fsd     f\n, FLOATS + 8 * \n(t1)
+        .endr
+        sd      sp, STACK(t1)
+        ld      t0, around
+        ld      t0, SKIPS_VECTORS(t0)
+        bnez    t0, 1f
+        li      t0, VECTORS
+        add     t0, t0, t1
+        vs8r.v  v0, (t0)
+        csrr    s0, vlenb
+        .rept   24
+        add     t0, t0, s0
+        .endr
+        vs8r.v  v24, (t0)
+        ld      s0, 8 * 8(t1)
+1:      ld      t0, 8 * 5(t1)
+        .endm
+
+observe_call:
+        sd      ra, return_address, t1
+        record  0
+        ld      t1, callee
+        jalr    t1
+        record  BLOCK
+        ld      ra, return_address
+        ret
+
+        .globl  passfuzz_note_stack
+passfuzz_note_stack:
+        ld      t0, around
+        ld      t1, around + 8
+        ld      t2, NOTED_STACK(t1)
+        sd      t2, NOTED_STACK(t0)
+        sd      sp, NOTED_STACK(t1)
+        ret
+
         .globl  runtime_enter
 runtime_enter:
         addi    sp, sp, -208
@@ -38,10 +88,24 @@ runtime_enter:
         mv      sp, a2
         fscsr   zero
         mv      s0, a0
-        mv      s1, a1
+        sd      a1, callee, t0
+        sd      a3, around, t0
+        li      t0, BLOCK
+        add     a3, a3, t0
+        sd      a3, around + 8, t0
         call    runtime_scramble
+        // Each differs from the others, and from what runtime_scramble leaves.
+        .irp    n, 5, 12, 13, 14, 15, 16, 17, 29, 30, 31
+        addi    x\n, a1, \n * 32
+        .endr
+        vsetvli t1, zero, e64, m1, tu, ma
+        .irp    n, 1, 2, 3, 4, 5, 6, 7, 24, 25, 26, 27, 28, 29, 30, 31
+        addi    t1, a1, \n * 32
+        vmv.s.x v\n, t1
+        .endr
+        vsetivli zero, 1, e16, m2, ta, ma
         mv      t1, s0
-        mv      a0, s1
+        lla     a0, observe_call
         .irp    n, SAVED
         addi    s\n, a1, \n * 8 + 8
         fmv.d.x fs\n, s\n
@@ -74,4 +138,8 @@ runtime_enter:
         .bss
         .balign 16
 stacks: .zero   16 // the runtime's, and the top of the code's
+around: .zero   16 // the two blocks
+callee: .zero   8
+return_address:
+        .zero   8
         .section .note.GNU-stack, "", @progbits

@@ -57,8 +57,17 @@ enum reply {
     REPLY_TIMEOUT,
 };
 
-/* Registers that a call must preserve, and did not. */
+/* Registers that the stub must preserve, and did not. */
 enum clobber { CLOBBER_INTEGER = 1, CLOBBER_FLOAT = 2 };
+
+/* As enter_*.S lays them out, by their numbers in instructions. */
+struct registers {
+    uint64_t integers[32], floats[32];
+    uint64_t stack, noted_stack; /* the stack pointer here, and at the stub's call of passfuzz_note_stack */
+    uint64_t skips_vectors;      /* set in the first of a pair, this saves an emulator's time */
+    _Alignas(1024) uint8_t predicates[1024], vectors[10240]; /* packed at their present size */
+};
+_Static_assert(sizeof(struct registers) == 12288, "enter_*.S has this number");
 
 enum { MAILBOX_VALUE_BYTES = 1 << 20 };
 
@@ -71,5 +80,6 @@ struct mailbox {
     /* A jump to the first, which is no code, goes on at the second. */
     uint64_t opaque_function, opaque_stub;
     uint64_t number, address, pc;
+    struct registers around[2];                        /* before and after the call of `callee` */
     _Alignas(256) uint8_t values[MAILBOX_VALUE_BYTES]; /* arguments and results, as the stub lays them out */
 };

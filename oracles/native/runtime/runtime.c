@@ -99,7 +99,7 @@ static void *resolve(const char *name)
     for (size_t i = 0; i < sizeof own / sizeof *own; i++)
         if (strcmp(name, own[i].name) == 0)
             return own[i].function;
-    return dlsym(RTLD_DEFAULT, name); /* which also finds those of narrow_floats.c */
+    return dlsym(RTLD_DEFAULT, name); /* which also finds those of narrow_floats.c and enter_*.S */
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
@@ -157,8 +157,9 @@ static void call(void)
     vscale = mailbox->vscale;
 #endif
     is_in_code = true;
-    unsigned clobbered = runtime_enter((void *)mailbox->stub, (void *)mailbox->callee,
-                                       (void *)(window_address(WINDOW_STACK) + WINDOW_BYTES));
+    unsigned clobbered =
+        runtime_enter((void *)mailbox->stub, (void *)mailbox->callee,
+                      (void *)(window_address(WINDOW_STACK) + WINDOW_BYTES), mailbox->around);
     is_in_code = false;
     mailbox->number = clobbered;
     mailbox->reply = REPLY_RETURNED;
