@@ -59,12 +59,18 @@ char *codegen_script(const struct finding *finding, const reproducer *reduced)
     /* Values reach the stubs through memory, so it does no harm that the C library has another float ABI. */
     bool has_other_abi =
         architecture->elf_machine == EM_RISCV && !g_regex_match_simple("\\+d\\b", options, 0, 0);
+    if (test->guarded_section)
+        g_string_append_printf(script,
+                               "echo 'SECTIONS { .guarded : { . += 256; *(%s) passfuzz_end = .; . += 256; } "
+                               "} INSERT AFTER .data;' >guard.ld\n",
+                               test->guarded_section);
     g_string_append_printf(script,
                            "\"$llc\" %s -filetype=obj stubs.ll -o stubs.o\n"
-                           "clang-%d --target=%s-linux-gnu -fuse-ld=lld%s driver.c registers.S reduced.o "
+                           "clang-%d --target=%s-linux-gnu -fuse-ld=lld%s%s driver.c registers.S reduced.o "
                            "stubs.o -lm -o test\n%s\n",
                            options, LLVM_VERSION_MAJOR, architecture->name,
-                           has_other_abi ? " -Wl,--noinhibit-exec" : "", run);
+                           has_other_abi ? " -Wl,--noinhibit-exec" : "",
+                           test->guarded_section ? " -T guard.ld" : "", run);
     return g_string_free(script, false);
 }
 

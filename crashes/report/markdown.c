@@ -271,20 +271,27 @@ static char *bug_report(const struct finding *finding, const char *input, const 
 }
 
 static char *codegen_bug_report(const struct finding *finding, const char *input, const char *script,
-                                const char *assembly, bool has_driver)
+                                const char *assembly, const char *stubs, bool has_driver)
 {
     GString *report = start_report(finding, "run `reproduce.sh`", script, input);
     if (assembly) {
         g_string_append(report, "\nOutput:\n");
         append_code(report, "asm", assembly);
+    } else if (finding->verdict == VERDICT_MISCOMPILE) {
+        g_string_append(report, "\nLLVM writes the object file, but fails to print it as assembly. Read it "
+                                "with `llvm-objdump -dr reduced.o`.\n");
     }
     append_evidence(report, finding, NULL);
     if (finding->verdict == VERDICT_MISCOMPILE)
-        g_string_append(
-            report, has_driver ? "\n`driver.c`, `stubs.ll` and `registers.S`, beside this file, make "
-                                 "that call and check its outcome. If the assembly above looks right, "
-                                 "compile `stubs.ll`: the fault may be in the code that passes the values.\n"
-                               : "\nNo stand-alone driver can repeat this run. `passfuzz repro` does.\n");
+        g_string_append(report,
+                        has_driver ? "\n`driver.c`, `stubs.ll` and `registers.S`, beside this file, make "
+                                     "that call and check its outcome.\n"
+                                   : "\nNo stand-alone driver can repeat this run. `passfuzz repro` does.\n");
+    if (stubs) {
+        g_string_append(report, "\nIf the output above is right, the fault is in the code for `stubs.ll`, "
+                                "which makes the call and stands in for outside functions:\n");
+        append_code(report, "asm", stubs);
+    }
     if (finding->verdict == VERDICT_MISCOMPILE && architecture_of_module(input)->emulator)
         g_string_append(report, "\nAn emulator can be wrong too. Read the assembly, or run it on hardware, "
                                 "before you file this.\n");
@@ -343,11 +350,16 @@ static void write_codegen_files(struct finding *finding, struct subject_process 
     char *script = codegen_script(finding, reduced),
          *assembly = is_miscompile ? subject_process_assemble(
                                          process, &(struct experiment){reduced->text, .pipeline = NO_PASSES})
-                                   : NULL;
+                                   : NULL,
+         *stubs =
+             test->stubs
+                 ? subject_process_assemble(process, &(struct experiment){test->stubs, .pipeline = NO_PASSES})
+                 : NULL;
     store_files_add(files, "report.md",
-                    codegen_bug_report(finding, input, script, assembly, test->driver != NULL));
+                    codegen_bug_report(finding, input, script, assembly, stubs, test->driver != NULL));
     store_files_add(files, "reduced.ll", g_strdup(input));
     store_files_add(files, "reduced.s", assembly);
+    store_files_add(files, "stubs.s", stubs);
     store_files_add(files, "test.ll", lit_test(finding, process, reduced));
     store_files_add(files, "reproduce.sh", script);
     store_files_add(files, "driver.c", g_strdup(test->driver));

@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 const char *const finding_files[] = {
-    "finding.json", "before.ll",    "after.ll",    "reduced.ll", "reduced-after.ll",
-    "test.ll",      "filecheck.ll", "report.md",   "reduced.s",  "reproduce.sh",
-    "driver.c",     "stubs.ll",     "registers.S", NULL};
+    "finding.json", "before.ll",    "after.ll",  "reduced.ll",  "reduced-after.ll",
+    "test.ll",      "filecheck.ll", "report.md", "reduced.s",   "reproduce.sh",
+    "driver.c",     "stubs.ll",     "stubs.s",   "registers.S", NULL};
 
 const char *impact_name(enum impact impact)
 {

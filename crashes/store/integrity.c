@@ -43,8 +43,8 @@ static bool is_lost(const struct finding *finding, const char *name)
 {
     /* A pipeline that crashes or hangs has no output. */
     bool is_output = g_str_has_suffix(name, "after.ll");
-    static const char *const sometimes_written[] = {
-        "filecheck.ll", "reduced.s", "reproduce.sh", "driver.c", "stubs.ll", "registers.S", NULL};
+    static const char *const sometimes_written[] = {"filecheck.ll", "reduced.s", "reproduce.sh", "driver.c",
+                                                    "stubs.ll",     "stubs.s",   "registers.S",  NULL};
     bool is_optional =
         is_output ? finding->verdict != VERDICT_MISCOMPILE || finding->config.subject.target.is_compiled
                   : g_strv_contains(sometimes_written, name);

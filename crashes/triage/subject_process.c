@@ -66,20 +66,19 @@ static GBytes *transform_request(struct subject_process *process, const struct r
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = request->task == TASK_NEST ? NULL : module_from_text(context, input);
     g_autofree char *message = NULL, *text = NULL;
-    crash_context_enter_subject();
-    if (module && subject_run(process->subject, &module, NULL, &message) == SUBJECT_DONE)
-        text = text_of_module(module, request->keep_use_order);
-    crash_context_leave_subject();
     /* The steps of a code generator are known only once it has run. */
     bool counts_steps = request->step_limit != SUBJECT_ALL_STEPS && g_str_equal(process->pipeline, NO_PASSES);
+    bool compiles =
+        subject_generates_code(process->subject) && (counts_steps || request->task == TASK_ASSEMBLE);
+    crash_context_enter_subject();
+    bool has_output = module && subject_run(process->subject, &module, NULL, &message) == SUBJECT_DONE;
+    if (has_output && !compiles) /* this takes the attributes off intrinsics, which changes their code */
+        text = text_of_module(module, request->keep_use_order);
+    crash_context_leave_subject();
     g_auto(scoped_compilation) assembly = {.type = LLVMAssemblyFile};
-    if (text && subject_generates_code(process->subject) &&
-        (counts_steps || request->task == TASK_ASSEMBLE)) {
-        g_clear_pointer(&text, g_free);
-        if (subject_compile(process->subject, module, &assembly) == SUBJECT_DONE)
-            text = g_utf8_make_valid(g_bytes_get_data(assembly.output, NULL),
-                                     (gssize)g_bytes_get_size(assembly.output));
-    }
+    if (has_output && compiles && subject_compile(process->subject, module, &assembly) == SUBJECT_DONE)
+        text = g_utf8_make_valid(g_bytes_get_data(assembly.output, NULL),
+                                 (gssize)g_bytes_get_size(assembly.output));
     return pack_output(text, subject_pipeline(process->subject), subject_steps(process->subject));
 }
 

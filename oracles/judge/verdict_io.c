@@ -44,9 +44,10 @@ GBytes *judgement_to_bytes(const struct judgement *judgement)
     json_object_set_new(json, "optnone_functions", json_integer(judgement->optnone_functions));
     json_object_set_new(json, "key", text(judgement->key));
     const struct stand_alone *test = &judgement->stand_alone;
-    if (test->driver)
-        json_object_update_new(json, json_pack("{s:o, s:o, s:i}", "driver", text(test->driver), "stubs",
-                                               text(test->stubs), "vscale", test->vscale));
+    if (test->stubs)
+        json_object_update_new(json, json_pack("{s:o*, s:o, s:o*, s:i}", "driver", text(test->driver),
+                                               "stubs", text(test->stubs), "guarded_section",
+                                               text(test->guarded_section), "vscale", test->vscale));
     char *dumped = json_dumps(json, JSON_COMPACT);
     return g_bytes_new_take(dumped, strlen(dumped));
 }
@@ -85,7 +86,7 @@ void judgement_from_bytes(GBytes *bytes, struct judgement *result)
         .instructions = (uint32_t)json_integer_value(json_object_get(json, "instructions")),
         .runs_compared = (uint32_t)json_integer_value(json_object_get(json, "runs_compared")),
         .optnone_functions = (uint32_t)json_integer_value(json_object_get(json, "optnone_functions")),
-        .stand_alone = {member(json, "driver"), member(json, "stubs"),
+        .stand_alone = {member(json, "driver"), member(json, "stubs"), member(json, "guarded_section"),
                         (uint32_t)json_integer_value(json_object_get(json, "vscale"))},
         .code = compared_code_from_json(json),
         .counterexample = {.kind = difference_in(witness, "kind"),

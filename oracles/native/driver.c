@@ -34,10 +34,11 @@ struct driver {
     const struct shadow *shadow;
     uint32_t vscale;
     GString *declarations, *events, *calls, *stubs;
-    GString *last_checks;     /* for the event that differs */
-    GHashTable *declared;     /* the C names in `declarations` */
-    const struct stub *entry; /* of the call that is running */
-    uint32_t event_count;
+    GString *last_checks;                      /* for the event that differs */
+    GHashTable *declared;                      /* the C names in `declarations` */
+    const struct stub *entry;                  /* of the call that is running */
+    uint32_t event_count, heap_calls;          /* the events include those calls, which the trace lacks */
+    const char *stray_place, *guarded_section; /* NULL unless the code has written outside an object */
     bool has_given_up;
 };
 
@@ -66,17 +67,16 @@ void driver_free(struct driver *driver)
     g_free(driver);
 }
 
-void driver_give_up(struct driver *driver)
+/* The text goes into C strings and names in IR, so only plain names will do. */
+static bool is_plain(const char *name)
 {
-    if (driver)
-        driver->has_given_up = true;
+    return name && g_regex_match_simple("^[A-Za-z_][\\w.]*\\z", name, G_REGEX_RAW, 0) &&
+           !g_str_equal(name, "main");
 }
 
-/* The text goes into C strings and names in IR, so only plain names will do. */
 static const char *plain_name(struct driver *driver, const char *name)
 {
-    driver->has_given_up |= !name || !g_regex_match_simple("^[A-Za-z_][\\w.]*\\z", name, G_REGEX_RAW, 0) ||
-                            g_str_equal(name, "main");
+    driver->has_given_up |= !is_plain(name);
     return name ? name : "";
 }
 
@@ -86,19 +86,29 @@ static const char *c_name(struct driver *driver, const struct symbol *symbol)
     const char *name = TEXT("symbol%u", symbol->index);
     driver->has_given_up |= !symbol->is_visible;
     if (g_hash_table_add(driver->declared, g_strdup(name)))
-        g_string_append_printf(driver->declarations, "%s unsigned char %s[%s] __asm__(\"%s\");\n",
-                               symbol->is_defined ? "extern"
-                                                  : TEXT("_Alignas(%" PRIu64 ")", symbol->alignment),
-                               name, symbol->is_defined ? "" : TEXT("%" PRIu64, MAX(symbol->size_bytes, 1)),
-                               plain_name(driver, symbol->name));
+        g_string_append_printf(
+            driver->declarations, "%s unsigned char %s[%s] __asm__(\"%s\")%s;\n",
+            symbol->is_defined ? "extern" : TEXT("_Alignas(%" PRIu64 ")", symbol->alignment), name,
+            symbol->is_defined ? "" : TEXT("%" PRIu64, MAX(symbol->size_bytes, 1)),
+            plain_name(driver, symbol->name),
+            symbol->is_defined ? "" : TEXT(" __attribute__((section(\".data.%s\")))", symbol->name));
     return name;
+}
+
+/* Of the library, a driver stands in only for these. */
+static bool manages_heap(const char *name)
+{
+    return g_regex_match_simple("^(malloc|calloc|realloc|aligned_alloc|free|_Z(n[wa]|d[la])\\w+)\\z", name,
+                                G_REGEX_RAW, 0);
 }
 
 static void add_stub(struct driver *driver, const struct stub *stub, const char *name)
 {
     g_autoptr(GString) text = g_string_new(strstr(stub->text, "\ndefine "));
-    g_string_replace(text, "@passfuzz_stub", TEXT("@%s", plain_name(driver, name)), 0);
+    g_string_replace(text, "@passfuzz_stub", TEXT("@%s", name), 0);
     g_string_replace(text, "@passfuzz_callee", TEXT("@.%s", name), 0);
+    if (manages_heap(name)) /* the C library keeps its own */
+        g_string_insert(text, strlen("\ndefine "), "hidden ");
     if (!driver->stubs->len)
         g_string_printf(driver->stubs,
                         "%.*s\ndeclare void @passfuzz_outside(ptr)\ndeclare void @passfuzz_note_stack()\n",
@@ -117,11 +127,17 @@ static const char *hex(struct driver *driver, const uint8_t *bytes, uint64_t cou
     return text;
 }
 
-/* Only the input and what unknown functions return lie where they did. */
-static bool keeps_address(uint64_t address)
+static bool is_on_heap(uint64_t address)
+{
+    return address - window_address(WINDOW_HEAP) < WINDOW_BYTES;
+}
+
+/* Only the input, what unknown functions return and the blocks of the driver's heap lie where they did. */
+static bool keeps_address(const struct driver *driver, uint64_t address)
 {
     return address - window_address(WINDOW_INPUT) + WINDOW_MARGIN_BYTES < WINDOW_BYTES ||
-           address - window_address(WINDOW_WORLD) - WORLD_RESERVED_BYTES < WINDOW_BYTES;
+           address - window_address(WINDOW_WORLD) - WORLD_RESERVED_BYTES < WINDOW_BYTES ||
+           (driver->heap_calls && is_on_heap(address));
 }
 
 static void add_set(struct driver *driver, GString *code, const char *place, const uint8_t *bytes,
@@ -129,7 +145,8 @@ static void add_set(struct driver *driver, GString *code, const char *place, con
 {
     for (uint64_t word, i = 0; i + sizeof word <= count; i += sizeof word) {
         memcpy(&word, bytes + i, sizeof word);
-        driver->has_given_up |= runtime_memory(driver->shadow->process, word, 0) && !keeps_address(word);
+        driver->has_given_up |=
+            runtime_memory(driver->shadow->process, word, 0) && !keeps_address(driver, word);
     }
     g_string_append_printf(code, "    set(%s, \"%s\");\n", place, hex(driver, bytes, count));
 }
@@ -150,8 +167,8 @@ static const char *place_of(struct driver *driver, const struct symbol *symbol, 
 {
     if (symbol)
         return TEXT("%s + %" PRIu64, c_name(driver, symbol), offset);
-    driver->has_given_up |= !keeps_address(start);
-    return TEXT("AT(%#" PRIx64 ") + %" PRIu64, start, offset);
+    driver->has_given_up |= !keeps_address(driver, start);
+    return TEXT("AT(%#" PRIx64 ") + %" PRId64, start, (int64_t)offset);
 }
 
 /* The buffer's offset of an argument that is a scalar. */
@@ -189,13 +206,15 @@ static void set_memory(struct driver *driver, GString *code, const struct stub *
     const struct shadow *shadow = driver->shadow;
     VEC_FOR_EACH(each, &shadow->m->objects) {
         const struct object *object = *each;
+        if (object->symbol && is_on_heap(object->address)) /* the code has its own copy */
+            continue;
         const uint8_t *now = object->size_bytes && !object->is_released
                                  ? runtime_memory(shadow->process, object->address, object->size_bytes)
                                  : NULL;
         bool is_stack = object == shadow->stack,
-             is_new = !driver->calls->len && keeps_address(object->address);
+             is_new = !driver->calls->len && keeps_address(driver, object->address);
         /* Nothing clears the memory of outside functions between runs. */
-        is_new |= object->address >= window_address(WINDOW_WORLD) && keeps_address(object->address);
+        is_new |= object->address >= window_address(WINDOW_WORLD) && keeps_address(driver, object->address);
         for (uint64_t at = is_stack ? shadow->stack_pointer - object->address : 0, count;
              now && at < object->size_bytes; at += count) {
             count = MIN(ROW_BYTES, object->size_bytes - at);
@@ -245,19 +264,36 @@ void driver_note_answer(struct driver *driver, const struct stub *stub, const st
 {
     if (!driver)
         return;
+    if (call->callee && call->callee->libc) {
+        driver->has_given_up |= !manages_heap(call->callee->symbol->name);
+        driver->heap_calls++;
+    }
     begin_event(driver, plain_name(driver, call->callee ? call->callee->symbol->name : NULL));
     set_memory(driver, driver->events, stub, call);
     set_parts(driver, driver->events, stub, stub->first_of_result, stub->parts.count);
     g_string_append(driver->events, "    runtime_scramble();\n    return;\n");
 }
 
-void driver_note_stray_write(struct driver *driver, uint64_t address, uint8_t expected)
+/* A variable has other neighbours in a linked program, so the linker is told to leave room around it. */
+void driver_note_stray_write(struct driver *driver, const struct guarded *guarded, uint64_t address)
 {
-    if (driver)
-        g_string_append_printf(driver->last_checks,
-                               "    expect(\"the memory beside an object\", AT(%#" PRIx64
-                               "), \"%02x\", \"ff\");\n",
-                               address, expected);
+    if (!driver)
+        return;
+    if (guarded->object) {
+        driver->stray_place = place_of(driver, NULL, guarded->start, address - guarded->start);
+    } else {
+        const struct symbol *symbol = executable_variable_at(driver->shadow->executable, guarded->start);
+        const char *section =
+            symbol && !symbol->is_defined ? TEXT(".data.%s", symbol->name) : guarded->variable->section;
+        plain_name(driver, section && *section == '.' ? section + 1 : section);
+        driver->guarded_section = section;
+        g_string_append(driver->declarations, "extern unsigned char passfuzz_end[];\n");
+        driver->stray_place = TEXT("passfuzz_end + %" PRId64, (int64_t)(address - guarded->end));
+    }
+    g_string_prepend(driver->calls, TEXT("    set(%s, \"%02x\");\n", driver->stray_place, GUARD_FILLER));
+    g_string_append_printf(driver->last_checks,
+                           "    expect(\"the memory beside an object\", %s, \"%02x\", \"ff\");\n",
+                           driver->stray_place, GUARD_FILLER);
 }
 
 void driver_note_changed_register(struct driver *driver, const struct changed_register *changed)
@@ -295,7 +331,7 @@ static void expect_value(struct driver *driver, const char *what, struct stub_cu
         uint32_t size_bytes, offset = (uint32_t)(stub_next_scalar(cursor, &size_bytes) - cursor->buffer);
         const struct slot *scalar = value + leaf->slot;
         for (uint32_t i = 0; i < slots_for(leaf->width) && !(scalar->tag & TAG_POISON) &&
-                             (!has_handle(scalar) || keeps_address(scalar->bits));
+                             (!has_handle(scalar) || keeps_address(driver, scalar->bits));
              i++) {
             uint64_t mask = low_bits(leaf->width - 64 * i) & ~slot_mask(&scalar[i]);
             add_expectation(driver,
@@ -336,19 +372,27 @@ static void expect_look(struct driver *driver, const struct event *event, const 
     }
 }
 
-/* Returns the stub of the function that `event` calls, if it calls one. */
+/* Returns the stub of the function that `event` calls, if there is an event and it calls one. */
 static const struct stub *define_imports(struct driver *driver, const struct event *event)
 {
     const struct executable *executable = driver->shadow->executable;
     const struct stub *called = NULL;
     VEC_FOR_EACH(linked, &executable->outside_stubs) {
         const char *name = executable->imports.items[linked->import].name;
-        driver->has_given_up |= linked->has_siblings || !linked->stub.text;
-        if (!name || driver->has_given_up || program_find_symbol(executable->program, name)->function->libc)
+        driver->has_given_up |= linked->has_siblings || !linked->address;
+        if (!linked->address || (name && program_find_symbol(executable->program, name)->function->libc &&
+                                 !(driver->heap_calls && manages_heap(name))))
             continue;
+        if (!is_plain(name) || linked->has_siblings) { /* it is only there to be read */
+            driver->has_given_up |= name != NULL;
+            add_stub(driver, &linked->stub,
+                     TEXT("passfuzz_outside%td", linked - executable->outside_stubs.items));
+            continue;
+        }
         add_stub(driver, &linked->stub, name);
         g_hash_table_add(driver->declared, g_strdup(name));
-        called = event->kind == EVENT_CALL && !g_strcmp0(event->callee, name) ? &linked->stub : called;
+        called =
+            event && event->kind == EVENT_CALL && !g_strcmp0(event->callee, name) ? &linked->stub : called;
     }
     VEC_FOR_EACH(symbol, &driver->shadow->m->program->symbols)
         if (!(*symbol)->is_defined && (*symbol)->kind != SYMBOL_LABEL &&
@@ -358,14 +402,17 @@ static const struct stub *define_imports(struct driver *driver, const struct eve
     return called;
 }
 
-static void expect_last_event(struct driver *driver, const struct event *event)
+static void expect_last_event(struct driver *driver, const struct event *event, const struct stub *called)
 {
-    const struct stub *called = define_imports(driver, event),
-                      *stub = event->kind == EVENT_RETURN ? driver->entry : called;
-    if (!stub) {
-        driver_give_up(driver);
+    const struct stub *stub = event->kind == EVENT_RETURN ? driver->entry : called;
+    if (driver->stray_place) {
+        g_string_append_printf(driver->events, "  case %u:\n", driver->event_count);
         return;
     }
+    /* The source has its heap blocks elsewhere, so its values do not fit. */
+    driver->has_given_up |= !stub || driver->heap_calls;
+    if (driver->has_given_up)
+        return;
     begin_event(driver, called ? event->callee : "a return");
     struct stub_cursor cursor = {stub->parts.count ? stub->parts.items + (called ? 0 : stub->first_of_result)
                                                    : NULL,
@@ -387,15 +434,18 @@ static bool computes_with_addresses(const struct program *program)
     return false;
 }
 
-void driver_finish(struct driver *driver, char **program, char **stubs)
+void driver_finish(struct driver *driver, struct stand_alone *result)
 {
     const struct machine *m = driver->shadow->m;
     const struct trace *trace = m->setup.source_trace;
-    *program = *stubs = NULL;
-    if (driver->event_count != m->checker->events || m->checker->events >= trace->events.count ||
-        trace->output.count || computes_with_addresses(m->program) || m->program->constructors.count)
+    const struct event *event =
+        m->checker->events < trace->events.count ? &trace->events.items[m->checker->events] : NULL;
+    const struct stub *called = define_imports(driver, event);
+    result->stubs = driver->stubs->len ? g_strdup(driver->stubs->str) : NULL;
+    if (driver->event_count - driver->heap_calls != m->checker->events || !event || trace->output.count ||
+        computes_with_addresses(m->program) || m->program->constructors.count)
         return;
-    expect_last_event(driver, &trace->events.items[m->checker->events]);
+    expect_last_event(driver, event, called);
     if (driver->has_given_up ||
         driver->calls->len + driver->events->len + driver->last_checks->len > MAX_DRIVER_BYTES)
         return;
@@ -403,18 +453,18 @@ void driver_finish(struct driver *driver, char **program, char **stubs)
         if (import->name && strstr(narrow_floats_source, TEXT("float %s(", import->name)) &&
             g_hash_table_add(driver->declared, g_strdup("narrow floats")))
             g_string_append_printf(driver->declarations, "\n%s", narrow_floats_source);
-    *stubs = g_strdup(driver->stubs->str);
-    *program = g_strdup_printf(
+    result->guarded_section = g_strdup(driver->guarded_section);
+    result->driver = g_strdup_printf(
         "%s%s\n/* Called for each call of an outside function, and for each return. */\n"
         "void passfuzz_outside(const char *event)\n{\n  static int count;\n  switch (count++) {\n%s%s  }\n"
         "  puts(\"right\");\n  exit(0);\n}\n\nint main(void)\n{\n"
-        "    const long regions[] = {%#" PRIx64 ", %#" PRIx64
-        "}; /* of the input, and of outside functions */\n"
-        "    for (int i = 0; i < 2; i++)\n"
+        "    const long regions[] = {%#" PRIx64 ", %#" PRIx64 ", %#" PRIx64
+        "}; /* of the input, outside functions and the heap */\n"
+        "    for (int i = 0; i < 3; i++)\n"
         "        memset(mmap(AT(regions[i]) - 65536, 1 << 22, PROT_READ | PROT_WRITE,\n"
         "                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0), %#x, 1 << 22);\n"
         "    memset(stack, %#x, sizeof stack);\n%s}\n",
         prelude, driver->declarations->str, driver->events->str, driver->last_checks->str,
-        window_address(WINDOW_INPUT), window_address(WINDOW_WORLD), SHADOW_FILLER, SHADOW_FILLER,
-        driver->calls->str);
+        window_address(WINDOW_INPUT), window_address(WINDOW_WORLD), window_address(WINDOW_HEAP), GUARD_FILLER,
+        GUARD_FILLER, driver->calls->str);
 }

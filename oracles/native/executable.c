@@ -41,6 +41,14 @@ uint64_t executable_address(const struct executable *executable, const char *nam
     return *name ? map_get_number(&executable->addresses, key_of(name), 0) : 0;
 }
 
+const struct symbol *executable_variable_at(const struct executable *executable, uint64_t address)
+{
+    VEC_FOR_EACH(symbol, &executable->program->symbols)
+        if ((*symbol)->kind == SYMBOL_VARIABLE && executable_address(executable, (*symbol)->name) == address)
+            return *symbol;
+    return NULL;
+}
+
 bool sites_are_alike(const struct signature *one, const struct signature *other)
 {
     bool are_alike = one->type_hash == other->type_hash && one->count == other->count;
@@ -207,7 +215,7 @@ static void place_declarations(struct linker *linker)
         if (symbol->kind == SYMBOL_VARIABLE && !symbol->is_defined)
             define_symbol(
                 linker, symbol->name + (*symbol->name == '\1'),
-                image_reserve(&executable->image, SEGMENT_VARIABLES, symbol->size_bytes, symbol->alignment));
+                image_add_variable(&executable->image, NULL, MAX(symbol->size_bytes, 1), symbol->alignment));
     }
 }
 

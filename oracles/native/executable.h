@@ -50,6 +50,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(scoped_executable, executable_clear)
 
 /* 0 for a symbol that the object file does not list, such as a private one. */
 uint64_t executable_address(const struct executable *executable, const char *name);
+/* NULL unless a variable that the object file lists begins there. */
+const struct symbol *executable_variable_at(const struct executable *executable, uint64_t address);
 /* Whether calls of these types can share a stub. */
 bool sites_are_alike(const struct signature *one, const struct signature *other);
 /* NULL if the function of that name cannot be called. */

@@ -5,9 +5,18 @@
 
 #include <libelf.h>
 
+enum { GAP_BYTES = 128 };
+
+static void clear_variable(void *variable)
+{
+    g_free(((struct image_variable *)variable)->section);
+}
+
 struct image image_new(const struct architecture *architecture)
 {
-    struct image image = {architecture, .got = g_hash_table_new(NULL, NULL)};
+    struct image image = {architecture, .variables = g_array_new(false, false, sizeof(struct image_variable)),
+                          .got = g_hash_table_new(NULL, NULL)};
+    g_array_set_clear_func(image.variables, clear_variable);
     for (enum segment segment = 0; segment < SEGMENT_COUNT; segment++)
         image.segments[segment] = g_byte_array_new();
     return image;
@@ -17,10 +26,11 @@ void image_clear(struct image *image)
 {
     for (enum segment segment = 0; segment < SEGMENT_COUNT; segment++)
         g_clear_pointer(&image->segments[segment], g_byte_array_unref);
+    g_clear_pointer(&image->variables, g_array_unref);
     g_clear_pointer(&image->got, g_hash_table_unref);
 }
 
-uint64_t image_reserve(struct image *image, enum segment segment, uint64_t size_bytes, uint64_t alignment)
+static uint64_t reserve(struct image *image, enum segment segment, uint64_t size_bytes, uint64_t alignment)
 {
     GByteArray *bytes = image->segments[segment];
     uint64_t old_bytes = bytes->len, start = align_up(old_bytes, MAX(alignment, 1));
@@ -34,6 +44,15 @@ uint64_t image_reserve(struct image *image, enum segment segment, uint64_t size_
     return segment_address(segment) + start;
 }
 
+uint64_t image_add_variable(struct image *image, const char *section, uint64_t size_bytes, uint64_t alignment)
+{
+    reserve(image, SEGMENT_VARIABLES, GAP_BYTES, 1);
+    struct image_variable variable = {reserve(image, SEGMENT_VARIABLES, size_bytes, alignment), size_bytes,
+                                      g_strdup(section)};
+    g_array_append_val(image->variables, variable);
+    return variable.address;
+}
+
 /* Valid until the image next grows. */
 static uint8_t *bytes_at(const struct image *image, uint64_t address)
 {
@@ -41,10 +60,8 @@ static uint8_t *bytes_at(const struct image *image, uint64_t address)
     return image->segments[offset / SEGMENT_BYTES]->data + offset % SEGMENT_BYTES;
 }
 
-static uint64_t add_bytes(struct image *image, enum segment segment, const void *data, uint64_t size_bytes,
-                          uint64_t alignment)
+static uint64_t fill(struct image *image, uint64_t address, const void *data, uint64_t size_bytes)
 {
-    uint64_t address = image_reserve(image, segment, size_bytes, alignment);
     if (data && size_bytes && !image->is_full)
         memcpy(bytes_at(image, address), data, size_bytes);
     return address;
@@ -55,14 +72,15 @@ uint64_t image_add_thunk(struct image *image, uint64_t target)
     uint8_t thunk[THUNK_BYTES];
     memcpy(thunk, image->architecture->thunk, THUNK_TARGET_OFFSET);
     memcpy(thunk + THUNK_TARGET_OFFSET, &target, sizeof target);
-    return add_bytes(image, SEGMENT_CODE, thunk, sizeof thunk, 16);
+    return fill(image, reserve(image, SEGMENT_CODE, sizeof thunk, 16), thunk, sizeof thunk);
 }
 
 static uint64_t got_entry(struct image *image, uint64_t address)
 {
     void *entry = g_hash_table_lookup(image->got, GSIZE_TO_POINTER(address));
     if (!entry) {
-        entry = GSIZE_TO_POINTER(add_bytes(image, SEGMENT_CODE, &address, sizeof address, sizeof address));
+        entry = GSIZE_TO_POINTER(fill(image, reserve(image, SEGMENT_CODE, sizeof address, sizeof address),
+                                      &address, sizeof address));
         g_hash_table_insert(image->got, GSIZE_TO_POINTER(address), entry);
     }
     return GPOINTER_TO_SIZE(entry);
@@ -111,8 +129,10 @@ static bool place_sections(struct object_file *file, GError **error)
         enum segment segment = header->sh_flags & SHF_EXECINSTR ? SEGMENT_CODE
                                : header->sh_flags & SHF_WRITE   ? SEGMENT_VARIABLES
                                                                 : SEGMENT_CONSTANTS;
-        file->section_addresses[i] =
-            add_bytes(file->image, segment, section_data(file, i), header->sh_size, header->sh_addralign);
+        uint64_t address = segment == SEGMENT_VARIABLES && header->sh_size
+                               ? image_add_variable(file->image, name, header->sh_size, header->sh_addralign)
+                               : reserve(file->image, segment, header->sh_size, header->sh_addralign);
+        file->section_addresses[i] = fill(file->image, address, section_data(file, i), header->sh_size);
     }
     return true;
 }
@@ -129,7 +149,7 @@ static void place_symbols(struct object_file *file)
             continue;
         }
         if (symbol->st_shndx == SHN_COMMON)
-            *address = image_reserve(file->image, SEGMENT_VARIABLES, symbol->st_size, symbol->st_value);
+            *address = image_add_variable(file->image, NULL, symbol->st_size, symbol->st_value);
         else if (symbol->st_shndx < MIN(file->section_count, SHN_LORESERVE) &&
                  file->section_addresses[symbol->st_shndx])
             *address = file->section_addresses[symbol->st_shndx] + symbol->st_value;

@@ -4,9 +4,16 @@
 #include "oracles/native/architecture.h"
 #include "oracles/native/runtime/protocol.h"
 
+/* A writable section, which with -data-sections is one variable, or room for a variable that has none. */
+struct image_variable {
+    uint64_t address, size_bytes;
+    char *section; /* or NULL */
+};
+
 struct image {
     const struct architecture *architecture;
     GByteArray *segments[SEGMENT_COUNT];
+    GArray *variables;  /* struct image_variable */
     GHashTable *got;    /* an address -> that of the entry which holds it */
     bool has_float_abi; /* the first object passes floats as the target's libraries do */
     bool is_full;       /* something did not fit, and has got a useless address */
@@ -15,8 +22,9 @@ struct image {
 struct image image_new(const struct architecture *architecture);
 void image_clear(struct image *image);
 
-/* The address of so many new zero bytes. */
-uint64_t image_reserve(struct image *image, enum segment segment, uint64_t size_bytes, uint64_t alignment);
+/* The address of so many new zero bytes, with room for a guard before them. */
+uint64_t image_add_variable(struct image *image, const char *section, uint64_t size_bytes,
+                            uint64_t alignment);
 /* The address of new code that jumps to `target`, which it holds at THUNK_TARGET_OFFSET. */
 uint64_t image_add_thunk(struct image *image, uint64_t target);
 

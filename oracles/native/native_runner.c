@@ -153,14 +153,28 @@ static void spend(struct native_runner *self, int64_t fuel)
     stop_run(self->shadow.m, STOP_OUT_OF_FUEL, unmodelled_reason(UNMODELLED_OUT_OF_FUEL));
 }
 
+static const char *name_guarded(struct native_runner *self, const struct guarded *guarded)
+{
+    const struct object *object = guarded->object;
+    if (object)
+        return object->number ? TEXT("%c", object_letter(object->number - 1))
+                              : TEXT("the %s at %#" PRIx64,
+                                     object->kind == OBJECT_HEAP ? "heap block" : "object", object->address);
+    const struct symbol *symbol = executable_variable_at(self->target.executable, guarded->start);
+    const char *section = guarded->variable->section;
+    g_autofree char *name = g_strescape(symbol ? symbol->name : section ? section : "?", NULL);
+    return TEXT("%s%s", symbol ? "@" : "the section ", name);
+}
+
 static void look_at_memory(struct native_runner *self)
 {
-    int64_t offset;
-    const struct object *object = shadow_find_stray_write(&self->shadow, &offset);
-    if (object) {
-        driver_note_stray_write(self->driver, object->address + (uint64_t)offset, SHADOW_FILLER);
+    uint64_t address;
+    const struct guarded *guarded = guards_find_write(&self->shadow.guards, self->shadow.process, &address);
+    if (guarded) {
+        int64_t offset = (int64_t)(address - guarded->start);
+        driver_note_stray_write(self->driver, guarded, address);
         differ(self, DIFFERENCE_MEMORY, "memory outside an object changed",
-               TEXT("writes to %c %c %" PRId64 ", outside that object", object_letter(object->number - 1),
+               TEXT("writes to %s %c %" PRId64 ", outside that object", name_guarded(self, guarded),
                     offset < 0 ? '-' : '+', ABS(offset)));
     }
     shadow_pull(&self->shadow);
@@ -239,8 +253,6 @@ static void answer_outside_call(struct native_runner *self, uint64_t number, uin
     }
     if (call.callee && call.callee->is_library_name && !is_library)
         mark_unmodelled(m, UNMODELLED_LIBRARY_FUNCTION);
-    if (is_library)
-        driver_give_up(self->driver);
     if (!(is_library ? libc_call(m, &call) : call_outside(m, &call)))
         give_up(self, "an exception in machine code");
     write_value(m, &cursor, signature->result.shape, call.result);
@@ -446,14 +458,6 @@ static void run(struct target_runner *runner, const struct setup *setup, struct 
     arena_reset(&self->arena);
     self->turns = 0;
     g_assert(!(setup->input->world.traits & ~POSSIBLE_TRAITS));
-    /* An emulator that has died of an instruction would do so again, and is slow to start. */
-    const char *refusal = self->death && self->fatal_entry == first_entry(setup->input)
-                              ? TEXT("%s", self->death)
-                              : start_process(self, setup->symbol_map->programs[SIDE_SOURCE]);
-    if (refusal) {
-        *result = (struct target_run){.end = TARGET_STOPPED, .reason = refusal, .steps = 1000 * TURN_STEPS};
-        return;
-    }
     struct setup shadow = *setup;
     shadow.symbol_map = &self->shadow_map;
     shadow.fuel = INT64_MAX / 2;
@@ -461,6 +465,15 @@ static void run(struct target_runner *runner, const struct setup *setup, struct 
     shadow.call = call_natively;
     shadow.call_context = self;
     do {
+        /* An emulator that has died of an instruction would do so again, and is slow to start. */
+        const char *refusal = self->death && self->fatal_entry == first_entry(setup->input)
+                                  ? TEXT("%s", self->death)
+                                  : start_process(self, setup->symbol_map->programs[SIDE_SOURCE]);
+        if (refusal) {
+            *result =
+                (struct target_run){.end = TARGET_STOPPED, .reason = refusal, .steps = 1000 * TURN_STEPS};
+            return;
+        }
         self->shadow = (struct shadow){0};
         g_clear_pointer(&self->driver, driver_free);
         self->fuel = setup->fuel;
@@ -481,7 +494,7 @@ static void run(struct target_runner *runner, const struct setup *setup, struct 
         stand_alone_clear(&self->stand_alone);
         self->stand_alone.vscale = self->vscale;
         if (self->driver && result->end != TARGET_STOPPED)
-            driver_finish(self->driver, &self->stand_alone.driver, &self->stand_alone.stubs);
+            driver_finish(self->driver, &self->stand_alone);
         g_autofree char *processor = architecture_describe_processor(architecture_in(self));
         result->mismatch.after = TEXT("%s (run %s)", result->mismatch.after, processor);
     }

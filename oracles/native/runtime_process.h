@@ -10,6 +10,8 @@ void runtime_process_free(struct runtime_process *process);
 /* Readies it for a run. Sets `*is_new` if it had to start a process, which has no code mapped yet. */
 bool runtime_process_start(struct runtime_process *process, bool *is_new, GError **error);
 
+#define OUT_OF_ROOM "more memory than machine code is given"
+
 /* The code can write to the mailbox too, so nothing in it is to be trusted. */
 struct mailbox *runtime_mailbox(const struct runtime_process *process);
 /* Where passfuzz sees these bytes, or NULL unless they lie in one window. */

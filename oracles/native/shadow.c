@@ -2,7 +2,7 @@
 
 #include "oracles/interp/trace/trace.h"
 
-enum { GUARD_BYTES = 128, CLEARED_STACK_BYTES = 8 << 10 };
+enum { MARGIN_BYTES = 128, CLEARED_STACK_BYTES = 8 << 10 };
 
 static uint64_t stack_top(void)
 {
@@ -13,7 +13,7 @@ static uint8_t *memory_at(const struct shadow *shadow, uint64_t address, uint64_
 {
     uint8_t *bytes = runtime_memory(shadow->process, address, size_bytes);
     if (!bytes)
-        stop_run(shadow->m, STOP_UNMODELLED, "more memory than machine code is given");
+        stop_run(shadow->m, STOP_UNMODELLED, OUT_OF_ROOM);
     return bytes;
 }
 
@@ -39,6 +39,7 @@ static void copy_object(struct shadow *shadow, struct object *object, bool pulls
 
 void shadow_push(struct shadow *shadow)
 {
+    guards_place(&shadow->guards, shadow->m, &shadow->executable->image, shadow->process);
     VEC_FOR_EACH(object, &shadow->m->objects)
         copy_object(shadow, *object, false);
 }
@@ -66,18 +67,19 @@ static void make_escaping_symbols(struct machine *m)
 void shadow_begin(struct shadow *shadow)
 {
     struct machine *m = shadow->m;
-    uint64_t inputs = window_address(WINDOW_INPUT) - GUARD_BYTES,
-             input_bytes = m->next_address[REGION_INPUT] + GUARD_BYTES - inputs;
-    memset(memory_at(shadow, inputs, input_bytes), SHADOW_FILLER, input_bytes);
-    memset(memory_at(shadow, stack_top() - CLEARED_STACK_BYTES, CLEARED_STACK_BYTES), SHADOW_FILLER,
+    uint64_t inputs = window_address(WINDOW_INPUT) - MARGIN_BYTES,
+             input_bytes = m->next_address[REGION_INPUT] + MARGIN_BYTES - inputs;
+    memset(memory_at(shadow, inputs, input_bytes), GUARD_FILLER, input_bytes);
+    memset(memory_at(shadow, stack_top() - CLEARED_STACK_BYTES, CLEARED_STACK_BYTES), GUARD_FILLER,
            CLEARED_STACK_BYTES);
     for (enum segment segment = SEGMENT_CONSTANTS; segment < SEGMENT_COUNT; segment++) {
         const GByteArray *first = shadow->executable->image.segments[segment];
         uint8_t *bytes = memory_at(shadow, segment_address(segment), first->len);
-        memset(first->len ? mempcpy(bytes, first->data, first->len) : bytes, SHADOW_FILLER, GUARD_BYTES);
+        memset(first->len ? mempcpy(bytes, first->data, first->len) : bytes, GUARD_FILLER, MARGIN_BYTES);
         shadow->copied_bytes += first->len;
     }
     make_escaping_symbols(m);
+    guards_place(&shadow->guards, m, &shadow->executable->image, shadow->process);
     /* The initializers in the object file are under test too. */
     VEC_FOR_EACH(object, &m->objects)
         if ((*object)->symbol && (*object)->symbol->is_defined && !(*object)->number && is_in_image(*object))
@@ -132,26 +134,4 @@ void shadow_cover_stack(struct shadow *shadow, uint64_t size_bytes, uint64_t sta
 void shadow_leave_stack(struct shadow *shadow)
 {
     shadow->stack_pointer = stack_top();
-}
-
-/* The input's objects lie in their order. A write is put down to the one before it, if that is near. */
-const struct object *shadow_find_stray_write(const struct shadow *shadow, int64_t *offset)
-{
-    const struct machine *m = shadow->m;
-    uint32_t count = m->setup.input->object_count;
-    for (uint32_t i = 0; count && i <= count; i++) {
-        const struct object *before = i ? m->input_objects[i - 1] : NULL,
-                            *after = i < count ? m->input_objects[i] : NULL;
-        uint64_t start = before ? before->address + before->size_bytes : after->address - GUARD_BYTES,
-                 end = after ? after->address : start + GUARD_BYTES;
-        const uint8_t *bytes = memory_at(shadow, start, end - start);
-        for (uint64_t at = start; at < end; at++) {
-            if (bytes[at - start] == SHADOW_FILLER)
-                continue;
-            const struct object *near = before && (!after || at - start <= end - at) ? before : after;
-            *offset = (int64_t)(at - near->address);
-            return near;
-        }
-    }
-    return NULL;
 }

@@ -7,9 +7,7 @@
 
 #include "oracles/interp/machine.h"
 #include "oracles/native/executable.h"
-#include "oracles/native/runtime_process.h"
-
-enum { SHADOW_FILLER = 0xcd /* lies between the objects of the input */ };
+#include "oracles/native/guards.h"
 
 struct shadow {
     struct machine *m;
@@ -18,6 +16,7 @@ struct shadow {
     /* The rest starts as zeros. */
     struct object *stack;
     uint64_t stack_pointer;
+    struct guards guards;
     bool covers_image;
     uint64_t copied_bytes;
 };
@@ -33,5 +32,3 @@ void shadow_cover_image(struct shadow *shadow);
 void shadow_cover_stack(struct shadow *shadow, uint64_t size_bytes, uint64_t stack_pointer);
 /* Until the next such call, the stack is not copied. */
 void shadow_leave_stack(struct shadow *shadow);
-/* NULL, or an object of the input next to which the code has written. `*offset` is relative to it. */
-const struct object *shadow_find_stray_write(const struct shadow *shadow, int64_t *offset);

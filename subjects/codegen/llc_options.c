@@ -78,6 +78,8 @@ char **llc_options(const struct subject_spec *spec)
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     if (!find_option(spec, "relocation-model"))
         g_strv_builder_add(builder, "-relocation-model=pic");
+    if (!find_option(spec, "data-sections")) /* so that the linker can put guards between variables */
+        g_strv_builder_add(builder, "-data-sections");
     if (spec->llvm_options)
         g_strv_builder_addv(builder, (const char **)spec->llvm_options);
     /* That GlobalISel lacks a feature is no fault, so it only warns. */

@@ -2,6 +2,7 @@
 #include "subjects/codegen/code_generator.h"
 
 #include "base/crash_context.h"
+#include "ir/walk.h"
 #include "subjects/codegen/llc_options.h"
 #include "subjects/llvm_lib/library.h"
 
@@ -84,12 +85,29 @@ static void emit(struct library *library, LLVMTargetMachineRef machine, LLVMModu
     }
 }
 
+/* The C API has no -data-sections. */
+static void separate_variables(LLVMModuleRef module)
+{
+    FOR_EACH_GLOBAL(global, module) {
+        if (LLVMIsDeclaration(global) || LLVMIsGlobalConstant(global) || LLVMIsThreadLocal(global) ||
+            LLVMGetSection(global) || LLVMGetLinkage(global) == LLVMCommonLinkage ||
+            LLVMGetLinkage(global) == LLVMAppendingLinkage)
+            continue;
+        g_autofree char *section =
+            g_strconcat(LLVMIsNull(LLVMGetInitializer(global)) ? ".bss." : ".data.",
+                        LLVMGetLinkage(global) == LLVMPrivateLinkage ? ".L" : "", value_name(global), NULL);
+        LLVMSetSection(global, section);
+    }
+}
+
 static enum subject_status compile(void *self, LLVMModuleRef module, struct compilation *compilation)
 {
     struct library_generator *generator = self;
     struct library *library = generator->library;
     crash_context_leave_subject();
     library_set_options(library, (const char *const *)generator->options, NULL);
+    if (strstr(LLVMGetDataLayoutStr(module), "m:e")) /* ELF */
+        separate_variables(module);
     LLVMContextRef context = library_context_new(library);
     LLVMModuleRef copy = library_import(library, context, module, &compilation->message);
     struct listener listener = {library, compilation};
