@@ -120,8 +120,9 @@ static bool covers(const GArray *trace, const struct cause *cause, bool has_its_
     double share = key_blocks_reached(&cause->key, trace);
     if (has_its_signature && !trace_is_of_llvm(cause->trace))
         return share >= least_reached_in_plugin;
-    return share >= least_reached && ((1 - share) * cause->key.blocks->len <= most_missed ||
-                                      (has_its_signature && cause->is_well_described));
+    unsigned blocks = cause->key.blocks->len * (trace_is_of_llvm(cause->trace) ? LLVM_BLOCK_STRIDE : 1);
+    return share >= least_reached &&
+           ((1 - share) * blocks <= most_missed || (has_its_signature && cause->is_well_described));
 }
 
 /* The larger case reaches more, so one direction is enough. */

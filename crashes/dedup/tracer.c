@@ -26,14 +26,20 @@ struct tracer {
     unsigned runs;
 };
 
-/* Without `watched`, it watches every block. */
+static bool is_traced(const struct traced_code *code, uint32_t block)
+{
+    return !code->has_llvm || block % LLVM_BLOCK_STRIDE == 0;
+}
+
+/* Without `watched`, it watches every block that is traced. */
 static GBytes *run(struct traced_code *code, const char *text, const uint32_t *watched, uint32_t count)
 {
     g_auto(scoped_context) context = context_new();
     LLVMModuleRef module = module_from_text(context, text);
     const uint32_t *blocks = watched ? watched : coverage_hit_blocks(code->coverage, &count);
     for (uint32_t i = 0; i < count; i++)
-        coverage_watch(code->coverage, blocks[i]);
+        if (is_traced(code, blocks[i]))
+            coverage_watch(code->coverage, blocks[i]);
     g_autofree char *message = NULL;
     crash_context_enter_subject();
     subject_run(code->subject, &module, coverage_observer(code->coverage), &message);
@@ -43,7 +49,7 @@ static GBytes *run(struct traced_code *code, const char *text, const uint32_t *w
         coverage_hit_blocks(code->coverage, &count);
     g_autoptr(GArray) reached = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++)
-        if (coverage_reached_again(code->coverage, blocks[i]))
+        if (is_traced(code, blocks[i]) && coverage_reached_again(code->coverage, blocks[i]))
             g_array_append_val(reached, blocks[i]);
     g_array_sort(reached, compare_uint32);
     return g_bytes_new(reached->data, reached->len * sizeof(uint32_t));

@@ -6,6 +6,12 @@
 
 #include "crashes/triage/subject_process.h"
 
+/*
+ * A trace of libLLVM has only every fourth block. A breakpoint takes microseconds to hit, and a
+ * transformation runs so many blocks that a sample tells as much.
+ */
+enum { LLVM_BLOCK_STRIDE = 4 };
+
 /* `subject` is that of `process`. No process starts before the first run. */
 struct tracer *tracer_new(struct subject *subject, struct subject_process *process);
 void tracer_free(struct tracer *tracer);
