@@ -7,6 +7,7 @@ static const char *const names_of_kind[] = {
     [LLVM_OPTION_REPORT] = "print-(before|after)(-all|-pass-number)?|print-(changed|pass-numbers)|"
                            "print-on-crash(-path)?|time-passes(-per-run)?|pass-remarks(-missed|-analysis)?|"
                            "opt-bisect-print-ir-path|exec-on-ir-change|dropped-variable-stats|debug-counter",
+    [LLVM_OPTION_SINGLE_THREAD] = "licm-force-thread-model-single|thread-model",
     [LLVM_OPTION_IDLE] =
         "stats(-json)?|print-(all-)?options|print-pipeline-passes|print-debug-counter|debug-pass",
 };

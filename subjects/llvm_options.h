@@ -4,9 +4,10 @@
 #include "base/error.h"
 
 enum llvm_option_kind {
-    LLVM_OPTION_STEERING, /* skips or checks passes, through LLVM's instrumentation */
-    LLVM_OPTION_REPORT,   /* prints, or counts across runs: of use only where one run is watched */
-    LLVM_OPTION_IDLE,     /* nothing here acts on it */
+    LLVM_OPTION_STEERING,      /* skips or checks passes, through LLVM's instrumentation */
+    LLVM_OPTION_REPORT,        /* prints, or counts across runs: of use only where one run is watched */
+    LLVM_OPTION_IDLE,          /* nothing here acts on it */
+    LLVM_OPTION_SINGLE_THREAD, /* lets passes invent stores */
 };
 
 /* NULL, or the first of `options` that is of this kind. `options` may be NULL. */

@@ -76,6 +76,8 @@ enum world_trait {
 struct world {
     uint32_t seed;
     uint32_t halting_call, unwinding_call; /* external calls count from 1; 0 is none */
+    uint32_t
+        halting_store; /* 0, or the number of the volatile access that is a store and stops the program */
     uint32_t callback; /* 0, or one more than the shared symbol of the function to call back */
     uint16_t traits;
     uint8_t policy;

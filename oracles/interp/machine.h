@@ -132,6 +132,7 @@ struct hints {
         called_object; /* 0, or one more than an index into the input's objects */
     uint64_t needed_bytes, pointer_offset;
     uint32_t last_haltable_call;
+    uint32_t last_haltable_store; /* 0 unless it came after that call */
 };
 
 /* The code that a run has used, without repeats. */

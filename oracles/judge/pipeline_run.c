@@ -7,6 +7,7 @@
 #include "oracles/interp/vscale.h"
 #include "oracles/invariants/preconditions.h"
 #include "oracles/judge/comparison.h"
+#include "subjects/llvm_options.h"
 #include "subjects/quirks.h"
 
 static bool before_pass(void *context, const char *pass, LLVMValueRef function)
@@ -195,7 +196,8 @@ void pipeline_run_execute(struct pipeline_run *run)
         .target = {run->target, run->module},
         .excluded_vscales = ~llvm_option_vscales(subject_spec(run->state->subject)->llvm_options)};
     struct refine_options search = search_by_subjects_rules(run);
-    if (subject_quirks(run->state->subject) & QUIRK_LOWERS_ATOMICS)
+    if (subject_quirks(run->state->subject) & QUIRK_LOWERS_ATOMICS ||
+        llvm_options_find(subject_spec(run->state->subject)->llvm_options, LLVM_OPTION_SINGLE_THREAD))
         search.excluded_traits |= WORLD_THREADS;
     comparison_run(&comparison, run->state->refiner, &search, &refinement);
     judgement_from_refinement(run->result, &refinement);

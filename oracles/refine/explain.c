@@ -39,6 +39,7 @@ static void simplify_world(struct simplifier *s)
         TRY(s, world->traits, world->traits & ~(1u << i));
     TRY(s, world->callback, 0);
     TRY(s, world->halting_call, 0);
+    TRY(s, world->halting_store, 0);
     TRY(s, world->unwinding_call, 0);
     for (uint8_t policy = 0; policy < world->policy; policy++)
         TRY(s, world->policy, policy);

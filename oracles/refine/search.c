@@ -6,7 +6,7 @@
 
 #include "oracles/refine/witness.h"
 
-enum { MAX_OBSERVED_WORK = 20000, FUEL_STEP = 32, BRIEF_FUEL = 256 };
+enum { MAX_OBSERVED_WORK = 20000, FUEL_STEP = 32, BRIEF_FUEL = 256, LONG_FUEL = 2000000 };
 
 static const struct budget budgets[] = {
     [EFFORT_QUICK] = {.least_runs = 3,
@@ -45,6 +45,7 @@ static const struct budget budgets[] = {
                          .work = 8000000,
                          .work_per_op = 400,
                          .least_share = 200000,
+                         .long_runs = 4,
                          .fuel = 20000,
                          .raised_fuel = 2000000,
                          .program_fuel = 4000000000,
@@ -181,7 +182,8 @@ static enum run_outcome run_once(struct search *search)
     return outcome;
 }
 
-/* A run that shows nothing may still do so with more memory, or up to an external call that never returns. */
+/* A run that shows nothing may still do so with more memory, or up to an external call or a volatile store
+ * that never returns. */
 enum run_outcome try_input(struct search *search)
 {
     struct input *input = search->generator.input;
@@ -193,8 +195,12 @@ enum run_outcome try_input(struct search *search)
             break;
         outcome = run_once(search);
     }
-    if (outcome != RUNS_AGREE && outcome != RUNS_DIFFER && hints->last_haltable_call &&
-        !input->world.halting_call) {
+    if (outcome == SOURCE_UNDEFINED && hints->last_haltable_store && !input->world.halting_store &&
+        !search->options->runner) {
+        input->world.halting_store = hints->last_haltable_store;
+        run_once(search);
+    } else if (outcome != RUNS_AGREE && outcome != RUNS_DIFFER && hints->last_haltable_call &&
+               !input->world.halting_call) {
         input->world.halting_call = hints->last_haltable_call;
         run_once(search);
     }
@@ -236,6 +242,32 @@ static uint32_t run_limit(const struct search *search, uint32_t bits)
                                                      : 8;
 }
 
+static void shorten_loops(void *context, struct datum *datum, const struct leaf *leaf,
+                          const struct argument *argument G_GNUC_UNUSED)
+{
+    uint64_t *trip_count = context;
+    if (leaf && leaf->kind == LEAF_INTEGER && datum->kind == DATUM_NUMBER && datum->bits > *trip_count)
+        datum->bits = (*trip_count)++;
+}
+
+/* For an input that has run out of fuel: runs its loops just long enough to overflow a counter of 16 bits. */
+static void try_long_loops(struct search *search)
+{
+    struct run_pair *pair = &search->pair;
+    int64_t fuel = pair->fuel;
+    uint64_t trip_count = (1 << 16) + 1;
+    input_visit(search->generator.input, search->symbol_map, shorten_loops, &trip_count);
+    if (trip_count == (1 << 16) + 1)
+        return;
+    uint64_t work = pair->work;
+    pair->fuel = LONG_FUEL;
+    pair->observer = NULL;
+    compare_and_note(search);
+    pair->fuel = fuel;
+    pair->work = work;
+    search->long_runs++;
+}
+
 void search_entry(struct search *search, const struct entry_info *entry_info, uint64_t work)
 {
     const struct budget *budget = search->budget;
@@ -264,12 +296,16 @@ void search_entry(struct search *search, const struct entry_info *entry_info, ui
                                            : pair->work - start > (is_starved ? 4 * work : work)))
             break;
         next_input(search, number, bits);
-        while (try_input(search) == SOURCE_OUT_OF_FUEL && search->result->runs_compared == compared &&
-               pair->fuel < most_fuel && !is_past(search->deadline_us) &&
+        enum run_outcome outcome;
+        while ((outcome = try_input(search)) == SOURCE_OUT_OF_FUEL &&
+               search->result->runs_compared == compared && pair->fuel < most_fuel &&
+               !is_past(search->deadline_us) &&
                (is_program || !bits || number == MIN(8, budget->least_runs - 1))) {
             pair->fuel = MIN(pair->fuel * FUEL_STEP, most_fuel);
             pair->observer = NULL;
         }
+        if (outcome == SOURCE_OUT_OF_FUEL && search->long_runs < budget->long_runs && !is_program)
+            try_long_loops(search);
     }
     if ((search->options->solves || search->options->effort == EFFORT_THOROUGH) &&
         bits > budget->exhaustive_bits && !search->is_done && !is_past(search->deadline_us))
@@ -292,6 +328,8 @@ void try_first_input(struct search *search)
         search->budget->program_fuel /
         (g_str_equal(search->symbol_map->entries.items[witness.input->calls[0].entry].name, "main") ? 1
                                                                                                     : 100);
+    if (search->options->effort > EFFORT_QUICK)
+        search->pair.fuel = MAX(search->pair.fuel, LONG_FUEL);
     run_once(search);
     search->is_done |=
         search->result->outcome == REFINE_VIOLATED &&

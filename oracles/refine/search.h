@@ -25,6 +25,7 @@ struct budget {
     /* The solver's work: the most for one entry, and how much of what was spent comes back with each entry.
      */
     uint64_t solver_work, solver_share;
+    uint32_t long_runs;            /* for all entries together */
     uint64_t directed_work_per_op; /* 0 for no directed search */
 };
 
@@ -45,7 +46,7 @@ struct search {
     struct input_generator generator;
     struct input *fault; /* scratch for simplifying one */
     struct changes *changes;
-    uint32_t runs, lesser_faults, ignored_faults, unchanged_runs;
+    uint32_t runs, long_runs, lesser_faults, ignored_faults, unchanged_runs;
     uint64_t solver_debt;
     int64_t deadline_us, entry_deadline_us; /* 0 unless the search is for a time */
     uint32_t unproven_faults;               /* of this entry */

@@ -125,6 +125,8 @@ static void spell_world(GStrvBuilder *words, const struct symbol_map *symbol_map
     }
     if (world->halting_call)
         g_string_append_printf(text, ",halt=%u", world->halting_call);
+    if (world->halting_store)
+        g_string_append_printf(text, ",halt-store=%u", world->halting_store);
     if (world->unwinding_call)
         g_string_append_printf(text, ",unwind=%u", world->unwinding_call);
     if (with_world || !g_str_equal(text->str, "0"))
@@ -368,6 +370,10 @@ static void tell_world(struct telling *t, bool *is_first)
                                                           : "external call %u returns %" PRId64,
                                    i + 1, (int64_t)world->answers[i].bits);
         }
+    if (world->halting_store) {
+        begin_remark(t, is_first);
+        g_string_append_printf(t->text, "volatile access %u stops the program", world->halting_store);
+    }
     for (int halts = 0; halts < 2; halts++)
         if (halts ? world->halting_call : world->unwinding_call) {
             begin_remark(t, is_first);

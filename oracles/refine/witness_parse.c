@@ -274,9 +274,10 @@ static bool parse_world(struct parser *p, const char *text)
     p->witness->has_world = true;
     for (char **item = items; *item; item++) {
         int trait = index_in(world_trait_names, WORLD_TRAIT_COUNT, *item);
-        uint32_t *field = g_str_has_prefix(*item, "halt=")     ? &world->halting_call
-                          : g_str_has_prefix(*item, "unwind=") ? &world->unwinding_call
-                                                               : &world->seed;
+        uint32_t *field = g_str_has_prefix(*item, "halt=")         ? &world->halting_call
+                          : g_str_has_prefix(*item, "halt-store=") ? &world->halting_store
+                          : g_str_has_prefix(*item, "unwind=")     ? &world->unwinding_call
+                                                                   : &world->seed;
         uint64_t number;
         bool is_read = true;
         if (trait >= 0)

@@ -172,7 +172,7 @@ static void lower_pointer_cast(struct lowering *l, LLVMValueRef value, LLVMOpcod
 bool lower_lane(struct lowering *l, LLVMValueRef value, LLVMOpcode opcode, const struct leaf *from,
                 const struct leaf *to, reg dst, reg a, reg b)
 {
-    unsigned flags = inst_flags(value);
+    unsigned flags = effective_flags(value);
 #define INTEGER(opcode, kind) \
     case opcode: emit_integer(l, kind, flags, from->width, dst, a, b); return true
 #define FLOAT(opcode, kind) \

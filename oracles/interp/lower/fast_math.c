@@ -4,6 +4,7 @@
  */
 #include "oracles/interp/lower/lower.h"
 #include "oracles/interp/lower/unenforced.h"
+#include "oracles/interp/value/softfloat.h"
 
 #include <math.h>
 
@@ -80,6 +81,27 @@ void emit_rewrite(struct lowering *l, LLVMValueRef inst, const struct leaf *leaf
     reg other = rewritten(l, inst, leaf, lane);
     if (other)
         emit_deviation(l, leaf->width, dst, other);
+}
+
+/* A plain operation can be folded to its operand, and only a caller in this module can be inlined. */
+static bool may_be_unrounded(LLVMValueRef value, unsigned depth)
+{
+    if (LLVMIsAConstant(value))
+        return false;
+    if (LLVMIsAArgument(value))
+        return LLVMGetFirstUse(LLVMGetParamParent(value)) != NULL;
+    return !depth || !LLVMIsABinaryOperator(value) || inst_flags(value) & FLAGS_REWRITING ||
+           may_be_unrounded(operand(value, 0), depth - 1) || may_be_unrounded(operand(value, 1), depth - 1);
+}
+
+unsigned effective_flags(LLVMValueRef inst)
+{
+    enum { DEPTH = 3 };
+    unsigned flags = inst_flags(inst);
+    bool contracts_nothing =
+        flags & FLAG_CONTRACT && (inst_opcode(inst) == LLVMFAdd || inst_opcode(inst) == LLVMFSub) &&
+        !may_be_unrounded(operand(inst, 0), DEPTH) && !may_be_unrounded(operand(inst, 1), DEPTH);
+    return contracts_nothing ? flags & ~FLAG_CONTRACT : flags;
 }
 
 void lower_accuracy(struct lowering *l, LLVMValueRef inst)

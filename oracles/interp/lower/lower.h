@@ -135,6 +135,8 @@ reg float_result(struct lowering *l, enum float_kind kind, const struct leaf *le
 void emit_deviation(struct lowering *l, uint32_t width, reg dst, reg other);
 /* For one lane of an instruction with fast-math flags, whose plain result is in `dst`. */
 void emit_rewrite(struct lowering *l, LLVMValueRef inst, const struct leaf *leaf, uint32_t lane, reg dst);
+/* Its flags, but for `contract` on a sum whose operands lack the flag. */
+unsigned effective_flags(LLVMValueRef inst);
 /* Applies !fpmath to the result. */
 void lower_accuracy(struct lowering *l, LLVMValueRef inst);
 unsigned function_fast_math_flags(LLVMValueRef function);

@@ -6,12 +6,14 @@
 #include "oracles/interp/lower/lower.h"
 #include "oracles/interp/modelled.h"
 
+/* A target has thousands, so it stands for them all. */
 const char *describe_intrinsic(struct lowering *l, const char *name)
 {
-    const char *family = name + strlen("llvm.");
-    size_t length = g_str_has_prefix(family, "experimental.") ? strlen("experimental.") : 0;
-    length += strcspn(family + length, ".");
-    return arena_printf(l->arena, "the intrinsic llvm.%.*s", (int)length, family);
+    unsigned intrinsic = LLVMLookupIntrinsicID(name, strlen(name));
+    g_autofree char *base = intrinsic && !intrinsic_is_of_target(intrinsic)
+                                ? intrinsic_base_name(intrinsic)
+                                : g_strndup(name, strlen("llvm.") + strcspn(name + strlen("llvm."), "."));
+    return arena_printf(l->arena, "the intrinsic %s", base);
 }
 
 /* An unknown function without side effects looks at too little of the memory behind a pointer. */

@@ -11,7 +11,8 @@ enum shadow_flag {
     WRITTEN_THROUGH = 2,
     READ_BESIDE = 4,
     WRITTEN_BESIDE = 8,
-    UNINITIALIZED = 16
+    UNINITIALIZED = 16,
+    WRITTEN = 32
 };
 
 static const struct usage no_usage;
@@ -42,7 +43,8 @@ static void add_view(struct machine *m, struct slot *pointer, const struct usage
     view->usage = usage;
     view->scope = m->scopes.count;
     view->origin = pointer->bits;
-    if (usage->rules & USAGE_NOALIAS || usage->initialized_count) {
+    if (usage->rules & USAGE_NOALIAS || usage->initialized_count ||
+        (usage->rules & USAGE_DEAD_ON_UNWIND && !m->setup.is_source)) {
         spend_fuel(m, view->size_bytes / 64);
         view->shadow = memset(block_new(m, view->size_bytes), 0, view->size_bytes);
         mark_uninitialized(m, view);
@@ -152,6 +154,19 @@ void scope_open(struct machine *m, const struct signature *site, const struct si
     }
 }
 
+/* The source loses the whole object, and the target only what it has written through the argument. */
+static void poison_dead_memory(struct machine *m, const struct object *view)
+{
+    struct object *root = view->root;
+    uint32_t poison = new_poison(m, "the memory is dead after the call");
+    if (m->setup.is_source)
+        object_fill(root, 0, root->size_bytes, 0, poison);
+    for (uint64_t i = 0; !m->setup.is_source && i < root->size_bytes; i++)
+        if (view->shadow[i] & WRITTEN)
+            object_fill(root, i, 1, 0, poison);
+    root->is_clean = false;
+}
+
 static void close_view(struct machine *m, struct object *view, bool returns)
 {
     struct object *root = view->root;
@@ -160,10 +175,8 @@ static void close_view(struct machine *m, struct object *view, bool returns)
     view->is_alive = false;
     view->is_released = true;
     root->watchers -= (view->usage->rules & USAGE_NOALIAS) != 0;
-    if (m->setup.is_source && root->is_alive && !root->is_constant && is_dead) {
-        object_fill(root, 0, root->size_bytes, 0, new_poison(m, "the memory is dead after the call"));
-        root->is_clean = false;
-    }
+    if (root->is_alive && !root->is_constant && is_dead)
+        poison_dead_memory(m, view);
     for (uint64_t i = 0; returns && !is_dead && view->usage->initialized_count && i < root->size_bytes; i++)
         if (view->shadow[i] & UNINITIALIZED) {
             struct slot byte = slot_pointer(root->address + i, view->parent->provenance);
@@ -396,6 +409,14 @@ static bool track_initialization(const struct machine *m, struct object *through
     return false;
 }
 
+static void track_dead_write(struct object *through, uint64_t offset, uint64_t count)
+{
+    for (struct object *view = through; view->parent; view = view->parent)
+        for (uint64_t i = offset;
+             view->shadow && view->usage->rules & USAGE_DEAD_ON_UNWIND && i < offset + count; i++)
+            view->shadow[i] |= WRITTEN;
+}
+
 void scopes_note_write(struct machine *m, const struct object *object, uint64_t offset, uint64_t count)
 {
     spend_fuel(m, m->views.count);
@@ -420,6 +441,8 @@ uint32_t scopes_check_access(struct machine *m, struct object *through, uint64_t
     if (mode == ACCESS_WRITE && count && view_is_uninitialized(through, offset) && current_access(m) &&
         (current_access(m)->is_volatile || m->op->kind))
         undefined(m, "initializes memory with a volatile or atomic store");
+    if (mode == ACCESS_WRITE)
+        track_dead_write(through, offset, count);
     if (track_initialization(m, through, offset, count, mode) || (is_blind && !denial))
         denial = "reads what it promised only to write";
     return denial ? new_poison(m, denial) : 0;

@@ -268,6 +268,28 @@ static void compare_look(struct machine *m, const struct event *event, const str
     }
 }
 
+static bool is_allocation(const struct handle *handle)
+{
+    return !handle->is_fixed && !handle->is_loose && !handle->is_dead && !handle->symbol;
+}
+
+/* The callee may compare an allocation that it gets with any other that it can reach. */
+static void require_distinct_objects(struct machine *m, const struct event *event, uint32_t index)
+{
+    const struct handle *handles = m->setup.source_trace->handles.items, *one = &handles[index];
+    uint64_t start = one->address + m->checker->counterparts[index].shift;
+    spend_fuel(m, event->looks.count);
+    VEC_FOR_EACH(look, &event->looks) {
+        const struct handle *other = &handles[look->snapshot->handle];
+        uint64_t other_start = other->address + m->checker->counterparts[look->snapshot->handle].shift;
+        if (other != one && is_allocation(other) && start < other_start + other->size_bytes &&
+            other_start < start + one->size_bytes)
+            MISMATCH(DIFFERENCE_CALL, "two live objects became one",
+                     describe_event(m, m->setup.source_trace, event),
+                     TEXT("makes that call with %s in the memory of another", describe_handle(m, one)));
+    }
+}
+
 static const struct event *expected_event(const struct machine *m)
 {
     return m->checker->events < m->setup.source_trace->events.count
@@ -300,6 +322,9 @@ static void finish_event(struct machine *m, const struct event *event, struct sl
         require_synchronization(m);
     VEC_FOR_EACH(look, &event->looks)
         compare_look(m, event, look, arguments);
+    VEC_FOR_EACH(look, &event->looks)
+        if (look->argument >= 0 && is_allocation(&source_trace->handles.items[look->snapshot->handle]))
+            require_distinct_objects(m, event, look->snapshot->handle);
     checker->events++;
     checker->has_matched_values = false;
     checker->is_in_event = event->kind == EVENT_CALL || event->kind == EVENT_EXIT;

@@ -166,9 +166,10 @@ const char *describe_call(struct machine *m, const struct trace *trace, const ch
 
 const char *describe_exit(struct machine *m, int status)
 {
-    return status == EXIT_BY_TRAP           ? "aborts"
-           : status == EXIT_BY_DEOPTIMIZING ? "deoptimizes"
-                                            : TEXT("exits with status %d", status);
+    return status == EXIT_BY_TRAP             ? "aborts"
+           : status == EXIT_BY_DEOPTIMIZING   ? "deoptimizes"
+           : status == EXIT_BY_VOLATILE_STORE ? "stops at a volatile store"
+                                              : TEXT("exits with status %d", status);
 }
 
 const char *describe_event(struct machine *m, const struct trace *trace, const struct event *event)

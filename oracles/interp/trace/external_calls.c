@@ -168,8 +168,10 @@ static const struct event *decide(struct machine *m, const struct call *call, un
     play_callback(m, call, d.event);
     d.event = &m->trace->events.items[index];
     d.event->is_jump_point = may_return_twice(m, call, effects);
-    if (!(d.promises & PROMISE_WILLRETURN) && number <= MAX_HALTED_CALL)
+    if (!(d.promises & PROMISE_WILLRETURN) && number <= MAX_HALTED_CALL) {
         m->hints.last_haltable_call = number;
+        m->hints.last_haltable_store = 0;
+    }
     bool must_leave = VEC_LAST(&m->scopes).promises & PROMISE_NORETURN;
     if (number == world->unwinding_call && !(VEC_LAST(&m->scopes).promises & PROMISE_NOUNWIND))
         d.event->ending = ENDING_UNWINDS;

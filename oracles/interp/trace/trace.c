@@ -129,6 +129,15 @@ static void forget_register(struct machine *m, const struct slot *pointer, const
     object_note_write(m, object);
 }
 
+/* A volatile store may crash the program on purpose, so nothing that is undefined may move above it. */
+static bool plan_halt(struct machine *m, const struct volatile_access *access)
+{
+    if (!m->trace || !access->store_address || m->restriction || active_promises(m, 0) & PROMISE_WILLRETURN)
+        return false;
+    m->hints.last_haltable_store = m->trace->volatiles.count + 1;
+    return m->hints.last_haltable_store == m->setup.input->world.halting_store;
+}
+
 void trace_volatile(struct machine *m, const struct slot *pointer, const struct shape *shape,
                     struct slot *value, bool stores)
 {
@@ -150,7 +159,10 @@ void trace_volatile(struct machine *m, const struct slot *pointer, const struct 
         if (m->setup.is_source && pointer_object(m, pointer))
             forget_register(m, pointer, shape, value);
     }
+    access.halts = plan_halt(m, &access);
     const struct volatile_access *recorded = record_or_expect(m, &access);
+    if (recorded->halts)
+        trace_exit(m, EXIT_BY_VOLATILE_STORE);
     if (recorded->is_from_device && shape->slots == 1 && !(value->tag & TAG_POISON))
         *value = slot_pointer(recorded->value.bits & low_bits(shape->leaves->width),
                               shape->leaves->kind == LEAF_POINTER && recorded->value.bits ? PROVENANCE_UNKNOWN

@@ -69,7 +69,7 @@ struct callback {
 
 enum event_kind { EVENT_CALL, EVENT_RETURN, EVENT_UNWIND, EVENT_EXIT };
 enum ending { ENDING_RETURNS, ENDING_UNWINDS, ENDING_HALTS, ENDING_JUMPS };
-enum { EXIT_BY_TRAP = -1, EXIT_BY_DEOPTIMIZING = -2 };
+enum { EXIT_BY_TRAP = -1, EXIT_BY_DEOPTIMIZING = -2, EXIT_BY_VOLATILE_STORE = -3 };
 
 struct event {
     uint8_t kind, ending;
@@ -102,6 +102,7 @@ struct volatile_access {
     bool loads, stores;
     struct slot value;   /* of a stored integer or float of at most 64 bits, or else poison */
     bool is_from_device; /* a load that gave `value`, whatever was in memory */
+    bool halts;          /* a store after which the program does not go on */
 };
 
 /* One possible matching of the target's volatile accesses so far. */

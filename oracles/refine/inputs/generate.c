@@ -266,6 +266,9 @@ static void generate_world(struct input_generator *generator)
     for (unsigned i = 0; i < WORLD_TRAIT_COUNT; i++)
         if (entry_info->traits & 1u << i && !below(generator, rarity[i]))
             world->traits |= 1u << i;
+    /* An invented store races even in code without atomics. Such runs are slow, so they are few. */
+    if (world->seed % 16 == 1)
+        world->traits |= WORLD_THREADS;
     if (generator->is_ordinary && entry_info->traits & ~generator->excluded_traits & WORLD_HOSTED)
         world->traits = WORLD_HOSTED;
     world->traits &= ~generator->excluded_traits;

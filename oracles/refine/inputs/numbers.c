@@ -28,6 +28,15 @@ static uint64_t earlier_number(struct input_generator *generator)
     return input->argument_count ? input->arguments[below(generator, input->argument_count)].bits : 0;
 }
 
+/* Beside the middle between two floats, where rounding twice differs from rounding once. */
+static uint64_t near_tie(struct input_generator *generator, uint32_t width)
+{
+    static const uint8_t precisions[] = {24, 24, 53, 11, 8};
+    uint64_t top = (uint64_t)1 << (width - 1) >> below(generator, 4),
+             half_ulp = top >> precisions[below(generator, G_N_ELEMENTS(precisions))];
+    return below(generator, 2) ? top + half_ulp + 1 : top + 3 * half_ulp - 1;
+}
+
 static uint64_t wild_integer(struct input_generator *generator, uint32_t width)
 {
     uint64_t sign = (uint64_t)1 << (width - 1), first = any_literal(generator);
@@ -50,6 +59,7 @@ static uint64_t wild_integer(struct input_generator *generator, uint32_t width)
                nudge(generator);
     case 12: return (uint64_t)sign_extend(random_next(&generator->random), 1 + below(generator, width));
     case 13: return below(generator, width + 2);
+    case 14: return below(generator, 2) ? near_tie(generator, width) : random_next(&generator->random);
     default: return random_next(&generator->random);
     }
 }
