@@ -36,6 +36,12 @@ char *arena_strndup(struct arena *arena, const char *text, size_t length)
 char *arena_printf(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
+    char short_text[256];
+    va_start(arguments, format);
+    size_t length = (size_t)g_vsnprintf(short_text, sizeof short_text, format, arguments);
+    va_end(arguments);
+    if (length < sizeof short_text)
+        return arena_strndup(arena, short_text, length);
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);

@@ -3,6 +3,7 @@
 #include "oracles/interp/vscale.h"
 #include "oracles/judge/comparison.h"
 #include "oracles/native/native_runner.h"
+#include "oracles/native/runtime_process.h"
 #include "subjects/codegen/llc_options.h"
 
 /* The source says how to call the machine code, and how it calls out. */
@@ -36,8 +37,10 @@ static void compare(struct pipeline_run *run, const struct executable *executabl
     search.left_out = &executable->obstacles.functions;
     native_runner_load(state->native_runner, &target);
     struct refinement refinement;
+    const struct cpu_binding binding = cpu_binding_begin();
     comparison_run(&(struct comparison){source, source, .excluded_vscales = target.excluded_vscales},
                    state->refiner, &search, &refinement);
+    cpu_binding_end(&binding);
     judgement_from_refinement(run->result, &refinement);
     if (run->result->verdict == VERDICT_MISCOMPILE) {
         run->result->counterexample.is_native = true;

@@ -48,13 +48,20 @@ static const struct architecture architectures[] = {
 const struct architecture *architecture_of(const char *triple)
 {
     static GRegex *rest;
+    static char *last_triple; /* a case asks many times */
+    static const struct architecture *last;
+    if (last && g_str_equal(triple, last_triple))
+        return last;
     if (!rest)
         rest = g_regex_new("^(-(unknown|pc|none|elf|linux|gnu|musl|redhat|suse|alpine|))*$", G_REGEX_RAW, 0,
                            NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++)
         if (g_str_has_prefix(triple, architectures[i].name) &&
-            g_regex_match(rest, triple + strlen(architectures[i].name), 0, NULL))
-            return &architectures[i];
+            g_regex_match(rest, triple + strlen(architectures[i].name), 0, NULL)) {
+            g_free(last_triple);
+            last_triple = g_strdup(triple);
+            return last = &architectures[i];
+        }
     return NULL;
 }
 
@@ -119,6 +126,18 @@ const char *emulator_find_misemulated(const struct architecture *architecture, c
         }
     }
     return NULL;
+}
+
+/*
+ * qemu 7 aborts when it translates vfcvt.rtz, vfwcvt.rtz or vfncvt.rtz, unless an instruction before it has
+ * used the dynamic rounding mode. `fcvt.w.s zero, ft0` does, and changes no register.
+ */
+uint32_t emulator_needed_prefix(const struct architecture *architecture, uint32_t instruction)
+{
+    return architecture->elf_machine == EM_RISCV && (instruction & 0xfc03707f) == 0x48031057 &&
+                   emulator_version(architecture, NULL) && emulator_major_version(architecture) < 8
+               ? 0xc0007053
+               : 0;
 }
 
 /* Where RISC-V leaves lanes open, the emulator is told to fill them with ones, as hardware may. */

@@ -29,6 +29,8 @@ bool architecture_is_trap(const struct architecture *architecture, uint32_t inst
 
 /* NULL, or the name of an instruction in this code to which the installed emulator gives wrong results. */
 const char *emulator_find_misemulated(const struct architecture *architecture, const GByteArray *code);
+/* 0, or an instruction that must run just before this one, since the installed emulator aborts otherwise. */
+uint32_t emulator_needed_prefix(const struct architecture *architecture, uint32_t instruction);
 /* Such as "7.2.22". It is an error, which says what to install, if the emulator or its libraries are missing.
  */
 const char *emulator_version(const struct architecture *architecture, GError **error);

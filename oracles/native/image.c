@@ -187,6 +187,28 @@ static bool relocate_section(struct object_file *file, size_t index, GError **er
     return true;
 }
 
+/* False if it is too far. */
+static bool write_riscv_jump(struct image *image, uint64_t from, uint64_t to)
+{
+    uint32_t jump = 0x6f; /* jal zero */
+    return relocation_apply(relocation_find(EM_RISCV, R_RISCV_JAL), (uint8_t *)&jump, to - from) &&
+           fill(image, from, &jump, sizeof jump);
+}
+
+/* Moves each instruction that needs a prefix out of line, where there is room for that. */
+static void add_riscv_prefixes(struct image *image, uint64_t start, uint64_t size_bytes)
+{
+    for (uint64_t at = start; at + 4 <= start + size_bytes; at += (*bytes_at(image, at) & 3) == 3 ? 4 : 2) {
+        uint32_t code[3] = {0};
+        memcpy(&code[1], bytes_at(image, at), 4);
+        if (!(code[0] = emulator_needed_prefix(image->architecture, code[1])))
+            continue;
+        uint64_t moved = fill(image, reserve(image, SEGMENT_CODE, sizeof code, 16), code, sizeof code);
+        if (write_riscv_jump(image, moved + 8, at + 4))
+            write_riscv_jump(image, at, moved);
+    }
+}
+
 static bool link_object(struct object_file *file, GError **error)
 {
     const Elf64_Ehdr *header = elf64_getehdr(file->elf);
@@ -207,6 +229,9 @@ static bool link_object(struct object_file *file, GError **error)
     for (size_t i = 1; i < file->section_count && !image->is_full; i++)
         if (!relocate_section(file, i, error) && !image->is_full)
             return false;
+    for (size_t i = 1; header->e_machine == EM_RISCV && i < file->section_count && !image->is_full; i++)
+        if (sections[i] && section_header(file, i)->sh_flags & SHF_EXECINSTR)
+            add_riscv_prefixes(image, sections[i], section_header(file, i)->sh_size);
     return !image->is_full || fail(error, "more than %d MiB of code or data", SEGMENT_BYTES >> 20);
 }
 

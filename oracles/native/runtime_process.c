@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
@@ -14,7 +13,7 @@
 #include <unistd.h>
 
 /* The runtime limits the CPU time of a call. This limit is for code that has broken the runtime. */
-enum { REPLY_TIMEOUT_MS = 60000, PROGRAM_FILE = 4, NOT_CONFINED = 126 };
+enum { REPLY_TIMEOUT_SECONDS = 60, PROGRAM_FILE = 4, NOT_CONFINED = 126 };
 #define MEMORY_BYTES (window_offset(WINDOW_MAILBOX) + sizeof(struct mailbox))
 
 struct runtime_process {
@@ -22,6 +21,7 @@ struct runtime_process {
     uint32_t vscale;
     GPid pid; /* 0 while there is no process */
     int socket, messages;
+    int cpu; /* to which it is bound, or -1 */
     uint8_t *memory;
     bool is_in_call;      /* it waits on the code's stack to be resumed */
     GHashTable *resolved; /* a name -> its address in this process */
@@ -100,16 +100,16 @@ static bool spawn(struct runtime_process *process, int socket, int memory, int p
 
 static bool await_reply(struct runtime_process *process, GError **error)
 {
-    struct pollfd event = {.fd = process->socket, .events = POLLIN};
-    int ready;
-    while ((ready = poll(&event, 1, REPLY_TIMEOUT_MS)) < 0 && errno == EINTR)
+    ssize_t count;
+    while ((count = read(process->socket, &(char){0}, 1)) < 0 && errno == EINTR)
         continue;
-    if (ready > 0 && read(process->socket, &(char){0}, 1) == 1)
+    if (count == 1)
         return true;
+    bool has_ended = !count || errno != EAGAIN;
     g_autofree char *end = end_process(process);
     const char *name = process->architecture->emulator ? process->architecture->emulator
                                                        : "the process that runs machine code";
-    return ready ? fail(error, "%s ended: %s", name, end) : fail(error, "%s no longer answers", name);
+    return has_ended ? fail(error, "%s ended: %s", name, end) : fail(error, "%s no longer answers", name);
 }
 
 static bool start(struct runtime_process *process, GError **error)
@@ -123,9 +123,12 @@ static bool start(struct runtime_process *process, GError **error)
     int sockets[2] = {-1, -1}, memory = memfd_create("machine code", MFD_CLOEXEC),
         program = memfd_create("runtime", MFD_CLOEXEC);
     process->memory = mmap(NULL, MEMORY_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
-    bool is_ready = process->memory != MAP_FAILED && ftruncate(memory, (off_t)MEMORY_BYTES) == 0 &&
-                    write(program, architecture->runtime, (size_t)program_bytes) == program_bytes &&
-                    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0;
+    bool is_ready =
+        process->memory != MAP_FAILED && ftruncate(memory, (off_t)MEMORY_BYTES) == 0 &&
+        write(program, architecture->runtime, (size_t)program_bytes) == program_bytes &&
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
+        setsockopt(sockets[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = REPLY_TIMEOUT_SECONDS},
+                   sizeof(struct timeval)) == 0;
     bool is_started = is_ready
                           ? spawn(process, sockets[1], memory, program, error)
                           : fail(error, "cannot start a process for machine code: %s", g_strerror(errno));
@@ -134,6 +137,7 @@ static bool start(struct runtime_process *process, GError **error)
     close(sockets[1]);
     process->memory = process->memory == MAP_FAILED ? NULL : process->memory;
     process->socket = sockets[0];
+    process->cpu = -1;
     if (!is_started) {
         close(sockets[0]);
         return false;
@@ -159,6 +163,29 @@ bool runtime_process_start(struct runtime_process *process, bool *is_new, GError
     return !process->refusal || fail(error, "%s", process->refusal);
 }
 
+static void bind_to_cpu(GPid pid, int cpu)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    sched_setaffinity(pid, sizeof one, &one);
+}
+
+struct cpu_binding cpu_binding_begin(void)
+{
+    struct cpu_binding binding;
+    binding.is_bound = sched_getaffinity(0, sizeof binding.usual, &binding.usual) == 0;
+    if (binding.is_bound)
+        bind_to_cpu(0, sched_getcpu());
+    return binding;
+}
+
+void cpu_binding_end(const struct cpu_binding *binding)
+{
+    if (binding->is_bound)
+        sched_setaffinity(0, sizeof binding->usual, &binding->usual);
+}
+
 struct mailbox *runtime_mailbox(const struct runtime_process *process)
 {
     return (struct mailbox *)(process->memory + window_offset(WINDOW_MAILBOX));
@@ -180,6 +207,8 @@ bool runtime_request(struct runtime_process *process, enum request request, GErr
     runtime_mailbox(process)->request = request;
     if (!process->pid)
         return fail(error, "the process that runs machine code has ended");
+    if (process->cpu != sched_getcpu())
+        bind_to_cpu(process->pid, process->cpu = sched_getcpu());
     send(process->socket, "", 1, MSG_NOSIGNAL); /* if this fails the process is dead, and no reply comes */
     if (!await_reply(process, error))
         return false;

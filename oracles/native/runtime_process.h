@@ -4,11 +4,24 @@
 #include "oracles/native/architecture.h"
 #include "oracles/native/runtime/protocol.h"
 
+#include <sched.h>
+
 /* The process starts when it is first needed, and again after each death. */
 struct runtime_process *runtime_process_new(const struct architecture *architecture, uint32_t vscale);
 void runtime_process_free(struct runtime_process *process);
 /* Readies it for a run. Sets `*is_new` if it had to start a process, which has no code mapped yet. */
 bool runtime_process_start(struct runtime_process *process, bool *is_new, GError **error);
+
+/*
+ * The two processes take turns, and waking another CPU costs more than most turns. So the child follows its
+ * parent's CPU, and between these two calls the parent stays there.
+ */
+struct cpu_binding {
+    bool is_bound;
+    cpu_set_t usual;
+};
+struct cpu_binding cpu_binding_begin(void);
+void cpu_binding_end(const struct cpu_binding *binding);
 
 #define OUT_OF_ROOM "more memory than machine code is given"
 
