@@ -50,9 +50,12 @@ void profile_aim_at_code_generator(struct profile *profile, bool has_passes)
         profile->percent[left_out[i]] = 0;
     if (!g_str_has_prefix(profile->triple, "x86_64")) /* one of them is x86_fp80 */
         profile->percent[FEATURE_RARE_FLOATS] = 0;
+    const struct architecture *architecture = architecture_of(profile->triple);
+    if (architecture && architecture->emulator) /* workers inherit the answer, which costs two cases */
+        emulator_version(architecture, NULL);
     profile->backend_percent = has_passes ? BACKEND_PERCENT_AFTER_PASSES : BACKEND_PERCENT;
     for (size_t i = 0; i < G_N_ELEMENTS(processors) && !*profile->cpu && !*profile->cpu_features; i++)
-        if (g_str_has_prefix(profile->triple, processors[i].prefix) && architecture_of(profile->triple) &&
+        if (g_str_has_prefix(profile->triple, processors[i].prefix) && architecture &&
             !processor_obstacle(profile->triple, processors[i].cpu, processors[i].features))
             profile->backend_processors |= 1u << i;
 }
