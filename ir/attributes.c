@@ -126,18 +126,19 @@ LLVMValueRef inst_metadata(LLVMValueRef inst, const char *name)
                                  : NULL;
 }
 
-bool global_has_metadata(LLVMValueRef global, const char *name)
+LLVMValueRef global_metadata(LLVMValueRef global, const char *name)
 {
     if (!global_has_attachments(global))
-        return false;
+        return NULL;
     size_t count;
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(global));
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
-    bool is_found = false;
+    LLVMValueRef node = NULL;
     for (unsigned i = 0; i < count; i++)
-        is_found |= LLVMValueMetadataEntriesGetKind(entries, i) ==
-                    metadata_kind_named(LLVMGetTypeContext(LLVMTypeOf(global)), name);
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == metadata_kind_named(context, name))
+            node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i));
     LLVMDisposeValueMetadataEntries(entries);
-    return is_found;
+    return node;
 }
 
 void inst_set_metadata(LLVMValueRef inst, const char *name, LLVMValueRef node)

@@ -66,7 +66,7 @@ unsigned metadata_kind_named(LLVMContextRef context, const char *name);
 LLVMValueRef inst_metadata(LLVMValueRef inst, const char *name);
 /* Whether its `!llvm.loop` has an entry such as "llvm.loop.mustprogress". */
 bool loop_has_hint(LLVMValueRef branch, const char *wanted);
-bool global_has_metadata(LLVMValueRef global, const char *name);
+LLVMValueRef global_metadata(LLVMValueRef global, const char *name);
 /* A NULL `node` removes the attachment. */
 void inst_set_metadata(LLVMValueRef inst, const char *name, LLVMValueRef node);
 

@@ -232,6 +232,9 @@ void const_float_bits(LLVMValueRef constant, uint64_t words[2]);
 /* The scalar of a vector-typed ConstantInt or ConstantFP or of a scalable splat, else NULL. */
 LLVMValueRef const_splat_value(LLVMValueRef constant);
 bool const_gep_has_inrange(LLVMValueRef constant);
+/* The function of a `no_cfi` or `dso_local_equivalent` constant, or NULL for any other value. */
+LLVMValueRef const_no_cfi_target(LLVMValueRef value);
+LLVMValueRef const_dso_local_target(LLVMValueRef value);
 void const_remove_dead_users(LLVMValueRef constant);
 bool global_is_dso_local(LLVMValueRef global);
 void global_set_dso_local(LLVMValueRef global, bool local);

@@ -145,6 +145,18 @@ bool const_gep_has_inrange(LLVMValueRef constant)
     return cast<GEPOperator>(unwrap(constant))->getInRange().has_value();
 }
 
+LLVMValueRef const_no_cfi_target(LLVMValueRef value)
+{
+    auto *constant = dyn_cast<NoCFIValue>(unwrap(value));
+    return constant ? wrap(constant->getGlobalValue()) : nullptr;
+}
+
+LLVMValueRef const_dso_local_target(LLVMValueRef value)
+{
+    auto *constant = dyn_cast<DSOLocalEquivalent>(unwrap(value));
+    return constant ? wrap(constant->getGlobalValue()) : nullptr;
+}
+
 void const_remove_dead_users(LLVMValueRef constant)
 {
     unwrap<Constant>(constant)->removeDeadConstantUsers();

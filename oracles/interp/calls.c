@@ -3,8 +3,11 @@
 #include "ir/attributes.h"
 #include "oracles/interp/libc/libc.h"
 #include "oracles/interp/operations.h"
+#include "oracles/interp/trace/external_model.h"
 
 enum { MAX_CALLBACK_DEPTH = 200, NEW_FRAME_FUEL = 64 };
+
+static const struct signature unknown = {.effects = MEMORY_ANY_EFFECT};
 
 static struct frame *frame_new(struct machine *m, const struct function *function)
 {
@@ -233,7 +236,6 @@ static bool is_replaced(const struct machine *m, const struct function *callee)
 /* A definition checks its own claims. Those of a declaration are checked here. */
 static bool call_declaration(struct machine *m, const struct call *call)
 {
-    static const struct signature unknown = {.effects = MEMORY_ANY_EFFECT};
     const struct signature *site = &call->site->signature,
                            *callee = call->callee ? &call->callee->signature : &unknown;
     uint32_t stack_mark = m->stack.count;
@@ -262,10 +264,7 @@ static bool call_declaration(struct machine *m, const struct call *call)
 
 static uint64_t arguments_bytes(const struct signature *signature)
 {
-    uint64_t size_bytes = signature->count * sizeof(struct slot *);
-    for (uint32_t i = 0; i < signature->count; i++)
-        size_bytes += (uint64_t)signature->arguments[i].shape->slots * SLOT;
-    return size_bytes;
+    return signature->count * sizeof(struct slot *) + argument_slots(signature) * SLOT;
 }
 
 /* Copies the arguments from `row`, or where that is NULL from the registers that the signature names. */
@@ -298,10 +297,13 @@ const struct op *do_call(struct machine *m, const struct op *op)
     const struct signature *site = &op->call->signature;
     memory_collect(m);
     spend_fuel(m, 8);
+    struct slot **arguments = copy_arguments(m, site, NULL);
     struct call call = {.site = op->call,
                         .callee = function_at(m, register_at(m, op->a)),
-                        .arguments = copy_arguments(m, site, NULL),
+                        .arguments = arguments,
                         .result = register_at(m, op->dst)};
+    if (site->promises & PROMISE_FORWARDS)
+        varargs_forward(m, &call);
     check_callees(m, &call);
     if (call.callee) {
         check_signature(m, &call);
@@ -313,60 +315,80 @@ const struct op *do_call(struct machine *m, const struct op *op)
     const struct op *next = has_body                     ? frame_enter(m, &call, op)
                             : call_declaration(m, &call) ? op + 1
                             : !m->is_jumping             ? unwind(m, op)
-                            : libc_model(m, &call)       ? finish_long_jump(m)
-                                                         : jump_back(m);
-    block_free(m, call.arguments, arguments_bytes(site));
+                            : call.callee && call.callee->hosted && libc_model(m, &call) ? finish_long_jump(m)
+                                                                                         : jump_back(m);
+    block_free(m, arguments, arguments_bytes(site));
     return next;
 }
 
-bool call_back(struct machine *m, const struct function *function, const struct slot *arguments,
-               struct slot *result)
+void do_check_allocation(struct machine *m, const struct op *op)
 {
-    if (m->setup.call && function->symbol && function->ops) {
-        m->setup.call(m, function, arguments, result);
-        return true;
+    struct call call = {.site = op->call,
+                        .arguments = copy_arguments(m, &op->call->signature, NULL),
+                        .result = register_at(m, op->a)};
+    check_allocation(m, &call, op->call->allocator);
+    block_free(m, call.arguments, arguments_bytes(&op->call->signature));
+}
+
+void do_open_scope(struct machine *m, const struct op *op)
+{
+    const struct signature *site = &op->call->signature;
+    if (op->kind && m->setup.is_source)
+        undefined(m, "calls an intrinsic whose effect the call denies");
+    struct slot **arguments = block_new(m, site->count * sizeof *arguments);
+    for (uint32_t i = 0; i < site->count; i++)
+        arguments[i] = register_at(m, site->arguments[i].at);
+    scope_open(m, site, &unknown, arguments);
+    block_free(m, arguments, site->count * sizeof *arguments);
+}
+
+void do_close_scope(struct machine *m, const struct op *op)
+{
+    const struct signature *site = &op->call->signature;
+    if (site->promises & PROMISE_NORETURN)
+        undefined(m, "returns despite noreturn");
+    scope_close(m, register_at(m, op->a));
+    if (site->result.usage && m->setup.is_source)
+        check_new_result(m, site->result.shape, register_at(m, op->a), m->births);
+}
+
+void call_add_arguments(struct machine *m, struct call *call, const struct argument *more,
+                        struct slot *const *values, uint32_t count)
+{
+    uint32_t own = call->site->signature.count;
+    count_memory(m, sizeof *call->site + (own + count) * (sizeof *more + sizeof *values + SLOT));
+    struct call_site *site = arena_copy(&m->arena, call->site, sizeof *site);
+    struct argument *arguments = ARENA_NEW(&m->arena, struct argument, own + count);
+    struct slot **slots = ARENA_NEW(&m->arena, struct slot *, own + count);
+    for (uint32_t i = 0; i < own + count; i++) {
+        arguments[i] = i < own ? site->signature.arguments[i] : more[i - own];
+        slots[i] = arena_copy(&m->arena, i < own ? call->arguments[i] : values[i - own],
+                              (size_t)arguments[i].shape->slots * SLOT);
     }
+    site->signature.arguments = arguments;
+    site->signature.count += count;
+    call->site = site;
+    call->arguments = slots;
+}
+
+bool call_from_outside(struct machine *m, const struct call_site *site, const struct function *function,
+                       const struct slot *arguments, struct slot *result)
+{
     if (++m->depth > MAX_CALLBACK_DEPTH)
         stop_unmodelled(m, UNMODELLED_DEEP_CALLBACKS);
-    struct call_site site = {.signature = function->signature};
-    struct call call = {.site = &site,
+    struct call call = {.site = site,
                         .callee = function,
-                        .arguments = copy_arguments(m, &site.signature, arguments),
+                        .arguments = copy_arguments(m, &site->signature, arguments),
                         .result = result};
     const struct op *outer = m->op;
-    if (function->ops)
+    if (function && function->ops)
         execute(m, frame_enter(m, &call, NULL));
     else
         m->is_unwinding = !call_declaration(m, &call);
-    block_free(m, call.arguments, arguments_bytes(&site.signature));
+    block_free(m, call.arguments, arguments_bytes(&site->signature));
     m->op = outer;
     m->depth--;
     return !m->is_unwinding;
-}
-
-bool call_pointer(struct machine *m, const struct slot *pointer, const struct slot *arguments, uint32_t count,
-                  struct slot *result)
-{
-    const struct function *function = function_at(m, pointer);
-    bool fits = function && function->signature.count == count &&
-                function->signature.result.shape->slots <= 1 && !function->signature.convention;
-    for (uint32_t i = 0; fits && i < count; i++)
-        fits = function->signature.arguments[i].shape->slots == 1 &&
-               function->signature.arguments[i].shape->leaves->kind == LEAF_POINTER;
-    if (!fits)
-        stop_unmodelled(m, UNMODELLED_UNUSUAL_CALLBACK);
-    if (m->scopes.count && VEC_LAST(&m->scopes).promises & PROMISE_NOCALLBACK && m->setup.is_source)
-        undefined(m, "calls back despite nocallback");
-    *result = slot_of(0);
-    return call_back(m, function, arguments, result);
-}
-
-void call_structor(struct machine *m, const struct function *function)
-{
-    struct slot ignored;
-    if (function->signature.count || function->signature.result.shape->slots > 1 ||
-        !call_back(m, function, NULL, &ignored))
-        stop_unmodelled(m, UNMODELLED_UNUSUAL_STRUCTOR);
 }
 
 void never_return(struct machine *m, enum stop stop)

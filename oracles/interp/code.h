@@ -260,7 +260,11 @@ enum action {
     DO_VA_END,                 /* a */
     DO_VA_ARG,                 /* a, access */
     DO_ASSUME,                 /* a */
-    DO_ASSUME_DEREFERENCEABLE, /* b bytes at a */
+    DO_ASSUME_DEREFERENCEABLE, /* b bytes at a; kind is 1 if a may also be null */
+    DO_ASSUME_SEPARATE,        /* a and b point into different objects */
+    DO_CHECK_ALLOCATION,       /* a, which the call has just returned */
+    DO_OPEN_SCOPE,             /* call, of an intrinsic; kind is 1 if it cannot keep its promises */
+    DO_CLOSE_SCOPE,            /* call, whose result is a */
     DO_GUARD,                  /* a, call */
     DO_ANY_VALUE,              /* a is the natural choice */
     DO_CHOOSE,                 /* in the source, any number below `number`; else 0 */
@@ -268,7 +272,7 @@ enum action {
     DO_TYPE_ID,                /* a */
     DO_CATCHES,                /* whether the handler for the type a takes the exception */
     DO_PICK_LABEL,             /* which of `number` successors a callbr of a takes */
-    DO_MARK_UNMODELLED,        /* c is the enum unmodelled; it applies if a is as the kind says */
+    DO_MARK_UNMODELLED,        /* c is the enum unmodelled */
     DO_PASS_BLOCK,             /* notes that the run has come through block c of the program */
     DO_TRAP,
     DO_UNREACHABLE,
@@ -293,8 +297,7 @@ enum sync_trait {
     SYNC_WRITES = 1 << 6,
     SYNC_FENCE = 1 << 7,
 };
-enum alloca_trait { ALLOCA_STARTS_DEAD = 1, ALLOCA_STATIC = 2 };
-enum unmodelled_condition { IF_REACHED, IF_IN_FRAME };
+enum alloca_trait { ALLOCA_STARTS_DEAD = 1, ALLOCA_STATIC = 2, ALLOCA_PREALLOCATED = 4 };
 /* A vector length out of range is undefined in the source. This is what it is in the target. */
 enum length_rule { LENGTH_UNDEFINED, LENGTH_POISON, LENGTH_ALLOWED };
 enum memory_trait { MEMORY_VOLATILE = 1, MEMORY_MAY_OVERLAP = 2 };
@@ -457,7 +460,7 @@ struct argument {
     const struct shape *shape;
     const struct claims *claims; /* NULL for none; a definition checks its own in its code */
     const struct usage *usage;   /* NULL for none */
-    uint8_t abi;                 /* one bit for each of signext, zeroext, inreg and the like */
+    uint16_t abi;                /* one bit for each of signext, zeroext, inreg and the like */
 };
 
 enum promise {
@@ -473,6 +476,7 @@ enum promise {
     PROMISE_NO_NEW_POISON = 1 << 9, /* nocreateundeforpoison */
     PROMISE_IN_FUNCLET = 1 << 10,
     PROMISE_RETURNS_TWICE = 1 << 11, /* only of a call that is in no loop */
+    PROMISE_FORWARDS = 1 << 12,      /* a musttail call passes on its caller's variable arguments */
 };
 
 /* One side of a call: the call site, or the function. */
@@ -489,6 +493,15 @@ struct signature {
     bool is_plain; /* scalar arguments, and nothing but `effects` to check at either end of the call */
 };
 
+/* Of all its arguments together. */
+static inline uint64_t argument_slots(const struct signature *signature)
+{
+    uint64_t slots = 0;
+    for (uint32_t i = 0; i < signature->count; i++)
+        slots += signature->arguments[i].shape->slots;
+    return slots;
+}
+
 struct call_site {
     struct signature signature;
     const struct function *callee;      /* if it is a plain call of a plain definition */
@@ -496,12 +509,20 @@ struct call_site {
     struct float_detail fp;             /* the caller's denormal modes, for the math library */
     VEC(struct argument) bundled;       /* the operands of its bundles, with those of "deopt" first */
     VEC(const struct symbol *) callees; /* as `!callees` lists them */
+    const struct allocator *allocator;  /* NULL unless it says more of its result than its callee does */
 };
 
 /* How `allockind` and its companions describe a declaration. Parameter numbers are -1 for none. */
 struct allocator {
     bool allocates, frees, zeroes;
     int size, count, alignment, pointer;
+};
+
+/* How `!callback` says that a declaration, the broker, calls one of its arguments. */
+struct brokered_call {
+    uint32_t callee;
+    VEC(int64_t) payload; /* for each parameter, the broker's argument that it gets, or -1 */
+    bool passes_varargs;
 };
 
 /* A basic block of the IR, for telling how much of a change was compared. */
@@ -543,6 +564,7 @@ struct function {
     const struct libc_function *libc;
     const struct libc_function *hosted; /* a model that only hosted runs use */
     const struct allocator *allocator;
+    VEC(struct brokered_call) brokered;
     uint16_t called_effects; /* what it and all its direct calls allow */
     struct map registers;    /* from its values to where they live */
     VEC(const struct symbol *) references;
@@ -575,6 +597,7 @@ struct symbol {
     bool is_defined, is_visible, is_interposable, is_constant, may_be_absent, is_unnamed_addr, holds_pointers;
     bool is_set_outside; /* externally_initialized */
     uint64_t size_bytes, alignment;
+    const struct claims *absolute; /* NULL, or what !absolute_symbol says of its address */
     enum unmodelled unmodelled;
     struct function *function; /* a function, or the code that stores the addresses in a variable */
     /* The initial bytes, NULL for zeros, and the tag of each, NULL for plain. Padding has both uncertain
@@ -595,6 +618,13 @@ struct entry {
     const struct function *function;
 };
 
+/* An element of llvm.global_ctors or llvm.global_dtors. */
+struct structor {
+    uint64_t priority;
+    const struct function *function;
+};
+typedef VEC(struct structor) structor_vec;
+
 enum va_list_layout { VA_LIST_POINTER, VA_LIST_X86_64, VA_LIST_AARCH64 };
 
 /* A hash of something that no run shows. */
@@ -607,7 +637,7 @@ struct program {
     VEC(struct symbol *) symbols;
     VEC(struct function *) functions;
     VEC(struct entry) entries;
-    VEC(const struct function *) constructors, destructors; /* in the order of running */
+    structor_vec constructors, destructors; /* in the order of running */
     bool is_big_endian, loads_odd_widths;
     bool has_annotations, has_invariant_loads, has_volatile_transfers, has_inline_assembly;
     bool has_address_spaces;           /* a pointer outside address space 0 */
@@ -621,7 +651,8 @@ struct program {
     uint32_t least_vscales;    /* the set of the least that each definition allows */
     uint16_t indirect_effects; /* what all indirect calls allow */
 
-    const char *unenforced; /* like that of a function, but it matters even where it does not run */
+    const char *unenforced;       /* like that of a function, but it matters even where it does not run */
+    const char *interpreted_only; /* NULL, or something in it that runs of machine code cannot imitate */
     bool tracks_blocks;
     uint32_t block_count;
     VEC(struct unobserved_part) unobserved; /* only where it tracks blocks; the same kinds in every program */

@@ -98,16 +98,6 @@ static void set_variables(struct machine *m, bool are_constructed)
     }
 }
 
-static void run_constructors(struct machine *m)
-{
-    const struct program *const *programs = m->setup.symbol_map->programs;
-    if (programs[SIDE_SOURCE]->constructors.count > 1 &&
-        programs[SIDE_SOURCE]->constructors.count != programs[SIDE_TARGET]->constructors.count)
-        mark_unmodelled(m, UNMODELLED_CONSTRUCTOR_ORDER);
-    VEC_FOR_EACH(constructor, &m->program->constructors)
-        call_structor(m, *constructor);
-}
-
 static bool is_passed_alike(const struct signature *one, const struct signature *other)
 {
     bool is_alike = one->result.abi == other->result.abi;
@@ -160,12 +150,17 @@ void call_entries(struct machine *m, void *unused G_GNUC_UNUSED)
             trace_expose(m, object_of(m, pointer.tag));
     }
     set_variables(m, false);
-    run_constructors(m);
+    run_constructors(m, NULL);
     set_variables(m, true);
     for (uint32_t i = 0; i < input->call_count; i++)
         call_entry(m, &input->calls[i]);
     if (!input->call_count)
         trace_return(m, &nothing, &(struct slot){0});
+    /* Only in some worlds, so that a destructor which is undefined or slow hides nothing else. */
+    if (m->setup.symbol_map->runs_destructors && (!input->call_count || input->world.seed % 2)) {
+        run_destructors(m);
+        trace_return(m, &nothing, &(struct slot){0});
+    }
 }
 
 static struct slot make_argv(struct machine *m, char *const *argv, uint32_t count)
@@ -190,14 +185,16 @@ void run_program(struct machine *m, void *argv)
     uint32_t count = g_strv_length(argv);
     memory_start(m);
     libc_start(m);
-    run_constructors(m);
-    struct slot list = make_argv(m, argv, count), status = {0};
-    if (!call_back(m, main,
-                   (struct slot[]){slot_of(count), list,
-                                   pointer_plus(&list, count * scalar_shape(m, 0)->store_bytes)},
-                   &status))
-        stop_unmodelled(m, UNMODELLED_UNCAUGHT_EXCEPTION);
+    struct slot list = make_argv(m, argv, count), status = {0},
+                arguments[] = {slot_of(count), list,
+                               pointer_plus(&list, count * scalar_shape(m, 0)->store_bytes)};
+    run_constructors(m, arguments);
+    if (!call_back(m, main, arguments, &status)) {
+        static const char message[] = "terminate called after an exception that nothing catches\n";
+        trace_output(m, 2, message, strlen(message));
+        trace_exit(m, EXIT_BY_TRAP);
+    }
     int code = (int)(definite(m, &status, "returns from main") & UINT8_MAX);
-    run_exit_handlers(m);
+    run_destructors(m);
     m->exit_status = code;
 }

@@ -169,10 +169,11 @@ struct machine {
     struct hints hints;
     VEC(struct origin) origins;
     struct run_coverage coverage;
-    uint32_t destructors_run;
-    uint32_t granted_allocations;  /* in a world without memory */
-    uint32_t fallible_allocations; /* counted up to TOLD_APART_ALLOCATIONS */
-    uint32_t depth;                /* of calls from the library back into the program */
+    struct structor_queue *destructors; /* NULL until the first of them is due */
+    bool has_unloaded;                  /* the last of them has returned */
+    uint32_t granted_allocations;       /* in a world without memory */
+    uint32_t fallible_allocations;      /* counted up to TOLD_APART_ALLOCATIONS */
+    uint32_t depth;                     /* of calls from the library back into the program */
 
     /* Memory */
     uint64_t used_bytes, limit_bytes;

@@ -35,6 +35,7 @@ void do_compare_pointers(struct machine *m, const struct op *op);
 void do_pointer_to_int(struct machine *m, const struct op *op);
 void do_int_to_pointer(struct machine *m, const struct op *op);
 void do_pointer_mask(struct machine *m, const struct op *op);
+void do_assume_separate(struct machine *m, const struct op *op);
 void do_cast_pointer(struct machine *m, const struct op *op);
 /* Source only. Does arithmetic on an address whose base is unknown, where the base cancels or stays. */
 bool address_arithmetic(struct machine *m, const struct op *op);

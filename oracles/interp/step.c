@@ -126,13 +126,6 @@ static void do_guard(struct machine *m, const struct op *op)
         trace_deoptimize(m, op->call);
 }
 
-static bool condition_holds(const struct machine *m, enum unmodelled_condition condition,
-                            const struct slot *a)
-{
-    const struct object *object = object_of(m, a->tag)->root;
-    return condition == IF_REACHED || (object->kind == OBJECT_STACK && object->birth > m->frame->birth);
-}
-
 static void pass_block(struct machine *m, uint32_t block)
 {
     if (m->block_last_run[block] != m->run_number)
@@ -204,8 +197,14 @@ static void compute(struct machine *m, const struct op *op)
     case DO_ASSUME: do_assume(m, a); break;
     case DO_GUARD: do_guard(m, op); break;
     case DO_ASSUME_DEREFERENCEABLE:
-        require_dereferenceable(m, a, definite(m, register_at(m, op->b), "assumes a size that is"), false);
+        if (!op->kind || a->bits || a->tag & TAG_STATE)
+            require_dereferenceable(m, a, definite(m, register_at(m, op->b), "assumes a size that is"),
+                                    false);
         break;
+    case DO_ASSUME_SEPARATE: do_assume_separate(m, op); break;
+    case DO_CHECK_ALLOCATION: do_check_allocation(m, op); break;
+    case DO_OPEN_SCOPE: do_open_scope(m, op); break;
+    case DO_CLOSE_SCOPE: do_close_scope(m, op); break;
     case DO_ANY_VALUE:
         scalar_copy(dst, a, op->width);
         if (m->setup.is_source)
@@ -216,10 +215,7 @@ static void compute(struct machine *m, const struct op *op)
         if (!(dst->tag & TAG_POISON) && deviates(m))
             scalar_copy(dst, a, op->width);
         break;
-    case DO_MARK_UNMODELLED:
-        if (condition_holds(m, op->kind, a))
-            mark_unmodelled(m, op->c);
-        break;
+    case DO_MARK_UNMODELLED: mark_unmodelled(m, op->c); break;
     case DO_PASS_BLOCK: pass_block(m, op->c); break;
     case DO_TYPE_ID: *dst = slot_of(symbol_number(m, a)); break;
     case DO_LANDING_PAD: do_landing_pad(m, op); break;

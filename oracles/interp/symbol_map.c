@@ -93,8 +93,10 @@ struct symbol_map *symbol_map_new(struct arena *arena, const struct program *sou
                                   const struct program *target)
 {
     struct symbol_map *symbol_map = ARENA_NEW(arena, struct symbol_map, 1);
-    *symbol_map = (struct symbol_map){.programs = {source, target},
-                                      .address_width = MIN(source->address_width, target->address_width)};
+    *symbol_map =
+        (struct symbol_map){.programs = {source, target},
+                            .runs_destructors = source->destructors.count || target->destructors.count,
+                            .address_width = MIN(source->address_width, target->address_width)};
     pair_symbols(arena, symbol_map);
     place_symbols(symbol_map);
     pair_entries(arena, symbol_map);
@@ -121,6 +123,17 @@ struct symbol_map *symbol_map_mirror(struct arena *arena, const struct symbol_ma
         VEC_LAST(&mirror->entries).sides[SIDE_TARGET] = entry->sides[SIDE_SOURCE];
     }
     return mirror;
+}
+
+bool structors_are_alike(const struct symbol_map *symbol_map, const structor_vec *source,
+                         const structor_vec *target)
+{
+    bool are_alike = source->count == target->count;
+    for (uint32_t i = 0; are_alike && i < source->count; i++)
+        are_alike = source->items[i].priority == target->items[i].priority &&
+                    symbol_map_find(symbol_map, SIDE_SOURCE, source->items[i].function->symbol) ==
+                        symbol_map_find(symbol_map, SIDE_TARGET, target->items[i].function->symbol);
+    return are_alike;
 }
 
 static void reach(struct arena *arena, const struct symbol_map *symbol_map, uint32_t index,

@@ -32,6 +32,7 @@ struct symbol_map {
     uint32_t *indexes[2]; /* from the index of a symbol to that of its shared symbol */
     VEC(struct shared_entry) entries;
     VEC(const char *) retyped_entries; /* the names of those that both sides define, with different types */
+    bool runs_destructors;             /* some runs end by unloading the module */
     uint32_t address_width;
     uint64_t fixed_bytes;
 };
@@ -45,6 +46,10 @@ struct symbol_map *symbol_map_mirror(struct arena *arena, const struct symbol_ma
  * `is_reached`, which the caller clears. */
 void symbol_map_reach(struct arena *arena, const struct symbol_map *symbol_map, uint32_t index,
                       index_vec *reached);
+
+/* Whether the two lists, the source's and the target's, name the same functions with the same priorities. */
+bool structors_are_alike(const struct symbol_map *symbol_map, const structor_vec *source,
+                         const structor_vec *target);
 
 /* A hash of the name, as a pointer for use as a map key. A collision only makes two names count as one
  * symbol. */

@@ -21,14 +21,9 @@ enum unmodelled_effect {
     X(OPAQUE_INTRINSIC, WEAKENS_RUN, "an intrinsic that runs as an unknown function") \
     X(EXCLUDED_VSCALE, STOPS_RUN, "functions that disagree about vscale") \
     X(PPC_FP128, STOPS_RUN, "the type ppc_fp128") \
-    X(TARGET_TYPE, STOPS_RUN, "a target-specific or opaque type") \
     X(UNUSUAL_OPERATION, STOPS_RUN, "an unusual constant or instruction") \
     X(OPERAND_BUNDLE, STOPS_RUN, "an operand bundle") \
-    X(INALLOCA, STOPS_RUN, "an inalloca or preallocated argument") \
-    X(MUSTTAIL_VARARGS, STOPS_RUN, "a musttail call that forwards variable arguments") \
     X(IFUNC, STOPS_RUN, "an ifunc") \
-    X(ABSOLUTE_SYMBOL, STOPS_RUN, "an absolute symbol") \
-    X(LLVM_VARIABLE, STOPS_RUN, "an llvm.* variable") \
     X(WIDE_INDEX, STOPS_RUN, "a pointer with an index of more than 64 bits") \
     X(UNEVEN_CAST, STOPS_RUN, "a cast between vectors of different lengths") \
     X(UNPAIRED_STACKRESTORE, STOPS_RUN, "a stackrestore that matches no stacksave") \
@@ -48,30 +43,17 @@ enum unmodelled_effect {
     X(NEW_DECLARATION, STOPS_RUN, "a call of a function that only the output declares") \
     X(REORDERED_CALLS, STOPS_RUN, "calls that may be reordered") \
     X(INVALID_ARGUMENT, STOPS_RUN, "a call that may use an invalid pointer") \
-    X(ALLOCATOR, STOPS_RUN, "an allocator that its attributes do not fully describe") \
-    X(UNUSUAL_STRUCTOR, STOPS_RUN, "an unusual constructor or destructor") \
     X(NEW_CALLEE, WEAKENS_RUN, "a call of a function that only the output uses") \
     X(LOST_DEFINITION, WEAKENS_RUN, "a definition that only the input has") \
-    X(CONSTRUCTOR_ORDER, WEAKENS_RUN, "constructors whose order is not defined") \
     X(PURE_NOALIAS, WEAKENS_RUN, "a noalias result of a function without side effects") \
-    X(PURE_ALLOCSIZE, WEAKENS_RUN, "allocsize on a function without side effects") \
     X(BYVAL_DEREFERENCEABLE, WEAKENS_SOURCE_RUN, "a byval argument that is dereferenceable beyond its copy") \
     X(CALL_DESCRIBES_CALLEE, WEAKENS_SOURCE_RUN, "a call that says more than its callee") \
-    X(INTRINSIC_ATTRIBUTE, WEAKENS_SOURCE_RUN, "an attribute on the call of an intrinsic") \
-    X(INTRINSIC_TAIL_CALL, WEAKENS_SOURCE_RUN, "a tail call of an intrinsic on its caller's stack") \
-    X(CALLBACK_METADATA, WEAKENS_SOURCE_RUN, "a declaration with !callback") \
     X(ANNOTATION, WEAKENS_SOURCE_RUN, "an annotation that is not enforced") \
     /* The C and C++ libraries */ \
     X(PRINTED_FREE_CHOICE, STOPS_SOME_RUNS, "printing what depends on a free choice") \
-    X(UNUSUAL_CALLBACK, STOPS_SOME_RUNS, "a callback of an unusual type") \
-    X(UNUSUAL_EXCEPTION, STOPS_SOME_RUNS, "an exception that was not thrown in the usual way") \
     X(UNUSUAL_LIBRARY_USE, STOPS_SOME_RUNS, "a use of the library that is not modelled") \
-    X(EXCEPTION_BASES, STOPS_RUN, "an exception of a class with several or virtual bases") \
-    X(EXCEPTION_IN_LIBRARY, STOPS_RUN, "an exception that passes through the C library") \
-    X(UNCAUGHT_EXCEPTION, STOPS_RUN, "an exception that nothing catches") \
     X(LIBRARY_FUNCTION, WEAKENS_RUN, "a library function that is not modelled") \
     X(UNUSUAL_RESUME, WEAKENS_RUN, "a resume of what is not an exception") \
-    X(ALLOCATION_OVERFLOW, WEAKENS_SOURCE_RUN, "an allocation whose size overflows") \
     /* Limits */ \
     X(MEMORY_LIMIT, STOPS_SOME_RUNS, "the interpreter's memory limit") \
     X(ADDRESS_SPACE_FULL, STOPS_SOME_RUNS, "more memory than the address space holds") \
@@ -85,7 +67,6 @@ enum unmodelled_effect {
     X(OUT_OF_FUEL, STOPS_SOME_RUNS, "out of fuel") \
     /* Changes that no run shows */ \
     X(MODULE_ASSEMBLY, NEVER_COMPARED, "a change to module-level assembly") \
-    X(DESTRUCTORS, NEVER_COMPARED, "a change to the list of destructors") \
     X(INDIRECT_SYMBOL, NEVER_COMPARED, "a change to an ifunc, or to a variable behind an alias") \
     X(OPAQUE_VARIABLE, NEVER_COMPARED, "a change to a variable that is not modelled") \
     X(SYMBOL_PROPERTIES, NEVER_COMPARED, "a change to how an exported symbol is linked or called")

@@ -1,45 +1,36 @@
 /* Exceptions, as the Itanium personality delivers them. The caller of the module catches whatever gets out.
  */
-#include "oracles/interp/libc/hosted.h"
+#include "oracles/interp/calls.h"
 
-/* The type_info of a class with one base holds that base's in its third word. */
-static bool derives_from(struct machine *m, struct slot type, const struct object *base)
+/* `*offset` is where the class that `type` names lies in the exception. */
+static bool is_caught_at(struct machine *m, const struct slot *type, uint64_t *offset)
 {
-    const struct shape *pointer = scalar_shape(m, 0);
-    for (unsigned hops = 0; hops < MAX_TYPE_DEPTH; hops++) {
-        struct object *object = object_of(m, type.tag)->root;
-        if (object == base)
-            return true;
-        if (object->symbol && !object->symbol->is_defined)
-            return base->symbol && standard_error_derives(object->symbol->name, base->symbol->name);
-        if (!object->symbol || object->size_bytes < 3 * pointer->store_bytes)
-            return false;
-        if (object->size_bytes > 3 * pointer->store_bytes && g_str_has_prefix(object->symbol->name, "_ZTI") &&
-            object->symbol->name[4] != 'P')
-            stop_unmodelled(m, UNMODELLED_EXCEPTION_BASES);
-        place_read(m, (struct place){.object = object, .offset = 2 * pointer->store_bytes}, pointer, &type);
-    }
-    return false;
+    struct object *exception = object_of(m, m->exception.pointer.tag)->root;
+    *offset = 0;
+    if (!type->bits)
+        return true;
+    if (exception->thrown && exception->thrown->type.bits)
+        return exception_has_base(m, exception, object_of(m, type->tag)->root, offset);
+    return hash_finish(symbol_number(m, type) + m->setup.input->world.seed) & 1;
 }
 
 bool exception_is_caught_by(struct machine *m, const struct slot *type)
 {
-    const struct thrown *thrown = object_of(m, m->exception.pointer.tag)->root->thrown;
-    if (!type->bits)
-        return true;
-    if (thrown && thrown->type.bits)
-        return derives_from(m, thrown->type, object_of(m, type->tag)->root);
-    return hash_finish(symbol_number(m, type) + m->setup.input->world.seed) & 1;
+    return is_caught_at(m, type, &(uint64_t){0});
 }
 
-/* The selector of the first clause that takes the exception, or 0. */
+/* The selector of the first clause that takes the exception, or 0. A handler gets the part that it names. */
 static int64_t find_clause(struct machine *m, const struct landing_pad *pad)
 {
     for (const struct clause *clause = pad->clauses; clause < pad->clauses + pad->count; clause++) {
         const struct slot *types = register_at(m, clause->types);
+        struct thrown *thrown = object_of(m, m->exception.pointer.tag)->root->thrown;
         bool is_listed = false;
+        uint64_t offset = 0;
         for (uint32_t i = 0; i < clause->type_count; i++)
-            is_listed |= exception_is_caught_by(m, &types[i]);
+            is_listed |= is_caught_at(m, &types[i], &offset);
+        if (thrown && is_listed && !clause->is_filter)
+            thrown->base_offset = offset;
         if (is_listed != clause->is_filter)
             return clause->is_filter ? -1 : (int64_t)symbol_number(m, types);
     }

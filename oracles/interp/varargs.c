@@ -37,26 +37,38 @@ static uint64_t alignment_of(const struct machine *m, const struct shape *shape)
                                                                             : scalar_shape(m, 0)->store_bytes;
 }
 
+static const struct usage *byval_of(const struct argument *argument)
+{
+    return argument->usage && argument->usage->is_byval ? argument->usage : NULL;
+}
+
+/* Returns where the argument lies, and moves `*end` past it. */
+static uint64_t place_argument(const struct machine *m, const struct argument *argument, uint64_t *end)
+{
+    const struct usage *copied = byval_of(argument);
+    uint64_t word_bytes = scalar_shape(m, 0)->store_bytes,
+             offset = align_up(*end, copied ? MAX(copied->byval_alignment, word_bytes)
+                                            : alignment_of(m, argument->shape));
+    *end = align_up(offset + (copied ? copied->byval_bytes : argument->shape->store_bytes), word_bytes);
+    return offset;
+}
+
 /* With no area, it only measures. */
 static uint64_t lay_out(struct machine *m, const struct call *call, struct object *area)
 {
     const struct signature *site = &call->site->signature;
-    uint64_t offset = 0, word_bytes = scalar_shape(m, 0)->store_bytes;
+    uint64_t end = 0;
     for (uint32_t i = call->callee->signature.count; i < site->count; i++) {
         const struct argument *argument = &site->arguments[i];
-        const struct usage *copied = argument->usage && argument->usage->is_byval ? argument->usage : NULL;
-        struct place place = {.object = area,
-                              .offset = align_up(offset, copied ? MAX(copied->byval_alignment, word_bytes)
-                                                                : alignment_of(m, argument->shape))};
+        const struct usage *copied = byval_of(argument);
+        struct place place = {.object = area, .offset = place_argument(m, argument, &end)};
         if (area && copied)
             place_copy(place, (struct place){.object = object_of(m, call->arguments[i]->tag)->root},
                        copied->byval_bytes);
         else if (area)
             place_write(m, place, argument->shape, call->arguments[i]);
-        offset = align_up(place.offset + (copied ? copied->byval_bytes : argument->shape->store_bytes),
-                          word_bytes);
     }
-    return offset;
+    return end;
 }
 
 /* The caller of the module passes a few numbers. */
@@ -71,7 +83,33 @@ uint32_t varargs_pack(struct machine *m, const struct call *call)
     struct object *area =
         object_new_movable(m, OBJECT_STACK, lay_out(m, call, NULL), (uint64_t)4 * WIDE_ALIGNMENT);
     lay_out(m, call, area);
+    area->passed = &call->site->signature;
     return area->provenance;
+}
+
+/* The attributes of the first call still hold, since the pointers have kept their views. */
+void varargs_forward(struct machine *m, struct call *call)
+{
+    struct object *area = m->objects.items[m->frame->variable_arguments];
+    const struct signature *passed = area->passed;
+    uint32_t count = passed ? passed->count - passed->fixed_count : OUTSIDE_ARGUMENT_BYTES / 8;
+    spend_fuel(m, 8 * (uint64_t)count);
+    count_memory(m, count * (sizeof(struct argument) + sizeof(struct slot *)) + area->size_bytes * SLOT);
+    struct argument *arguments = ARENA_NEW(&m->arena, struct argument, count);
+    struct slot **values = ARENA_NEW(&m->arena, struct slot *, count);
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct argument *given = passed ? &passed->arguments[passed->fixed_count + i]
+                                              : &(struct argument){.shape = scalar_shape(m, 8)};
+        arguments[i] = (struct argument){.shape = given->shape, .usage = byval_of(given), .abi = given->abi};
+        struct place place = {.object = area, .offset = place_argument(m, given, &end)};
+        values[i] = ARENA_NEW(&m->arena, struct slot, given->shape->slots);
+        if (arguments[i].usage)
+            *values[i] = pointer_to(area, place.offset);
+        else
+            place_read(m, place, given->shape, values[i]);
+    }
+    call_add_arguments(m, call, arguments, values, count);
 }
 
 static void store_field(struct machine *m, const struct slot *list, uint64_t offset, uint32_t number)

@@ -131,6 +131,8 @@ struct executable executable_plan(struct arena *arena, LLVMModuleRef module, con
 {
     struct executable executable = {arena, program, find_obstacles(arena, module, version),
                                     .addresses = {.arena = arena}, .entry_stubs = {.arena = arena}};
+    if (program->interpreted_only)
+        executable.obstacles.to_running = program->interpreted_only;
     if (executable.obstacles.to_running)
         return executable;
     if (program->errno_symbol)
@@ -140,7 +142,7 @@ struct executable executable_plan(struct arena *arena, LLVMModuleRef module, con
     VEC_FOR_EACH(entry, &program->entries)
         map_add(&called, entry->function);
     VEC_FOR_EACH(constructor, &program->constructors)
-        map_add(&called, *constructor);
+        map_add(&called, constructor->function);
     add_import(&executable, NULL, false);
     VEC_FOR_EACH(each, &program->functions) {
         const struct function *function = *each;

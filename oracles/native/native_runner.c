@@ -233,6 +233,8 @@ static void answer_outside_call(struct native_runner *self, uint64_t number, uin
         differ(self, DIFFERENCE_UB, "the machine code crashes", "jumps into the middle of a stub");
     const struct linked_stub *linked = &executable->outside_stubs.items[number - 1];
     const char *name = executable->imports.items[linked->import].name;
+    if (!name && m->setup.source_trace->library_calls_outside)
+        give_up(self, "a call from the library to a function that the caller passed in");
     spend(self, OUTSIDE_CALL_FUEL);
     cover_stack(self, stack_pointer);
     shadow_cover_image(&self->shadow);

@@ -28,6 +28,7 @@ struct changes {
     struct block_state *blocks[2]; /* by the program's numbers */
     const char *set_aside;         /* in a run that entered no changed function */
     uint32_t compared_blocks;
+    bool has_unloaded; /* a compared run has gone through all destructors */
 };
 
 static struct changes *changes_new(struct arena *arena, const struct symbol_map *symbol_map)
@@ -193,6 +194,7 @@ void changes_note_run(struct changes *changes, const struct run_pair *pair, enum
     if (outcome == RUNS_AGREE || outcome == RUNS_DIFFER) {
         note_compared(changes, SIDE_SOURCE, &source->coverage);
         note_compared(changes, SIDE_TARGET, &pair->target.coverage);
+        changes->has_unloaded |= source->has_unloaded;
     } else if (outcome == DIFFERENCE_SET_ASIDE) {
         note_set_aside(changes, pair);
     } else {
@@ -386,9 +388,9 @@ static bool *find_reachable(const struct changes *changes, enum side side)
     VEC_FOR_EACH(entry, &symbol_map->programs[side]->entries)
         VEC_PUSH(changes->arena, &pending, entry->function->symbol);
     VEC_FOR_EACH(constructor, &symbol_map->programs[side]->constructors)
-        VEC_PUSH(changes->arena, &pending, (*constructor)->symbol);
+        VEC_PUSH(changes->arena, &pending, constructor->function->symbol);
     VEC_FOR_EACH(destructor, &symbol_map->programs[side]->destructors)
-        VEC_PUSH(changes->arena, &pending, (*destructor)->symbol);
+        VEC_PUSH(changes->arena, &pending, destructor->function->symbol);
     while (pending.count) {
         const struct symbol *symbol = VEC_POP(&pending);
         bool *flag = &is_reachable[symbol_map->indexes[side][symbol->index]];
@@ -399,14 +401,18 @@ static bool *find_reachable(const struct changes *changes, enum side side)
     return is_reachable;
 }
 
-static const char *find_unobserved_change(const struct symbol_map *symbol_map)
+static const char *find_unobserved_change(const struct changes *changes)
 {
+    const struct symbol_map *symbol_map = changes->symbol_map;
     const struct program *source = symbol_map->programs[SIDE_SOURCE],
                          *target = symbol_map->programs[SIDE_TARGET];
     for (uint32_t i = 0; i < source->unobserved.count; i++)
         if (source->unobserved.items[i].hash != target->unobserved.items[i].hash)
             return unmodelled_reason(source->unobserved.items[i].what);
-    return NULL;
+    return changes->has_unloaded ||
+                   structors_are_alike(symbol_map, &source->destructors, &target->destructors)
+               ? NULL
+               : "no compared run went through the changed list of destructors";
 }
 
 /* NULL if a compared run has entered it. `*is_used` is filled on first need. */
@@ -429,8 +435,7 @@ static const char *why_not_entered(const struct changes *changes, const struct c
 struct shortfall changes_summarize(const struct changes *changes, const char *unsearched,
                                    const struct compared_code *left_out, struct compared_code *code)
 {
-    const char *set_aside = changes->set_aside, *hidden = find_unobserved_change(changes->symbol_map),
-               *lacking = NULL;
+    const char *set_aside = changes->set_aside, *hidden = find_unobserved_change(changes), *lacking = NULL;
     const bool *is_used = NULL;
     struct map listed = {.arena = changes->arena};
     *code = (struct compared_code){0};

@@ -134,8 +134,9 @@ static void search_entries(struct search *search)
     const struct symbol_map *symbol_map = search->symbol_map;
     index_vec variables = changed_variables(search),
               entries = select_entries(search, find_users(search, is_changed, ALL_USERS)), stateful = {0};
-    if (!search->options->entry_names &&
-        (variables.count || symbol_map->programs[SIDE_SOURCE]->constructors.count))
+    if (!search->options->entry_names && (variables.count || symbol_map->runs_destructors ||
+                                          symbol_map->programs[SIDE_SOURCE]->constructors.count ||
+                                          symbol_map->programs[SIDE_TARGET]->constructors.count))
         search_initial_state(search, &variables);
     if (!entries.count)
         entries = select_entries(search, NULL);
@@ -228,6 +229,7 @@ void refine_modules(struct refiner *refiner, const struct program *source, const
 {
     arena_reset(&refiner->arena);
     struct symbol_map *symbol_map = symbol_map_new(&refiner->arena, source, target);
+    symbol_map->runs_destructors &= !options->runner;
     if (options->runner)
         options->runner->place_symbols(options->runner, &refiner->arena, symbol_map);
     refine(refiner, symbol_map, false, options, result);

@@ -89,10 +89,7 @@ static bool call_main(const struct symbol_map *symbol_map, struct input *input, 
         const struct signature *signature = entry_signature(symbol_map, entry);
         if (!g_str_equal(symbol_map->entries.items[entry].name, "main"))
             continue;
-        bool is_usual = signature->count <= 3 && signature->result.shape->slots <= 1;
-        for (uint32_t i = 0; i < signature->count; i++)
-            is_usual &= signature->arguments[i].shape->slots == 1 &&
-                        signature->arguments[i].shape->leaves->kind == (i ? LEAF_POINTER : LEAF_INTEGER);
+        bool is_usual = takes_arguments_of_main(signature) && signature->result.shape->slots <= 1;
         input_add_call(input, symbol_map, entry);
         input->world.traits = WORLD_HOSTED;
         return is_usual ||

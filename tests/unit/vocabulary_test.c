@@ -53,7 +53,7 @@ static const char *const left_out[] = {
     "llvm.va_copy", "llvm.invariant.*", "llvm.experimental.guard", "llvm.experimental.deoptimize",
     "llvm.allow.runtime.check", "llvm.allow.sanitize.*", "llvm.ssa.copy", "llvm.preserve.static.offset",
     "llvm.start.loop.iterations", "llvm.loop.decrement.reg", "v*printf", "__*", "_Z*St*", "_Zn?j", "atexit",
-    "qsort", "bsearch",
+    "qsort", "bsearch", "llvm.call.preallocated.*",
     /* The interpreter has these for the output of the loop vectorizer. */
     "llvm.vp.*", "llvm.experimental.vp.*", "llvm.experimental.vector.*", "llvm.experimental.cttz.elts",
     "llvm.experimental.get.vector.length", "llvm.loop.dependence.*", "llvm.vector.*interleave3",

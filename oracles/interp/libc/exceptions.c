@@ -1,19 +1,36 @@
-/* The Itanium C++ ABI's functions for throwing and catching. */
+/* The Itanium C++ ABI's functions for throwing and catching. On an exception that the run has not seen, each
+ * is an unknown function. */
 #include "oracles/interp/libc/hosted.h"
 #include "oracles/interp/trace/external_model.h"
 
+/* Which exception a function is about. */
+enum { OF_ARGUMENT = 1, OF_HANDLER };
+
+bool is_about_foreign_exception(struct machine *m, const struct call *call)
+{
+    const struct libc_function *row = libc_exceptions;
+    while (row->name && !(call->callee && row == call->callee->libc))
+        row++;
+    if (!row->variant)
+        return false;
+    if (row->variant == OF_HANDLER)
+        return !m->library->caught.count;
+    const struct object *object = pointer_object(m, call->arguments[0]);
+    return !(call->arguments[0]->tag & TAG_POISON) && !(object && object->root->thrown);
+}
+
 static struct object *exception_at(struct machine *m, const struct slot *pointer)
 {
-    struct object *object = pointer->tag & TAG_STATE ? NULL : pointer_object(m, pointer);
+    struct slot chosen = *pointer;
+    definite(m, &chosen, "throws or catches");
+    struct object *object = pointer_object(m, &chosen);
     if (!object || !object->root->thrown || !object->root->is_alive)
-        stop_unmodelled(m, UNMODELLED_UNUSUAL_EXCEPTION);
+        undefined(m, "uses an exception that no longer exists");
     return object->root;
 }
 
 static struct object *innermost_caught(struct machine *m)
 {
-    if (!m->library->caught.count)
-        stop_unmodelled(m, UNMODELLED_UNUSUAL_EXCEPTION);
     return exception_at(m, &VEC_LAST(&m->library->caught));
 }
 
@@ -78,7 +95,7 @@ static bool is_pointer_type(const struct machine *m, const struct slot *type)
 static void get_exception(struct machine *m, const struct call *call)
 {
     struct object *object = exception_at(m, call->arguments[0]);
-    struct slot pointer = *call->result = pointer_to(object, 0);
+    struct slot pointer = *call->result = pointer_to(object, object->thrown->base_offset);
     if (is_pointer_type(m, &object->thrown->type))
         memory_load(m, &pointer, scalar_shape(m, 0), 1, call->result);
 }
@@ -107,11 +124,11 @@ static void end_catch(struct machine *m, const struct call *call G_GNUC_UNUSED)
 
 const struct libc_function libc_exceptions[] = {
     {"__cxa_allocate_exception", "p:i", allocate_exception, 0},
-    {"__cxa_free_exception", "v:p", free_exception, 0},
-    {"__cxa_throw", "v:ppp", throw_exception, 0},
-    {"__cxa_rethrow", "v:", rethrow_exception, 0},
-    {"__cxa_get_exception_ptr", "p:p", get_exception, 0},
-    {"__cxa_begin_catch", "p:p", begin_catch, 0},
-    {"__cxa_end_catch", "v:", end_catch, 0},
+    {"__cxa_free_exception", "v:p", free_exception, OF_ARGUMENT},
+    {"__cxa_throw", "v:ppp", throw_exception, OF_ARGUMENT},
+    {"__cxa_rethrow", "v:", rethrow_exception, OF_HANDLER},
+    {"__cxa_get_exception_ptr", "p:p", get_exception, OF_ARGUMENT},
+    {"__cxa_begin_catch", "p:p", begin_catch, OF_ARGUMENT},
+    {"__cxa_end_catch", "v:", end_catch, OF_HANDLER},
     {0},
 };

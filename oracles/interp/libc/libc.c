@@ -99,6 +99,8 @@ bool libc_call(struct machine *m, const struct call *call)
     for (uint32_t i = 0; m->setup.is_source && call->callee && i < call->callee->signature.count; i++)
         if (call->arguments[i]->tag & (TAG_POISON | TAG_UNDEF))
             undefined_by_poison(m, call->arguments[i]->tag, "passes poison or undef to the library");
+    if (is_about_foreign_exception(m, call))
+        return call_outside(m, call);
     libc_model(m, call)->run(m, call);
     bool throws = m->library->is_throwing;
     m->library->is_throwing = false;

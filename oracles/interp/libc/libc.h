@@ -33,7 +33,8 @@ struct library {
     bool is_throwing; /* the function at hand unwinds */
     VEC(struct slot) caught;
     VEC(struct exit_handler) exit_handlers;
-    struct host *host; /* NULL unless the run is hosted */
+    struct call_site *callback_sites[3]; /* by the number of arguments; each is made when first needed */
+    struct host *host;                   /* NULL unless the run is hosted */
 };
 
 /* NULL unless the library has a function of this name and type. */
@@ -48,7 +49,10 @@ void libc_start(struct machine *m);
 const struct op *finish_long_jump(struct machine *m);
 /* False if it unwinds. */
 bool libc_call(struct machine *m, const struct call *call);
-void run_exit_handlers(struct machine *m);
+/* Runs the last handler that atexit has registered. There must be one. */
+void run_exit_handler(struct machine *m);
+/* exceptions.c: whether the call is about an exception that was thrown and caught outside the module. */
+bool is_about_foreign_exception(struct machine *m, const struct call *call);
 
 /* Helpers for the models of library functions. */
 static inline unsigned variant_of(const struct call *call)

@@ -3,20 +3,20 @@
 #include "oracles/interp/trace/external_model.h"
 
 enum { MAY_FAIL = 1, ZEROED = 2, ALIGNED = 4, RUNS_HANDLERS = 8, ABORTS = 16 };
+enum { ELIDED_BYTES = 4096 };
 
 static void allocate(struct machine *m, const struct call *call)
 {
     unsigned variant = variant_of(call);
-    uint64_t product;
-    if (variant & ZEROED &&
-        __builtin_mul_overflow(definite_argument(m, call, 0), definite_argument(m, call, 1), &product)) {
-        /* It fails, unless a pass has elided it. */
-        mark_unmodelled(m, UNMODELLED_ALLOCATION_OVERFLOW);
-        *call->result = slot_of(0);
-        return;
+    uint64_t size_bytes = definite_argument(m, call, variant & ALIGNED ? 1 : 0);
+    if (variant & ZEROED && __builtin_mul_overflow(size_bytes, definite_argument(m, call, 1), &size_bytes)) {
+        /* It fails, unless a pass has elided it. The start of such an object stands for all of it. */
+        if (!m->setup.is_source || !choose(m, 2)) {
+            *call->result = slot_of(0);
+            return;
+        }
+        size_bytes = ELIDED_BYTES;
     }
-    uint64_t size_bytes = allocator_size(
-        m, call, &(struct allocator){.size = variant & ALIGNED ? 1 : 0, .count = variant & ZEROED ? 1 : -1});
     *call->result = heap_allocate(m, size_bytes, variant & ALIGNED ? definite_argument(m, call, 0) : 0,
                                   variant & MAY_FAIL);
     if (variant & ZEROED && call->result->bits)
@@ -40,23 +40,19 @@ static void deallocate(struct machine *m, const struct call *call)
     heap_free(m, call->arguments[0]);
 }
 
-void run_exit_handlers(struct machine *m)
+void run_exit_handler(struct machine *m)
 {
     struct slot ignored;
-    while (m->library && m->library->exit_handlers.count) {
-        struct exit_handler handler = VEC_POP(&m->library->exit_handlers);
-        if (!call_pointer(m, &handler.function, &handler.argument, handler.has_argument, &ignored))
-            trace_exit(m, EXIT_BY_TRAP);
-    }
-    while (m->destructors_run < m->program->destructors.count)
-        call_structor(m, m->program->destructors.items[m->destructors_run++]);
+    struct exit_handler handler = VEC_POP(&m->library->exit_handlers);
+    if (!call_pointer(m, &handler.function, &handler.argument, handler.has_argument, &ignored))
+        trace_exit(m, EXIT_BY_TRAP);
 }
 
 static void end_program(struct machine *m, const struct call *call)
 {
     int status = variant_of(call) & ABORTS ? EXIT_BY_TRAP : (int)(definite_argument(m, call, 0) & UINT8_MAX);
     if (variant_of(call) & RUNS_HANDLERS && m->setup.is_standalone)
-        run_exit_handlers(m);
+        run_destructors(m);
     trace_exit(m, status);
 }
 
@@ -73,13 +69,16 @@ static void add_exit_handler(struct machine *m, const struct call *call)
     return_number(call, 0);
 }
 
+/* An exception passes through, as C++ requires. The result is then 0, and the caller must return. */
 static int64_t call_comparison(struct machine *m, const struct call *call, struct slot left,
                                struct slot right)
 {
     struct slot order;
     if (!call_pointer(m, call->arguments[call->site->signature.count - 1], (struct slot[]){left, right}, 2,
-                      &order))
-        stop_unmodelled(m, UNMODELLED_EXCEPTION_IN_LIBRARY);
+                      &order)) {
+        m->library->is_throwing = true;
+        return 0;
+    }
     uint64_t sign = (uint64_t)1 << 31;
     if (order.tag == TAG_FREE && order.facts & FACT_NONZERO && !(order.mask & sign))
         return order.bits & sign ? -1 : 1;
@@ -91,7 +90,7 @@ static int64_t call_comparison(struct machine *m, const struct call *call, struc
 static void sort_range(struct machine *m, const struct call *call, const struct slot *spare, uint64_t first,
                        uint64_t count)
 {
-    if (count < 2)
+    if (count < 2 || m->library->is_throwing)
         return;
     uint64_t size_bytes = call->arguments[2]->bits, middle = first + count / 2, end = first + count,
              left = first, right = middle;
@@ -101,7 +100,9 @@ static void sort_range(struct machine *m, const struct call *call, const struct 
         struct slot one = pointer_plus(call->arguments[0], left * size_bytes),
                     other = pointer_plus(call->arguments[0], right * size_bytes),
                     to = pointer_plus(spare, done * size_bytes);
-        int64_t order = right == end ? -1 : call_comparison(m, call, one, other);
+        int64_t order = right == end || m->library->is_throwing ? -1 : call_comparison(m, call, one, other);
+        if (m->library->is_throwing)
+            return;
         bool takes_left = order ? order < 0 : !(m->setup.is_source && choose(m, 2));
         memory_copy(m, &to, takes_left ? &one : &other, size_bytes, false);
         ++*(takes_left ? &left : &right);

@@ -10,12 +10,14 @@ bool rust_call_method(struct machine *m, struct slot pointer, const struct slot 
                       uint64_t *result)
 {
     const struct function *function = function_at(m, &pointer);
-    bool fits = function && function->signature.count == count &&
-                function->signature.result.shape->slots == 1 && !function->signature.convention;
+    if (!function)
+        stop_unmodelled(m, UNMODELLED_UNUSUAL_LIBRARY_USE);
+    bool fits = function->signature.count == count && function->signature.result.shape->slots == 1 &&
+                !function->signature.convention;
     for (uint32_t i = 0; fits && i < count; i++)
         fits = function->signature.arguments[i].shape->slots == 1;
     if (!fits)
-        stop_unmodelled(m, UNMODELLED_UNUSUAL_CALLBACK);
+        undefined(m, "hands out a function of the wrong type");
     struct slot value = {0};
     bool returns = call_back(m, function, arguments, &value);
     *result = returns ? definite(m, &value, "gives the library") : 0;

@@ -7,10 +7,10 @@
 /* clang-format off */
 #define KNOWN_ATTRIBUTES(X) \
     X(noundef) X(nonnull) X(align) X(dereferenceable) X(dereferenceable_or_null) X(range) X(nofpclass) X(writable) \
-    X(sret) X(byref) X(byval) X(inalloca) X(preallocated) X(readnone) X(readonly) X(writeonly) X(nofree) X(noalias) \
+    X(sret) X(byref) X(byval) X(readnone) X(readonly) X(writeonly) X(nofree) X(noalias) \
     X(captures) X(initializes) X(dead_on_unwind) X(dead_on_return) X(returned) X(noreturn) X(nounwind) X(willreturn) \
     X(mustprogress) X(norecurse) X(nocallback) X(memory) X(nosync) X(nocreateundeforpoison) \
-    X(signext) X(zeroext) X(inreg) X(nest) X(swiftself) X(swiftasync) X(swifterror)
+    X(signext) X(zeroext) X(inreg) X(nest) X(swiftself) X(swiftasync) X(swifterror) X(inalloca) X(preallocated)
 /* clang-format on */
 #define ENUMERATOR(name) ATTRIBUTE_##name,
 enum known_attribute { ATTRIBUTE_OTHER, KNOWN_ATTRIBUTES(ENUMERATOR) };
@@ -76,6 +76,12 @@ static bool add_claim(struct lowering *l, struct claims *claims, enum known_attr
             MAX(claims->alignment, LLVMABIAlignmentOfType(l->layout, LLVMGetTypeAttributeValue(attribute)));
         claim_dereferenceable(claims, pointee_bytes(l, attribute), false);
         break;
+    case ATTRIBUTE_inalloca:
+    case ATTRIBUTE_preallocated:
+        l->program->interpreted_only = "an inalloca or preallocated argument";
+        claims->nonnull = true;
+        claim_dereferenceable(claims, pointee_bytes(l, attribute), false);
+        break;
     case ATTRIBUTE_byref: claim_dereferenceable(claims, pointee_bytes(l, attribute), false); break;
     case ATTRIBUTE_range: {
         uint32_t width = attribute_range(attribute, &lower, &upper);
@@ -109,6 +115,8 @@ static bool add_usage(struct lowering *l, struct usage *usage, enum known_attrib
     case ATTRIBUTE_nofree: usage->rules |= USAGE_NO_FREE; break;
     case ATTRIBUTE_noalias: usage->rules |= USAGE_NOALIAS; break;
     case ATTRIBUTE_dead_on_unwind: usage->rules |= USAGE_DEAD_ON_UNWIND; break;
+    case ATTRIBUTE_inalloca:
+    case ATTRIBUTE_preallocated: /* the callee uses the memory in place, and the call may deallocate it */
     case ATTRIBUTE_dead_on_return: usage->rules |= USAGE_DEAD_ON_UNWIND | USAGE_DEAD_ON_RETURN; break;
     case ATTRIBUTE_returned: usage->is_returned = true; break;
     case ATTRIBUTE_initializes: add_initialized(l, usage, attribute); break;
@@ -126,8 +134,6 @@ static bool add_usage(struct lowering *l, struct usage *usage, enum known_attrib
                 (uint32_t)(usage->byval_bytes - stored_bytes_of(l, LLVMGetTypeAttributeValue(attribute)));
         usage->byval_alignment = LLVMABIAlignmentOfType(l->layout, LLVMGetTypeAttributeValue(attribute));
         break;
-    case ATTRIBUTE_inalloca:
-    case ATTRIBUTE_preallocated: note_unmodelled(l, UNMODELLED_INALLOCA); return false;
     default: return false;
     }
     return true;
@@ -230,31 +236,79 @@ void lower_signature(struct lowering *l, LLVMValueRef holder, struct signature *
     hash_into_function(l, signature->type_hash + signature->convention);
 }
 
-static int parameter_with(LLVMValueRef function, const char *attribute)
+static int parameter_with(LLVMValueRef holder, const char *attribute)
 {
-    for (unsigned i = 0; i < LLVMCountParams(function); i++)
-        if (attr_get(function, attrs_of_param(i), attribute))
+    for (unsigned i = 0; i < (inst_is_call(holder) ? LLVMGetNumArgOperands(holder) : LLVMCountParams(holder));
+         i++)
+        if (attr_get(holder, attrs_of_param(i), attribute))
             return (int)i;
     return -1;
 }
 
-static const struct allocator *lower_allocator(struct lowering *l, LLVMValueRef function)
+const struct allocator *lower_allocator(struct lowering *l, LLVMValueRef holder)
 {
     enum { KIND_ALLOC = 1, KIND_REALLOC = 2, KIND_FREE = 4, KIND_ZEROED = 16 };
-    LLVMAttributeRef kind = attr_get(function, ATTRS_OF_FUNCTION, "allockind"),
-                     size = attr_get(function, ATTRS_OF_FUNCTION, "allocsize");
-    if (!kind && !size)
+    LLVMAttributeRef kind = attr_get(holder, ATTRS_OF_FUNCTION, "allockind"),
+                     size = attr_get(holder, ATTRS_OF_FUNCTION, "allocsize");
+    int pointer = kind ? parameter_with(holder, "allocptr") : -1,
+        alignment = parameter_with(holder, "allocalign");
+    if (!kind && !size && (alignment < 0 || !inst_is_call(holder)))
         return NULL;
     uint64_t kinds = kind ? LLVMGetEnumAttributeValue(kind) : 0,
              sizes = size ? LLVMGetEnumAttributeValue(size) : UINT64_MAX;
     struct allocator allocator = {.allocates = kinds & (KIND_ALLOC | KIND_REALLOC),
-                                  .frees = kinds & (KIND_REALLOC | KIND_FREE),
+                                  .frees = kinds & (KIND_REALLOC | KIND_FREE) && pointer >= 0,
                                   .zeroes = kinds & KIND_ZEROED,
                                   .size = (int32_t)(sizes >> 32),
                                   .count = (int32_t)sizes,
-                                  .alignment = parameter_with(function, "allocalign"),
-                                  .pointer = parameter_with(function, "allocptr")};
+                                  .alignment = alignment,
+                                  .pointer = pointer};
+    hash_into_function(l, hash_add(hash_add(kinds, sizes), (uint64_t)alignment << 32 ^ (uint64_t)pointer));
     return arena_copy(l->arena, &allocator, sizeof allocator);
+}
+
+/* A pair of equal bounds stands for any address. */
+const struct claims *lower_absolute_range(struct lowering *l, LLVMValueRef global, uint64_t *hash)
+{
+    LLVMValueRef bounds = global_metadata(global, "absolute_symbol");
+    if (!bounds)
+        return NULL;
+    struct claims *claims = ARENA_NEW(l->arena, struct claims, 1);
+    uint64_t *ranges = ARENA_NEW(l->arena, uint64_t, operand_count(bounds));
+    for (unsigned i = 0; i < operand_count(bounds); i++)
+        *hash = hash_add(*hash, ranges[i] = *const_int_words(operand(bounds, i)));
+    *claims = (struct claims){.noundef = true,
+                              .ranges = ranges,
+                              .range_count = ranges[0] == ranges[1] ? 0 : operand_count(bounds) / 2};
+    l->program->interpreted_only = "an absolute symbol";
+    return claims;
+}
+
+/* Each is a list of the callee's index, the payload, and whether the variable arguments follow. */
+static void lower_brokered_calls(struct lowering *l, LLVMValueRef lists, struct function *function)
+{
+    for (unsigned i = 0; i < operand_count(lists); i++) {
+        LLVMValueRef list = operand(lists, i);
+        struct brokered_call brokered = {0};
+        unsigned count = list && LLVMIsAMDNode(list) ? operand_count(list) : 0;
+        bool is_valid = count >= 2;
+        for (unsigned j = 0; is_valid && j < count; j++) {
+            LLVMValueRef number = operand(list, j) ? LLVMIsAConstantInt(operand(list, j)) : NULL;
+            int64_t index = number ? (int64_t)*const_int_words(number) : INT64_MAX;
+            is_valid =
+                j + 1 == count ? number != NULL : index >= (j ? -1 : 0) && index < function->signature.count;
+            hash_into_function(l, (uint64_t)index);
+            if (!j)
+                brokered.callee = (uint32_t)index;
+            else if (j + 1 < count)
+                VEC_PUSH(l->arena, &brokered.payload, index);
+            else
+                brokered.passes_varargs = index;
+        }
+        if (is_valid && shape_is_pointer(function->signature.arguments[brokered.callee].shape))
+            VEC_PUSH(l->arena, &function->brokered, brokered);
+    }
+    l->program->interpreted_only = "a declaration with !callback";
 }
 
 /* It has no effect but its result, and no undefined behaviour, which a claim of its own would contradict. */
@@ -273,8 +327,9 @@ static void make_speculatable(struct lowering *l, struct signature *signature)
 
 void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct function *function)
 {
-    if (global_has_metadata(value, "callback"))
-        function->unkept_promise = UNMODELLED_CALLBACK_METADATA;
+    LLVMValueRef callbacks = global_metadata(value, "callback");
+    if (callbacks)
+        lower_brokered_calls(l, callbacks, function);
     if (!attributes_identity(value))
         return;
     function->null_is_valid = attr_get(value, ATTRS_OF_FUNCTION, "null_pointer_is_valid") != NULL;

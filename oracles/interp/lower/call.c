@@ -14,8 +14,7 @@ static void lower_bundle(struct lowering *l, LLVMOperandBundleRef bundle, const 
                          struct call_site *site)
 {
     static const char *const ignored[] = {"kcfi", "cfguardtarget", "gc-live", "convergencectrl", NULL},
-                             *const unmodelled[] = {"ptrauth", "preallocated", "clang.arc.attachedcall",
-                                                    NULL};
+                             *const unmodelled[] = {"ptrauth", "clang.arc.attachedcall", NULL};
     if (g_str_equal(tag, "funclet"))
         site->signature.promises |= PROMISE_IN_FUNCLET;
     if (g_strv_contains(unmodelled, tag))
@@ -81,45 +80,10 @@ static reg checked_argument(struct lowering *l, const struct claims *claims, con
     return checked;
 }
 
-static bool restricts_more(const struct usage *usage, const struct usage *declared)
-{
-    static const struct usage none;
-    declared = declared ? declared : &none;
-    return usage && (usage->rules & ~declared->rules || usage->uncaptured & ~declared->uncaptured ||
-                     usage->is_returned > declared->is_returned || usage->initialized_count);
-}
-
-static bool promises_more_than_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
-{
-    bool may = site->effects != MEMORY_ANY_EFFECT || site->promises & PROMISE_NORETURN || site->result.usage;
-    for (uint32_t i = 0; i < site->count; i++)
-        may |= site->arguments[i].usage != NULL;
-    if (!may)
-        return false;
-    struct signature declared;
-    lower_signature(l, LLVMGetCalledValue(call), &declared);
-    bool does = declared.effects & ~site->effects || site->promises & ~declared.promises & PROMISE_NORETURN ||
-                restricts_more(site->result.usage, declared.result.usage);
-    for (uint32_t i = 0; i < MIN(site->count, declared.count); i++)
-        does |= restricts_more(site->arguments[i].usage, declared.arguments[i].usage);
-    return does;
-}
-
-/* An intrinsic becomes plain operations, with no scope that would hold it to what its call promises. */
-static void mark_promises_of_intrinsic(struct lowering *l, LLVMValueRef call, const struct signature *site)
-{
-    if (promises_more_than_intrinsic(l, call, site))
-        emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_INTRINSIC_ATTRIBUTE);
-    for (uint32_t i = 0; i < site->count && is_tail_call(call); i++)
-        if (value_type_kind(operand(call, i)) == LLVMPointerTypeKind && site->arguments[i].at != NO_REG)
-            emit_unmodelled_if(l, IF_IN_FRAME, site->arguments[i].at, UNMODELLED_INTRINSIC_TAIL_CALL);
-}
-
 static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, struct call_site *whole, reg dst)
 {
-    const struct signature *site = &whole->signature;
-    if (!l->unmodelled)
-        mark_promises_of_intrinsic(l, call, site);
+    struct signature *site = &whole->signature;
+    const struct call_site *scope = l->unmodelled ? NULL : emit_intrinsic_scope(l, call, site);
     reg *arguments = ARENA_NEW(l->arena, reg, site->count);
     for (uint32_t i = 0; i < site->count; i++)
         arguments[i] = site->arguments[i].at;
@@ -127,6 +91,9 @@ static void lower_intrinsic_call(struct lowering *l, LLVMValueRef call, struct c
         lower_bundles(l, call, whole);
     if (!l->unmodelled)
         lower_intrinsic(l, call, whole, arguments, dst);
+    if (scope)
+        emit_op(l, DO_CLOSE_SCOPE, NO_REG, scope->signature.result.shape->slots ? dst : NO_REG, NO_REG)
+            ->call = scope;
 }
 
 static bool adds_attribute(LLVMValueRef call, LLVMAttributeIndex index, const char *name)
@@ -136,14 +103,23 @@ static bool adds_attribute(LLVMValueRef call, LLVMAttributeIndex index, const ch
     return attribute && (!callee || attribute != attr_get(callee, index, name));
 }
 
-/* For these, the model of external calls looks only at the declaration. */
-static bool describes_callee(LLVMValueRef call)
+static void lower_site_allocator(struct lowering *l, LLVMValueRef call, struct call_site *site)
 {
-    bool does = adds_attribute(call, ATTRS_OF_FUNCTION, "allockind") ||
-                adds_attribute(call, ATTRS_OF_FUNCTION, "allocsize");
+    bool says_more = adds_attribute(call, ATTRS_OF_FUNCTION, "allocsize");
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        does |= adds_attribute(call, attrs_of_param(i), "allocalign");
-    return does;
+        says_more |= adds_attribute(call, attrs_of_param(i), "allocalign");
+    if (says_more)
+        site->allocator = lower_allocator(l, call);
+    /* Whether a call is an allocation depends only on the declaration. */
+    if (adds_attribute(call, ATTRS_OF_FUNCTION, "allockind"))
+        emit_unmodelled(l, UNMODELLED_CALL_DESCRIBES_CALLEE);
+}
+
+/* The address of a dso_local_equivalent is open, but a call of it is one of its function. */
+static LLVMValueRef called_value(LLVMValueRef call)
+{
+    LLVMValueRef function = const_dso_local_target(LLVMGetCalledValue(call));
+    return function ? function : LLVMGetCalledValue(call);
 }
 
 /* Whether the effects on a pointer argument differ from those on other memory, so that it needs a view. */
@@ -162,16 +138,17 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
     struct signature *signature = &site->signature;
     lower_bundles(l, call, site);
     lower_callees(l, call, site);
-    if (is_tail_call(call))
-        signature->promises |= PROMISE_TAIL;
     if (inst_opcode(call) == LLVMCall && LLVMGetTailCallKind(call) == LLVMTailCallKindMustTail &&
-        signature->is_variadic)
-        note_unmodelled(l, UNMODELLED_MUSTTAIL_VARARGS);
+        signature->is_variadic) {
+        signature->promises |= PROMISE_FORWARDS;
+        hash_into_function(l, PROMISE_FORWARDS);
+        l->program->interpreted_only = "a musttail call that forwards variable arguments";
+    }
     site->flags = inst_flags(call);
     site->fp = signature->result.shape->is_scalar && signature->result.shape->leaves->kind == LEAF_FLOAT
                    ? l->float_modes
                    : l->other_modes;
-    const struct symbol *symbol = map_get(&l->symbols, LLVMGetCalledValue(call));
+    const struct symbol *symbol = map_get(&l->symbols, called_value(call));
     struct function *callee = symbol && symbol->kind == SYMBOL_FUNCTION ? symbol->function : NULL;
     if (callee && symbol->is_interposable && attr_get(call, ATTRS_OF_FUNCTION, "alwaysinline"))
         ((struct symbol *)symbol)->is_interposable = false;
@@ -189,8 +166,8 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
         l->opaque_reason = describe_intrinsic(l, symbol->name);
     if ((!signature->is_plain || signature->effects != MEMORY_ANY_EFFECT) && !l->function->unenforced)
         l->function->unenforced = call_unenforced_annotation(call);
-    if (attributes_identity(call) && !(callee && callee->libc) && describes_callee(call))
-        emit_unmodelled_if(l, IF_REACHED, NO_REG, UNMODELLED_CALL_DESCRIBES_CALLEE);
+    if (attributes_identity(call) && !(callee && callee->libc))
+        lower_site_allocator(l, call, site);
     if (callee && symbol->is_defined && !symbol->is_interposable && !symbol->unmodelled &&
         !callee->is_library_name && signature->is_plain && callee->signature.is_plain &&
         callee->signature.type_hash == signature->type_hash &&
@@ -198,7 +175,7 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
         callee->signature.convention == signature->convention && !site->callees.count &&
         !tells_arguments_apart(signature, signature->effects & callee->signature.effects))
         site->callee = callee;
-    struct op *op = emit_op(l, DO_CALL, dst, register_of(l, LLVMGetCalledValue(call)), NO_REG);
+    struct op *op = emit_op(l, DO_CALL, dst, register_of(l, called_value(call)), NO_REG);
     op->call = site;
     op->kind = (uint8_t)signature->promises;
     op->code = !site->callee                                                           ? OP_SLOW
@@ -230,16 +207,28 @@ void lower_call_result(struct lowering *l, LLVMValueRef call)
         emit_joint_claims(l, NULL, shape_of(l, call), register_of(l, call));
     } else if (!LLVMIsAFunction(LLVMGetCalledValue(call)) && shape_of(l, call)->slots &&
                (attributes_identity(call) || inst_has_attachments(call) || inst_flags(call))) {
-        reg callee = register_of(l, LLVMGetCalledValue(call)), result = register_of(l, call);
+        reg callee = register_of(l, called_value(call)), result = register_of(l, call);
         emit_op(l, DO_JOINT_RESULT, NO_REG, callee, result)->shape = shape_of(l, call);
+    }
+}
+
+static void release_preallocated(struct lowering *l, LLVMValueRef call)
+{
+    for (unsigned i = 0; i < LLVMGetNumOperandBundles(call); i++) {
+        LLVMOperandBundleRef bundle = LLVMGetOperandBundleAtIndex(call, i);
+        size_t length;
+        if (g_str_equal(LLVMGetOperandBundleTag(bundle, &length), "preallocated"))
+            emit_preallocated_release(l, LLVMGetOperandBundleArgAtIndex(bundle, 0));
+        LLVMDisposeOperandBundle(bundle);
     }
 }
 
 int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
 {
-
     struct call_site *site = ARENA_NEW(l->arena, struct call_site, 1);
     lower_signature(l, call, &site->signature);
+    if (is_tail_call(call))
+        site->signature.promises |= PROMISE_TAIL;
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
         declare_assembly(l, call, &site->signature);
     site->signature.result.at = dst;
@@ -264,6 +253,9 @@ int lower_call(struct lowering *l, LLVMValueRef call, reg dst)
         emit_call(l, call, site, dst);
         unwinding = (int)l->body.ops.count - 1;
         emit_result_flags(l, call);
+        if (site->allocator && site->signature.result.shape->slots)
+            emit_op(l, DO_CHECK_ALLOCATION, NO_REG, dst, NO_REG)->call = site;
+        release_preallocated(l, call);
     }
     if (site->signature.result.claims)
         emit_claims(l, site->signature.result.claims, site->signature.result.shape, dst, dst);

@@ -280,15 +280,17 @@ static void lower_assumed_bundle(const struct intrinsic_call *c, LLVMOperandBund
     const char *tag = LLVMGetOperandBundleTag(bundle, &length);
     unsigned count = LLVMGetNumOperandBundleArgs(bundle);
     LLVMValueRef value = count ? LLVMGetOperandBundleArgAtIndex(bundle, 0) : NULL;
+    bool is_separate = g_str_equal(tag, "separate_storage"),
+         may_be_null = g_str_equal(tag, "dereferenceable_or_null");
     if (g_str_equal(tag, "align") && count >= 2) {
         lower_assumed_alignment(c, bundle);
     } else if (count && (g_str_equal(tag, "nonnull") || g_str_equal(tag, "noundef"))) {
         emit_assumed_claims(l, value, register_of(l, value),
                             (struct claims){.noundef = true, .nonnull = g_str_equal(tag, "nonnull")});
-    } else if (g_str_equal(tag, "dereferenceable") && count == 2) {
-        reg pointer = register_of(l, value),
-            bytes = register_of(l, LLVMGetOperandBundleArgAtIndex(bundle, 1));
-        emit_op(l, DO_ASSUME_DEREFERENCEABLE, NO_REG, pointer, bytes);
+    } else if (count == 2 && (is_separate || may_be_null || g_str_equal(tag, "dereferenceable"))) {
+        reg first = register_of(l, value), second = register_of(l, LLVMGetOperandBundleArgAtIndex(bundle, 1));
+        emit_op(l, is_separate ? DO_ASSUME_SEPARATE : DO_ASSUME_DEREFERENCEABLE, NO_REG, first, second)
+            ->kind = may_be_null;
     } else if (!g_str_equal(tag, "ignore") && !g_str_equal(tag, "cold")) {
         note_unmodelled(l, UNMODELLED_OPERAND_BUNDLE);
     }
@@ -383,7 +385,8 @@ static const struct intrinsic *find_intrinsic(unsigned id)
                                                      predicated_intrinsics,
                                                      fixed_point_intrinsics,
                                                      constrained_intrinsics,
-                                                     matrix_intrinsics};
+                                                     matrix_intrinsics,
+                                                     preallocated_intrinsics};
     for (size_t i = by_id.count ? G_N_ELEMENTS(tables) : 0; i < G_N_ELEMENTS(tables); i++)
         for (const struct intrinsic *row = tables[i]; row->name; row++) {
             unsigned known = LLVMLookupIntrinsicID(row->name, strlen(row->name));

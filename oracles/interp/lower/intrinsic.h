@@ -45,7 +45,7 @@ struct intrinsic {
 };
 
 extern const struct intrinsic lane_intrinsics[], masked_intrinsics[], predicated_intrinsics[],
-    fixed_point_intrinsics[], constrained_intrinsics[], matrix_intrinsics[];
+    fixed_point_intrinsics[], constrained_intrinsics[], matrix_intrinsics[], preallocated_intrinsics[];
 
 /* intrinsic.c */
 void lower_integer(const struct intrinsic_call *c);

@@ -94,10 +94,13 @@ reg register_of_new(struct lowering *l, LLVMValueRef value);
 reg lane_of(struct lowering *l, LLVMValueRef value, uint32_t lane);
 /* Valid until the next operation is emitted. It has no fast path unless the caller gives it one. */
 struct op *emit_op(struct lowering *l, enum action action, reg dst, reg a, reg b);
-void emit_unmodelled_if(struct lowering *l, enum unmodelled_condition condition, reg a, enum unmodelled what);
+/* The run goes on from here, but is weakened. */
+void emit_unmodelled(struct lowering *l, enum unmodelled what);
 void emit_move(struct lowering *l, reg dst, reg from, uint32_t slots);
 struct symbol *new_symbol(struct lowering *l, const void *key, enum symbol_kind kind, const char *name);
 struct symbol *label_symbol(struct lowering *l, LLVMBasicBlockRef block);
+/* NULL unless the resolver of the ifunc does nothing but return one function. */
+LLVMValueRef only_implementation(LLVMValueRef ifunc);
 
 static inline reg register_of(struct lowering *l, LLVMValueRef value)
 {
@@ -169,6 +172,10 @@ const char *describe_intrinsic(struct lowering *l, const char *name);
 /* attributes.c */
 void lower_signature(struct lowering *l, LLVMValueRef holder, struct signature *signature);
 void lower_function_attributes(struct lowering *l, LLVMValueRef value, struct function *function);
+/* NULL unless the declaration or call has allockind, allocsize or allocalign. */
+const struct allocator *lower_allocator(struct lowering *l, LLVMValueRef holder);
+/* NULL unless the variable has !absolute_symbol. */
+const struct claims *lower_absolute_range(struct lowering *l, LLVMValueRef global, uint64_t *hash);
 void lower_denormal_modes(struct lowering *l, LLVMValueRef function);
 /* Checks the value in `from` and leaves the outcome in `dst`. */
 void emit_claims(struct lowering *l, const struct claims *claims, const struct shape *shape, reg dst,
@@ -184,6 +191,13 @@ int lower_call(struct lowering *l, LLVMValueRef call, reg dst);
 void lower_call_result(struct lowering *l, LLVMValueRef call);
 void lower_intrinsic(struct lowering *l, LLVMValueRef call, struct call_site *site, const reg *arguments,
                      reg dst);
+
+/* intrinsic_scope.c. NULL unless the call promises more than the intrinsic does. Its arguments may get new
+ * registers, and the caller emits DO_CLOSE_SCOPE for the result. */
+const struct call_site *emit_intrinsic_scope(struct lowering *l, LLVMValueRef call, struct signature *site);
+
+/* preallocated.c. Frees the arguments that were allocated for this token. */
+void emit_preallocated_release(struct lowering *l, LLVMValueRef token);
 
 /* control.c, global.c */
 void lower_function(struct lowering *l, LLVMValueRef value, struct function *function);

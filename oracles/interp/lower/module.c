@@ -29,6 +29,12 @@ static bool holds_pointers(LLVMTypeRef type, unsigned depth)
     return kind == LLVMPointerTypeKind;
 }
 
+/* A list such as llvm.used or llvm.global_ctors, which is not in the program's memory. */
+static bool describes_module(LLVMValueRef global)
+{
+    return LLVMGetLinkage(global) == LLVMAppendingLinkage && g_str_has_prefix(value_name(global), "llvm.");
+}
+
 static void declare_variable(struct lowering *l, LLVMValueRef global)
 {
     struct symbol *symbol = declare(l, global, SYMBOL_VARIABLE);
@@ -47,13 +53,8 @@ static void declare_variable(struct lowering *l, LLVMValueRef global)
         symbol->unmodelled = UNMODELLED_LARGE_VARIABLE;
         symbol->size_bytes = 0;
     }
-    if (global_has_metadata(global, "absolute_symbol"))
-        symbol->unmodelled = UNMODELLED_ABSOLUTE_SYMBOL;
-    /* These describe the module to the linker, and no code reads them. */
-    if (g_str_has_prefix(symbol->name, "llvm.")) {
-        symbol->unmodelled = UNMODELLED_LLVM_VARIABLE;
-        symbol->is_visible = false;
-    }
+    symbol->absolute = symbol->is_defined ? NULL : lower_absolute_range(l, global, &symbol->hash);
+    symbol->is_visible &= !describes_module(global);
 }
 
 /* LLVM folds the low bits of a function's address to zero, whatever its stated alignment. */
@@ -86,6 +87,12 @@ static bool can_be_hosted(const struct lowering *l)
            (!*triple || strstr(triple, "linux"));
 }
 
+/* openmp-opt knows what these do. */
+static bool is_of_openmp(const char *name)
+{
+    return g_str_has_prefix(name, "__kmpc_") || g_str_has_prefix(name, "omp_");
+}
+
 static void declare_function(struct lowering *l, LLVMValueRef value)
 {
     struct symbol *symbol = declare(l, value, SYMBOL_FUNCTION);
@@ -107,7 +114,8 @@ static void declare_function(struct lowering *l, LLVMValueRef value)
         symbol->is_visible = false;
         function->unkept_promise = UNMODELLED_OPAQUE_INTRINSIC;
     }
-    function->is_library_name = symbol->is_visible && function_is_library(value);
+    function->is_library_name = symbol->is_visible && (function_is_library(value) ||
+                                                       (!symbol->is_defined && is_of_openmp(symbol->name)));
     if (!symbol->is_defined && !symbol->unmodelled)
         function->libc = libc_find(symbol->name, &function->signature);
     if (!symbol->is_defined && !symbol->unmodelled && !function->libc && can_be_hosted(l))
@@ -133,11 +141,6 @@ static void add_entry(struct lowering *l, LLVMValueRef global)
                  (struct entry){.name = arena_strndup(l->arena, name, strlen(name)), .function = function});
 }
 
-struct structor {
-    uint64_t priority;
-    const struct function *function;
-};
-
 static int compare_structors(const void *a, const void *b, void *unused G_GNUC_UNUSED)
 {
     uint64_t left = ((const struct structor *)a)->priority, right = ((const struct structor *)b)->priority;
@@ -145,11 +148,11 @@ static int compare_structors(const void *a, const void *b, void *unused G_GNUC_U
 }
 
 /* The functions of llvm.global_ctors or llvm.global_dtors, by ascending priority. */
-static struct structor *read_structors(struct lowering *l, const char *name, uint32_t *count)
+static structor_vec read_structors(struct lowering *l, const char *name)
 {
     LLVMValueRef global = LLVMGetNamedGlobal(l->module, name),
                  list = global ? LLVMGetInitializer(global) : NULL;
-    VEC(struct structor) found = {0};
+    structor_vec found = {0};
     for (unsigned i = 0; LLVMIsAConstantArray(list) && i < operand_count(list); i++) {
         LLVMValueRef priority = LLVMGetAggregateElement(operand(list, i), 0);
         const struct function *function = function_behind(l, LLVMGetAggregateElement(operand(list, i), 1));
@@ -159,19 +162,14 @@ static struct structor *read_structors(struct lowering *l, const char *name, uin
     }
     if (found.count)
         g_qsort_with_data(found.items, (int)found.count, sizeof *found.items, compare_structors, NULL);
-    *count = found.count;
-    return found.items;
+    return found;
 }
 
 static void lower_structors(struct lowering *l)
 {
-    uint32_t count;
-    const struct structor *list = read_structors(l, "llvm.global_ctors", &count);
-    for (uint32_t i = 0; i < count; i++)
-        VEC_PUSH(l->arena, &l->program->constructors, list[i].function);
-    list = read_structors(l, "llvm.global_dtors", &count);
-    while (count--)
-        VEC_PUSH(l->arena, &l->program->destructors, list[count].function);
+    l->program->constructors = read_structors(l, "llvm.global_ctors");
+    for (structor_vec list = read_structors(l, "llvm.global_dtors"); list.count; list.count--)
+        VEC_PUSH(l->arena, &l->program->destructors, VEC_LAST(&list));
 }
 
 static enum va_list_layout va_list_layout_of(const char *triple)
@@ -239,7 +237,8 @@ const struct program *program_lower_with(struct arena *arena, LLVMModuleRef modu
             declare_function(&l, function);
     FOR_EACH_GLOBAL(global, module) {
         struct symbol *symbol = map_get(&l.symbols, global);
-        if (symbol->is_defined && !symbol->unmodelled)
+        if (symbol->is_defined && !symbol->unmodelled &&
+            (!describes_module(global) || LLVMGetFirstUse(global)))
             lower_initializer(&l, global, symbol);
     }
     FOR_EACH_FUNCTION(function, module) {

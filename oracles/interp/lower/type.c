@@ -104,9 +104,7 @@ static void make_composite(struct lowering *l, struct shape *shape, LLVMTypeRef 
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     uint64_t count = member_count(l, type), covered_bytes = 0;
     uint32_t leaf_count = 0;
-    shape->unmodelled = kind == LLVMStructTypeKind && LLVMIsOpaqueStruct(type)
-                            ? UNMODELLED_TARGET_TYPE
-                            : count_leaves(l, type, count, &leaf_count);
+    shape->unmodelled = count_leaves(l, type, count, &leaf_count);
     if (shape->unmodelled)
         return;
     struct leaf *leaves = ARENA_NEW(l->arena, struct leaf, leaf_count);
@@ -136,6 +134,20 @@ static void make_composite(struct lowering *l, struct shape *shape, LLVMTypeRef 
     shape->has_padding |= !shape->is_vector && covered_bytes < shape->store_bytes;
 }
 
+/* Code can only move such a value, so any bits will do. A type without a size is never in memory. */
+static void make_opaque(struct lowering *l, struct shape *shape, LLVMTypeRef type)
+{
+    uint64_t bytes = stored_bytes_of(l, type);
+    l->program->interpreted_only = "a target-specific or opaque type";
+    if (!bytes && LLVMTypeIsSized(type))
+        return;
+    if (bytes > MAX_VALUE_SLOTS * sizeof(uint64_t))
+        shape->unmodelled = UNMODELLED_LARGE_VALUE;
+    else
+        make_scalar(l, shape, LLVMIntTypeInContext(l->context, bytes ? (unsigned)bytes * 8 : 64),
+                    LEAF_INTEGER);
+}
+
 static void make_shape(struct lowering *l, struct shape *shape, LLVMTypeRef type)
 {
     switch (LLVMGetTypeKind(type)) {
@@ -151,7 +163,7 @@ static void make_shape(struct lowering *l, struct shape *shape, LLVMTypeRef type
         note_address_space(l, type);
         l->program->has_address_spaces |= LLVMGetPointerAddressSpace(type) != 0;
         break;
-    case LLVMStructTypeKind:
+    case LLVMStructTypeKind: (LLVMIsOpaqueStruct(type) ? make_opaque : make_composite)(l, shape, type); break;
     case LLVMArrayTypeKind:
     case LLVMScalableVectorTypeKind:
     case LLVMVectorTypeKind: make_composite(l, shape, type); break;
@@ -160,7 +172,7 @@ static void make_shape(struct lowering *l, struct shape *shape, LLVMTypeRef type
     case LLVMMetadataTypeKind:
     case LLVMTokenTypeKind: break;
     case LLVMPPC_FP128TypeKind: shape->unmodelled = UNMODELLED_PPC_FP128; break;
-    default: shape->unmodelled = UNMODELLED_TARGET_TYPE; break;
+    default: make_opaque(l, shape, type); break;
     }
 }
 

@@ -33,7 +33,8 @@ static uint64_t hash_indirect_symbols(struct lowering *l)
     }
     for (LLVMValueRef ifunc = LLVMGetFirstGlobalIFunc(l->module); ifunc;
          ifunc = LLVMGetNextGlobalIFunc(ifunc))
-        sum += hash_owned(l, ifunc, operand(ifunc, 0));
+        if (!global_has_local_linkage(ifunc) || !only_implementation(ifunc))
+            sum += hash_owned(l, ifunc, operand(ifunc, 0));
     return sum;
 }
 
@@ -103,10 +104,8 @@ void lower_unobserved_parts(struct lowering *l)
 {
     size_t length;
     const char *assembly = LLVMGetModuleInlineAsm(l->module, &length);
-    LLVMValueRef destructors = initializer_named(l, "llvm.global_dtors");
     const struct unobserved_part parts[] = {
         {UNMODELLED_MODULE_ASSEMBLY, hash_bytes(0, assembly, length)},
-        {UNMODELLED_DESTRUCTORS, destructors ? constant_fingerprint(l->scratch, destructors) : 0},
         {UNMODELLED_INDIRECT_SYMBOL, hash_indirect_symbols(l)},
         {UNMODELLED_OPAQUE_VARIABLE, hash_opaque_variables(l)},
         {UNMODELLED_SYMBOL_PROPERTIES, hash_properties(l)},

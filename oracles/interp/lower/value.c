@@ -65,11 +65,9 @@ void emit_move(struct lowering *l, reg dst, reg from, uint32_t slots)
     op->code = slots == 1 ? OP_MOVE : OP_SLOW;
 }
 
-void emit_unmodelled_if(struct lowering *l, enum unmodelled_condition condition, reg a, enum unmodelled what)
+void emit_unmodelled(struct lowering *l, enum unmodelled what)
 {
-    struct op *op = emit_op(l, DO_MARK_UNMODELLED, NO_REG, a, NO_REG);
-    op->kind = condition;
-    op->c = what;
+    emit_op(l, DO_MARK_UNMODELLED, NO_REG, NO_REG, NO_REG)->c = what;
 }
 
 static uint64_t hash_op(uint64_t hash, const struct op *op)
@@ -167,6 +165,16 @@ static void lower_members(struct lowering *l, LLVMValueRef constant, const struc
     }
 }
 
+LLVMValueRef only_implementation(LLVMValueRef ifunc)
+{
+    LLVMValueRef resolver = LLVMIsAFunction(LLVMGetGlobalIFuncResolver(ifunc));
+    if (!resolver || LLVMIsDeclaration(resolver) || global_is_interposable(resolver) ||
+        global_is_interposable(ifunc))
+        return NULL;
+    LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(resolver));
+    return inst_opcode(first) == LLVMRet && operand_count(first) ? LLVMIsAFunction(operand(first, 0)) : NULL;
+}
+
 static void lower_constant_kind(struct lowering *l, LLVMValueRef constant, const struct shape *shape, reg dst)
 {
     uint64_t words[2];
@@ -187,6 +195,7 @@ static void lower_constant_kind(struct lowering *l, LLVMValueRef constant, const
         break;
     case LLVMConstantPointerNullValueKind:
     case LLVMConstantAggregateZeroValueKind:
+    case LLVMConstantTargetNoneValueKind:
     case LLVMConstantTokenNoneValueKind: break;
     case LLVMUndefValueValueKind: fill(l, dst, shape, TAG_UNDEF); break;
     case LLVMPoisonValueValueKind: fill(l, dst, shape, TAG_POISON | tag_of(ORIGIN_CONSTANT)); break;
@@ -208,9 +217,19 @@ static void lower_constant_kind(struct lowering *l, LLVMValueRef constant, const
         else if (!lower_arithmetic(l, constant, LLVMGetConstOpcode(constant), dst))
             note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
         break;
-    case LLVMGlobalIFuncValueKind: note_unmodelled(l, UNMODELLED_IFUNC); break;
-
-    default: note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION); break;
+    case LLVMGlobalIFuncValueKind:
+        if (only_implementation(constant))
+            lower_constant(l, only_implementation(constant), dst);
+        else
+            note_unmodelled(l, UNMODELLED_IFUNC);
+        l->program->interpreted_only = "an ifunc";
+        break;
+    default:
+        if (const_no_cfi_target(constant))
+            lower_constant(l, const_no_cfi_target(constant), dst);
+        else
+            note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
+        break;
     }
 }
 

@@ -84,25 +84,59 @@ uint64_t allocator_size(struct machine *m, const struct call *call, const struct
     return size_bytes;
 }
 
-void call_allocator(struct machine *m, const struct call *call, const struct allocator *allocator)
+static struct slot allocate_as_described(struct machine *m, const struct call *call,
+                                         const struct allocator *allocator, uint64_t size_bytes)
 {
-    const struct shape *result = call->site->signature.result.shape;
-    if ((allocator->frees && allocator->pointer < 0) ||
-        (allocator->allocates ? !shape_is_pointer(result) : result->slots != 0))
-        stop_unmodelled(m, UNMODELLED_ALLOCATOR);
-    if (!allocator->allocates) {
-        heap_free(m, call->arguments[allocator->pointer]);
-        return;
-    }
-    uint64_t size_bytes = allocator->size < 0 ? SPARE_BYTES : allocator_size(m, call, allocator),
-             alignment =
-                 allocator->alignment < 0 ? 0 : definite_argument(m, call, (uint32_t)allocator->alignment);
+    uint64_t alignment =
+        allocator->alignment < 0 ? 0 : definite_argument(m, call, (uint32_t)allocator->alignment);
     const struct object *old =
         allocator->frees ? pointer_object(m, call->arguments[allocator->pointer]) : NULL;
     uint64_t kept_bytes = old ? MIN(old->size_bytes, size_bytes) : 0;
-    *call->result = allocator->frees
-                        ? heap_reallocate(m, call->arguments[allocator->pointer], size_bytes, alignment)
-                        : heap_allocate(m, size_bytes, alignment, false);
-    if (allocator->zeroes && call->result->bits)
-        object_fill(object_of(m, call->result->tag), kept_bytes, size_bytes - kept_bytes, 0, 0);
+    struct slot block = allocator->frees
+                            ? heap_reallocate(m, call->arguments[allocator->pointer], size_bytes, alignment)
+                            : heap_allocate(m, size_bytes, alignment, false);
+    if (allocator->zeroes && block.bits)
+        object_fill(object_of(m, block.tag), kept_bytes, size_bytes - kept_bytes, 0, 0);
+    return block;
+}
+
+/* The result may be a pair of the block and its size, so each number in it is that size. */
+void call_allocator(struct machine *m, const struct call *call, const struct allocator *allocator)
+{
+    const struct shape *result = call->site->signature.result.shape;
+    uint64_t size_bytes =
+        !allocator->allocates || allocator->size < 0 ? SPARE_BYTES : allocator_size(m, call, allocator);
+    struct slot block = slot_of(0);
+    if (allocator->allocates)
+        block = allocate_as_described(m, call, allocator, size_bytes);
+    else if (allocator->frees)
+        heap_free(m, call->arguments[allocator->pointer]);
+    for (const struct leaf *leaf = result->leaves; leaf < result->leaves + result->leaf_count; leaf++) {
+        world_number(call->result + leaf->slot, leaf, size_bytes, (const struct claims *[]){NULL, NULL});
+        if (leaf->kind == LEAF_POINTER)
+            call->result[leaf->slot] = block;
+    }
+}
+
+static bool is_uncertain(const struct call *call, int index)
+{
+    return index >= 0 && call->arguments[index]->tag & TAG_STATE;
+}
+
+/* Passes turn allocsize into dereferenceable_or_null, which poison breaks too. */
+void check_allocation(struct machine *m, const struct call *call, const struct allocator *allocator)
+{
+    struct slot block = *call->result;
+    if (!shape_is_pointer(call->site->signature.result.shape) ||
+        (!m->setup.is_source &&
+         (block.tag & TAG_STATE || is_uncertain(call, allocator->size) ||
+          is_uncertain(call, allocator->count) || is_uncertain(call, allocator->alignment))) ||
+        !definite(m, &block, "allocates"))
+        return;
+    if (allocator->size >= 0)
+        require_dereferenceable(m, &block, allocator_size(m, call, allocator), false);
+    uint64_t alignment =
+        allocator->alignment < 0 ? 1 : definite_argument(m, call, (uint32_t)allocator->alignment);
+    if ((block.bits | object_of(m, block.tag)->root->unknown_alignment | alignment) & (alignment - 1))
+        undefined(m, "returns what is not aligned as allocalign says");
 }

@@ -28,22 +28,24 @@ struct object {
     bool is_alive;    /* of a view: its call is still running */
     bool is_released; /* it will never be alive again */
     bool is_constant, is_mergeable;
-    bool is_pinned;   /* something has claimed that it is dereferenceable */
-    bool is_clean;    /* not written since the outside last saw it */
-    bool is_pristine; /* not written in this run; kept only for a source that loads odd widths */
-    bool notes_write; /* the next write must set `written_at` */
-    bool is_exposed;  /* by a ptrtoint */
-    bool is_device;   /* a volatile load has read something else than its contents */
-    bool is_visible;  /* a symbol that the caller can name on both sides */
-    bool is_static;   /* an alloca in the entry block */
-    bool is_kept;     /* the library points to it */
+    bool is_pinned;       /* something has claimed that it is dereferenceable */
+    bool is_clean;        /* not written since the outside last saw it */
+    bool is_pristine;     /* not written in this run; kept only for a source that loads odd widths */
+    bool notes_write;     /* the next write must set `written_at` */
+    bool is_exposed;      /* by a ptrtoint */
+    bool is_device;       /* a volatile load has read something else than its contents */
+    bool is_visible;      /* a symbol that the caller can name on both sides */
+    bool is_static;       /* an alloca in the entry block */
+    bool is_preallocated; /* an argument on the stack, which a tail call may use as it is no alloca */
+    bool is_kept;         /* the library points to it */
     bool is_marked;
     uint32_t hidden;   /* by this many tail calls */
     uint32_t watchers; /* live noalias views of it */
     uint32_t handle;   /* 0, or one more than its handle in the trace */
     uint32_t number;   /* 0, or one more than its index among the input's objects */
     const struct symbol *symbol;
-    struct thrown *thrown; /* if it is a C++ exception */
+    struct thrown *thrown;          /* if it is a C++ exception */
+    const struct signature *passed; /* if it holds the variable arguments of a call in the module */
 
     struct object *root; /* itself, unless it is a view */
     struct object *parent;

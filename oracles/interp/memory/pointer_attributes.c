@@ -109,7 +109,7 @@ static void pass_argument(struct machine *m, const struct shape *shape, struct s
 static void set_hidden(struct machine *m, const struct scope *scope, int change)
 {
     for (uint32_t i = scope->first_hidden; i < scope->hidden_end; i++) {
-        m->stack.items[i]->hidden += change;
+        m->stack.items[i]->hidden += m->stack.items[i]->is_preallocated ? 0 : change;
         object_update_limits(m->stack.items[i]);
     }
 }

@@ -257,6 +257,22 @@ void do_compare_pointers(struct machine *m, const struct op *op)
     *register_at(m, op->dst) = result;
 }
 
+/* Passes merge constants, whatever was assumed of them. */
+void do_assume_separate(struct machine *m, const struct op *op)
+{
+    struct slot *a = register_at(m, op->a), *b = register_at(m, op->b);
+    const struct object *first = object_of(m, a->tag)->root, *second = object_of(m, b->tag)->root;
+    if (m->setup.is_source) {
+        definite(m, a, "assumes separate storage of");
+        definite(m, b, "assumes separate storage of");
+        if (first->provenance == PROVENANCE_UNKNOWN || second->provenance == PROVENANCE_UNKNOWN)
+            stop_unmodelled(m, UNMODELLED_ACCESS_PROVENANCE);
+    }
+    if (first == second && first->kind != OBJECT_NOTHING &&
+        (m->setup.is_source || (!first->is_constant && !ignores_provenance(m))))
+        undefined(m, "assumes separate storage of two pointers into one object");
+}
+
 void do_pointer_to_int(struct machine *m, const struct op *op)
 {
     struct slot *dst = register_at(m, op->dst);

@@ -1,5 +1,6 @@
 /* The objects of global variables and functions. Each is made when a run first needs its address. */
-#include "oracles/interp/calls.h"
+#include "oracles/interp/operations.h"
+#include "oracles/interp/trace/external_model.h"
 
 bool symbol_is_interposed(const struct machine *m, const struct symbol *symbol)
 {
@@ -42,9 +43,30 @@ static void run_initializers(struct machine *m)
     m->is_initializing = false;
 }
 
+/* The world picks an address in the source's range. */
+static struct object *place_absolute_symbol(struct machine *m, const struct shared_symbol *shared,
+                                            const struct symbol *symbol)
+{
+    const struct leaf number = {.width = MIN(m->program->pointer_width, 64)};
+    struct slot address;
+    world_number(&address, &number,
+                 world_assorted(hash_bytes(m->setup.input->world.seed, symbol->name, strlen(symbol->name))),
+                 (const struct claims *[]){shared_either(shared)->absolute, NULL});
+    address.bits &= -shared->alignment;
+    spend_fuel(m, m->objects.count);
+    for (uint32_t i = PROVENANCE_FIRST_OBJECT; m->setup.is_source && i < m->objects.count; i++)
+        if (m->objects.items[i]->address == address.bits)
+            undefined(m, "has an absolute symbol at the address of another object");
+    if (!address.bits)
+        mark_unmodelled(m, UNMODELLED_OBJECT_AT_NULL);
+    return object_new(m, OBJECT_SYMBOL, address.bits, symbol->size_bytes, 0);
+}
+
 static struct object *place_symbol(struct machine *m, const struct shared_symbol *shared,
                                    const struct symbol *symbol)
 {
+    if (shared_either(shared)->absolute)
+        return place_absolute_symbol(m, shared, symbol);
     if (!shared->is_fixed) {
         struct object *object = object_new_movable(m, OBJECT_SYMBOL, symbol->size_bytes, symbol->alignment);
         object_fill(object, 0, symbol->size_bytes, 0, 0);
@@ -72,6 +94,9 @@ struct slot shared_symbol_pointer(struct machine *m, uint32_t index)
     if (first->is_defined && !symbol->is_defined)
         mark_unmodelled(m, UNMODELLED_LOST_DEFINITION);
     struct object *object = m->symbols[index] = place_symbol(m, shared, symbol);
+    if (symbol->absolute)
+        check_claims(m, symbol->absolute, LEAF_INTEGER, MIN(m->program->pointer_width, 64),
+                     &(struct slot){.bits = object->address});
     object->symbol = symbol;
     object->birth = 0;
     object->is_visible = shared->is_visible && shared->is_fixed;

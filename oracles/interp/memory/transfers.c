@@ -25,6 +25,7 @@ void do_alloca(struct machine *m, const struct op *op)
         stop_unmodelled(m, UNMODELLED_MEMORY_LIMIT);
     struct object *object = object_new_movable(m, OBJECT_STACK, size_bytes, (uint64_t)1 << op->c);
     object->is_static = op->kind & ALLOCA_STATIC;
+    object->is_preallocated = op->kind & ALLOCA_PREALLOCATED;
     if (op->kind & ALLOCA_STARTS_DEAD) {
         object->is_alive = false;
         object_update_limits(object);

@@ -366,9 +366,9 @@ static bool share_no_hidden_state(unsigned one, unsigned other)
 static unsigned abi_of(const struct signature *site, const struct signature *declared, uint32_t index)
 {
     if (index == site->count)
-        return site->result.abi & (declared ? declared->result.abi : UINT8_MAX);
+        return site->result.abi & (declared ? declared->result.abi : UINT16_MAX);
     return site->arguments[index].abi &
-           (declared && index < declared->count ? declared->arguments[index].abi : UINT8_MAX);
+           (declared && index < declared->count ? declared->arguments[index].abi : UINT16_MAX);
 }
 
 static void expect_same_passing(struct machine *m, const struct event *event, const struct call *call)

@@ -108,7 +108,8 @@ static void plan_pointer(struct decision *d, const struct claims *const claims[2
         event->object_bytes = MAX(event->object_bytes, claims[i]->dereferenceable_bytes);
         event->object_alignment = MAX(event->object_alignment, claims[i]->alignment);
     }
-    int aligning = d->call->callee ? d->call->callee->aligning_parameter : -1;
+    int aligning = MAX(d->call->callee ? d->call->callee->aligning_parameter : -1,
+                       allocator ? allocator->alignment : -1);
     uint64_t alignment = aligning < 0 ? 0 : d->call->arguments[aligning]->bits;
     if (alignment <= UINT32_MAX && !(alignment & (alignment - 1)))
         event->object_alignment = MAX(event->object_alignment, alignment);
@@ -135,6 +136,9 @@ static void plan_result(struct decision *d, uint32_t number)
     const struct shape *shape = event->site->result.shape;
     const struct claims *claims[2] = {callee ? callee->signature.result.claims : NULL,
                                       event->site->result.claims};
+    const struct allocator *allocator = d->call->site->allocator ? d->call->site->allocator
+                                        : callee                 ? callee->allocator
+                                                                 : NULL;
     event->returned_argument = MAX(returned_argument(event->site, shape),
                                    callee ? returned_argument(&callee->signature, shape) : -1);
     event->result = ARENA_NEW(&d->m->arena, struct slot, shape->slots);
@@ -144,12 +148,12 @@ static void plan_result(struct decision *d, uint32_t number)
         world_number(event->result + shape->leaves[i].slot, &shape->leaves[i],
                      answer ? answer->bits : world_assorted(random_next(&d->random)), claims);
         /* An allocator returns memory or null. */
-        if (answer && answer->kind == DATUM_POISON && !(callee && callee->allocator))
+        if (answer && answer->kind == DATUM_POISON && !allocator)
             scalar_fill(event->result, shape->leaves->width, TAG_POISON | tag_of(ORIGIN_INPUT));
     }
     if (shape->is_scalar && shape->leaves->kind == LEAF_POINTER && event->returned_argument < 0 &&
         !event->result->tag)
-        plan_pointer(d, claims, callee ? callee->allocator : NULL);
+        plan_pointer(d, claims, allocator);
 }
 
 static const struct event *decide(struct machine *m, const struct call *call, unsigned effects)
@@ -284,25 +288,16 @@ static const struct function *find_contract(struct machine *m, const struct call
     return contract;
 }
 
-bool call_outside(struct machine *m, const struct call *call)
+static bool call_by_contract(struct machine *m, const struct call *call, const struct function *contract)
 {
-    if (!m->setup.has_world)
-        stop_unmodelled_as(
-            m, UNMODELLED_EXTERNAL_FUNCTION,
-            call->callee ? arena_printf(&m->arena, "the external function @%s", call->callee->symbol->name)
-                         : unmodelled_reason(UNMODELLED_EXTERNAL_FUNCTION));
-    const struct function *contract = find_contract(m, call);
     unsigned effects =
         contract ? contract->called_effects : m->setup.symbol_map->programs[SIDE_SOURCE]->indirect_effects;
     if (contract && contract->allocator && (contract->allocator->allocates || contract->allocator->frees)) {
         call_allocator(m, call, contract->allocator);
         return true;
     }
-    if (!makes_events(effects)) {
-        if (contract && contract->allocator)
-            mark_unmodelled(m, UNMODELLED_PURE_ALLOCSIZE);
+    if (!makes_events(effects))
         return call_without_event(m, call, contract, effects);
-    }
     if (!makes_events(effects & scopes_effects(m)))
         undefined(m, "calls a function with side effects that a memory attribute forbids");
     const struct event *event =
@@ -313,4 +308,24 @@ bool call_outside(struct machine *m, const struct call *call)
     if (m->checker)
         m->checker->is_in_event = false;
     return returns;
+}
+
+bool call_outside(struct machine *m, const struct call *call)
+{
+    if (!m->setup.has_world)
+        stop_unmodelled_as(
+            m, UNMODELLED_EXTERNAL_FUNCTION,
+            call->callee ? arena_printf(&m->arena, "the external function @%s", call->callee->symbol->name)
+                         : unmodelled_reason(UNMODELLED_EXTERNAL_FUNCTION));
+    const struct function *contract = find_contract(m, call);
+    struct call seen = *call;
+    if ((contract && contract->brokered.count && !make_brokered_calls(m, &seen, contract)) ||
+        !call_by_contract(m, &seen, contract))
+        return false;
+    /* A function without side effects knows nothing of allocsize, and none knows of one that a pass has
+     * added. */
+    if (contract && call->callee->allocator && !call->callee->is_library_name &&
+        (m->setup.is_source ? !makes_events(contract->called_effects) : !contract->allocator))
+        check_allocation(m, call, call->callee->allocator);
+    return true;
 }

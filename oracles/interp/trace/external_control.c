@@ -17,10 +17,8 @@ static bool can_be_called_back(const struct machine *m, const struct symbol *sym
     if (!symbol || symbol->kind != SYMBOL_FUNCTION || !symbol->is_defined || symbol->unmodelled ||
         symbol_is_interposed(m, symbol))
         return false;
-    uint64_t slots = 0;
-    for (uint32_t i = 0; i < symbol->function->signature.count; i++)
-        slots += symbol->function->signature.arguments[i].shape->slots;
-    return slots <= MAX_CALLBACK_SLOTS && !symbol->function->is_library_name;
+    return argument_slots(&symbol->function->signature) <= MAX_CALLBACK_SLOTS &&
+           !symbol->function->is_library_name;
 }
 
 /* The function that the input names, or else the last that it calls. NULL if this side has none. */
@@ -107,21 +105,6 @@ static const struct signature *source_signature(const struct machine *m, const s
     return &trace->handles.items[handle].symbol->function->signature;
 }
 
-static void make_arguments(struct machine *m, const struct signature *signature, const struct slot *data,
-                           struct slot *row)
-{
-    uint64_t seed = hash_add(m->setup.input->world.seed, m->callbacks);
-    for (const struct argument *argument = signature->arguments;
-         argument < signature->arguments + signature->count; row += argument++->shape->slots)
-        for (const struct leaf *leaf = argument->shape->leaves;
-             leaf < argument->shape->leaves + argument->shape->leaf_count; leaf++) {
-            world_number(row + leaf->slot, leaf, world_assorted(++seed),
-                         (const struct claims *[]){argument->claims, NULL});
-            if (leaf->kind == LEAF_POINTER && leaf->width == m->program->pointer_width)
-                row[leaf->slot] = data ? *data : pointer_to(world_spare(m), 0);
-        }
-}
-
 void play_callback(struct machine *m, const struct call *call, const struct event *event)
 {
     struct callback callback = event->callback;
@@ -137,8 +120,8 @@ void play_callback(struct machine *m, const struct call *call, const struct even
     struct slot arguments[MAX_CALLBACK_SLOTS],
         *result = ARENA_NEW(&m->arena, struct slot, expected->result.shape->slots + 1);
     m->callbacks++;
-    make_arguments(m, expected, callback.data_argument < 0 ? NULL : call->arguments[callback.data_argument],
-                   arguments);
+    world_arguments(m, expected, callback.data_argument < 0 ? NULL : call->arguments[callback.data_argument],
+                    arguments);
     convert_arguments(arguments, expected, &function->signature);
     /* With no idle frame, a second call of a running function takes the path that checks norecurse. */
     for (const struct frame *frame = m->frame; frame; frame = frame->caller, m->fuel--)

@@ -67,6 +67,21 @@ void world_number(struct slot *scalar, const struct leaf *leaf, uint64_t number,
     scalar->bits = leaf->kind == LEAF_POINTER ? 0 : number & all;
 }
 
+void world_arguments(struct machine *m, const struct signature *signature, const struct slot *data,
+                     struct slot *row)
+{
+    uint64_t seed = hash_add(m->setup.input->world.seed, m->callbacks);
+    for (const struct argument *argument = signature->arguments;
+         argument < signature->arguments + signature->count; row += argument++->shape->slots)
+        for (const struct leaf *leaf = argument->shape->leaves;
+             leaf < argument->shape->leaves + argument->shape->leaf_count; leaf++) {
+            world_number(row + leaf->slot, leaf, world_assorted(++seed),
+                         (const struct claims *[]){argument->claims, NULL});
+            if (leaf->kind == LEAF_POINTER && leaf->width == m->program->pointer_width)
+                row[leaf->slot] = data ? *data : pointer_to(world_spare(m), 0);
+        }
+}
+
 bool world_throw(struct machine *m)
 {
     struct object *object = world_object(m, 32, 16, m->setup.input->world.seed);

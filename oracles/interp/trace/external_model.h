@@ -17,6 +17,9 @@ struct slot world_function(struct machine *m);
 /* A number for one scalar that satisfies the claims, of which either may be NULL, if it easily can. */
 void world_number(struct slot *scalar, const struct leaf *leaf, uint64_t number,
                   const struct claims *const claims[2]);
+/* Fills `row` with the arguments of a call from outside. Pointers are `data`, unless that is NULL. */
+void world_arguments(struct machine *m, const struct signature *signature, const struct slot *data,
+                     struct slot *row);
 uint64_t world_assorted(uint64_t seed);
 /* Sets `m->exception` to a new one. Returns false, as a call that unwinds does. */
 bool world_throw(struct machine *m);
@@ -32,6 +35,10 @@ void play_callback(struct machine *m, const struct call *call, const struct even
 bool may_return_twice(const struct machine *m, const struct call *call, unsigned effects);
 bool may_jump_back(struct machine *m, unsigned effects);
 void set_jump_point(struct machine *m);
+
+/* external_broker.c. Makes the calls that the `!callback` of `contract` describes, and leaves in `call` what
+ * the broker itself may look at. False if one of them unwinds. */
+bool make_brokered_calls(struct machine *m, struct call *call, const struct function *contract);
 
 /* external_pure.c: a call that a pass may delete, merge or move. `contract` is the source's declaration, or
  * NULL. */
@@ -51,6 +58,8 @@ void heap_free(struct machine *m, const struct slot *pointer);
 uint64_t allocator_size(struct machine *m, const struct call *call, const struct allocator *allocator);
 /* A call of a function that `allockind` describes. */
 void call_allocator(struct machine *m, const struct call *call, const struct allocator *allocator);
+/* The result must be null, or have the size and the alignment that the arguments say. */
+void check_allocation(struct machine *m, const struct call *call, const struct allocator *allocator);
 /* The value of an integer argument that decides a size or an action, or the greatest if it exceeds 64 bits.
  */
 uint64_t definite_argument(struct machine *m, const struct call *call, uint32_t index);

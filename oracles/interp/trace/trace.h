@@ -121,6 +121,7 @@ struct trace {
     struct thread_trace *threads; /* NULL in a world without threads */
     uint32_t call_count;
     bool freed_pinned_object, has_weak_success;
+    bool library_calls_outside; /* as qsort does with a comparison that the caller passed in */
 };
 
 struct counterpart {

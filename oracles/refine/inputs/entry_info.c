@@ -109,6 +109,14 @@ static void find_callbacks(struct arena *arena, struct entry_info *entry_info)
     }
 }
 
+static void reach_structors(struct arena *arena, const struct symbol_map *symbol_map, enum side side,
+                            const structor_vec *structors, index_vec *reached)
+{
+    VEC_FOR_EACH(structor, structors)
+        symbol_map_reach(arena, symbol_map, symbol_map->indexes[side][structor->function->symbol->index],
+                         reached);
+}
+
 struct entry_info *entry_info_new(struct arena *arena, const struct symbol_map *symbol_map,
                                   const index_vec *entries, const index_vec *extra)
 {
@@ -121,10 +129,11 @@ struct entry_info *entry_info_new(struct arena *arena, const struct symbol_map *
                 arena, symbol_map,
                 symbol_map->indexes[side][symbol_map->entries.items[*entry].sides[side]->symbol->index],
                 &reached);
-    for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
-        VEC_FOR_EACH(constructor, &symbol_map->programs[side]->constructors)
-            symbol_map_reach(arena, symbol_map, symbol_map->indexes[side][(*constructor)->symbol->index],
-                             &reached);
+    for (enum side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
+        reach_structors(arena, symbol_map, side, &symbol_map->programs[side]->constructors, &reached);
+        if (symbol_map->runs_destructors)
+            reach_structors(arena, symbol_map, side, &symbol_map->programs[side]->destructors, &reached);
+    }
     for (uint32_t i = 0; extra && i < extra->count; i++)
         symbol_map_reach(arena, symbol_map, extra->items[i], &reached);
     VEC_FOR_EACH(index, &reached)
@@ -213,10 +222,7 @@ bool *symbol_map_find_users(struct arena *arena, const struct symbol_map *symbol
 
 uint32_t signature_slots(const struct signature *signature)
 {
-    uint64_t slots = 0;
-    for (uint32_t i = 0; i < signature->count; i++)
-        slots += signature->arguments[i].shape->slots;
-    return (uint32_t)MIN(slots, MAX_ENTRY_SLOTS + 1);
+    return (uint32_t)MIN(argument_slots(signature), MAX_ENTRY_SLOTS + 1);
 }
 
 struct input *input_new(struct arena *arena, const struct symbol_map *symbol_map)
