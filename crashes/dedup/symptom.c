@@ -19,12 +19,15 @@ static char *find(const char *text, const char *pattern)
     return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+char *symptom_without_operands(const char *message)
+{
+    char *text = rewrite(g_strdup(message), "(Cannot select: )\\w+: \\S+ = ([\\w:]+).*", "\\1\\2");
+    return rewrite(text, "(unable to \\w+ instruction|cannot select): .*?\\b(G_\\w+).*", "\\1: \\2");
+}
+
 static char *without_particulars(const char *line)
 {
-    char *nameless = rewrite(g_strdup(line), "\\bfunction '.*'", "function _");
-    /* A code generator prints the node or the instruction that it cannot handle, with operands and types. */
-    nameless = rewrite(nameless, "(Cannot select: )\\w+: \\S+ = ([\\w:]+).*", "\\1\\2");
-    nameless = rewrite(nameless, "(unable to \\w+ instruction|cannot select): .*?\\b(G_\\w+).*", "\\1: \\2");
+    char *nameless = rewrite(symptom_without_operands(line), "\\bfunction '.*'", "function _");
     return rewrite(nameless, "[%@]\"[^\"]*\"|[%@][-\\w.$]+|\"[^\"]*\"|\\b(0x[[:xdigit:]]+|i?\\d+)\\b", "_");
 }
 

@@ -27,3 +27,5 @@ bool symptom_can_be_plainer(const struct judgement *fault);
 char **symptom_frames(const char *detail);
 /* The line in which LLVM says why it gave up, or NULL. The caller frees it. */
 char *symptom_message(const char *detail);
+/* A code generator prints what it cannot select with types and addresses. This leaves only the operation. */
+char *symptom_without_operands(const char *message);

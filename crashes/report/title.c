@@ -225,7 +225,8 @@ static char *crash_title(const struct finding *finding)
     for (char **frame = frames; !message && symptom_names_a_place(&fault) && *frame; frame++)
         if (!strstr(*frame, "+0x"))
             return g_strconcat(finding->pass, " crashes in ", *frame, NULL);
-    return g_strconcat(finding->pass, " crashes: ", message ? message : finding->reason, NULL);
+    g_autofree char *words = symptom_without_operands(message ? message : finding->reason);
+    return g_strconcat(finding->pass, " crashes: ", words, NULL);
 }
 
 char *title_compose(const struct finding *finding, const char *input, const char *output,

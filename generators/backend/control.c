@@ -141,13 +141,15 @@ static void end_function(struct writer *w, const char *head, const char *result)
 static const char *choose_convention(struct writer *w)
 {
     const char *triple = w->profile->triple;
+    if (g_str_has_prefix(triple, "riscv") && w->profile->llvm_version >= 22 && roll(w, 2))
+        return "preserve_mostcc";
     if (g_str_has_prefix(triple, "riscv") || !roll(w, 50))
         return WORD(w, "ccc", "fastcc");
     if (g_str_has_prefix(triple, "x86_64") && roll(w, 30))
         return "win64cc";
     return w->profile->llvm_version >= 19 && roll(w, 20)
                ? "preserve_nonecc"
-               : WORD(w, "tailcc", "preserve_mostcc", "swiftcc", "coldcc");
+               : WORD(w, "tailcc", "preserve_mostcc", "preserve_allcc", "swiftcc", "coldcc");
 }
 
 static const char *choose_extension(struct writer *w, struct number_type type)
