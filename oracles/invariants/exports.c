@@ -16,6 +16,11 @@ static unsigned convention_of(LLVMValueRef global)
     return LLVMIsAFunction(global) ? LLVMGetFunctionCallConv(global) : 0;
 }
 
+static unsigned alignment_of(LLVMValueRef global)
+{
+    return LLVMIsAGlobalVariable(global) ? LLVMGetAlignment(global) : 0;
+}
+
 static void note(struct arena *arena, export_vec *exports, LLVMValueRef global)
 {
     size_t length;
@@ -23,7 +28,8 @@ static void note(struct arena *arena, export_vec *exports, LLVMValueRef global)
     if (length && is_relied_on(global) && !g_str_has_prefix(name, "llvm."))
         VEC_PUSH(arena, exports,
                  (struct export){arena_strndup(arena, name, length), LLVMGetValueKind(global),
-                                 LLVMGlobalGetValueType(global), convention_of(global)});
+                                 LLVMGlobalGetValueType(global), convention_of(global),
+                                 alignment_of(global)});
 }
 
 export_vec exports_list(struct arena *arena, LLVMModuleRef module)
@@ -56,6 +62,9 @@ struct rule export_breach(struct arena *arena, const struct export *export, LLVM
     /* An alias may stand in for its target or give way to it, and its own type means nothing. */
     if (export->kind == LLVMGlobalAliasValueKind || LLVMIsAGlobalAlias(now))
         return (struct rule){0};
+    /* Without a stated alignment, the target decides. */
+    if (alignment_of(now) && alignment_of(now) < export->alignment)
+        return RULE_EXPORT_ALIGNMENT;
     LLVMTypeRef type = LLVMGlobalGetValueType(now);
     bool same =
         type == export->type || type_fingerprint(arena, type) == type_fingerprint(arena, export->type);

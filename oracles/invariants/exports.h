@@ -10,6 +10,7 @@ struct export
     LLVMValueKind kind;
     LLVMTypeRef type;
     unsigned convention; /* of a function */
+    unsigned alignment;  /* that a variable states, or 0 */
 };
 
 typedef VEC(struct export) export_vec;

@@ -20,6 +20,7 @@ struct rule {
 #define RULE_EXPORT_RETYPED \
     EXPORT_RULE("a definition that other modules rely on changed its type", "changed its type")
 #define RULE_EXPORT_CONVENTION EXPORT_RULE("export-convention", "changed its calling convention")
+#define RULE_EXPORT_ALIGNMENT EXPORT_RULE("export-alignment", "became less aligned")
 #define RULE_DETERMINISM \
     RULE("the same input gives different outputs", "the same input gives different outputs")
 #define RULE_USE_ORDER                                              \
