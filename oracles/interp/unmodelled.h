@@ -54,6 +54,7 @@ enum unmodelled_effect {
     X(UNUSUAL_LIBRARY_USE, STOPS_SOME_RUNS, "a use of the library that is not modelled") \
     X(LIBRARY_FUNCTION, WEAKENS_RUN, "a library function that is not modelled") \
     X(UNUSUAL_RESUME, WEAKENS_RUN, "a resume of what is not an exception") \
+    X(ALLOCATION_OVERFLOW, WEAKENS_SOURCE_RUN, "an allocation whose size overflows") \
     /* Limits */ \
     X(MEMORY_LIMIT, STOPS_SOME_RUNS, "the interpreter's memory limit") \
     X(ADDRESS_SPACE_FULL, STOPS_SOME_RUNS, "more memory than the address space holds") \

@@ -3,19 +3,16 @@
 #include "oracles/interp/trace/external_model.h"
 
 enum { MAY_FAIL = 1, ZEROED = 2, ALIGNED = 4, RUNS_HANDLERS = 8, ABORTS = 16 };
-enum { ELIDED_BYTES = 4096 };
 
 static void allocate(struct machine *m, const struct call *call)
 {
     unsigned variant = variant_of(call);
     uint64_t size_bytes = definite_argument(m, call, variant & ALIGNED ? 1 : 0);
     if (variant & ZEROED && __builtin_mul_overflow(size_bytes, definite_argument(m, call, 1), &size_bytes)) {
-        /* It fails, unless a pass has elided it. The start of such an object stands for all of it. */
-        if (!m->setup.is_source || !choose(m, 2)) {
-            *call->result = slot_of(0);
-            return;
-        }
-        size_bytes = ELIDED_BYTES;
+        /* C says that it fails. LLVM may elide it as if it had not, and the LangRef does not settle that. */
+        mark_unmodelled(m, UNMODELLED_ALLOCATION_OVERFLOW);
+        *call->result = slot_of(0);
+        return;
     }
     *call->result = heap_allocate(m, size_bytes, variant & ALIGNED ? definite_argument(m, call, 0) : 0,
                                   variant & MAY_FAIL);
