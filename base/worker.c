@@ -19,7 +19,7 @@
 
 enum {
     WATCH_PERIOD_MS = 50,
-    OUTPUT_TAIL_BYTES = 4000,
+    OUTPUT_TAIL_BYTES = 16000, /* a code generator prints much after its message */
     GROWTH_LIMIT_BYTES = 256 << 20,
     SLEEP_FACTOR = 3,     /* a subject may sleep this many times its CPU limit */
     OWN_CODE_FACTOR = 10, /* and a step of our own may take this many times, and a minute more */

@@ -1,5 +1,6 @@
 #include "crashes/dedup/cause.h"
 
+#include "crashes/dedup/codegen_features.h"
 #include "crashes/dedup/dataflow.h"
 #include "crashes/dedup/features.h"
 #include "crashes/dedup/repair.h"
@@ -215,14 +216,18 @@ bool cause_is_reached(struct cause *old, const reproducer *other)
                         (covers(reached, old, true) || is_built_alike(old, other, reached)));
 }
 
+static bool has_features(const struct cause *cause)
+{
+    return *cause->operations || *cause->assumptions || *cause->modes ||
+           cause->reduced.judgement.counterexample.labels;
+}
+
 bool cause_is_likely_in(struct cause *cause, const reproducer *unreduced)
 {
     g_autoptr(GArray) reached = watch_key_blocks(cause, unreduced);
-    bool has_features = *cause->operations || *cause->assumptions || *cause->modes ||
-                        cause->reduced.judgement.counterexample.labels;
     return reached && has_same_origin(&cause->reduced, unreduced) &&
            key_blocks_reached(&cause->key, reached) >=
-               (has_features ? least_reached : least_reached_unreduced);
+               (has_features(cause) ? least_reached : least_reached_unreduced);
 }
 
 bool cause_is_shared(struct cause *first, const reproducer *second)
@@ -232,14 +237,45 @@ bool cause_is_shared(struct cause *first, const reproducer *second)
     return reached && trace_is_of_llvm(first->trace) && covers(reached, first, false);
 }
 
-bool cause_is_located(struct cause *cause)
+static bool is_of_code_generator(const struct cause *cause)
 {
-    return symptom_names_a_place(&cause->reduced.judgement) || key_of(cause);
+    return g_str_equal(cause->reduced.pipeline, NO_PASSES);
 }
 
-bool cause_has_same_features(const struct cause *a, const struct cause *b)
+/*
+ * A code generator gives up on many operations in one place. And where a loop pass lacks two checks of
+ * legality, both cases run the same transformation.
+ */
+bool cause_is_vague(struct cause *cause)
 {
-    g_auto(GStrv) first = features_of(a->reduced.text, NULL), second = features_of(b->reduced.text, NULL);
+    if (symptom_names_a_place(&cause->reduced.judgement))
+        return is_of_code_generator(cause);
+    return !key_of(cause) || (cause->reduced.judgement.verdict == VERDICT_MISCOMPILE && !has_features(cause));
+}
+
+static char **all_features_of(const struct cause *cause)
+{
+    bool is_crash = cause->reduced.judgement.verdict == VERDICT_CRASH;
+    return is_crash && is_of_code_generator(cause) ? codegen_features_of(cause->reduced.text, true)
+                                                   : features_of(cause->reduced.text, NULL);
+}
+
+static bool has_operations_of(const struct cause *whole, const struct cause *part)
+{
+    g_auto(GStrv) needed = all_features_of(part), present = all_features_of(whole);
+    for (char **feature = needed; *part->operations && *feature; feature++)
+        if (is_operation(*feature) && !g_strv_contains((const char *const *)present, *feature))
+            return false;
+    return true;
+}
+
+bool cause_fits(struct cause *old, struct cause *new)
+{
+    if (!cause_is_vague(old) && !cause_is_vague(new))
+        return true;
+    if (key_of(old))
+        return dataflow_fits_in(old->reduced.text, new->reduced.text) && has_operations_of(new, old);
+    g_auto(GStrv) first = all_features_of(old), second = all_features_of(new);
     return g_strv_equal((const char *const *)first, (const char *const *)second);
 }
 

@@ -27,10 +27,10 @@ bool cause_is_likely_in(struct cause *cause, const reproducer *unreduced);
 /* For two passes that fail on one module: whether the second runs the code that the fault of the first needs.
  */
 bool cause_is_shared(struct cause *first, const reproducer *second);
-/* Whether we can tell where in the pass the fault lies, by its key blocks or by the frames of a crash. */
-bool cause_is_located(struct cause *cause);
-/* Whether the two modules have the same operations and annotations, needed or not. */
-bool cause_has_same_features(const struct cause *a, const struct cause *b);
+/* Whether other bugs are likely to have its signature and to run its code. */
+bool cause_is_vague(struct cause *cause);
+/* False if one of them is vague, and the module of `new` lacks something that the module of `old` needs. */
+bool cause_fits(struct cause *old, struct cause *new);
 
 /* The index of the cause among `others` (struct cause) that comes nearest to `new`, or -1 if none is near. */
 int cause_nearest(struct cause *new, const GPtrArray *others);

@@ -41,6 +41,28 @@ double dataflow_overlap(const char *first, const char *second)
     return shared < LEAST_PAIRS ? 0 : (double)shared / (count + g_hash_table_size(theirs) - shared);
 }
 
+struct control_flow {
+    unsigned branches, phis;
+};
+
+static struct control_flow control_flow_of(const char *text)
+{
+    struct control_flow counts = {0};
+    g_auto(scoped_context) context = context_new();
+    FOR_EACH_FUNCTION(function, module_from_text(context, text))
+        FOR_EACH_INST_IN_FUNCTION(inst, function) {
+            counts.branches += LLVMIsATerminatorInst(inst) && LLVMGetNumSuccessors(inst) > 1;
+            counts.phis += inst_opcode(inst) == LLVMPHI;
+        }
+    return counts;
+}
+
+bool dataflow_fits_in(const char *part, const char *whole)
+{
+    struct control_flow needed = control_flow_of(part), present = control_flow_of(whole);
+    return needed.branches <= present.branches && needed.phis <= present.phis;
+}
+
 bool dataflow_has_new_poison(const reproducer *miscompile)
 {
     const char *after = miscompile->judgement.counterexample.after;

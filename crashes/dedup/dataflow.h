@@ -9,6 +9,8 @@
 
 /* The share of all their pairs that both modules have. 0 if one has too few to tell anything. */
 double dataflow_overlap(const char *first, const char *second);
+/* Whether `whole` has at least the conditional branches and the phis of `part`, by their numbers. */
+bool dataflow_fits_in(const char *part, const char *whole);
 
 /* Whether the witness traces its poison to an operation or a constant that only the output has. */
 bool dataflow_has_new_poison(const reproducer *miscompile);

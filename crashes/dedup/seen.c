@@ -124,18 +124,16 @@ static bool is_comparable(const struct seen_findings *seen, const struct finding
 }
 
 /* The user has not chosen the shipped cases, so a bare "hang in licm" must not pass for one of them. */
-static bool needs_more_than_signature(const struct seen_findings *seen, const struct finding *finding)
+static bool is_shipped(const struct seen_findings *seen, const struct finding *finding)
 {
     const struct hit_tally *tally = seen_tally(seen, finding);
-    return finding->known_name && tally->outcome == TRIAGE_KNOWN && tally->cause &&
-           !cause_is_located(tally->cause);
+    return finding->known_name && tally->outcome == TRIAGE_KNOWN && tally->cause;
 }
 
 static bool has_cause(const struct seen_findings *seen, const struct finding *finding, struct cause *cause)
 {
     struct cause *own = seen_tally(seen, finding)->cause;
-    return cause_is_same(own, cause) &&
-           (!needs_more_than_signature(seen, finding) || cause_has_same_features(own, cause));
+    return cause_is_same(own, cause) && (!is_shipped(seen, finding) || cause_fits(own, cause));
 }
 
 struct finding *seen_with_cause(const struct seen_findings *seen, const struct finding *signed_finding,
@@ -163,7 +161,8 @@ struct finding *seen_reached_by(const struct seen_findings *seen, const char *si
         struct finding *finding = seen->findings->pdata[i];
         struct cause *cause = seen_tally(seen, finding)->cause;
         if (is_comparable(seen, finding, other) && g_str_equal(finding->signature, signature) &&
-            !needs_more_than_signature(seen, finding) && (!cause || cause_is_reached(cause, other)))
+            !(is_shipped(seen, finding) && cause_is_vague(cause)) &&
+            (!cause || cause_is_reached(cause, other)))
             return finding;
     }
     return NULL;

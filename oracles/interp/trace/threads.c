@@ -154,7 +154,6 @@ static bool is_private(const struct machine *m, const struct object *object)
 uint32_t threads_check_access(struct machine *m, struct place place, uint64_t size_bytes,
                               enum access_mode mode)
 {
-
     if (!is_shared(place.object) || !m->op)
         return 0;
     uint64_t start = place.object->address + place.offset;
@@ -163,7 +162,10 @@ uint32_t threads_check_access(struct machine *m, struct place place, uint64_t si
     LLVMAtomicOrdering ordering = current_access(m) ? m->op->kind : LLVMAtomicOrderingNotAtomic;
     if (m->trace) {
         access.position = is_private(m, place.object) ? anywhere : m->trace->threads->position;
-        if (ordering <= LLVMAtomicOrderingUnordered || m->restriction || place.object->watchers)
+        bool is_unshared = m->restriction || place.object->watchers;
+        /* Another thread may read what an unordered store writes, so a plain store cannot replace it. */
+        access.is_write &= ordering != LLVMAtomicOrderingUnordered || is_unshared;
+        if (ordering <= LLVMAtomicOrderingUnordered || is_unshared)
             record_plain_access(m, access);
         return 0;
     }
