@@ -339,6 +339,7 @@ struct access {
     const struct annotations *annotations; /* NULL for none */
     uint64_t alignment;
     bool is_volatile;
+    bool may_halt;      /* a volatile `store`, and no other instruction that writes */
     bool null_is_valid; /* in its address space */
 };
 

@@ -86,8 +86,8 @@ static void visit(struct base_search *search, struct object *type, uint64_t offs
     }
 }
 
-/* Also a pointer to a member, and nullptr_t. */
-static bool is_pointer_type(const struct object *type)
+/* A pointer, a pointer to a member, or nullptr_t. */
+static bool has_pointer_conversions(const struct object *type)
 {
     const char *name = type->symbol ? type->symbol->name : "";
     return g_str_has_prefix(name, "_ZTIP") || g_str_has_prefix(name, "_ZTIM") || g_str_equal(name, "_ZTIDn");
@@ -98,7 +98,7 @@ bool exception_has_base(struct machine *m, struct object *exception, const struc
 {
     struct base_search search = {.m = m, .exception = exception, .wanted = base};
     struct object *type = object_of(m, exception->thrown->type.tag)->root;
-    if (type != base && is_pointer_type(type) && is_pointer_type(base))
+    if (type != base && has_pointer_conversions(type) && has_pointer_conversions(base))
         stop_unmodelled(m, UNMODELLED_UNUSUAL_LIBRARY_USE);
     visit(&search, type, 0, true, 0);
     *offset = search.offset;

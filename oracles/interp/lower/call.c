@@ -115,11 +115,13 @@ static void lower_site_allocator(struct lowering *l, LLVMValueRef call, struct c
         emit_unmodelled(l, UNMODELLED_CALL_DESCRIBES_CALLEE);
 }
 
-/* The address of a dso_local_equivalent is open, but a call of it is one of its function. */
+/* The address of a dso_local_equivalent or an ifunc is open, but a call of it is one of its function. */
 static LLVMValueRef called_value(LLVMValueRef call)
 {
-    LLVMValueRef function = const_dso_local_target(LLVMGetCalledValue(call));
-    return function ? function : LLVMGetCalledValue(call);
+    LLVMValueRef named = LLVMGetCalledValue(call), function = LLVMIsAGlobalIFunc(named)
+                                                                  ? only_implementation(named)
+                                                                  : const_dso_local_target(named);
+    return function ? function : named;
 }
 
 /* Whether the effects on a pointer argument differ from those on other memory, so that it needs a view. */
@@ -148,6 +150,8 @@ static void emit_call(struct lowering *l, LLVMValueRef call, struct call_site *s
     site->fp = signature->result.shape->is_scalar && signature->result.shape->leaves->kind == LEAF_FLOAT
                    ? l->float_modes
                    : l->other_modes;
+    if (LLVMIsAGlobalIFunc(LLVMGetCalledValue(call)))
+        l->program->interpreted_only = "an ifunc";
     const struct symbol *symbol = map_get(&l->symbols, called_value(call));
     struct function *callee = symbol && symbol->kind == SYMBOL_FUNCTION ? symbol->function : NULL;
     if (callee && symbol->is_interposable && attr_get(call, ATTRS_OF_FUNCTION, "alwaysinline"))

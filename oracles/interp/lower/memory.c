@@ -163,11 +163,13 @@ void emit_own_access(struct lowering *l, LLVMValueRef inst, enum action action, 
     op->kind = is_simple ? LLVMGetOrdering(inst) : LLVMAtomicOrderingMonotonic;
     l->function->traits |=
         (null_is_valid ? WORLD_AT_NULL : 0) | (op->access->is_volatile ? WORLD_DEVICES : 0);
-    if (!annotations && !null_is_valid)
+    bool may_halt = opcode == LLVMStore && op->access->is_volatile;
+    if (!annotations && !null_is_valid && !may_halt)
         return;
     struct access *own = arena_copy(l->arena, op->access, sizeof *own);
     own->annotations = annotations;
     own->null_is_valid = null_is_valid;
+    own->may_halt = may_halt;
     op->access = own;
 }
 

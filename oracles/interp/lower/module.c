@@ -11,7 +11,8 @@ static struct symbol *declare(struct lowering *l, LLVMValueRef global, enum symb
     symbol->is_defined = !LLVMIsDeclaration(global);
     symbol->is_visible = !global_has_local_linkage(global) && *symbol->name;
     symbol->is_interposable = symbol->is_defined && global_is_interposable(global);
-    symbol->may_be_absent = LLVMGetLinkage(global) == LLVMExternalWeakLinkage;
+    symbol->absolute = lower_absolute_range(l, global, &symbol->hash);
+    symbol->may_be_absent = LLVMGetLinkage(global) == LLVMExternalWeakLinkage && !symbol->absolute;
     symbol->is_unnamed_addr = LLVMGetUnnamedAddress(global) != LLVMNoUnnamedAddr;
     symbol->alignment = MAX(LLVMGetAlignment(global), 1);
     shape_of(l, global);
@@ -53,7 +54,7 @@ static void declare_variable(struct lowering *l, LLVMValueRef global)
         symbol->unmodelled = UNMODELLED_LARGE_VARIABLE;
         symbol->size_bytes = 0;
     }
-    symbol->absolute = symbol->is_defined ? NULL : lower_absolute_range(l, global, &symbol->hash);
+
     symbol->is_visible &= !describes_module(global);
 }
 

@@ -217,13 +217,7 @@ static void lower_constant_kind(struct lowering *l, LLVMValueRef constant, const
         else if (!lower_arithmetic(l, constant, LLVMGetConstOpcode(constant), dst))
             note_unmodelled(l, UNMODELLED_UNUSUAL_OPERATION);
         break;
-    case LLVMGlobalIFuncValueKind:
-        if (only_implementation(constant))
-            lower_constant(l, only_implementation(constant), dst);
-        else
-            note_unmodelled(l, UNMODELLED_IFUNC);
-        l->program->interpreted_only = "an ifunc";
-        break;
+    case LLVMGlobalIFuncValueKind: note_unmodelled(l, UNMODELLED_IFUNC); break;
     default:
         if (const_no_cfi_target(constant))
             lower_constant(l, const_no_cfi_target(constant), dst);

@@ -100,12 +100,15 @@ static struct slot allocate_as_described(struct machine *m, const struct call *c
     return block;
 }
 
-/* The result may be a pair of the block and its size, so each number in it is that size. */
+/* The result may be a pair of the block and its size, so each number in it is that size. It may exceed the
+ * request. */
 void call_allocator(struct machine *m, const struct call *call, const struct allocator *allocator)
 {
     const struct shape *result = call->site->signature.result.shape;
     uint64_t size_bytes =
         !allocator->allocates || allocator->size < 0 ? SPARE_BYTES : allocator_size(m, call, allocator);
+    if (result->leaf_count > 1 && size_bytes <= UINT32_MAX && m->setup.input->world.seed % 2)
+        size_bytes += SPARE_BYTES;
     struct slot block = slot_of(0);
     if (allocator->allocates)
         block = allocate_as_described(m, call, allocator, size_bytes);

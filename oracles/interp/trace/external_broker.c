@@ -1,7 +1,8 @@
 /*
  * Brokers: declarations with `!callback`, such as pthread_create. A broker promises to hand some of its
- * arguments to a function, and not to look at them itself. Here it calls that function once, and then acts as
- * an unknown function that gets zeros in their place, and the function's result as a further argument.
+ * arguments to a function, and not to look at them itself. Here it calls that function up to twice, and then
+ * acts as an unknown function that gets zeros in their place, and the function's result as a further
+ * argument.
  */
 #include "oracles/interp/trace/external_model.h"
 
@@ -63,14 +64,16 @@ static void hide_argument(const struct call *seen, int64_t index)
 
 bool make_brokered_calls(struct machine *m, struct call *call, const struct function *contract)
 {
+    static const uint8_t counts[] = {1, 0, 2};
+    unsigned count = counts[m->setup.input->world.seed % G_N_ELEMENTS(counts)];
     const struct call broker = *call;
     call_add_arguments(m, call, NULL, NULL, 0);
     VEC_FOR_EACH(brokered, &contract->brokered) {
         payload_vec payload = whole_payload(m, &broker.site->signature, brokered);
         const struct slot *pointer = broker.arguments[brokered->callee];
-        if ((pointer->bits || pointer->tag & TAG_STATE) &&
-            !call_with_payload(m, &broker, pointer, &payload, call))
-            return false;
+        for (unsigned left = count; left && (pointer->bits || pointer->tag & TAG_STATE); left--)
+            if (!call_with_payload(m, &broker, pointer, &payload, call))
+                return false;
         hide_argument(call, brokered->callee);
         VEC_FOR_EACH(index, &payload)
             hide_argument(call, *index);

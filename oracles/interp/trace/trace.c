@@ -132,7 +132,8 @@ static void forget_register(struct machine *m, const struct slot *pointer, const
 /* A volatile store may crash the program on purpose, so nothing that is undefined may move above it. */
 static bool plan_halt(struct machine *m, const struct volatile_access *access)
 {
-    if (!m->trace || !access->store_address || m->restriction || active_promises(m, 0) & PROMISE_WILLRETURN)
+    if (!m->trace || !access->store_address || !current_access(m) || !current_access(m)->may_halt ||
+        m->restriction || active_promises(m, 0) & PROMISE_WILLRETURN)
         return false;
     m->hints.last_haltable_store = m->trace->volatiles.count + 1;
     return m->hints.last_haltable_store == m->setup.input->world.halting_store;

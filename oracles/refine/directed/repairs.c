@@ -24,7 +24,8 @@ static struct taint taint_of_operands(const struct machine *m, const struct trac
         operands[count++] = op->c;
     for (uint32_t i = 0;
          op->action == DO_CALL && i < op->call->signature.count && count < G_N_ELEMENTS(operands); i++)
-        operands[count++] = op->call->signature.arguments[i].at;
+        if (op->call->signature.arguments[i].shape->slots)
+            operands[count++] = op->call->signature.arguments[i].at;
     struct taint taint = {0};
     for (int is_valid = 0; is_valid < 2; is_valid++)
         for (uint32_t i = 0; i < count; i++)
