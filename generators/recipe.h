@@ -7,7 +7,7 @@
 #include "oracles/judge/case.h"
 
 /* Rises whenever a stored recipe may build another module than it did. */
-enum { GENERATOR_VERSION = 8 };
+enum { GENERATOR_VERSION = 9 };
 
 /* It owns nothing. */
 struct recipe {

@@ -334,6 +334,7 @@ struct value *extract_lane(struct builder *b, struct value *vector);
 struct value *fill_vector(struct builder *b, struct value *scalar, struct type *type);
 LLVMValueRef some_shuffle_mask(struct builder *b, unsigned source_lanes, unsigned lanes);
 void emit_vector(struct builder *b);
+void emit_lane_in_memory(struct builder *b);
 void emit_lanes(struct builder *b);
 void emit_aggregate(struct builder *b);
 

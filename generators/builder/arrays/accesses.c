@@ -79,6 +79,17 @@ static struct bounded masked(struct kernel *k, LLVMValueRef value, unsigned mask
     return (struct bounded){compute(k, LLVMAnd, value, constant_index(k, mask).value), 0, mask};
 }
 
+/* i & 3 or i % 5, as in a ring buffer or a repeating key. It is computed in the counter's own width. */
+static struct bounded wrapped_counter(struct kernel *k)
+{
+    struct builder *b = k->b;
+    struct value *counter = constant_value(b, k->counters[k->depth - 1].value);
+    bool masks = chance(b, 70);
+    unsigned period = masks ? 2u << below(b, 4) : between(b, 2, 9);
+    struct value *index = with_number(b, masks ? LLVMAnd : LLVMURem, counter, period - masks);
+    return widened(k, (struct bounded){index->ref, 0, period - 1});
+}
+
 /* b[i] & 15, or the count of a compaction. `fallback` where there is neither. */
 static struct bounded indirect_index(struct kernel *k, const struct array *array, struct bounded fallback)
 {
@@ -87,9 +98,34 @@ static struct bounded indirect_index(struct kernel *k, const struct array *array
             return widened(k, (struct bounded){scalar->value->ref, 0, scalar->most});
     struct array *indexes = some_array(k);
     if (indexes <= array || indexes->element->kind != KIND_INT) /* a later array, so that this ends */
-        return masked(k, fallback.value, (2u << below(k->b, 4)) - 1);
+        return chance(k->b, 60) ? wrapped_counter(k) : masked(k, fallback.value, (2u << below(k->b, 4)) - 1);
     LLVMValueRef loaded = load_element(k, indexes, some_element(k, indexes))->ref;
     return masked(k, resize_index(k, loaded, k->b->index), INDIRECT_RANGE - 1);
+}
+
+/*
+ * i + (c ? 1 : 4), for which a runtime check must cover both addresses. The second offset may lie far outside
+ * the array. It is then never chosen, since the stride is never 0.
+ */
+static struct bounded forked_index(struct kernel *k, struct bounded index)
+{
+    struct builder *b = k->b;
+    struct bounded offset = constant_index(k, below(b, 4));
+    LLVMValueRef test, other;
+    if (chance(b, 50)) {
+        uint64_t far = UINT64_C(1) << (b->index->bits - between(b, 1, 16));
+        other = int_constant(b->index->ref, (int64_t)(chance(b, 75) ? -far : far));
+        test =
+            LLVMBuildICmp(b->ir, LLVMIntNE, k->stride.value, LLVMConstNull(LLVMTypeOf(k->stride.value)), "");
+    } else {
+        offset.high += between(b, 1, 16);
+        other = constant_index(k, offset.high).value;
+        LLVMValueRef tested = chance(b, 50) ? index.value : widened(k, k->stride).value;
+        test = LLVMBuildICmp(b->ir, LLVMIntEQ, masked(k, tested, 1).value, constant_index(k, 0).value, "");
+    }
+    offset.value = counted(k, LLVMBuildSelect(b->ir, counted(k, test), offset.value, other, ""));
+    return (struct bounded){compute(k, LLVMAdd, index.value, offset.value), index.low + offset.low,
+                            index.high + offset.high};
 }
 
 static struct bounded strided_index(struct kernel *k, struct bounded index)
@@ -208,13 +244,15 @@ static LLVMValueRef nest_address(struct kernel *k, struct array *array)
 
 LLVMValueRef invariant_element(struct kernel *k, struct array *array)
 {
+    if (array->is_scalar)
+        return flat_address(k, array, constant_index(k, 0));
     return record_address(
         k, array, k->depth > 1 ? widened(k, k->counters[k->depth - 2]) : constant_index(k, below(k->b, 3)));
 }
 
 static LLVMValueRef new_element(struct kernel *k, struct array *array)
 {
-    if (!k->depth || chance(k->b, 4))
+    if (!k->depth || array->is_scalar || chance(k->b, 4))
         return invariant_element(k, array);
     for (const struct scalar *scalar = k->scalars; scalar < k->scalars + k->scalar_count; scalar++)
         if (scalar->kind == SCALAR_CURSOR && scalar->array == array && !chance(k->b, 12))
@@ -224,6 +262,10 @@ static LLVMValueRef new_element(struct kernel *k, struct array *array)
     struct bounded index = widened(k, k->counters[k->depth - 1]);
     if (sometimes(k->b, FEATURE_INDIRECT_INDEXES, 30))
         index = indirect_index(k, array, index);
+    else if (sometimes(k->b, FEATURE_SELECTS, array == k->arrays ? 2 : 15))
+        index = forked_index(k, index);
+    else if (chance(k->b, k->counters[k->depth - 1].value == index.value ? 1 : 12))
+        index = wrapped_counter(k);
     else if (sometimes(k->b, FEATURE_STRIDES, 40))
         index = strided_index(k, index);
     return record_address(k, array, displaced(k, index));

@@ -42,6 +42,8 @@ static void choose_arrays(struct kernel *k)
         k->arrays[i] = (struct array){
             .element = i && chance(b, 25) ? some_element_type(b) : first,
             .fields = !k->is_regular_nest && sometimes(b, FEATURE_RECORD_ARRAYS, i ? 65 : 85) ? fields : 1};
+    if (k->array_count > 1 && chance(b, has(b, FEATURE_ADJACENT_LOOPS) ? 25 : 4))
+        some_array(k)->is_scalar = true;
 }
 
 /* Long enough for the vector body at the narrowest type, or else around one vector, or very short. */

@@ -28,6 +28,7 @@ struct array {
     unsigned fields;     /* elements to a record: 1 for a plain array */
     unsigned row_length; /* 0 until a nest uses it with two indexes */
     bool is_transposed;  /* the inner counter picks the row */
+    bool is_scalar;      /* a variable in memory: all accesses are to its first element */
     unsigned size_bytes; /* that the accesses so far may reach */
     LLVMValueRef base;
 };
@@ -56,6 +57,7 @@ struct scalar {
     unsigned depth;      /* of the loop that updates it */
     unsigned most;       /* of a count: its greatest value. Of a cursor: the most records that it passes */
     struct array *array; /* of a cursor */
+    struct value *mark;  /* of a selection: NULL, or a value of an outer loop's round, to be selected */
 };
 
 /* A block that several edges lead to, each with its own values of the scalars. */
@@ -139,6 +141,8 @@ void remember_temporary(struct kernel *k, struct value *value);
 /* scalars.c */
 /* Declares the scalars of a loop that is about to open, and that has at most `rounds` rounds. */
 void declare_scalars(struct kernel *k, unsigned rounds);
+/* Before the inner loops of a round: offers them values of this round. */
+void prepare_inner_updates(struct kernel *k);
 void update_scalar(struct kernel *k, struct scalar *scalar);
 /* After the loop: uses the scalars from `first` on, and forgets them. */
 void finish_scalars(struct kernel *k, unsigned first);

@@ -15,6 +15,9 @@ struct loop {
     struct bounded first, limit;
     unsigned step;
     bool counts_down, is_signed;
+    bool has_wide_test; /* the counter is extended and compared with a limit as wide as an index */
+    /* The test is on a second counter, whose step varies: do { ...; i++; } while ((s += step) < n). */
+    bool tests_second_counter;
 };
 
 struct join join_new(struct kernel *k)
@@ -66,7 +69,8 @@ static struct loop plan_loop(struct kernel *k)
                              .first = fixed(k, sometimes(b, FEATURE_NEIGHBOURS, 60)),
                              .limit = some_limit(k),
                              .step = 1,
-                             .is_signed = chance(b, 50)};
+                             .is_signed = chance(b, 50),
+                             .tests_second_counter = k->depth && sometimes(b, FEATURE_RECURRENCES, 30)};
     struct loop loop = {
         .limit = some_limit(k), .first = fixed(k, chance(b, 25) ? between(b, 1, 2) : 0), .step = 1};
     if (k->depth && loop.limit.value != k->counters[k->depth - 1].value && chance(b, 10))
@@ -82,6 +86,9 @@ static struct loop plan_loop(struct kernel *k)
     loop.type = chance(b, 12)   ? int_type(b, greatest <= INT8_MAX ? 8 : 16)
                 : chance(b, 25) ? int_type(b, 32)
                                 : b->index;
+    loop.has_wide_test = loop.type->bits < b->index->bits && !loop.counts_down && chance(b, 45);
+    loop.tests_second_counter = loop.type == b->index && loop.form == FORM_ROTATED && loop.step == 1 &&
+                                !loop.counts_down && sometimes(b, FEATURE_RECURRENCES, 12);
     return loop;
 }
 
@@ -102,7 +109,8 @@ static LLVMValueRef range_test(struct kernel *k, const struct loop *loop, LLVMVa
                                  : loop->is_signed ? inverted ? LLVMIntSGE : LLVMIntSLT
                                  : inverted        ? LLVMIntUGE
                                                    : LLVMIntULT;
-    return icmp(k, predicate, counter, loop->limit.value);
+    return icmp(k, predicate, loop->has_wide_test ? resize_index(k, counter, k->b->index) : counter,
+                loop->limit.value);
 }
 
 /* A second reason to leave, as in `i < n && i < m` or `i < n && a[i] != x`. */
@@ -182,8 +190,34 @@ static LLVMValueRef step_counter(struct kernel *k, const struct loop *loop, LLVM
                  : int_constant(loop->type->ref, loop->counts_down ? -(int64_t)loop->step : loop->step);
     LLVMValueRef next = emit(b, LLVMBuildAdd(b->ir, counter, step, ""))->ref;
     static const unsigned flags[] = {FLAG_NSW | FLAG_NUW, FLAG_NSW | FLAG_NUW, FLAG_NSW, FLAG_NUW, 0};
-    inst_set_flags(next, PICK(b, flags) & (loop->counts_down ? FLAG_NSW : FLAG_NSW | FLAG_NUW));
+    /* An unsigned counter of C may wrap before it reaches a wider limit. */
+    if (!loop->has_wide_test || chance(b, 30))
+        inst_set_flags(next, PICK(b, flags) & (loop->counts_down ? FLAG_NSW : FLAG_NSW | FLAG_NUW));
     return next;
+}
+
+/* The outer counter or the stride. It is at least 1, so the second counter never falls behind the first. */
+static LLVMValueRef second_step(struct kernel *k)
+{
+    struct builder *b = k->b;
+    struct bounded step = k->depth && !chance(b, 20) ? k->counters[k->depth - 1] : k->stride;
+    LLVMValueRef value = resize_index(k, step.value, b->index);
+    return step.low ? value : with_number(b, LLVMAdd, constant_value(b, value), 1)->ref;
+}
+
+/* Returns its value before or after the step, for the latch to test. */
+static LLVMValueRef add_second_counter(struct kernel *k, const struct join *header, LLVMValueRef start,
+                                       LLVMValueRef step)
+{
+    struct builder *b = k->b;
+    LLVMBasicBlockRef latch = current_block(b);
+    LLVMPositionBuilder(b->ir, header->block, block_first_non_phi(header->block));
+    struct value *counter = emit(b, LLVMBuildPhi(b->ir, b->index->ref, ""));
+    LLVMPositionBuilderAtEnd(b->ir, latch);
+    LLVMValueRef next = emit(b, LLVMBuildNSWAdd(b->ir, counter->ref, step, ""))->ref;
+    phi_add_entry(counter->ref, start, header->edges.items[0].from);
+    phi_add_entry(counter->ref, next, latch);
+    return chance(b, 50) ? next : counter->ref;
 }
 
 /* Leaves the builder in the block before the header, and returns the counter's first value. */
@@ -191,7 +225,7 @@ static LLVMValueRef emit_preheader(struct kernel *k, struct loop *loop, struct j
 {
     struct builder *b = k->b;
     loop->first.value = resize_index(k, loop->first.value, loop->type);
-    loop->limit.value = resize_index(k, loop->limit.value, loop->type);
+    loop->limit.value = resize_index(k, loop->limit.value, loop->has_wide_test ? b->index : loop->type);
     LLVMValueRef start = loop->first.value;
     if (loop->counts_down)
         start = loop->limit.low == loop->limit.high
@@ -215,7 +249,7 @@ static LLVMValueRef emit_latch(struct kernel *k, const struct loop *loop, LLVMVa
     if (loop->form == FORM_ITERATOR)
         return branch_on(k, k->guard->ref, header, exit, false);
     bool inverted = chance(k->b, 50);
-    LLVMValueRef test = range_test(k, loop, next, true, inverted);
+    LLVMValueRef test = range_test(k, loop, next, !loop->tests_second_counter, inverted);
     if (sometimes(k->b, FEATURE_EARLY_EXITS, 40))
         test = add_exit_reason(k, loop, test, next, inverted);
     return branch_on(k, test, header, exit, inverted);
@@ -225,8 +259,9 @@ static void emit_array_loop(struct kernel *k, struct loop loop)
 {
     struct builder *b = k->b;
     unsigned outer_scalars = k->scalar_count, outer_temporaries = k->temporary_count;
-    /* An iterator goes round once more, with the counter at the limit. */
-    bool overruns = loop.form == FORM_ITERATOR;
+    bool is_iterator = loop.form == FORM_ITERATOR;
+    /* These may go round once more, with the counter at the limit. */
+    bool overruns = is_iterator || loop.tests_second_counter;
     struct bounded counter = {.low = loop.first.low,
                               .high = overruns ? MAX(loop.limit.high, loop.first.high) : loop.limit.high - 1};
     declare_scalars(k, counter.high - counter.low + 1);
@@ -234,6 +269,7 @@ static void emit_array_loop(struct kernel *k, struct loop loop)
     struct value *outer_guard = k->guard;
     struct bounded outer_limit = k->limit;
     LLVMValueRef start = emit_preheader(k, &loop, &exit);
+    LLVMValueRef step = loop.tests_second_counter ? second_step(k) : NULL;
     join_add_edge(k, &header);
     emit(b, LLVMBuildBr(b->ir, header.block));
     join_place(k, &header);
@@ -243,7 +279,7 @@ static void emit_array_loop(struct kernel *k, struct loop loop)
     k->exit = &exit;
     k->limit = loop.limit;
     memset(k->addresses, 0, sizeof k->addresses);
-    k->guard = overruns ? constant_value(b, range_test(k, &loop, counter.value, false, false)) : NULL;
+    k->guard = is_iterator ? constant_value(b, range_test(k, &loop, counter.value, false, false)) : NULL;
     if (loop.form == FORM_TOP_TEST) {
         LLVMBasicBlockRef body = join_new(k).block;
         branch_on(k, range_test(k, &loop, counter.value, loop.first.high <= loop.limit.low, false), body,
@@ -254,8 +290,9 @@ static void emit_array_loop(struct kernel *k, struct loop loop)
     LLVMValueRef next = step_counter(k, &loop, counter.value);
     /* Code after the loop often wants to know how far it came. */
     bool shows_counter = k->depth == 1 && k->scalar_count < MAX_SCALARS && loop.form != FORM_TOP_TEST &&
-                         !exit.edges.count && chance(b, overruns ? 60 : 15);
-    add_hints(k, emit_latch(k, &loop, next, header.block, &exit));
+                         !exit.edges.count && chance(b, is_iterator ? 60 : 15);
+    LLVMValueRef tested = step ? add_second_counter(k, &header, start, step) : next;
+    add_hints(k, emit_latch(k, &loop, tested, header.block, &exit));
     phi_add_entry(counter.value, next, current_block(b));
     LLVMValueRef phi = LLVMGetFirstInstruction(header.block);
     for (unsigned i = 0; i < k->scalar_count; i++, phi = LLVMGetNextInstruction(phi))

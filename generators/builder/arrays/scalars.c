@@ -33,16 +33,22 @@ static struct type *accumulator_type(struct kernel *k)
     return widens ? int_type(k->b, element->bits < 32 && chance(k->b, 75) ? 32 : 64) : element;
 }
 
+/* It is mostly the innermost loop that updates it, so all loops in between carry it. */
+static void declare_through_nest(struct kernel *k, enum scalar_kind kind, struct type *type)
+{
+    struct scalar *scalar = declare(k, kind, some_start(k, type));
+    if (chance(k->b, 70))
+        scalar->depth = MAX(scalar->depth, k->planned_depth);
+}
+
 static void declare_reduction(struct kernel *k, unsigned rounds)
 {
     struct builder *b = k->b;
     unsigned roll = below(b, 10);
     if (roll < 6) {
-        struct scalar *sum = declare(k, SCALAR_REDUCTION, some_start(k, accumulator_type(k)));
-        if (chance(b, 60))
-            sum->depth = MAX(sum->depth, k->planned_depth);
+        declare_through_nest(k, SCALAR_REDUCTION, accumulator_type(k));
     } else if (roll < 8) {
-        declare(k, SCALAR_SELECTION, some_start(k, chance(b, 70) ? counter_type(b) : accumulator_type(k)));
+        declare_through_nest(k, SCALAR_SELECTION, chance(b, 70) ? counter_type(b) : accumulator_type(k));
     } else if (roll < 9) {
         declare(k, SCALAR_COUNT, number_as(b, counter_type(b), 0))->most = rounds;
     } else {
@@ -73,7 +79,7 @@ void declare_scalars(struct kernel *k, unsigned rounds)
 {
     struct builder *b = k->b;
     bool is_innermost = k->depth + 1 >= k->planned_depth;
-    for (unsigned percent = is_innermost ? 80 : 30;
+    for (unsigned percent = is_innermost && !k->scalar_count ? 80 : 45;
          has_room_for_two(k) && sometimes(b, FEATURE_REDUCTIONS, percent); percent /= 4)
         declare_reduction(k, rounds);
     for (unsigned percent = is_innermost ? 70 : 20;
@@ -88,6 +94,18 @@ void declare_scalars(struct kernel *k, unsigned rounds)
         cursor->array = array;
         cursor->most = rounds;
         array->size_bytes = MAX(array->size_bytes, rounds * array->fields * array->element->size_bytes);
+    }
+}
+
+void prepare_inner_updates(struct kernel *k)
+{
+    for (struct scalar *scalar = k->scalars; scalar < k->scalars + k->scalar_count; scalar++) {
+        if (scalar->depth <= k->depth)
+            continue;
+        if (scalar->kind == SCALAR_SELECTION)
+            scalar->mark = chance(k->b, 60) ? counter_as(k, scalar->value->type) : NULL;
+        else if (chance(k->b, 50)) /* the result so far */
+            remember_temporary(k, scalar->value);
     }
 }
 
@@ -151,14 +169,15 @@ static void update_reduction(struct kernel *k, struct scalar *sum)
         store_element(k, array, invariant_element(k, array), sum->value);
 }
 
-static struct value *selected(struct kernel *k, struct value *old)
+static struct value *selected(struct kernel *k, const struct scalar *scalar)
 {
     struct builder *b = k->b;
-    struct value *test = kernel_condition(k);
+    struct value *old = scalar->value, *test = kernel_condition(k);
     unsigned roll = below(b, 4);
-    struct value *chosen = roll == 0   ? some_start(k, old->type)
-                           : roll == 1 ? kernel_expression(k, old->type, 1)
-                                       : counter_as(k, old->type);
+    struct value *chosen = scalar->mark ? scalar->mark
+                           : roll == 0  ? some_start(k, old->type)
+                           : roll == 1  ? kernel_expression(k, old->type, 1)
+                                        : counter_as(k, old->type);
     return chance(b, 30) ? kernel_select(k, test, old, chosen) : kernel_select(k, test, chosen, old);
 }
 
@@ -195,7 +214,7 @@ void update_scalar(struct kernel *k, struct scalar *scalar)
     bool is_float = type->kind == KIND_FLOAT;
     switch (scalar->kind) {
     case SCALAR_REDUCTION: update_reduction(k, scalar); break;
-    case SCALAR_SELECTION: scalar->value = selected(k, old); break;
+    case SCALAR_SELECTION: scalar->value = selected(k, scalar); break;
     case SCALAR_EXTREME: update_extreme(k, scalar, scalar + 1); break;
     case SCALAR_PREVIOUS: update_previous(k, scalar); break;
     case SCALAR_COUNT: {

@@ -190,7 +190,9 @@ void emit_round(struct kernel *k)
             emit_assignment(k);
         b->features.has[FEATURE_FLAGS] = false;
     }
-    if (!is_innermost)
+    if (!is_innermost) {
+        prepare_inner_updates(k);
         emit_array_loops(k);
+    }
     update_scalars(k, early_updates, k->scalar_count);
 }

@@ -14,7 +14,7 @@ static uint64_t related_number(struct builder *b, unsigned bits)
 {
     unsigned age = below(b, MIN(b->number_count, G_N_ELEMENTS(b->numbers)));
     uint64_t old = b->numbers[(b->number_count - 1 - age) % G_N_ELEMENTS(b->numbers)];
-    switch (below(b, 14)) {
+    switch (below(b, 15)) {
     case 4: return old + 1;
     case 5: return old - 1;
     case 6: return -old;
@@ -25,6 +25,7 @@ static uint64_t related_number(struct builder *b, unsigned bits)
     case 11: return UINT64_C(1) << old % bits;
     case 12: return (UINT64_C(1) << old % bits) - 1;
     case 13: return old + b->numbers[0];
+    case 14: return (UINT64_C(1) << (bits - 1)) - below(b, 2) - old; /* their sum is a signed limit */
     default: return old;
     }
 }

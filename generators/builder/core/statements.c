@@ -88,6 +88,7 @@ static const struct statement {
     {emit_stated_accuracy, 6, false, FEATURE_FLOAT_ENVIRONMENT, FEATURE_FLOATS},
     {emit_checked_math_call, 20, false, FEATURE_MATH_ERRORS, FEATURE_FLOATS},
     {emit_element_transfer, 4, false, FEATURE_ATOMICS, FEATURE_BULK_MEMORY},
+    OF_MEMORY(emit_lane_in_memory, 3, VECTORS),
 };
 
 static size_t some_statement(struct builder *b)

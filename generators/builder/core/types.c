@@ -132,7 +132,7 @@ static struct type *choose_aggregate(struct builder *b)
 
 void choose_types(struct builder *b)
 {
-    static const uint8_t lanes[] = {2, 2, 2, 4, 4, 4, 4, 8, 3, 5, 1, 16};
+    static const uint8_t lanes[] = {2, 2, 2, 4, 4, 4, 4, 8, 3, 5, 1, 16, 2, 4, 3, 7};
     b->boolean = int_type(b, 1);
     b->pointer = type_of(b, LLVMPointerTypeInContext(b->context, 0));
     b->index = int_type(b, layout_index_bits(b->layout, b->pointer->ref));

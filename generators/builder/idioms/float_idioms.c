@@ -12,7 +12,8 @@ static const char *const floats[] = {
     "f + f + f", "f * (1.0 / g)", "1.0 / (1.0 / f)", "f / (g / h)", "f / h; g / h", "sum(f * g, h)",
     "h - f * g", "f + h * (g - f)", "fused(f, g, 0.0)", "fused(f, g, -0.0)", "fused(f, A, g)",
     "fused(f, 1.0, g)", "fused(f, 0.0, g)", "fused(-f, -g, h)", "-fused(f, g, h)", "fused(f, A, B)",
-    "fop(canonicalize(f), A)", "arithmetic.fence(f + A) + B",
+    "fop(canonicalize(f), A)", "canonicalize(f)", "is.fpclass(canonicalize(f), 1 << K % 10)",
+    "arithmetic.fence(f + A) + B",
     /* Signs */
     "f < 0.0 ? -f : f", "fcmp(f, 0.0) ? -f : f", "fcmp(f, 0.0) ? f : 0.0 - f", "fabs(-f)", "fabs(fabs(f))",
     "fabs(f * f)", "fop(fabs(f), fabs(g))", "fabs(fop(f, g))", "t = fabs(f); t * t", "f / fabs(f)",

@@ -28,6 +28,12 @@ static const char *const float_operand_lines[] = {
 static const char *const user_lines[] = {"equal(x, 0)", "cmp(x, C)", "x <s 0",   "x & M",
                                          "trunc:H(x)",  "ext:W(x)",  "op(x, C)", "shift(x, K)"};
 
+/* Where denormals are flushed: what may flush one, and what tells the zeros and denormals apart. */
+static const char *const flushing_lines[] = {"canonicalize(f)", "canonicalize(f)", "f * 1.0", "f + -0.0",
+                                             "fpcast:F(fpcast(f))"};
+static const char *const zero_user_lines[] = {"is.fpclass(f, 16 << K % 4)", "is.fpclass(f, C & 240)",
+                                              "copysign(1.0, f)", "1.0 / f", "f + 0.0"};
+
 static const struct family *const tables[] = {integer_families, float_families, memory_families};
 
 /* Returns how many idioms are switched on, and finds the family that has number `wanted` of them. */
@@ -148,6 +154,7 @@ static LLVMValueRef apply_line(const struct instance *outer, const char *line, L
                           .narrow = outer->narrow,
                           .wide = outer->wide,
                           .real = outer->real,
+                          .other_real = outer->other_real,
                           .lanes = outer->lanes};
     *value_of(&in, 'x') = *value_of(&in, 'f') = x;
     choose_constants(&in, idiom);
@@ -166,6 +173,8 @@ static LLVMValueRef refine_hole(struct instance *in, char letter, LLVMValueRef v
         return apply_line(in, in->integer->bits & (in->integer->bits - 1) ? "x % w" : "x & w - 1", value);
     if (strchr("xyzu", letter) && chance(b, 12))
         return apply_line(in, PICK(b, operand_lines), value);
+    if (strchr("fgh", letter) && sometimes(b, FEATURE_DENORMAL_MODES, 20))
+        return apply_line(in, PICK(b, flushing_lines), value);
     if (strchr("fgh", letter) && chance(b, 10))
         return apply_line(in, PICK(b, float_operand_lines), value);
     return strchr("yzbgh", letter) && chance(b, 10) ? some_constant(b, LLVMTypeOf(value)) : value;
@@ -183,9 +192,13 @@ static void run_instance(struct instance *in, const struct idiom *idiom)
     }
     choose_constants(in, idiom);
     run_statements(in, idiom->statements);
-    if (in->results.count && LLVMTypeOf(VEC_LAST(&in->results)) == named_type(in, 'T')->ref &&
-        chance(in->b, 12))
-        VEC_LAST(&in->results) = apply_line(in, PICK(in->b, user_lines), VEC_LAST(&in->results));
+    if (!in->results.count)
+        return;
+    LLVMValueRef *last = &VEC_LAST(&in->results);
+    if (LLVMTypeOf(*last) == named_type(in, 'T')->ref && chance(in->b, 12))
+        *last = apply_line(in, PICK(in->b, user_lines), *last);
+    else if (LLVMTypeOf(*last) == named_type(in, 'F')->ref && sometimes(in->b, FEATURE_DENORMAL_MODES, 25))
+        *last = apply_line(in, PICK(in->b, zero_user_lines), *last);
 }
 
 /* A variable that the outside sees and may have written. */

@@ -237,6 +237,12 @@ static const char *const compares[] = {
     "if (cmp(x, y)) { z = zext:T(cmp2(x, y)) }; z", "if (cmp(x, C)) { y = op(x, D) }; y",
     "if (cmp(x, C)) { y = zext:T(cmp2(x + D, E)) }; y", "#scalar assume(order(x, C)); cmp(x, D)",
     "#scalar assume(order(x, C)); op(x, D)",
+    /* Offsets that add up to a limit of the type */
+    "order(nsw(nsw(x + -P) + (MIN + P)), 0)", "order(nsw(nsw(x + P) + (MAX - P)), y)",
+    "order(nuw(nuw(x + C) + ~C), D)", "order(nsw(nsw(x + (MIN + K)) - K), nsw(y + C))",
+    "#branches x >=s 0 && order(nsw(nsw(x + (MIN + P)) + -P), 0)",
+    "#branches x <=s 0 && order(nsw(nsw(x + (MAX - P)) + P), 0)",
+    "#branches order(nsw(nsw(x + (MIN + P)) + -P), 0) && order2(x, C)",
 };
 
 static const char *const selects[] = {

@@ -3,10 +3,25 @@
 
 enum { MAX_LANES = 64, MAX_PARALLEL = 8 };
 
+/* A variable that is in range. A lane's number is unsigned, so its type may have no bit to spare. */
+static LLVMValueRef narrow_lane_index(struct builder *b, unsigned lanes)
+{
+    unsigned bits = MAX(g_bit_storage(lanes - 1) + chance(b, 25), 2);
+    struct value *index = convert(b, variable_like(b, KIND_INT, some_int_type(b)), int_type(b, bits));
+    if (sometimes(b, FEATURE_FREEZE, 50))
+        index = emit(b, LLVMBuildFreeze(b->ir, use(b, index), ""));
+    if (!(lanes >> bits))
+        index = chance(b, 60) ? with_number(b, LLVMURem, index, lanes)
+                              : with_number(b, LLVMAnd, index, lanes - 1);
+    return use(b, index);
+}
+
 static LLVMValueRef lane_index(struct builder *b, unsigned lanes)
 {
     if (!chance(b, 15))
         return int_constant((chance(b, 50) ? int_type(b, 32) : b->index)->ref, below(b, lanes));
+    if (chance(b, 25))
+        return narrow_lane_index(b, lanes);
     return chance(b, 50) ? index_below(b, lanes)->ref : variable_like(b, KIND_INT, b->index)->ref;
 }
 
@@ -92,12 +107,58 @@ static void emit_regrouping(struct builder *b, struct value *vector)
         emit(b, LLVMBuildBitCast(b->ir, vector->ref, type->ref, ""));
 }
 
+/*
+ * A reduction by hand: each step combines the lower lanes with the upper ones. Of an odd number, the middle
+ * lane is taken twice, as suits a minimum, or is paired with a zero.
+ */
+static void emit_shuffle_reduction(struct builder *b, struct value *vector)
+{
+    static const char *const extremes[] = {"llvm.smax", "llvm.smin", "llvm.umax", "llvm.umin"};
+    struct type *type = vector->type;
+    LLVMTypeRef i32 = int_type(b, 32)->ref;
+    LLVMOpcode opcode = some_opcode(b, type);
+    if (opcode >= LLVMUDiv && opcode <= LLVMAShr) /* a division would be undefined in the poison lanes */
+        opcode = type->kind == KIND_FLOATS ? LLVMFAdd : LLVMAdd;
+    const char *extreme = type->kind == KIND_INTS && chance(b, 30) ? PICK(b, extremes) : NULL;
+    bool pads = chance(b, 25);
+    for (unsigned live = type->lanes; live > 1; live = (live + 1) / 2) {
+        unsigned kept = (live + 1) / 2, distance = pads ? kept : live / 2;
+        LLVMValueRef mask[MAX_LANES];
+        for (unsigned i = 0; i < type->lanes; i++)
+            mask[i] = i >= kept ? LLVMGetPoison(i32)
+                                : int_constant(i32, i + distance < live ? i + distance : type->lanes);
+        LLVMValueRef padding = pads && live % 2 ? LLVMConstNull(type->ref) : LLVMGetPoison(type->ref);
+        struct value *upper = emit(b, LLVMBuildShuffleVector(b->ir, use(b, vector), padding,
+                                                             LLVMConstVector(mask, type->lanes), ""));
+        vector = extreme ? emit(b, call_intrinsic(b, extreme, &type->ref, 1,
+                                                  (LLVMValueRef[]){vector->ref, use(b, upper)}, 2))
+                         : binary(b, opcode, vector, upper);
+    }
+    lane_of(b, vector, 0);
+}
+
+/* Loads a whole vector only to read one lane, or to replace one and store it again. */
+void emit_lane_in_memory(struct builder *b)
+{
+    struct type *type = vector_type(b, some_number_type(b)->scalar, b->lanes);
+    bool writes = chance(b, 40);
+    struct value *scalar = writes ? operand_of(b, type->scalar) : NULL;
+    LLVMValueRef lane = chance(b, 50) ? narrow_lane_index(b, type->lanes) : lane_index(b, type->lanes);
+    struct value *pointer = pointer_to(b, type->size_bytes, writes), *vector = load(b, pointer, type);
+    if (!writes) {
+        emit(b, LLVMBuildExtractElement(b->ir, use(b, vector), lane, ""));
+        return;
+    }
+    store(b, insert_lane(b, use(b, vector), scalar, lane), pointer);
+    note_written(b, pointer);
+}
+
 void emit_vector(struct builder *b)
 {
     struct value *vector =
         variable_like(b, ANY_VECTOR, vector_type(b, some_number_type(b)->scalar, b->lanes));
     struct type *type = vector->type;
-    switch (below(b, 14)) {
+    switch (below(b, 15)) {
     case 0:
     case 1:
     case 2: emit(b, LLVMBuildExtractElement(b->ir, vector->ref, lane_index(b, type->lanes), "")); break;
@@ -116,6 +177,7 @@ void emit_vector(struct builder *b)
         convert(b, mask, type->kind == KIND_INTS ? type : mask->type);
         break;
     }
+    case 14: emit_shuffle_reduction(b, vector); break;
     default: emit_shuffle(b, vector);
     }
 }
