@@ -3,7 +3,7 @@
 ; impact: native
 ; input: --entry driver A 14 --object A=16:0x0
 ; affects: 22
-; report: no report found
+; report: https://github.com/llvm/llvm-project/issues/215690
 
 define void @driver(ptr %a1, i64 %a2) {
 entry:

@@ -3,7 +3,7 @@
 ; impact: native
 ; input: --entry kernel 19
 ; affects: 22
-; report: no report found
+; report: https://github.com/llvm/llvm-project/issues/215690
 ; variant-of: loop-load-elim-wrapping-index
 
 @array = global [4 x i8] zeroinitializer
