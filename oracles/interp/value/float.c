@@ -307,6 +307,15 @@ static bool may_flip_result(const struct evaluation *e, const uint128 operands[3
     return false;
 }
 
+/* LLVM relies on llvm.canonicalize to flush its result, though the LangRef leaves that optional. */
+static uint128 canonical(const struct evaluation *e, uint128 bits)
+{
+    unsigned mode = e->op->fp.denormal_output;
+    if (!(float_classify(e->to, bits) & CLASS_SUBNORMAL) || mode == DENORMAL_IEEE || mode == DENORMAL_DYNAMIC)
+        return bits;
+    return mode == DENORMAL_PRESERVE_SIGN ? bits & float_sign_bit(e->to) : 0;
+}
+
 static void evaluate_float(struct evaluation *e, const uint128 operands[3])
 {
     enum float_kind kind = e->op->kind;
@@ -320,7 +329,7 @@ static void evaluate_float(struct evaluation *e, const uint128 operands[3])
             result = other;
         if (may_flip_result(e, operands, result) && flips_zeros(e->m, e->op))
             result ^= float_sign_bit(e->to);
-        cover_float(e, result, signals);
+        cover_float(e, kind == FP_CANONICALIZE ? canonical(e, result) : result, signals);
         return;
     }
     if (kind >= FP_ADD && kind <= FP_DIV && classes & CLASS_SUBNORMAL && e->op->fp.denormal_input &&
