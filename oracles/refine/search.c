@@ -7,6 +7,7 @@
 #include "oracles/refine/witness.h"
 
 enum { MAX_OBSERVED_WORK = 20000, FUEL_STEP = 32, BRIEF_FUEL = 256, LONG_FUEL = 2000000 };
+enum { OTHER_CONTENTS = 8, RUNS_PER_RARE_RUN = 4 };
 
 static const struct budget budgets[] = {
     [EFFORT_QUICK] = {.least_runs = 3,
@@ -268,6 +269,15 @@ static void try_long_loops(struct search *search)
     search->long_runs++;
 }
 
+/* Few samples are well-formed containers. One that is gets several sets of elements. */
+static void try_other_contents(struct search *search)
+{
+    for (int i = 0; i < OTHER_CONTENTS && !search->is_done; i++) {
+        vary_backgrounds(&search->generator);
+        run_once(search);
+    }
+}
+
 void search_entry(struct search *search, const struct entry_info *entry_info, uint64_t work)
 {
     const struct budget *budget = search->budget;
@@ -306,6 +316,10 @@ void search_entry(struct search *search, const struct entry_info *entry_info, ui
         }
         if (outcome == SOURCE_OUT_OF_FUEL && search->long_runs < budget->long_runs && !is_program)
             try_long_loops(search);
+        if (outcome == RUNS_AGREE && search->generator.builds_records &&
+            search->generator.input->object_count > 1 &&
+            (search->result->runs_compared - compared) * RUNS_PER_RARE_RUN < search->runs)
+            try_other_contents(search);
     }
     if ((search->options->solves || search->options->effort == EFFORT_THOROUGH) &&
         bits > budget->exhaustive_bits && !search->is_done && !is_past(search->deadline_us))
