@@ -262,8 +262,10 @@ static char **all_features_of(const struct cause *cause)
 
 static bool has_operations_of(const struct cause *whole, const struct cause *part)
 {
+    if (!*part->operations)
+        return true;
     g_auto(GStrv) needed = all_features_of(part), present = all_features_of(whole);
-    for (char **feature = needed; *part->operations && *feature; feature++)
+    for (char **feature = needed; *feature; feature++)
         if (is_operation(*feature) && !g_strv_contains((const char *const *)present, *feature))
             return false;
     return true;

@@ -1,5 +1,6 @@
 #include "crashes/triage/minimize.h"
 
+#include "base/deadline.h"
 #include "crashes/dedup/dataflow.h"
 #include "crashes/dedup/symptom.h"
 #include "crashes/reduce/reduce.h"
@@ -24,7 +25,7 @@ struct minimizer {
     bool is_steady;                           /* `best` was tried on other heaps, and is no memory error */
     const struct minimize_goal *goal;         /* may be NULL */
     bool is_done;                             /* the goal is reached, or the observer has had enough */
-    int64_t deadline_us;                      /* 0 for none */
+    struct deadline deadline;
     unsigned tests;
 };
 
@@ -79,8 +80,7 @@ static bool drifts_to_poison_input(const reproducer *best, const reproducer *oth
 static bool still_fails(void *context, const struct candidate *candidate)
 {
     struct minimizer *self = context;
-    self->is_done = (self->observer && self->observer->should_stop()) ||
-                    (self->deadline_us && g_get_monotonic_time() > self->deadline_us);
+    self->is_done = (self->observer && self->observer->should_stop()) || deadline_has_passed(self->deadline);
     if (self->is_done)
         return false;
     if (candidate->must_clarify && !symptom_can_be_plainer(&self->best->judgement))
@@ -193,7 +193,7 @@ unsigned minimize(struct subject_process *process, reproducer *self, struct base
 {
     struct minimizer minimizer = {process, self, .baseline = baseline, .goal = goal};
     if (self->judgement.verdict == VERDICT_HANG)
-        minimizer.deadline_us = g_get_monotonic_time() + MAX_HANG_REDUCTION_SECONDS * G_TIME_SPAN_SECOND;
+        minimizer.deadline = (struct deadline){deadline_clock() + MAX_HANG_REDUCTION_SECONDS};
     minimize_all(&minimizer);
     return minimizer.tests;
 }

@@ -438,8 +438,7 @@ void driver_finish(struct driver *driver, struct stand_alone *result)
 {
     const struct machine *m = driver->shadow->m;
     const struct trace *trace = m->setup.source_trace;
-    const struct event *event =
-        m->checker->events < trace->events.count ? &trace->events.items[m->checker->events] : NULL;
+    const struct event *event = trace_next_event(m);
     const struct stub *called = define_imports(driver, event);
     result->stubs = driver->stubs->len ? g_strdup(driver->stubs->str) : NULL;
     if (driver->event_count - driver->heap_calls != m->checker->events || !event || trace->output.count ||
